@@ -46,6 +46,8 @@ void bind_freecell(nb::module_& module) {
       {"safe_moves", &freecell::Reductions::safe_moves},
       {"tight_safe_moves", &freecell::Reductions::tight_safe_moves},
       {"lazy_cells", &freecell::Reductions::lazy_cells},
+      {"lazy_moves", &freecell::Reductions::lazy_moves},
+      {"shortcuts", &freecell::Reductions::shortcuts},
       {"dead_ends", &freecell::Reductions::dead_ends},
       {"lattice", &freecell::Reductions::lattice},
       {"vector_instructions", &freecell::Reductions::vector_instructions},

@@ -1,5 +1,8 @@
-// Remembers counts of circle breakers, which many positions share.
+// Remembers counts of circle breakers, which many positions share. Threads can share it too.
 #pragma once
+
+#include <algorithm>
+#include <atomic>
 
 #include "freecell/position.hpp"
 #include "search/memory.hpp"
@@ -8,56 +11,86 @@ namespace fewmoves::freecell {
 
 class BoundCache {
  public:
-  explicit BoundCache(Allowance& allowance) : allowance_(allowance), entries_(allowance, 4096) {}
+  // Short searches should not pay for a large table, but a shared one cannot grow.
+  BoundCache(Allowance& allowance, int threads)
+      : allowance_(allowance),
+        is_shared_(threads > 1),
+        entries_(allowance, is_shared_ ? shared_size(allowance) : kFirstSize) {}
 
   struct Question {
-    Key key;
-    std::uint32_t hash;
+    Cards words[3];
+    std::uint64_t hash() const { return mix(mix(words[0], words[1]), words[2]); }
   };
 
   // What a doubtful card blocks follows from the places of the moved cards at or under it. So the
-  // key holds the doubtful cards and those places, and is compared whole.
+  // question holds the doubtful cards and those places, and is compared whole.
   static Question ask(const Position& position, Cards doubtful, Cards exposed) {
     const Cards relevant = position.moved() & (doubtful | ~exposed);
-    const Key key({doubtful, position.first & relevant, position.second & relevant});
-    return {key, static_cast<std::uint32_t>(key.hash())};
+    return {doubtful, position.first & relevant, position.second & relevant};
   }
 
-  void prefetch(const Question& question) const {
-    __builtin_prefetch(&entries_[question.hash & mask_]);
-  }
+  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entry_for(hash)); }
 
   template <class Compute>
   int answer(const Question& question, Compute compute) {
-    Entry& entry = entries_[question.hash & mask_];
-    if (entry.key == question.key) return entry.count;
+    return answer(question, question.hash(), compute);
+  }
+
+  template <class Compute>
+  int answer(const Question& question, std::uint64_t hash, Compute compute) {
+    Entry& entry = entry_for(hash);
+    std::uint64_t stamp = load(entry.stamp);
+    Cards difference = stamp & kBeingWritten;
+    for (int i = 0; i < 3; ++i) difference |= load(entry.question.words[i]) ^ question.words[i];
+    if (!(difference | (load(entry.stamp) ^ stamp))) return stamp % kBeingWritten;
+
     const int count = compute();
-    entry = {question.key, count};
-    if (++misses_ > mask_ / 2 && mask_ < kLargestMask) grow();
+    if (!is_shared_) {
+      entry = {question, static_cast<std::uint64_t>(count)};
+      if (++misses_ > entries_.size() / 2 && entries_.size() < kLargestSize) grow();
+    } else if (!(stamp & kBeingWritten) &&
+               std::atomic_ref(entry.stamp).compare_exchange_strong(stamp, stamp | kBeingWritten)) {
+      for (int i = 0; i < 3; ++i) store(entry.question.words[i], question.words[i]);
+      store(entry.stamp, (stamp / kOneWrite + 1) * kOneWrite + count);
+    }
     return count;
   }
 
  private:
+  // The stamp holds the count, a flag and the number of writes. A reader that finds the same stamp
+  // before and after the question, without the flag, has read no mixture of two entries.
   struct Entry {
-    Key key;
-    int count;
-    std::uint64_t padding = 0;  // So that no entry spans two cache lines.
+    Question question;
+    std::uint64_t stamp;
   };
 
-  static constexpr std::uint32_t kLargestMask = (1 << 18) - 1;
+  static constexpr std::uint64_t kBeingWritten = 128;
+  static constexpr std::uint64_t kOneWrite = 256;
+  static constexpr std::size_t kFirstSize = 1 << 12;
+  static constexpr std::size_t kLargestSize = 1 << 18;
 
-  // Short searches should not pay for a large table.
+  static std::size_t shared_size(const Allowance& allowance) {
+    const std::size_t affordable = std::bit_floor(allowance.limit_bytes() / 8 / sizeof(Entry));
+    return std::clamp(affordable, kFirstSize, kLargestSize);
+  }
+
+  static std::uint64_t load(std::uint64_t& word) {
+    return std::atomic_ref(word).load(std::memory_order_acquire);
+  }
+  static void store(std::uint64_t& word, std::uint64_t value) {
+    std::atomic_ref(word).store(value, std::memory_order_release);
+  }
+
+  Entry& entry_for(std::uint64_t hash) const { return entries_[hash & (entries_.size() - 1)]; }
+
   [[gnu::noinline]] void grow() {
-    Block<Entry> larger(allowance_, 4 * entries_.size());
-    mask_ = 4 * mask_ + 3;
-    for (std::size_t i = 0; i < entries_.size(); ++i) {
-      larger[entries_[i].key.hash() & mask_] = entries_[i];
-    }
-    entries_ = std::move(larger);
+    Block<Entry> old(allowance_, 4 * entries_.size());
+    std::swap(old, entries_);
+    for (std::size_t i = 0; i < old.size(); ++i) entry_for(old[i].question.hash()) = old[i];
   }
 
   Allowance& allowance_;
-  std::uint32_t mask_ = 4095;
+  bool is_shared_;
   std::uint64_t misses_ = 0;
   // A zeroed entry is a true one: no doubtful cards, no circles.
   Block<Entry> entries_;

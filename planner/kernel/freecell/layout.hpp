@@ -17,6 +17,7 @@ class Layout {
         same_suit_(deal.same_suit),
         home_before_(deal.conditions.home_before),
         floor_takes_(deal.kings_only ? kAces << 4 * (deal.ranks - 1) : kAll) {
+    for (int card : Each{deck}) children_of[card] = children(only(card));
     Cards in_columns = 0;
     for (int index = 0; index < columns_; ++index) {
       int below = kFloor, height = 0;
@@ -74,6 +75,13 @@ class Layout {
   // The cards that can lie on some card of the set, and those that some card of it can lie on.
   Cards children(Cards cards) const { return (same_suit_ ? cards : other_colour(cards)) >> 4; }
   Cards parents(Cards cards) const { return (same_suit_ ? cards : other_colour(cards)) << 4; }
+  // A card's first or second parent, and the cards that have that parent in the set.
+  int parent(int card, int code) const { return (card + 4) ^ (same_suit_ ? 0 : code); }
+  Cards children(Cards cards, int code) const {
+    if (same_suit_) return code == 1 ? cards >> 4 : 0;
+    const Cards lower_suits = kClubs * (code == 1 ? 5 : 3);
+    return ((cards & lower_suits) << code | (cards >> code & lower_suits)) >> 4;
+  }
   Cards floor_takes() const { return floor_takes_; }
   bool continues_run(int card) const { return has(parents(only(card)) & kAll, under[card]); }
 
@@ -81,9 +89,11 @@ class Layout {
     return (cells + 1) << (floor_takes_ == kAll ? spare_columns : 0);
   }
 
-  bool has_space(const Position& other, Cards its_exposed) const {
-    return count(other.in_cells()) < cells_ || count(its_exposed) < columns_;
+  // The free cells and empty columns of another position.
+  int space(const Position& other, Cards its_exposed) const {
+    return cells_ - count(other.in_cells()) + columns_ - count(its_exposed);
   }
+  bool has_empty_column(Cards its_exposed) const { return count(its_exposed) < columns_; }
 
   // The cards that may go home at once, when uncovered, at no cost to a shortest plan (Raymond's
   // rule). Every card that could be put on one of them, and every card that could be put on that,
@@ -126,6 +136,7 @@ class Layout {
   int empty_columns = 0;
   std::array<std::uint8_t, kPlaceCount> under = filled(kCell);
   CardTable blocks{};
+  CardTable children_of{};
 
  private:
   static std::array<std::uint8_t, kPlaceCount> filled(std::uint8_t place) {
@@ -133,8 +144,6 @@ class Layout {
     places.fill(place);
     return places;
   }
-
-  int parent(int card, int code) const { return (card + 4) ^ (same_suit_ ? 0 : code); }
 
   void classify(int card, Cards& doomed_cards, Cards& doubtful_cards) const {
     doomed_cards |= blocks[card] & only(card);

@@ -16,6 +16,8 @@ struct Reductions {
   bool safe_moves = true;
   bool tight_safe_moves = true;
   bool lazy_cells = true;
+  bool lazy_moves = true;
+  bool shortcuts = true;
   bool dead_ends = true;
   bool lattice = true;
   bool vector_instructions = true;

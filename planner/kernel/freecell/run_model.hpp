@@ -6,6 +6,8 @@
 // the bound, so the bound is consistent too.
 #pragma once
 
+#include <memory>
+
 #include "freecell/bound_cache.hpp"
 #include "freecell/lattice.hpp"
 #include "freecell/promise.hpp"
@@ -18,12 +20,12 @@ class RunModel : public BeamTraits {
  public:
   using Children = std::vector<Child<Key>>;
 
-  RunModel(const Deal& deal, Allowance& allowance)
+  RunModel(const Deal& deal, Allowance& allowance, int threads = 1)
       : reductions_(deal.reductions),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
         at_(deal),
         child_(deal),
-        cache_(allowance) {}
+        cache_(std::make_shared<BoundCache>(allowance, threads)) {}
 
   Child<Key> root() { return {Key(at_.start), 0, bound_of(at_.start, kCardCount)}; }
 
@@ -31,25 +33,12 @@ class RunModel : public BeamTraits {
     return bound == 0 && (reductions_.lattice || key.position().home() == at_.deck);
   }
 
-  void expand(const Key& key, int bound, int slack, Children& children) {
-    dispatch(use_avx2_, [&] {
-      at_.load(key.position());
-      steps_.clear();
-      Steps<true>(at_, reductions_, slack).for_each([&](Step step) { steps_.push_back(step); });
-      for (const Step& step : steps_) {
-        Successor next(at_, step);
-        if (reductions_.safe_moves) next.play_safe_cards();
-        const int limit = bound + slack - step.cost();
-        const int found = bound_of(next.position, limit);
-        if (found > limit) continue;
-        children.push_back({Key(next.position), step.cost(), found,
-                            rough_promise(next.position, next.exposed, found)});
-      }
-    });
+  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, Children& children) {
+    for (const auto& parent : parents) add_children(parent, bound, slack, children);
   }
 
   void propose(const Key& key, int bound, int slack, Children& children) {
-    expand(key, bound, std::min(slack, kMostWaste), children);
+    add_children({key, 0, 0}, bound, std::min(slack, kMostWaste), children);
   }
 
   Appraisal appraise(const Key& key) {
@@ -62,6 +51,26 @@ class RunModel : public BeamTraits {
   Plan moves(const std::vector<Key>& path) { return trace<true>(at_, reductions_, path); }
 
  private:
+  void add_children(const Parent<Key>& parent, int bound, int slack, Children& children) {
+    dispatch(use_avx2_, [&] {
+      at_.load(parent.key.position());
+      steps_.clear();
+      Steps<true>(at_, reductions_, slack).for_each([&](Step step) { steps_.push_back(step); });
+      for (const Step& step : steps_) {
+        Successor next(at_, step);
+        if (reductions_.safe_moves) next.play_safe_cards();
+        const int limit = bound + slack - step.cost();
+        const int found = bound_of(next.position, limit);
+        if (found > limit) continue;
+        children.push_back({.key = Key(next.position),
+                            .cost = step.cost(),
+                            .bound = found,
+                            .promise = rough_promise(next.position, next.exposed, found),
+                            .parent = parent.name});
+      }
+    });
+  }
+
   // Exact if it is at most `limit`.
   int bound_of(const Position& position, int limit) {
     child_.load(position);
@@ -81,7 +90,7 @@ class RunModel : public BeamTraits {
       }
     }
     if (doomed_runs > limit || !reductions_.lattice) return doomed_runs;
-    return doomed_runs + cache_.answer(BoundCache::ask(position, doubtful, child_.exposed), [&] {
+    return doomed_runs + cache_->answer(BoundCache::ask(position, doubtful, child_.exposed), [&] {
       if (!has_groups) return count_circle_breakers(use_avx2_, child_.blocks, doubtful);
       // With one card of each run there are no groups, and no more circles than before.
       Cards leaders = 0;
@@ -97,7 +106,7 @@ class RunModel : public BeamTraits {
   bool use_avx2_;
   Layout at_;
   Layout child_;
-  BoundCache cache_;
+  std::shared_ptr<BoundCache> cache_;
   CardTable runs_{};
   std::vector<Step> steps_;
 };

@@ -18,6 +18,7 @@ struct Step {
   int target;         // A card, kFloor, kCell or kHome.
   Cards carried = 0;  // The rest of a run that moves with `card`.
 
+  Cards lifted() const { return dug | only(card) | carried; }
   int cost() const { return count(dug) + (target != kHome); }
 };
 
@@ -60,8 +61,9 @@ class Steps {
     // A safe card goes home as soon as it is uncovered, so it neither moves nor takes a card.
     const Cards movable = sources & ~safe_;
     const Cards targets = reached_ & ~safe_;
-    for (int card : Each{movable & at_.children(targets)}) {
-      for (int target : Each{at_.parents(only(card)) & targets}) {
+    for (int code : {1, 2}) {
+      for (int card : Each{movable & at_.children(targets, code)}) {
+        const int target = at_.parent(card, code);
         const Cards dug = cover_[card] | cover_[target];
         const bool is_possible = top_[card] != top_[target]
                                      ? count(dug) <= at_.free_cells

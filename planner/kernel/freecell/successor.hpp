@@ -9,11 +9,10 @@ class Successor {
  public:
   Successor(const Layout& parent, const Step& step)
       : position(parent.position), exposed(parent.exposed), at_(parent), step_(step) {
-    const Cards lifted = step.dug | only(step.card) | step.carried;
-    for (int card : Each{step.dug}) exposed |= only(at_.under[card]);
-    if (!has(position.gone, step.card)) exposed |= only(at_.under[step.card]);
+    // Digging uncovers only the ends of the move, or a floor.
+    exposed |= Cards{!has(position.gone, step.card)} << at_.under[step.card];
     const Cards last = step.carried ? step.carried & -step.carried : only(step.card);
-    exposed &= kAll & ~lifted;
+    exposed &= kAll & ~step.lifted();
     position.put_in_cells(step.dug);
     if (step.target == kHome) {
       position.send_home(only(step.card));
@@ -32,9 +31,7 @@ class Successor {
   Cards ready() const { return (exposed | position.in_cells()) & due(position.home()); }
 
   void send_home(Cards cards) {
-    for (int card : Each{cards & exposed}) {
-      exposed |= only(card == step_.card ? step_.target : at_.under[card]);
-    }
+    for (int card : Each{cards & exposed}) exposed |= only(under(card));
     exposed &= kAll & ~cards;
     position.send_home(cards);
   }
@@ -49,10 +46,15 @@ class Successor {
     play([&](Cards cards) { return cards & at_.safe_cards(position.home()); });
   }
 
-  // What a card in a column blocks, after a step that carries no run.
+  // For a card in a column, after a step that carries no run: what it lies on, what it blocks, and
+  // the cards that could lie on it without being doomed.
+  int under(int card) const { return card == step_.card ? step_.target : at_.under[card]; }
   Cards blocks(int card) const {
     return card == step_.card ? at_.covering(step_.target) : at_.blocks[card];
   }
+  Cards takers(int card) const { return at_.children_of[card] & ~blocks(card); }
+
+  const Step& step() const { return step_; }
 
   Position position;
   Cards exposed;

@@ -20,12 +20,13 @@ class BestFirst : public Search {
   BestFirst(const typename Model::Deal& deal, int threads, std::size_t memory_bytes)
       : Search(memory_bytes), threads_(threads), team_(threads) {
     try {
+      const Model model(deal, allowance_, threads);
       for (int i = 0; i < threads; ++i) {
-        workers_.push_back(std::make_unique<Worker>(deal, allowance_, threads));
+        workers_.push_back(std::make_unique<Worker>(model, allowance_, threads));
       }
       const auto root = workers_[0]->model.root();
       estimate_ = root.bound;
-      post(*workers_[0], root, 0, Store::kNoParent);
+      post(*workers_[0], root, 0);
       for (int i = 0; i < threads; ++i) collect(i);
     } catch (const std::bad_alloc&) {
       outcome_ = Outcome::kOutOfMemory;
@@ -60,13 +61,12 @@ class BestFirst : public Search {
     std::vector<typename Store::Arrival> arrivals;
   };
   struct Worker {
-    Worker(const typename Model::Deal& deal, Allowance& allowance, int threads)
-        : shard(allowance, Store::kSuperseded / threads),
-          model(deal, allowance),
-          outboxes(threads) {}
+    Worker(const Model& first, Allowance& allowance, int threads)
+        : shard(allowance, Store::kSuperseded / threads), model(first), outboxes(threads) {}
     Store shard;
     Model model;
     std::vector<typename Store::Batch> batches;
+    std::vector<Parent<Key>> parents;
     std::vector<Child<Key>> children;
     std::vector<Mailbox> outboxes;
     std::uint64_t expansions = 0;
@@ -113,32 +113,35 @@ class BestFirst : public Search {
       const int owner = (member + turn) % threads_;
       Worker& source = *workers_[owner];
       for (std::size_t i; (i = source.next_batch++) < source.batches.size();) {
-        const auto batch = source.batches[i];
-        for (std::uint32_t number = batch.first; number < batch.first + batch.count; ++number) {
-          expand(worker, source.shard.node(number), number * threads_ + owner, batch.cost);
-        }
+        expand(worker, owner, source.batches[i]);
       }
     }
   }
 
-  void expand(Worker& worker, const typename Store::Node& state, std::uint32_t name, int cost) {
-    if (state.parent == Store::kSuperseded) return;
-    const int bound = estimate_ - cost;
-    if (worker.model.is_won(state.key, bound)) {
-      won_ = name;
-      return;
+  void expand(Worker& worker, int owner, typename Store::Batch batch) {
+    const int bound = estimate_ - batch.cost;
+    worker.parents.clear();
+    for (std::uint32_t number = batch.first; number < batch.first + batch.count; ++number) {
+      const auto& state = workers_[owner]->shard.node(number);
+      const std::uint32_t name = number * threads_ + owner;
+      if (state.parent == Store::kSuperseded) continue;
+      if (worker.model.is_won(state.key, bound)) {
+        won_ = name;
+        return;
+      }
+      worker.parents.push_back({state.key, state.note, name});
     }
-    ++worker.expansions;
+    worker.expansions += worker.parents.size();
     worker.children.clear();
-    worker.model.expand(state.key, bound, budget_ - estimate_, worker.children);
-    for (const auto& child : worker.children) post(worker, child, cost, name);
+    worker.model.expand(worker.parents, bound, budget_ - estimate_, worker.children);
+    for (const auto& child : worker.children) post(worker, child, batch.cost);
   }
 
-  void post(Worker& worker, const Child<Key>& child, int parent_cost, std::uint32_t parent) {
+  void post(Worker& worker, const Child<Key>& child, int parent_cost) {
     const std::uint64_t hash = child.key.hash();
     const auto cost = static_cast<std::int16_t>(parent_cost + child.cost);
     worker.outboxes[(hash >> 32) * threads_ >> 32].arrivals.push_back(
-        {{child.key, parent},
+        {{child.key, child.note, child.parent},
          static_cast<std::uint32_t>(hash),
          cost,
          static_cast<std::int16_t>(cost + child.bound)});

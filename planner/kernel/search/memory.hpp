@@ -29,6 +29,7 @@ class Allowance {
   }
   void give_back(std::size_t bytes) { used_bytes_ -= bytes; }
   std::size_t used_bytes() const { return used_bytes_; }
+  std::size_t limit_bytes() const { return limit_bytes_; }
 
  private:
   std::size_t limit_bytes_;

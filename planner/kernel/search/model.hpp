@@ -1,18 +1,19 @@
 // What the searches need to know of a game.
 //
 // A model is a class, with one instance a thread, that has:
-//   Model(deal, allowance)
+//   Model(deal, allowance, threads)  for the first thread; the others get copies
 //   Key                    an exact packed state, with == and hash()
 //   Child<Key> root()      the start, after any forced moves
-//   void expand(key, bound, slack, children)
+//   void expand(parents, bound, slack, children)
 //                          appends the successors that can still win at no more than
-//                          bound + slack; `bound` is the value given with the state itself
+//                          bound + slack; `bound` is the value given with each of the parents
 //   bool is_won(key, bound)
 //   Plan moves(path)       the single moves along a path of states from the root to a win
 // and, for the beam, where a lower promise is better:
 //   void propose(key, bound, slack, children)
-//                          as `expand`, but quick: it may leave children out, gives each a rough
-//                          promise, and may give too low a bound to those that cost something
+//                          as `expand` for one state, but quick: it may leave children out, gives
+//                          each a rough promise, and may give too low a bound to those that cost
+//                          something
 //   Appraisal appraise(key)  the true bound and a careful promise
 //   kind(key), kCrowding   a hash shared by similar states, and the promise lost for each of them
 //   kAppraisedPerPlace     how many candidates are appraised for each one that is kept
@@ -32,12 +33,24 @@ using Plan = std::vector<std::pair<int, int>>;
 // Larger than the cost of any plan that fits in memory.
 constexpr int kNoBudget = 1 << 14;
 
+// What a model wants to remember of the path to a state. Zero says nothing.
+using Note = std::uint32_t;
+
+template <class Key>
+struct Parent {
+  Key key;
+  Note note;
+  std::uint32_t name;
+};
+
 template <class Key>
 struct Child {
   Key key;
   int cost;
   int bound;
   int promise = 0;
+  Note note = 0;
+  std::uint32_t parent = 0;  // Its name.
 };
 
 struct Appraisal {

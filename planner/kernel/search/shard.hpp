@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "search/index.hpp"
+#include "search/model.hpp"
 
 namespace fewmoves {
 
@@ -22,6 +23,7 @@ class alignas(64) Shard {
 
   struct Node {
     Key key;
+    Note note;
     std::uint32_t parent;
   };
   struct Arrival {

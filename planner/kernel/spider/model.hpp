@@ -12,16 +12,20 @@ class Model {
   using Deal = spider::Deal;
   using Key = Table;
 
-  Model(const Deal& deal, Allowance&) : deal_(deal) {}
+  Model(const Deal& deal, Allowance&, int = 1) : deal_(deal) {}
 
   Child<Key> root() const { return child(Table(deal_), 0); }
   bool is_won(const Key& table, int) const { return table.is_won(); }
 
-  void expand(const Key& table, int bound, int slack, std::vector<Child<Key>>& children) const {
-    table.for_each_move(deal_, [&](const Move& move) {
-      const auto next = after(table, move);
-      if (next.cost + next.bound <= bound + slack) children.push_back(next);
-    });
+  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack,
+              std::vector<Child<Key>>& children) const {
+    for (const auto& parent : parents) {
+      parent.key.for_each_move(deal_, [&](const Move& move) {
+        auto next = after(parent.key, move);
+        next.parent = parent.name;
+        if (next.cost + next.bound <= bound + slack) children.push_back(next);
+      });
+    }
   }
 
   // The path's columns may be sorted, so follow it on a table that keeps them in place.

@@ -1,0 +1,125 @@
+// Recognises cramped positions that cannot be won within the budget.
+//
+// A plan's first detour with a doomed or doubtful card, a *payer*, may be one that the bound has
+// counted. Every other detour is wasted, and a card that lands where it is doomed will waste one.
+// With one spare space or one detour to waste at most, few moves are left, and we play them in an
+// easier game: a card that has been uncovered stays a target for good, and a card that has moved
+// is out of the way, is a target too, and can go home at any time. Whatever a real plan does is
+// then either done already or among the choices tried here. If they all stall, no real plan wins.
+#pragma once
+
+#include "freecell/successor.hpp"
+
+namespace fewmoves::freecell {
+
+class DeadEnd {
+ public:
+  // `slack` is the number of detours that may be wasted, or more.
+  static bool is_reached(const Layout& parent, const Successor& at, Cards payers, int slack) {
+    const int space = parent.space(at.position, at.exposed);
+    if (slack + space > 1) return false;
+    const DeadEnd test(parent, at, payers);
+    const Cards in_cells = at.position.in_cells();
+    Progress start{at.position.home(), at.exposed, in_cells, in_cells, 0, space};
+    for (int card : Each{at.exposed}) start.welcome |= at.takers(card);
+    const bool has_floor = parent.has_empty_column(at.exposed);
+    return slack ? test.stalls_with_waste(start) : test.stalls<kMostParkings>(start, has_floor);
+  }
+
+ private:
+  static constexpr int kMostParkings = 2;
+
+  struct Progress {
+    Cards home;
+    Cards uncovered;
+    Cards moved;
+    Cards parked;   // Each takes up a cell or a column.
+    Cards welcome;  // The cards with a target on which they would not be doomed.
+    int space;      // Free cells and empty columns.
+    Cards targets = uncovered;
+    bool has_floor = false;
+
+    Cards stuck() const { return uncovered & ~moved; }
+  };
+
+  DeadEnd(const Layout& parent, const Successor& at, Cards payers)
+      : parent_(parent), at_(at), payers_(payers) {}
+
+  void make_target(Progress& game, int card) const {
+    game.targets |= only(card);
+    game.welcome |= parent_.children_of[card];
+  }
+
+  void lift(Progress& game, int card) const {
+    const int below = at_.under(card);
+    game.moved |= only(card);
+    game.space += below == kFloor;
+    game.has_floor |= below == kFloor;
+    game.uncovered |= only(below) & kAll;
+    game.targets |= only(below) & kAll;
+    game.welcome |= at_.takers(below);
+  }
+
+  // Makes the moves that use up nothing, and says whether they win.
+  bool play_free_moves(Progress& game) const {
+    for (;;) {
+      const Cards ready = due(game.home) & ~game.home & (game.uncovered | game.moved);
+      const Cards leaving = (ready | (payers_ & game.welcome)) & game.stuck();
+      if (!(ready | leaving)) return game.home == parent_.deck;
+      game.home |= ready;
+      game.space += count(ready & game.parked);
+      game.parked &= ~ready;
+      for (int card : Each{ready | leaving}) {
+        make_target(game, card);
+        if (has(leaving, card)) lift(game, card);
+      }
+    }
+  }
+
+  // With no detour to waste. Gives up if the space is used more than kParkings times.
+  template <int kParkings>
+  bool stalls(Progress game, bool has_floor) const {
+    if (play_free_moves(game) || game.space > 1) return false;
+    if (!game.space) return true;
+    if constexpr (kParkings == 0) {
+      return false;
+    } else {
+      has_floor |= game.has_floor;
+      for (int card : Each{game.stuck() & payers_}) {
+        Progress next = game;
+        --next.space;
+        next.parked |= only(card);
+        if (has_floor) make_target(next, card);
+        lift(next, card);
+        if (!stalls<kParkings - 1>(next, has_floor)) return false;
+      }
+      return true;
+    }
+  }
+
+  // With one detour to waste and no space.
+  bool stalls_with_waste(Progress game) const {
+    if (play_free_moves(game) || game.space) return false;
+    const Cards wasters =
+        (game.parked & game.welcome) |
+        (game.stuck() & (game.welcome | (payers_ & parent_.children(game.targets))));
+    for (int card : Each{wasters}) {
+      Progress next = game;
+      make_target(next, card);
+      if (has(game.parked, card)) {
+        next.parked ^= only(card);
+        ++next.space;
+      } else {
+        lift(next, card);
+      }
+      if (!stalls<kMostParkings>(next, false)) return false;
+    }
+    return true;
+  }
+
+  const Layout& parent_;
+  const Successor& at_;
+  Cards payers_;
+};
+
+}  // namespace fewmoves::freecell
