@@ -13,6 +13,8 @@ from fewmoves.encode.formula import Formula
 _SLICE_CONFLICTS = 10_000
 # These techniques delete clauses that later steps bring back, which DRAT cannot express.
 _UNPROVABLE = {"elim": 0, "decompose": 0, "probe": 0}
+# Nearly every call ends in a refutation, and nearly every move is not made.
+_FOR_REFUTING = {"stabilize": 0, "chrono": 0, "phase": 0, "walk": 0, "lucky": 0}
 
 
 class SatSolver:
@@ -20,9 +22,9 @@ class SatSolver:
         self._formula = formula
         self._given = 0
         self._solver = Cadical195()
+        self._solver.configure(_UNPROVABLE | _FOR_REFUTING)
         self._log = None
         if proof_path:
-            self._solver.configure(_UNPROVABLE)
             # python-sat's own log is a nameless file, which would be lost with this process.
             self._log = proof_path.open("w+b")
             self._stream = pysolvers.cadical195_tracepr(self._solver.cadical, self._log)

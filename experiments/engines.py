@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("engine", choices=["sat", "cpsat"])
     parser.add_argument("--deals", default="1-100")
     parser.add_argument("--time-limit", type=float, default=120)
-    parser.add_argument("--most-states", type=int, default=25_000, help="leave out harder deals")
+    parser.add_argument("--most-states", type=int, default=9_000, help="leave out harder deals")
     parser.add_argument("--stop-after", type=int, help="stop once this many deals are closed")
     parser.add_argument("--without", nargs="*", default=[], choices=RULES)
     options = parser.parse_args()

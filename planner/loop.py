@@ -187,10 +187,11 @@ class Planner:
         return self._meter.working_bytes // 5
 
     def _start_solver(self, name: str) -> ProcessEngine:
+        strategy = self._strategy
         is_racer = self._engine_name == "auto"
         jobs = 1 if is_racer else self._meter.limits.jobs
         self.solver = ProcessEngine(
-            Job(name, self._problem, jobs, self._strategy.proof_path),
+            Job(name, self._problem, jobs, strategy.proof_path, strategy.is_bound_first),
             self._racer_bytes() if is_racer else self._meter.working_bytes * 7 // 8,
             self.bounds.plan,
         )

@@ -27,7 +27,9 @@ def assert_agrees(engine, board, expected, conditions=NO_CONDITIONS, without=())
 def test_sat_matches_breadth_first_search(seed):
     board = small_freecell(seed)
     assert_agrees("sat", board, optimum(board))
-    assert_agrees("sat", board, optimum(board), without=[RULES, *zip(RULES)][seed % 5])
+    assert_agrees(
+        "sat", board, optimum(board), without=[RULES, *zip(RULES)][seed % (len(RULES) + 1)]
+    )
 
 
 @pytest.mark.parametrize("seed", range(50))
@@ -39,7 +41,12 @@ def test_cpsat_matches_breadth_first_search(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_sat_matches_the_search_on_larger_boards(seed):
     board = fewmoves.deal(seed + 1, ranks=6, columns=5, cells=1 + seed % 3)
-    assert_agrees("sat", board, by_search(board))
+    length = by_search(board)
+    assert_agrees("sat", board, length)
+    if length is not None:
+        # With a plan in hand that is too long, a horizon may be skipped and then needed after all.
+        bounds = by_solver("sat", board, horizon=length + 1)
+        assert (bounds.status, bounds.upper) == ("optimal", length)
 
 
 @pytest.mark.parametrize("engine", ["sat", "cpsat"])

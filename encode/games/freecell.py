@@ -49,7 +49,9 @@ class FreeCellSteps:
         for first, second in conditions.home_before:
             formula.add(self._order.before(first, second))
         start = {card: {places.start[card]: TRUE} for card in self._cards}
-        self._go_home(start, dict.fromkeys(self._cards, FALSE), settled)
+        nobody = dict.fromkeys(self._cards, FALSE)
+        no_detour = Detour({card: {} for card in self._cards}, nobody, nobody, FALSE)
+        self._add_state(start, no_detour, nobody, settled)
 
     def steps_for(self, horizon: int) -> int:
         return horizon - len(self._cards)
@@ -72,14 +74,7 @@ class FreeCellSteps:
         self._order_last_stay(before, detour, moves_again)
         self._cap_cell_moves(detour)
         self._detours.append(detour)
-
-        at: dict[Card, dict[int, int]] = {}
-        for card in self._cards:
-            at[card] = {}
-            for place in before.at[card] | detour.to[card]:
-                stays = formula.all_of([before.at[card].get(place, FALSE), -detour.moves[card]])
-                at[card][place] = formula.any_of([stays, detour.to[card].get(place, FALSE)])
-        self._go_home(at, before.home, settled)
+        self._add_state(before.at, detour, before.home, settled)
         self._normal_form.add_step(before, detour, self._states[-1])
         return moves_again
 
@@ -126,10 +121,14 @@ class FreeCellSteps:
             for other in self._cards:
                 formula.add(-detour.moves[card], -buried[other], self._order.before(card, other))
 
-    def _go_home(
-        self, start: dict[Card, dict[int, int]], was_home: dict[Card, int], settled: dict[Card, int]
+    def _add_state(
+        self,
+        start: dict[Card, dict[int, int]],
+        detour: Detour,
+        was_home: dict[Card, int],
+        settled: dict[Card, int],
     ) -> None:
-        """Any cards go home, in the one order. `start` has their places before that."""
+        """The position after the detour from `start`, and after any cards have gone home."""
         formula, step = self._formula, len(self._states)
         home: dict[Card, int] = {}
         at: dict[Card, dict[int, int]] = {}
@@ -139,11 +138,15 @@ class FreeCellSteps:
             formula.add(-was_home[card], home[card])
             formula.add(-home[card], settled[card])
             formula.add(-home[card], home.get(card - 4, TRUE))
-            at[card] = {
-                place: formula.all_of([lies, -home[card]], f"{label} is on {place_label(place)}")
-                for place, lies in start[card].items()
-                if lies != FALSE
-            }
+            at[card] = {}
+            for place in start[card] | detour.to[card]:
+                lay, goes = start[card].get(place, FALSE), detour.to[card].get(place, FALSE)
+                lies = at[card][place] = formula.new(f"{label} is on {place_label(place)}")
+                # Forbids a card to change its place, except by its detour or by going home.
+                formula.add(-lay, detour.moves[card], home[card], lies)
+                formula.add(-goes, home[card], lies)
+                formula.add(-lies, lay, goes)
+                formula.add(-lies, -detour.moves[card], goes)
             formula.exactly_one_of_few([home[card], *at[card].values()])
         occupants: dict[int, list[int]] = {place: [] for place in [*self._cards, TO_FLOOR, TO_CELL]}
         for card in self._cards:

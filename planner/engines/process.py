@@ -26,6 +26,7 @@ class Job:
     problem: Problem
     jobs: int
     proof_path: Path | None
+    is_bound_first: bool = False
 
 
 @dataclass(frozen=True)

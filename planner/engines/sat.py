@@ -14,8 +14,12 @@ def run(job: Job, channel: Channel) -> None:
     encoding = Encoding(problem.board, problem.conditions, problem.without)
     solver = SatSolver(encoding.formula, job.proof_path)
     horizon = encoding.game.least_moves + regroup_by_cores(encoding, solver) - 1
+
+    def is_wanted() -> bool:
+        return channel.horizon is None or horizon <= channel.horizon
+
     while not channel.is_settled:
-        answer = solver.solve(encoding.within(horizon), lambda: not channel.is_settled)
+        answer = solver.solve(encoding.within(horizon), is_wanted)
         if answer is False:
             # A refutation that does not use the horizon rules out plans of every length.
             is_lost = not solver.core()
@@ -26,10 +30,15 @@ def run(job: Job, channel: Channel) -> None:
                 return
             horizon += 1
             channel.report_bound(horizon, refutation)
-        elif answer:
-            true_literals = solver.true_literals()
-            if encoding.game.won[-1] in true_literals:
-                channel.report_plan(encoding.game.moves(true_literals.__contains__))
-                return
+            # The last horizon would repeat most of the work of the one before it.
+            if horizon + 1 == channel.horizon and not job.is_bound_first:
+                horizon += 1
+                steps = encoding.steps + 2 * _MORE_STEPS
+                encoding.extend(min(steps, encoding.game.steps_for(horizon)))
+        elif answer is None:
+            horizon -= 1
+        elif encoding.game.won[-1] in (true_literals := solver.true_literals()):
+            channel.report_plan(encoding.game.moves(true_literals.__contains__))
+        else:
             # Only the relaxation is satisfied.
             encoding.extend(encoding.steps + _MORE_STEPS)
