@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fewmoves._files import replacing
+from fewmoves.cards.board import Board
 from fewmoves.cards.boards import board_from_text, board_to_text
 from fewmoves.cards.constraints import conditions_from
 from fewmoves.cards.errors import InputError
@@ -140,13 +141,21 @@ def _parse_claim(claim: dict[str, Any]) -> Certificate:
 
 def check_certificate(path: str | os.PathLike[str]) -> CertificateCheck:
     """Rebuilds the formula from the board, checks the proof against it and replays the plan."""
+    return read_and_check(Path(path))[0]
+
+
+def read_and_check(path: Path) -> tuple[CertificateCheck, Board | None]:
+    try:
+        certificate, proof = read_certificate(path)
+    except DamagedError as error:
+        return CertificateCheck(valid=False, reason=str(error)), None
+    return _check(certificate, proof), certificate.problem.board
+
+
+def _check(certificate: Certificate, proof: bytes) -> CertificateCheck:
     from fewmoves.encode.encoding import build
     from fewmoves.verify.proof import find_proof_fault
 
-    try:
-        certificate, proof = read_certificate(Path(path))
-    except DamagedError as error:
-        return CertificateCheck(valid=False, reason=str(error))
     problem, plan, bound = certificate.problem, certificate.plan, certificate.lower_bound
     if plan is not None:
         if fault := find_fault(problem.board, plan, problem.metric, problem.conditions):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from fewmoves._cli import batches, checking, proofs, solving
+from fewmoves._cli import batches, proofs, showing, solving, verifying
 from fewmoves._cli.output import Exit
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.shuffles import find_deal_number
@@ -22,9 +22,9 @@ app = typer.Typer(
 for command in (
     solving.solve,
     solving.bound,
-    checking.verify,
-    checking.show,
-    checking.replay,
+    verifying.verify,
+    showing.show,
+    showing.replay,
     proofs.check,
     proofs.encode,
     proofs.decode,

@@ -22,6 +22,8 @@ def _one_of(*names: str) -> str:
     return ", ".join(names[:-1]) + f" or {names[-1]}."
 
 
+SOLUTION_HELP = "A file in any known notation, or - for standard input."
+
 BoardArgument = Annotated[
     str,
     Argument(

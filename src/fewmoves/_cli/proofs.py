@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from fewmoves._certificates import check_certificate, read_certificate, unpack_certificate
+from fewmoves._certificates import read_and_check, unpack_certificate
 from fewmoves._cli import options as o
 from fewmoves._cli.output import Exit, draw, plural, print_json, say, title
 from fewmoves._files import replacing
@@ -41,13 +41,12 @@ def check(
         else:
             say(f"Wrote {' and '.join(files)}.")
         return
-    outcome = check_certificate(path)
+    outcome, board = read_and_check(path)
     if as_json:
         print_json(outcome.to_dict())
-    elif not outcome.valid:
+    elif board is None or not outcome.valid:
         say(f"Not valid: {outcome.reason}.", "bold red")
     else:
-        board = read_certificate(path)[0].problem.board
         say(title(identify(board)), "bold")
         draw(board)
         if outcome.constraints:

@@ -1,10 +1,9 @@
-"""The commands `verify`, `show` and `replay`."""
+"""The command `verify`."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,20 +12,17 @@ from typer import Argument, Option
 from fewmoves import _api
 from fewmoves._cli import options as o
 from fewmoves._cli import verdicts
-from fewmoves._cli.output import Exit, draw, print_json, say, title
+from fewmoves._cli.output import Exit
 from fewmoves._cli.solving import run_with_progress
-from fewmoves._files import replacing
-from fewmoves._solutions import board_of, judge_one, solutions_for
+from fewmoves._solutions import board_of, solutions_for
 from fewmoves.cards.board import Board
 from fewmoves.cards.boards import (
-    WRITE_FORMATS,
     board_from_text,
-    board_to_text,
     deal_board,
-    identify,
 )
-from fewmoves.cards.constraints import NO_CONDITIONS, resolve
+from fewmoves.cards.constraints import resolve
 from fewmoves.cards.errors import InputError
+from fewmoves.cards.result import Result
 from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.cards.shuffles import DealNumber
 from fewmoves.cards.solutions.reading import read_solutions
@@ -34,8 +30,6 @@ from fewmoves.cards.solutions.written import Written
 from fewmoves.cards.text import MOST_SOLUTION_BYTES, naming, read_text
 from fewmoves.planner.limits import Limits
 from fewmoves.verify.verdict import Conventions, judge
-
-_SOLUTION_HELP = "A file in any known notation, or - for standard input."
 
 
 def verify(
@@ -46,7 +40,7 @@ def verify(
             help="A board; or several deals (1-100); or, alone, a file of numbered solutions.",
         ),
     ],
-    solution: Annotated[str | None, Argument(metavar="SOLUTION", help=_SOLUTION_HELP)] = None,
+    solution: Annotated[str | None, Argument(metavar="SOLUTION", help=o.SOLUTION_HELP)] = None,
     gap: Annotated[bool, Option("--gap", help="Also say how far above the optimum it is.")] = False,
     steps: Annotated[
         bool, Option("--steps", help="List the moves, with runs and autoplay written out.")
@@ -77,14 +71,11 @@ def verify(
     conventions = Conventions(autoplay, empty_column)
     constraints = o.make_constraints(never_in_cell, home_before, max_cell_moves)
     Limits(time_limit, memory_limit, state_limit, jobs)
-    is_list = decks or bool(
-        re.fullmatch(r"\w*\d[-,][-,\w]+", source) and not os.path.exists(source)
-    )
-    is_list = is_list and not re.fullmatch(r"\d{1,3}(,000)+", source)
+    is_list = decks or _names_several_deals(source)
     board = None
     if solution is not None and not is_list:
         board = o.load_board(source, game, cells, suits, board_format)
-    text = _solution_text(solution or source)
+    text = read_text(solution or source, MOST_SOLUTION_BYTES)
     graded = []
     with naming(solution or source):
         if board:
@@ -96,23 +87,16 @@ def verify(
                 its_board, written, metric, conventions, resolve(constraints, its_board)
             )
             graded.append(verdicts.Graded(its_board, verdict))
-    is_interrupted = False
-    for item in graded if gap else []:
-        run = partial(
-            _api.solve,
-            item.board,
-            metric=metric,
-            engine="auto",
-            start_from=item.verdict.moves if item.verdict.valid else None,
-            constraints=constraints,
-            time_limit_s=time_limit,
-            memory_limit_mb=memory_limit,
-            state_limit=state_limit,
-            jobs=jobs,
-        )
-        item.result = run_with_progress(run)
-        if is_interrupted := item.result.stop_reason == "interrupted":
-            break
+    solve = partial(
+        _api.solve,
+        metric=metric,
+        constraints=constraints,
+        time_limit_s=time_limit,
+        memory_limit_mb=memory_limit,
+        state_limit=state_limit,
+        jobs=jobs,
+    )
+    is_interrupted = gap and not _add_optima(graded, solve)
     if len(graded) == 1 and not is_list:
         verdicts.print_one(graded[0], as_json, steps)
     else:
@@ -124,8 +108,20 @@ def verify(
     raise typer.Exit(Exit.NOT_VALID * any(item.verdict.outcome not in excused for item in graded))
 
 
-def _solution_text(source: str) -> str:
-    return read_text(source, MOST_SOLUTION_BYTES)
+def _names_several_deals(source: str) -> bool:
+    """A file's name and a number with thousands separators each name one board."""
+    is_one_board = os.path.exists(source) or re.fullmatch(r"\d{1,3}(,000)+", source)
+    return not is_one_board and bool(re.fullmatch(r"\w*\d[-,][-,\w]+", source))
+
+
+def _add_optima(graded: list[verdicts.Graded], solve: Callable[..., Result]) -> bool:
+    """False if Ctrl-C cut it short."""
+    for item in graded:
+        start_from = item.verdict.moves if item.verdict.valid else None
+        item.result = run_with_progress(partial(solve, item.board, start_from=start_from))
+        if item.result.stop_reason == "interrupted":
+            return False
+    return True
 
 
 def _many(text: str, rules: Rules, name: str, deals: str | None) -> Iterator[tuple[Board, Written]]:
@@ -151,56 +147,3 @@ def _many(text: str, rules: Rules, name: str, deals: str | None) -> Iterator[tup
         )
     for deal, written in zip(listed, found, strict=True):
         yield board_from_text(str(deal), rules), written
-
-
-def show(
-    source: o.BoardArgument,
-    notation: Annotated[
-        str | None, Option("--format", help="Write it as " + ", ".join(WRITE_FORMATS) + ".")
-    ] = None,
-    as_json: o.Json = False,
-    game: o.Game = "freecell",
-    cells: o.Cells = None,
-    suits: o.Suits = None,
-    board_format: o.BoardFormat = "auto",
-) -> None:
-    """Draw the board as understood, or write it in another format."""
-    board = o.load_board(source, game, cells, suits, board_format)
-    if as_json:
-        print_json(identify(board).to_dict())
-    elif notation:
-        print(board_to_text(board, notation), end="")
-    else:
-        say(title(identify(board)), "bold")
-        draw(board)
-
-
-def replay(
-    source: o.BoardArgument,
-    solution: Annotated[str, Argument(metavar="SOLUTION", help=_SOLUTION_HELP)],
-    html: Annotated[Path, Option(metavar="FILE", help="The page to write.")],
-    as_json: o.Json = False,
-    game: o.Game = "freecell",
-    cells: o.Cells = None,
-    suits: o.Suits = None,
-    metric: o.MetricOption = "cards",
-    board_format: o.BoardFormat = "auto",
-    solution_format: o.SolutionFormat = "auto",
-    autoplay: o.Autoplay = "auto",
-    empty_column: o.EmptyColumn = "auto",
-) -> None:
-    """Write a self-contained page that plays a solution."""
-    from fewmoves._page import replay_page
-
-    o.require_one_standard_input(source, solution)
-    board = o.load_board(source, game, cells, suits, board_format)
-    text, conventions = _solution_text(solution), Conventions(autoplay, empty_column)
-    with naming(solution):
-        verdict = judge_one(board, text, solution_format, metric, conventions, NO_CONDITIONS)
-    with replacing(html) as file:
-        file.write(replay_page(board, verdict, title(identify(board))).encode())
-    if as_json:
-        print_json(verdict.to_dict())
-    else:
-        say(f"Wrote {html}." + ("" if verdict.valid else f" It stops early: {verdict.reason}."))
-    raise typer.Exit(Exit.DONE if verdict.valid else Exit.NOT_VALID)
