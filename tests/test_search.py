@@ -76,7 +76,7 @@ def test_auditor_confirms_the_optimum_and_refuses_one_more(seed):
 def test_no_plan_is_lost_when_the_budget_is_exactly_the_optimum(seed):
     """The rules for positions with no slack bite hardest there."""
     board = middling_board(seed)
-    length = by_search(board, without=["tight_safe_moves", "dead_ends", "lazy_cells"])
+    length = by_search(board, without=set(_kernel.FREECELL_REDUCTIONS) - {"lattice", "safe_moves"})
     if length is None:
         assert by_search(board) is None
         return
@@ -84,6 +84,19 @@ def test_no_plan_is_lost_when_the_budget_is_exactly_the_optimum(seed):
     outcome = search.advance(length - len(board.cards_in_play()), 1e6, 1 << 60)
     assert outcome == _kernel.Outcome.FOUND
     assert len(search.plan()) == length
+
+
+def test_lazy_moves_skip_steps_but_no_position():
+    def positions(board, *without):
+        problem = Problem(board, without=frozenset({"shortcuts", *without}))
+        search = freecell.deal(problem).exact_search(1, 1 << 30)
+        outcome = search.advance(_kernel.NO_BUDGET, 1e6, 1 << 60)
+        return search.expansions if outcome == _kernel.Outcome.EXHAUSTED else None
+
+    boards = [fewmoves.deal(number, ranks=9, columns=5, cells=2) for number in range(1, 150)]
+    counts = [positions(board) for board in boards]
+    assert counts == [positions(board, "lazy_moves") for board in boards]
+    assert sum(count > 100 for count in counts if count) > 20
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -1,5 +1,5 @@
 // Breaks the circles in which doubtful cards block each other, by branch and bound. It is slower
-// than the lattice, but has no limit of size and can charge one move for a group of cards.
+// than the lattice, but can charge one move for a group of cards.
 #pragma once
 
 #include "freecell/cards.hpp"

@@ -14,7 +14,8 @@ namespace fewmoves::freecell {
 
 class DeadEnd {
  public:
-  // `slack` is the number of detours that may be wasted, or more.
+  // `at` is the position, which a step from `parent` has reached. `slack` is the number of detours
+  // that may be wasted, or more.
   static bool is_reached(const Layout& parent, const Successor& at, Cards payers, int slack) {
     const int space = parent.space(at.position, at.exposed);
     if (slack + space > 1) return false;

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "freecell/circles.hpp"
 #include "freecell/constrained_model.hpp"
 #include "freecell/run_model.hpp"
 #include "search/model_game.hpp"

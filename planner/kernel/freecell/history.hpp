@@ -19,18 +19,16 @@ class History {
  public:
   History() = default;
   History(const Layout& at, const Reductions& reductions, Note note) {
-    const auto field = [&](int index) { return static_cast<int>(note >> 6 * index & 63) - 1; };
-    const auto cards = [&](int index) { return Cards{1} << (note >> 6 * index & 63) >> 1 & kAll; };
     if (reductions.shortcuts) {
-      last_card_ = cards(0);
-      passed_by_ = cards(2) | cards(3) | cards(4);
+      last_card_ = card_in(note, kCard);
+      for (int field = kPassedBy; field < kFields; ++field) passed_by_ |= card_in(note, field);
     }
-    if (!reductions.lazy_moves || field(1) < 0) return;
-    const int card = field(0), source = field(1);
+    const int card = place_in(note, kCard), source = place_in(note, kSource);
+    if (!reductions.lazy_moves || source < 0) return;
     // A card that can go home may be sent there at once, in one order and not in the other.
     due_ = due(at.position.home());
     if (due_ & (at.exposed | at.position.in_cells() | only(at.under[card])) & kAll) return;
-    touched_ = cards(0) | cards(1);
+    touched_ = card_in(note, kCard) | card_in(note, kSource);
     touched_ |= source == kFloor || at.under[card] == kFloor ? only(kFloor) : 0;
     cells_before_ = at.free_cells - (source == kCell);
     lower_cards_ = only(card) - 1;
@@ -48,20 +46,29 @@ class History {
     const int source = is_in_cell ? kCell : at.under[step.card];
     const Cards fresh = next.exposed & ~at.exposed;
     const Cards card = only(step.card);
-    Cards passed_by = (passed_by_ | step.dug) & ~card & ~at.children(fresh | card);
+    Cards passed_by =
+        (passed_by_ | step.dug) & ~card & ~at.children(fresh | card | only(step.target));
     passed_by |= card & ~at.children(fresh & ~only(source));
     passed_by &= at.children(next.exposed) & (next.exposed | next.position.in_cells());
     Note note = 0;
     if (!has_played && step.target != kCell) {
-      note = (step.card + 1) | (step.dug ? 0 : source + 1) << 6;
+      note = noting(kCard, step.card) | (step.dug ? 0 : noting(kSource, source));
     }
-    for (int index = 2; index < 5; ++index, passed_by &= passed_by - 1) {
-      note |= lowest(passed_by << 1 | only(63)) << 6 * index;
+    for (int field = kPassedBy; field < kFields; ++field, passed_by &= passed_by - 1) {
+      note |= noting(field, lowest(passed_by | only(kFloor)));
     }
     return note;
   }
 
  private:
+  // A note has six bits for each: the card that moved last, if none went home; where it came from,
+  // if it dug nothing; and three of the cards that passed a target by.
+  enum Field { kCard, kSource, kPassedBy, kFields = 5 };
+
+  static Note noting(int field, int place) { return (place + 1) << 6 * field; }
+  static int place_in(Note note, int field) { return static_cast<int>(note >> 6 * field & 63) - 1; }
+  static Cards card_in(Note note, int field) { return only(place_in(note, field) + 1) >> 1 & kAll; }
+
   // The card that has just moved could have gone straight into the cell that is still free. A card
   // that passed a target by could have gone there, if the target has lain uncovered since.
   bool has_shortcut(const Layout& at, const Step& step) const {

@@ -14,15 +14,11 @@
 
 #include <algorithm>
 
-#include "freecell/circles.hpp"
+#include "freecell/wide_lattice.hpp"
 #include "search/dispatch.hpp"
+#include "search/shuffle.hpp"
 
-// Rearranges the four words of a vector.
-#ifdef __clang__
-#define FEWMOVES_PICK(words, ...) __builtin_shufflevector(words, words, __VA_ARGS__)
-#else
-#define FEWMOVES_PICK(words, ...) __builtin_shuffle(words, Words{__VA_ARGS__})
-#endif
+#define FEWMOVES_PICK(words, ...) FEWMOVES_SHUFFLE(Words, words, words, __VA_ARGS__)
 
 namespace fewmoves::freecell {
 
@@ -136,9 +132,11 @@ inline int count_on_lattice(const CardTable& blocks, Cards doubtful, int most) {
     by_size[j] += by_size[i] - smaller;
     by_size[i] = smaller;
   }
-  if (by_size[1] / 4 > 7) return Circles(blocks, doubtful).count_breakers(0, most);
-  if (by_size[2] / 4 > 7) std::swap(by_size[0], by_size[2]);
   const auto cards = [&](int place) { return doubtful & suit_cards(by_size[place] % 4); };
+  if (by_size[1] / 4 > 7) {
+    return WideLattice::count_levels(blocks, {cards(0), cards(1), cards(2), cards(3)}, most);
+  }
+  if (by_size[2] / 4 > 7) std::swap(by_size[0], by_size[2]);
   const Cards axes[4] = {cards(0), cards(3), cards(1), cards(2)};
   const int words = count(axes[1]) + 1;
   return words <= 8    ? Lattice<2>::count_levels(blocks, axes, most)

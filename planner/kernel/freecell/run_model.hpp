@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "freecell/bound_cache.hpp"
+#include "freecell/circles.hpp"
 #include "freecell/lattice.hpp"
 #include "freecell/promise.hpp"
 #include "freecell/trace.hpp"
