@@ -1,8 +1,10 @@
 """Benchmarks of the compiled search that need no peer."""
 
 import argparse
+import os
 import resource
 import runpy
+import statistics
 import time
 from pathlib import Path
 
@@ -39,15 +41,20 @@ def fast(numbers: list[int]) -> None:
 
 
 def threads(numbers: list[int]) -> None:
-    """Wall time with one job and with two."""
+    """Mean wall time with one job and with two. Virtual cores differ, so one job runs on each."""
+    pair = sorted(os.sched_getaffinity(0))[:2]
+
+    def seconds(number: int, cores: list[int]) -> float:
+        os.sched_setaffinity(0, cores)
+        started = time.monotonic()
+        assert fewmoves.solve(number, engine="search", jobs=len(cores)).status == "optimal"
+        return time.monotonic() - started
+
     header("Deal", "One job s", "Two jobs s", "Speed-up")
     for number in numbers:
-        seconds = []
-        for jobs in (1, 2):
-            started = time.monotonic()
-            assert fewmoves.solve(number, engine="search", jobs=jobs).status == "optimal"
-            seconds.append(time.monotonic() - started)
-        row(number, *seconds, seconds[0] / seconds[1])
+        times = [(seconds(number, [core]), seconds(number, pair)) for core in 2 * pair]
+        one, two = map(statistics.mean, zip(*times, strict=True))
+        row(number, one, two, one / two)
 
 
 def runs(numbers: list[int]) -> None:

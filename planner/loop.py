@@ -167,7 +167,7 @@ class Planner:
             self._search = SearchEngine(self._relaxed, jobs - self._has_racer(), memory)
             self._exits.callback(self._search.close)
         # Stop when the next beam is due.
-        due = self._game.SEARCH_SHARE * self._beams.next_cost - self._search.states
+        due = self._states_before_next_beam() - self._search.states
         return self._take_turn(self._search, states=int(due) + 1 if due > 0 else None).plan is None
 
     def _close_search(self) -> None:
@@ -235,7 +235,12 @@ class Planner:
         beams = self._beams
         if not self._strategy.use_heuristic or beams.is_spent:
             return False
-        return beams.is_running or self._game.SEARCH_SHARE * beams.next_cost <= prover_states
+        return beams.is_running or self._states_before_next_beam() <= prover_states
+
+    def _states_before_next_beam(self) -> float:
+        # A beam keeps all but one of the search's threads waiting, so it costs that much more.
+        threads = self._search.threads if self._search and self.bounds.plan is not None else 1
+        return self._game.SEARCH_SHARE * self._beams.next_cost * threads
 
     def _should_go_on(self) -> bool:
         if self.bounds.is_settled:
