@@ -39,7 +39,7 @@ class Planner:
         self._game = kernel_for(problem)
         # The exact search knows no side constraints. Its lower bounds hold all the same.
         self._relaxed = replace(problem, conditions=NO_CONDITIONS)
-        self._beams = HeuristicEngine(problem, self._free_bytes)
+        self._beams = HeuristicEngine(problem, self._beam_threads(), self._free_bytes)
         self._search: SearchEngine | None = None
         self._stop_reason: StopReason | None = None
         self._exits = ExitStack()
@@ -167,12 +167,16 @@ class Planner:
             self._search = SearchEngine(self._relaxed, jobs - self._has_racer(), memory)
             self._exits.callback(self._search.close)
         # Stop when the next beam is due.
-        due = self._states_before_next_beam() - self._search.states
+        due = self._game.SEARCH_SHARE * self._beams.next_cost - self._search.states
         return self._take_turn(self._search, states=int(due) + 1 if due > 0 else None).plan is None
 
     def _close_search(self) -> None:
         if self._search:
             self._search.close()
+
+    def _beam_threads(self) -> int:
+        """A solver goes on working while a beam runs, and keeps its jobs."""
+        return 1 if self._is_solver_run() else self._meter.limits.jobs - self._has_racer()
 
     def _has_racer(self) -> bool:
         return (
@@ -235,12 +239,7 @@ class Planner:
         beams = self._beams
         if not self._strategy.use_heuristic or beams.is_spent:
             return False
-        return beams.is_running or self._states_before_next_beam() <= prover_states
-
-    def _states_before_next_beam(self) -> float:
-        # A beam keeps all but one of the search's threads waiting, so it costs that much more.
-        threads = self._search.threads if self._search and self.bounds.plan is not None else 1
-        return self._game.SEARCH_SHARE * self._beams.next_cost * threads
+        return beams.is_running or self._game.SEARCH_SHARE * beams.next_cost <= prover_states
 
     def _should_go_on(self) -> bool:
         if self.bounds.is_settled:

@@ -22,7 +22,7 @@ def shorten(problem: Problem, plan: list[Move], memory_bytes: int) -> Iterator[l
     yield plan
     for restart in range(_RESTARTS - 1, 0, -1):
         start = (len(boards) - 1) * restart // _RESTARTS
-        beams = HeuristicEngine(replace(problem, board=boards[start]), lambda: memory_bytes)
+        beams = HeuristicEngine(replace(problem, board=boards[start]), 1, lambda: memory_bytes)
         while not beams.finished_width:
             ending = beams.advance(len(plan) - start - 1, Slice(0.05, 1 << 30)).plan
             if ending is not None:

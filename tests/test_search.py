@@ -137,6 +137,16 @@ def test_threads_find_the_same_length(jobs):
         assert by_search(fewmoves.deal(number), jobs=jobs) == length
 
 
+@pytest.mark.parametrize("jobs", [2, 3])
+def test_threads_find_the_same_plan_in_a_beam(jobs):
+    def plan(threads):
+        beam = freecell.deal(Problem(fewmoves.deal(3))).beam_search(600, threads, 1 << 30)
+        assert beam.advance(_kernel.NO_BUDGET, 1e6, 1 << 60) == _kernel.Outcome.FOUND
+        return beam.plan()
+
+    assert plan(jobs) == plan(1)
+
+
 def test_kernel_refuses_a_position_that_cannot_be():
     with pytest.raises(ValueError, match="not a position"):
         _kernel.freecell([[0, 0]], [], 4, 13, False, False, False, [], 0, [], -1)

@@ -15,10 +15,11 @@ _MOST_WIDTH = 150_000
 class HeuristicEngine:
     name = "beam"
 
-    def __init__(self, problem: Problem, free_bytes: Callable[[], int]) -> None:
+    def __init__(self, problem: Problem, threads: int, free_bytes: Callable[[], int]) -> None:
         self._problem = problem
         self._game = kernel_for(problem)
         self._deal = self._game.deal(problem)
+        self._threads = threads
         self._free_bytes = free_bytes
         self._beam: _kernel.Search | None = None
         self._earlier_states = 0
@@ -39,7 +40,7 @@ class HeuristicEngine:
     def advance(self, horizon: int | None, work: Slice) -> Finding:
         budget = detour_budget(self._problem, horizon)
         if self._beam is None:
-            self._beam = self._deal.beam_search(self.width, self._free_bytes())
+            self._beam = self._deal.beam_search(self.width, self._threads, self._free_bytes())
         beam = self._beam
         outcome = beam.advance(budget, *work)
         if outcome == _kernel.Outcome.RUNNING:

@@ -29,7 +29,6 @@ class SearchEngine:
         self._search: _kernel.Search | None = self._game.deal(problem).exact_search(
             threads, memory_bytes
         )
-        self.threads = threads
         self.states = 0
 
     @property

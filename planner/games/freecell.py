@@ -32,4 +32,4 @@ def deal(problem: Problem) -> _kernel.Game:
 
 def fast_width(gap: int) -> int:
     # A wide gap means a cramped deal, where more lines must be kept alive.
-    return min(44 * gap, 1000)
+    return min(52 * gap, 1000)

@@ -18,7 +18,8 @@ class CardModel : public BeamTraits {
   CardModel(const Deal& deal, Allowance& allowance, int threads = 1)
       : reductions_(deal.reductions),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
-        expansions_{Expansion(deal), Expansion(deal)},
+        expansions_{Expansion(deal, reductions_), Expansion(deal, reductions_)},
+        proposal_(deal, for_beam(reductions_)),
         cache_(std::make_shared<BoundCache>(allowance, threads)) {}
 
   Child<Key> root() {
@@ -46,7 +47,7 @@ class CardModel : public BeamTraits {
   void propose(const Key& key, int bound, int slack, Children& children) {
     dispatch(use_avx2_, [&] {
       const int waste = std::min(slack, kMostWaste);
-      for (const Candidate& child : expansions_[0].gather({key, 0, 0}, bound, waste)) {
+      for (const Candidate& child : proposal_.gather({key, 0, 0}, bound, waste)) {
         const Successor& next = child.next;
         const int least = count(child.doomed) + child.least;
         const int doubt = kDetour * (child.most - child.least) / 3;
@@ -73,11 +74,18 @@ class CardModel : public BeamTraits {
   Plan moves(const std::vector<Key>& path) { return trace<false>(layout(), reductions_, path); }
 
  private:
+  // The beam's slack is capped, so a dead end within it may yet be won.
+  static Reductions for_beam(Reductions reductions) {
+    reductions.dead_ends = false;
+    return reductions;
+  }
+
   Layout& layout() { return expansions_[0].at; }
 
   Reductions reductions_;
   bool use_avx2_;
   Expansion expansions_[2];
+  Expansion proposal_;
   std::shared_ptr<BoundCache> cache_;
 };
 

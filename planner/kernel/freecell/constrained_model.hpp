@@ -16,8 +16,8 @@ class ConstrainedModel : public BeamTraits {
     std::uint64_t hash() const { return mix(position.hash(), cell_moves); }
   };
 
-  ConstrainedModel(const Deal& deal, Allowance& allowance)
-      : deal_(deal), plain_(deal, allowance), at_(deal) {
+  ConstrainedModel(const Deal& deal, Allowance& allowance, int threads)
+      : deal_(deal), plain_(deal, allowance, threads), at_(deal) {
     const int cap = deal.conditions.most_cell_moves;
     // Plain plans fill a cell in about every second detour. Below that, cell moves are scarce.
     if (cap >= 0) price_ = std::min(2 * kDetour, kDetour * plain_.root().bound / (3 * cap + 1));

@@ -30,9 +30,9 @@ struct Candidate {
 
 class Expansion {
  public:
-  explicit Expansion(const Deal& deal)
+  Expansion(const Deal& deal, const Reductions& reductions)
       : at(deal),
-        reductions_(deal.reductions),
+        reductions_(reductions),
         use_avx2_(reductions_.vector_instructions && has_avx2()) {}
 
   // Finds the children that may be worth their cost.

@@ -88,7 +88,8 @@ class HoleGame : public Game {
   std::unique_ptr<Search> exact_search(int, std::size_t memory_bytes) const override {
     return std::make_unique<FewestUses>(deal_, memory_bytes);
   }
-  std::unique_ptr<Search> beam_search(std::size_t width, std::size_t memory_bytes) const override {
+  std::unique_ptr<Search> beam_search(std::size_t width, int,
+                                      std::size_t memory_bytes) const override {
     return std::make_unique<QuickTry>(deal_, 50 * width, memory_bytes);
   }
 

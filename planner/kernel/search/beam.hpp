@@ -1,5 +1,5 @@
 // The heuristic search: one layer for each cost, of which only the most promising states go on.
-// It finds plans and proves nothing.
+// It finds plans and proves nothing. Threads share its work, and do not change its result.
 #pragma once
 
 #include <algorithm>
@@ -8,14 +8,19 @@
 
 #include "search/index.hpp"
 #include "search/search.hpp"
+#include "search/team.hpp"
 
 namespace fewmoves {
 
 template <class Model>
 class Beam : public Search {
  public:
-  Beam(const typename Model::Deal& deal, std::size_t width, std::size_t memory_bytes)
-      : Search(memory_bytes), deal_(deal), width_(width) {}
+  Beam(const typename Model::Deal& deal, std::size_t width, int threads, std::size_t memory_bytes)
+      : Search(memory_bytes),
+        deal_(deal),
+        width_(width),
+        threads_(width < kShared ? 1 : threads),
+        team_(threads_) {}
 
   int lower_bound() const override { return 0; }
   std::uint64_t expansions() const override { return next_ - 1; }
@@ -26,7 +31,7 @@ class Beam : public Search {
       path.push_back(kept_[number].key);
     }
     std::reverse(path.begin(), path.end());
-    return model_->moves(path);
+    return helpers_[0].model.moves(path);
   }
 
  private:
@@ -43,6 +48,13 @@ class Beam : public Search {
     int cutoff = 1 << 30;  // Enough candidates are known to be better than this.
   };
 
+  struct alignas(64) Helper {
+    Model model;
+    std::vector<Child<Key>> children = {};
+  };
+
+  // Narrower beams are not worth sharing.
+  static constexpr std::size_t kShared = 512;
   // For each place in a layer: the candidates that are held, since many prove to be duplicates,
   // and those that get a careful look.
   static constexpr std::size_t kHeld = 2 * Model::kAppraisedPerPlace;
@@ -50,41 +62,58 @@ class Beam : public Search {
 
   void work(std::uint64_t most) override {
     if (!seen_) start();
-    for (std::uint64_t i = 0; i < std::min<std::uint64_t>(most, 256); ++i) {
-      if (outcome_ != Outcome::kRunning) return;
-      if (next_ == kept_.size()) return open_next_layer();
-      expand_next();
-    }
+    if (next_ == kept_.size()) return open_next_layer();
+    expand(next_ + std::min<std::uint64_t>({most, kept_.size() - next_, 256u * threads_}));
+  }
+
+  // Calls visit(helper, i) for each i from `first` to before `end`. Helpers take parts in order.
+  template <class Visit>
+  void share(std::size_t first, std::size_t end, Visit visit) {
+    team_.run([&](int member) {
+      const auto start = [&](int part) { return first + (end - first) * part / threads_; };
+      for (std::size_t i = start(member); i < start(member + 1); ++i) visit(helpers_[member], i);
+    });
   }
 
   void start() {
     // A few layers fill at once, each to twice what it holds.
     allowance_.take(width_ * kHeld * 10 * sizeof(Candidate));
-    model_.emplace(deal_, allowance_);
+    helpers_ = std::vector(threads_, Helper{Model(deal_, allowance_, threads_)});
     seen_.emplace(allowance_);
     kept_.emplace_back();
-    const auto root = model_->root();
+    const auto root = helpers_[0].model.root();
     if (root.bound <= budget_) keep({root.key, 0, 0, root.bound});
   }
 
-  void expand_next() {
-    const Candidate state = kept_[next_];
-    if (model_->is_won(state.key, state.bound)) {
-      outcome_ = Outcome::kFound;
-      return;
-    }
-    children_.clear();
-    model_->propose(state.key, state.bound, budget_ - cost_ - state.bound, children_);
-    for (const auto& child : children_) {
-      const Candidate candidate{child.key, static_cast<std::uint32_t>(next_), child.promise,
-                                child.bound};
-      if (child.cost) {
-        offer(candidate, cost_ + child.cost);
-      } else if (kept_.size() - layer_start_ < 2 * width_ + 64) {
-        keep(candidate);
+  void expand(std::size_t end) {
+    for (std::size_t i = next_; i < end; ++i) {
+      if (helpers_[0].model.is_won(kept_[i].key, kept_[i].bound)) {
+        next_ = i;
+        outcome_ = Outcome::kFound;
+        return;
       }
     }
-    ++next_;
+    share(next_, end, [&](Helper& helper, std::size_t i) {
+      auto& children = helper.children;
+      const std::size_t before = children.size();
+      helper.model.propose(kept_[i].key, kept_[i].bound, budget_ - cost_ - kept_[i].bound,
+                           children);
+      for (std::size_t j = before; j < children.size(); ++j) {
+        children[j].parent = static_cast<std::uint32_t>(i);
+      }
+    });
+    next_ = end;
+    for (Helper& helper : helpers_) {
+      for (const auto& child : helper.children) {
+        const Candidate candidate{child.key, child.parent, child.promise, child.bound};
+        if (child.cost) {
+          offer(candidate, cost_ + child.cost);
+        } else if (kept_.size() - layer_start_ < 2 * width_ + 64) {
+          keep(candidate);
+        }
+      }
+      helper.children.clear();
+    }
   }
 
   void offer(const Candidate& candidate, std::size_t cost) {
@@ -123,17 +152,28 @@ class Beam : public Search {
     Index in_layer(allowance_);
     in_layer.reserve(candidates.size());
     std::vector<Candidate> finalists;
-    for (std::uint32_t i = 0; i < candidates.size() && finalists.size() < kAppraised * width_;
-         ++i) {
-      const Key& key = candidates[i].key;
-      const auto hash = static_cast<std::uint32_t>(key.hash());
-      auto& slot = in_layer.find(
-          hash, [&](std::uint32_t other) { return candidates[other - 1].key == key; });
-      if (slot.number || find_kept(key, hash).number) continue;
-      in_layer.fill(slot, hash, i + 1);
-      const Appraisal appraisal = model_->appraise(key);
-      if (cost_ + appraisal.bound > budget_) continue;
-      finalists.push_back({key, candidates[i].parent, appraisal.promise, appraisal.bound});
+    const std::size_t wanted = kAppraised * width_;
+    for (std::uint32_t i = 0; i < candidates.size() && finalists.size() < wanted;) {
+      const std::size_t appraised = finalists.size();
+      for (; i < candidates.size() && finalists.size() < wanted; ++i) {
+        const Key& key = candidates[i].key;
+        const auto hash = static_cast<std::uint32_t>(key.hash());
+        auto& slot = in_layer.find(
+            hash, [&](std::uint32_t other) { return candidates[other - 1].key == key; });
+        if (slot.number || find_kept(key, hash).number) continue;
+        in_layer.fill(slot, hash, i + 1);
+        finalists.push_back(candidates[i]);
+      }
+      share(appraised, finalists.size(), [&](Helper& helper, std::size_t j) {
+        const Appraisal appraisal = helper.model.appraise(finalists[j].key);
+        finalists[j].bound = appraisal.bound;
+        finalists[j].promise = appraisal.promise;
+      });
+      const auto is_too_dear = [&](const Candidate& state) {
+        return cost_ + state.bound > budget_;
+      };
+      finalists.erase(std::remove_if(finalists.begin() + appraised, finalists.end(), is_too_dear),
+                      finalists.end());
     }
     return finalists;
   }
@@ -169,12 +209,13 @@ class Beam : public Search {
 
   typename Model::Deal deal_;
   std::size_t width_;
-  std::optional<Model> model_;
+  int threads_;
+  Team team_;
+  std::vector<Helper> helpers_;
   std::optional<Index> seen_;
   std::vector<Candidate> kept_;  // From number 1, in the order of expansion.
   std::vector<Layer> layers_;
   std::vector<Candidate> sorted_;
-  std::vector<Child<Key>> children_;
   std::size_t next_ = 1;
   std::size_t layer_start_ = 1;
   int cost_ = 0;

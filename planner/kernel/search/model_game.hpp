@@ -18,8 +18,9 @@ class ModelGame : public Game {
   std::unique_ptr<Search> exact_search(int threads, std::size_t memory_bytes) const override {
     return std::make_unique<BestFirst<Model>>(deal_, threads, memory_bytes);
   }
-  std::unique_ptr<Search> beam_search(std::size_t width, std::size_t memory_bytes) const override {
-    return std::make_unique<Heuristic>(deal_, width, memory_bytes);
+  std::unique_ptr<Search> beam_search(std::size_t width, int threads,
+                                      std::size_t memory_bytes) const override {
+    return std::make_unique<Heuristic>(deal_, width, threads, memory_bytes);
   }
 
  private:

@@ -55,7 +55,7 @@ class Game {
   virtual ~Game() = default;
   virtual int root_bound() const = 0;
   virtual std::unique_ptr<Search> exact_search(int threads, std::size_t memory_bytes) const = 0;
-  virtual std::unique_ptr<Search> beam_search(std::size_t width,
+  virtual std::unique_ptr<Search> beam_search(std::size_t width, int threads,
                                               std::size_t memory_bytes) const = 0;
 };
 

@@ -14,7 +14,7 @@ namespace fewmoves::spider {
 
 class StagedBeam : public Search {
  public:
-  StagedBeam(const Deal& deal, std::size_t width, std::size_t memory_bytes)
+  StagedBeam(const Deal& deal, std::size_t width, int, std::size_t memory_bytes)
       : Search(memory_bytes), deal_(deal), width_(width), disorder_(deal.ranks) {}
 
   int lower_bound() const override { return 0; }
