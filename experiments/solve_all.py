@@ -31,7 +31,7 @@ def main() -> None:
         "--state-limits",
         type=int,
         nargs="*",
-        default=[1_500_000, 16_000_000, 128_000_000],
+        default=[1_000_000, 16_000_000, 128_000_000],
         help="one proof pass for each",
     )
     options = parser.parse_args()
