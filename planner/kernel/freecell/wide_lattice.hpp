@@ -43,7 +43,7 @@ class WideLattice {
 
  private:
   static constexpr int kSide = 14;
-  typedef std::int16_t Plane __attribute__((vector_size(32)));
+  typedef std::uint16_t Plane __attribute__((vector_size(32)));
   using Grid = Plane[kSide][kSide];
 
   // Where a card is the top of its suit and blocks nothing, the nodes form a box.
@@ -53,16 +53,16 @@ class WideLattice {
     for (int i = 0; i <= count(axes[0]); ++i) {
       for (int j = 0; j <= count(axes[1]); ++j) all_pay[i][j] = ~Plane{};
     }
-    all_pay[0][0][0] = ~1;  // The empty node has nothing to pay for.
+    all_pay[0][0][0] = 0xFFFE;  // The empty node has nothing to pay for.
     for (int axis = 0; axis < 4; ++axis) {
-      std::int16_t index = 0;
+      std::uint16_t index = 0;
       for (int card : Each{axes[axis]}) {
         ++index;
-        std::int16_t first[4] = {}, last[4];
+        std::uint16_t first[4] = {}, last[4];
         for (int other = 0; other < 4; ++other) last[other] = count(axes[other] & ~blocks[card]);
         first[axis] = last[axis] = index;
-        const auto bits = static_cast<std::int16_t>((2 << last[3]) - (1 << first[3]));
-        const Plane box = (lanes >= first[2]) & (lanes <= last[2]) & bits;
+        const auto bits = static_cast<std::uint16_t>((2 << last[3]) - (1 << first[3]));
+        const Plane box = Plane((lanes >= first[2]) & (lanes <= last[2])) & bits;
         for (int i = first[0]; i <= last[0]; ++i) {
           for (int j = first[1]; j <= last[1]; ++j) all_pay[i][j] &= ~box;
         }
