@@ -1,7 +1,7 @@
 import enum
 from collections.abc import Sequence
 
-NO_BUDGET: int
+NO_COST_LIMIT: int
 FREECELL_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]
 SPIDER_REDUCTIONS: list[str]
@@ -13,7 +13,7 @@ class Outcome(enum.Enum):
     OUT_OF_MEMORY = 3
 
 class Search:
-    def advance(self, budget: int, seconds: float, states: int, /) -> Outcome: ...
+    def advance(self, cost_limit: int, seconds: float, states: int, /) -> Outcome: ...
     def plan(self) -> list[tuple[int, int]]: ...
     @property
     def lower_bound(self) -> int: ...

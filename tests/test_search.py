@@ -90,7 +90,7 @@ def test_lazy_moves_skip_steps_but_no_position():
     def positions(board, *without):
         problem = Problem(board, without=frozenset({"shortcuts", *without}))
         search = freecell.deal(problem).exact_search(1, 1 << 30)
-        outcome = search.advance(_kernel.NO_BUDGET, 1e6, 1 << 60)
+        outcome = search.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60)
         return search.expansions if outcome == _kernel.Outcome.EXHAUSTED else None
 
     boards = [fewmoves.deal(number, ranks=9, columns=5, cells=2) for number in range(1, 150)]
@@ -141,7 +141,7 @@ def test_threads_find_the_same_length(jobs):
 def test_threads_find_the_same_plan_in_a_beam(jobs):
     def plan(threads):
         beam = freecell.deal(Problem(fewmoves.deal(3))).beam_search(600, threads, 1 << 30)
-        assert beam.advance(_kernel.NO_BUDGET, 1e6, 1 << 60) == _kernel.Outcome.FOUND
+        assert beam.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) == _kernel.Outcome.FOUND
         return beam.plan()
 
     assert plan(jobs) == plan(1)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fewmoves.planner import _kernel
 from fewmoves.planner.engines import Finding, Problem, Slice
-from fewmoves.planner.engines.search import detour_budget
+from fewmoves.planner.engines.search import cost_limit
 from fewmoves.planner.games import kernel_for
 
 _WIDENING = 4
@@ -38,11 +38,11 @@ class HeuristicEngine:
         return self._beam is not None
 
     def advance(self, horizon: int | None, work: Slice) -> Finding:
-        budget = detour_budget(self._problem, horizon)
+        limit = cost_limit(self._problem, horizon)
         if self._beam is None:
             self._beam = self._deal.beam_search(self.width, self._threads, self._free_bytes())
         beam = self._beam
-        outcome = beam.advance(budget, *work)
+        outcome = beam.advance(limit, *work)
         if outcome == _kernel.Outcome.RUNNING:
             return Finding()
         self.close()

@@ -6,11 +6,11 @@ from fewmoves.planner.engines import Finding, Problem, Slice
 from fewmoves.planner.games import kernel_for
 
 
-def detour_budget(problem: Problem, horizon: int | None) -> int:
+def cost_limit(problem: Problem, horizon: int | None) -> int:
     if horizon is None:
-        return _kernel.NO_BUDGET
+        return _kernel.NO_COST_LIMIT
     fixed = family_of(problem.board.rules).fixed_moves(problem.board)
-    return min(horizon - fixed, _kernel.NO_BUDGET)
+    return min(horizon - fixed, _kernel.NO_COST_LIMIT)
 
 
 def relaxed_bound(problem: Problem) -> int:
@@ -38,7 +38,7 @@ class SearchEngine:
     def advance(self, horizon: int | None, work: Slice) -> Finding:
         search = self._search
         assert search is not None
-        outcome = search.advance(detour_budget(self._problem, horizon), *work)
+        outcome = search.advance(cost_limit(self._problem, horizon), *work)
         self.states = search.expansions
         if outcome == _kernel.Outcome.EXHAUSTED and horizon is None:
             return Finding(is_unsolvable=True)

@@ -26,7 +26,7 @@ def deal(problem: Problem) -> _kernel.Game:
         without=sorted(problem.without & set(_kernel.FREECELL_REDUCTIONS)),
         never_in_cell=sum(1 << card for card in conditions.never_in_cell),
         home_before=conditions.home_before,
-        most_cell_moves=-1 if cap is None else min(cap, _kernel.NO_BUDGET),
+        most_cell_moves=-1 if cap is None else min(cap, _kernel.NO_COST_LIMIT),
     )
 
 

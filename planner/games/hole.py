@@ -18,7 +18,7 @@ def deal(problem: Problem) -> _kernel.Game:
     board, rules = problem.board, problem.board.rules
     assert board.hole is not None
     held = [rank_of(card) - 1 for card in board.cells if card is not None]
-    uses = rules.cells * _kernel.NO_BUDGET if rules.cell_uses is None else rules.cell_uses
+    uses = rules.cells * _kernel.NO_COST_LIMIT if rules.cell_uses is None else rules.cell_uses
     return _kernel.hole(
         piles=[[rank_of(card) - 1 for card in pile] for pile in board.columns],
         hole=rank_of(board.hole) - 1,

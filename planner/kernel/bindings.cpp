@@ -111,7 +111,7 @@ void bind_spider(nb::module_& module) {
 }  // namespace
 
 NB_MODULE(_kernel, module) {
-  module.attr("NO_BUDGET") = kNoBudget;
+  module.attr("NO_COST_LIMIT") = kNoCostLimit;
   nb::enum_<Outcome>(module, "Outcome")
       .value("RUNNING", Outcome::kRunning)
       .value("FOUND", Outcome::kFound)

@@ -11,7 +11,7 @@ namespace fewmoves::freecell {
 
 class BoundCache {
  public:
-  // Short searches should not pay for a large table, but a shared one cannot grow.
+  // Short searches should not pay for a large cache, but a shared one cannot grow.
   BoundCache(Allowance& allowance, int threads)
       : allowance_(allowance),
         is_shared_(threads > 1),

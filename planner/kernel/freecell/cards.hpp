@@ -11,14 +11,14 @@ namespace fewmoves::freecell {
 using Cards = std::uint64_t;
 
 constexpr int kCardCount = 52;
-// Places that are not cards. They follow the cards, so that tables can be indexed by either.
+// Places that are not cards. They follow the cards, so that arrays can be indexed by either.
 constexpr int kFloor = 52;
 constexpr int kCell = 53;
 constexpr int kHome = 54;
 constexpr int kPlaceCount = 56;
 
 // For each card, a set of cards.
-using CardTable = std::array<Cards, kPlaceCount>;
+using CardSets = std::array<Cards, kPlaceCount>;
 
 constexpr Cards kAll = (Cards{1} << kCardCount) - 1;
 constexpr Cards kAces = 0xF;

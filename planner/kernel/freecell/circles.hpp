@@ -9,8 +9,8 @@ namespace fewmoves::freecell {
 class Circles {
  public:
   // `groups` gives, for each card, the cards that one move frees with it; by default none.
-  [[gnu::noinline]] Circles(const CardTable& blocks, Cards doubtful,
-                            const CardTable* groups = nullptr)
+  [[gnu::noinline]] Circles(const CardSets& blocks, Cards doubtful,
+                            const CardSets* groups = nullptr)
       : doubtful_(doubtful), groups_(groups) {
     for (int card : Each{doubtful}) {
       for (int blocked : Each{blocks[card] & doubtful}) blockers_[blocked] |= only(card);
@@ -69,8 +69,8 @@ class Circles {
   }
 
   Cards doubtful_;
-  const CardTable* groups_;
-  CardTable blockers_{};
+  const CardSets* groups_;
+  CardSets blockers_{};
 };
 
 }  // namespace fewmoves::freecell

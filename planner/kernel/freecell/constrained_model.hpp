@@ -18,7 +18,7 @@ class ConstrainedModel : public BeamTraits {
 
   ConstrainedModel(const Deal& deal, Allowance& allowance, int threads)
       : deal_(deal), plain_(deal, allowance, threads), at_(deal) {
-    const int cap = deal.conditions.most_cell_moves;
+    const int cap = deal.constraints.most_cell_moves;
     // Plain plans fill a cell in about every second detour. Below that, cell moves are scarce.
     if (cap >= 0) price_ = std::min(2 * kDetour, kDetour * plain_.root().bound / (3 * cap + 1));
   }
@@ -36,13 +36,13 @@ class ConstrainedModel : public BeamTraits {
   }
 
   void propose(const Key& key, int, int, std::vector<Child<Key>>& children) {
-    const Conditions& conditions = deal_.conditions;
+    const Constraints& constraints = deal_.constraints;
     at_.load(key.position.position());
     Steps<false>(at_, deal_.reductions, kMostWaste).for_each([&](const Step& step) {
-      const bool is_capped = conditions.most_cell_moves >= 0;
+      const bool is_capped = constraints.most_cell_moves >= 0;
       const int cell_moves = is_capped ? key.cell_moves + count(step.dug) : 0;
-      if (step.dug & conditions.never_in_cell) return;
-      if (is_capped && cell_moves > conditions.most_cell_moves) return;
+      if (step.dug & constraints.never_in_cell) return;
+      if (is_capped && cell_moves > constraints.most_cell_moves) return;
       Successor next(at_, step);
       next.play([&](Cards ready) {
         const Cards home = next.position.home();

@@ -1,4 +1,4 @@
-// Recognises cramped positions that cannot be won within the budget.
+// Recognises cramped positions that cannot be won within the cost limit.
 //
 // A plan's first detour with a doomed or doubtful card, a *payer*, may be one that the bound has
 // counted. Every other detour is wasted, and a card that lands where it is doomed will waste one.

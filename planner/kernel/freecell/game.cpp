@@ -22,7 +22,7 @@ void check(const Deal& deal) {
       if (is_sound) seen |= only(card);
     }
   }
-  for (auto [first, second] : deal.conditions.home_before) {
+  for (auto [first, second] : deal.constraints.home_before) {
     is_sound = is_sound && std::min(first, second) >= 0 && std::max(first, second) < kCardCount;
   }
   // The cards that are home must be the lowest of their suits.
@@ -35,7 +35,7 @@ void check(const Deal& deal) {
 
 std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
   check(deal);
-  if (deal.conditions.any()) {
+  if (deal.constraints.any()) {
     return std::make_unique<ModelGame<CardModel, Beam<ConstrainedModel>>>(std::move(deal));
   }
   if (moves_runs) return std::make_unique<ModelGame<RunModel>>(std::move(deal));

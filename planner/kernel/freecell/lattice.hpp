@@ -28,7 +28,7 @@ template <int kVectors>
 class Lattice {
  public:
   // `axes` holds each axis's cards: at most 7 for bytes and bits, and 4 * kVectors - 1 for words.
-  static int count_levels(const CardTable& blocks, const Cards (&axes)[4], int most) {
+  static int count_levels(const CardSets& blocks, const Cards (&axes)[4], int most) {
     const int slices = count(axes[0]) + 1;
     Words all_pay[kMostSlices][kVectors], reached[kMostSlices][kVectors];
     mark_nodes_where_all_pay(blocks, axes, all_pay);
@@ -59,7 +59,7 @@ class Lattice {
   static constexpr std::uint64_t kFirstBits = 0x0101010101010101;
 
   // Where a card is the top of its suit and blocks nothing, the nodes form a box.
-  static void mark_nodes_where_all_pay(const CardTable& blocks, const Cards (&axes)[4],
+  static void mark_nodes_where_all_pay(const CardSets& blocks, const Cards (&axes)[4],
                                        Slice* all_pay) {
     const int slices = count(axes[0]) + 1;
     Slice boxes_up_to[kMostSlices];
@@ -119,7 +119,7 @@ class Lattice {
   }
 };
 
-inline int count_on_lattice(const CardTable& blocks, Cards doubtful, int most) {
+inline int count_on_lattice(const CardSets& blocks, Cards doubtful, int most) {
   Cards blocked = 0;
   for (int card : Each{doubtful}) blocked |= blocks[card];
   doubtful &= blocked;
@@ -146,7 +146,7 @@ inline int count_on_lattice(const CardTable& blocks, Cards doubtful, int most) {
 
 // The fewest of the doubtful cards that break all their circles, or `most` if that is less.
 // It is too large to be inlined into each of its callers.
-[[gnu::noinline]] inline int count_circle_breakers(bool use_avx2, const CardTable& blocks,
+[[gnu::noinline]] inline int count_circle_breakers(bool use_avx2, const CardSets& blocks,
                                                    Cards doubtful, int most = kCardCount) {
   return dispatch(use_avx2, [&] { return count_on_lattice(blocks, doubtful, most); });
 }

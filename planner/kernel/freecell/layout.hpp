@@ -1,4 +1,4 @@
-// A position unpacked into the tables that move generation and the bound read.
+// A position unpacked into the sets that move generation and the bound read.
 #pragma once
 
 #include <array>
@@ -11,11 +11,11 @@ class Layout {
  public:
   explicit Layout(const Deal& deal)
       : deck((Cards{1} << 4 * deal.ranks) - 1),
-        never_in_cell(deal.conditions.never_in_cell),
+        never_in_cell(deal.constraints.never_in_cell),
         cells_(deal.cells),
         columns_(static_cast<int>(deal.columns.size())),
         same_suit_(deal.same_suit),
-        home_before_(deal.conditions.home_before),
+        home_before_(deal.constraints.home_before),
         floor_takes_(deal.kings_only ? kAces << 4 * (deal.ranks - 1) : kAll) {
     for (int card : Each{deck}) children_of[card] = children(only(card));
     Cards in_columns = 0;
@@ -135,8 +135,8 @@ class Layout {
   int free_cells = 0;
   int empty_columns = 0;
   std::array<std::uint8_t, kPlaceCount> under = filled(kCell);
-  CardTable blocks{};
-  CardTable children_of{};
+  CardSets blocks{};
+  CardSets children_of{};
 
  private:
   static std::array<std::uint8_t, kPlaceCount> filled(std::uint8_t place) {
@@ -158,7 +158,7 @@ class Layout {
   std::array<std::array<std::uint8_t, kCardCount + 1>, kMostColumns> dealt_{};  // By height.
   std::array<Cards, kMostColumns> dealt_columns_{};
   std::array<std::uint8_t, kPlaceCount> dealt_under_ = filled(kCell);
-  CardTable dealt_blocks_{};
+  CardSets dealt_blocks_{};
   Cards dealt_doomed_ = 0;
   Cards dealt_doubtful_ = 0;
 };

@@ -24,7 +24,7 @@ struct Reductions {
 };
 
 // Side constraints. Only the beam honours them.
-struct Conditions {
+struct Constraints {
   Cards never_in_cell = 0;
   std::vector<std::pair<int, int>> home_before;
   int most_cell_moves = -1;  // Negative for no cap.
@@ -40,7 +40,7 @@ struct Deal {
   bool same_suit = false;
   bool kings_only = false;
   Reductions reductions;
-  Conditions conditions = {};
+  Constraints constraints = {};
 };
 
 // Cells and columns have no names, so positions that differ only in their order are one.
@@ -71,7 +71,7 @@ struct Position {
     first |= cards;
     second &= ~cards;
   }
-  // `code` is first + 2 * second, as in the table above.
+  // `code` is first + 2 * second, as listed above.
   void put_in_column(int card, int code) {
     gone &= ~only(card);
     first = (first & ~only(card)) | Cards(code & 1) << card;

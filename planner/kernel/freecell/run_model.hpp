@@ -108,7 +108,7 @@ class RunModel : public BeamTraits {
   Layout at_;
   Layout child_;
   std::shared_ptr<BoundCache> cache_;
-  CardTable runs_{};
+  CardSets runs_{};
   std::vector<Step> steps_;
 };
 

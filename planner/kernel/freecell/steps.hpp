@@ -130,7 +130,7 @@ class Steps {
   Cards playable_;
   Cards safe_;
   Cards reached_ = 0;  // The cards that the free cells can uncover.
-  CardTable cover_;    // For those, the cards on top of them.
+  CardSets cover_;     // For those, the cards on top of them.
   std::array<std::uint8_t, kPlaceCount> top_;
   std::array<Cards, kMostColumns> clearable_;
   int clearable_count_ = 0;

@@ -18,7 +18,7 @@ template <bool kRuns>
 Plan trace_step(const Layout& at, const Reductions& reductions, const Position& end) {
   std::optional<Plan> shortest;
   int its_cell_moves = 0;
-  Steps<kRuns>(at, reductions, kNoBudget).for_each([&](const Step& step) {
+  Steps<kRuns>(at, reductions, kNoCostLimit).for_each([&](const Step& step) {
     if (step.dug & at.never_in_cell) return;
     Plan plan;
     trace_cell_moves(at, step.dug, plan);

@@ -12,7 +12,7 @@ namespace fewmoves::freecell {
 // The axes are the rows and the columns of an array, the lanes of a vector and the bits of a lane.
 class WideLattice {
  public:
-  static int count_levels(const CardTable& blocks, const Cards (&axes)[4], int most) {
+  static int count_levels(const CardSets& blocks, const Cards (&axes)[4], int most) {
     const int rows = count(axes[0]) + 1, columns = count(axes[1]) + 1;
     Grid all_pay, reached;
     mark_nodes_where_all_pay(blocks, axes, all_pay);
@@ -47,7 +47,7 @@ class WideLattice {
   using Grid = Plane[kSide][kSide];
 
   // Where a card is the top of its suit and blocks nothing, the nodes form a box.
-  static void mark_nodes_where_all_pay(const CardTable& blocks, const Cards (&axes)[4],
+  static void mark_nodes_where_all_pay(const CardSets& blocks, const Cards (&axes)[4],
                                        Grid& all_pay) {
     const Plane lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     for (int i = 0; i <= count(axes[0]); ++i) {

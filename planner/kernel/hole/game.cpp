@@ -23,7 +23,7 @@ class DivingSearch : public Search {
     if (!diver_) diver_.emplace(deal_, allowance_);
     return diver_->dive(uses, kDiveStates);
   }
-  int most_uses() const { return std::min(budget_, deal_.uses_left); }
+  int most_uses() const { return std::min(cost_limit_, deal_.uses_left); }
 
  private:
   Deal deal_;
@@ -34,7 +34,9 @@ class DivingSearch : public Search {
 class FewestUses : public DivingSearch {
  public:
   using DivingSearch::DivingSearch;
-  int lower_bound() const override { return outcome_ == Outcome::kExhausted ? budget_ + 1 : uses_; }
+  int lower_bound() const override {
+    return outcome_ == Outcome::kExhausted ? cost_limit_ + 1 : uses_;
+  }
 
  private:
   void work(std::uint64_t) override {
@@ -60,7 +62,7 @@ class FewestUses : public DivingSearch {
   bool is_winnable_ = false;
 };
 
-// A few dives for any win within the budget.
+// A few dives for any win within the cost limit.
 class QuickTry : public DivingSearch {
  public:
   QuickTry(const Deal& deal, std::size_t states, std::size_t memory_bytes)
@@ -69,7 +71,7 @@ class QuickTry : public DivingSearch {
 
  private:
   void work(std::uint64_t) override {
-    const Answer answer = budget_ < 0 ? Answer::kLost : dive(most_uses());
+    const Answer answer = cost_limit_ < 0 ? Answer::kLost : dive(most_uses());
     if (answer == Answer::kWon) {
       outcome_ = Outcome::kFound;
     } else if (answer == Answer::kLost || expansions() >= states_) {

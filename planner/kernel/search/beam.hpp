@@ -82,7 +82,7 @@ class Beam : public Search {
     seen_.emplace(allowance_);
     kept_.emplace_back();
     const auto root = helpers_[0].model.root();
-    if (root.bound <= budget_) keep({root.key, 0, 0, root.bound});
+    if (root.bound <= cost_limit_) keep({root.key, 0, 0, root.bound});
   }
 
   void expand(std::size_t end) {
@@ -96,7 +96,7 @@ class Beam : public Search {
     share(next_, end, [&](Helper& helper, std::size_t i) {
       auto& children = helper.children;
       const std::size_t before = children.size();
-      helper.model.propose(kept_[i].key, kept_[i].bound, budget_ - cost_ - kept_[i].bound,
+      helper.model.propose(kept_[i].key, kept_[i].bound, cost_limit_ - cost_ - kept_[i].bound,
                            children);
       for (std::size_t j = before; j < children.size(); ++j) {
         children[j].parent = static_cast<std::uint32_t>(i);
@@ -170,7 +170,7 @@ class Beam : public Search {
         finalists[j].promise = appraisal.promise;
       });
       const auto is_too_dear = [&](const Candidate& state) {
-        return cost_ + state.bound > budget_;
+        return cost_ + state.bound > cost_limit_;
       };
       finalists.erase(std::remove_if(finalists.begin() + appraised, finalists.end(), is_too_dear),
                       finalists.end());

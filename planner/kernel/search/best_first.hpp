@@ -1,7 +1,7 @@
 // The exact search: A*, in rounds that threads share and that the caller can stop between.
 //
 // Each thread owns the states whose hash falls to it. In a round every thread first expands states
-// and posts their children to the owners, then stores its own post. So no table needs a lock.
+// and posts their children to the owners, then stores its own post. So no shard needs a lock.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +35,7 @@ class BestFirst : public Search {
 
   // Every state of a lower estimate has been expanded.
   int lower_bound() const override {
-    return outcome_ == Outcome::kExhausted ? budget_ + 1 : estimate_;
+    return outcome_ == Outcome::kExhausted ? cost_limit_ + 1 : estimate_;
   }
 
   std::uint64_t expansions() const override {
@@ -79,7 +79,7 @@ class BestFirst : public Search {
   }
 
   void work(std::uint64_t most_states) override {
-    if (estimate_ > budget_) {
+    if (estimate_ > cost_limit_) {
       outcome_ = Outcome::kExhausted;
       return;
     }
@@ -133,7 +133,7 @@ class BestFirst : public Search {
     }
     worker.expansions += worker.parents.size();
     worker.children.clear();
-    worker.model.expand(worker.parents, bound, budget_ - estimate_, worker.children);
+    worker.model.expand(worker.parents, bound, cost_limit_ - estimate_, worker.children);
     for (const auto& child : worker.children) post(worker, child, batch.cost);
   }
 

@@ -31,7 +31,7 @@ namespace fewmoves {
 using Plan = std::vector<std::pair<int, int>>;
 
 // Larger than the cost of any plan that fits in memory.
-constexpr int kNoBudget = 1 << 14;
+constexpr int kNoCostLimit = 1 << 14;
 
 // What a model wants to remember of the path to a state. Zero says nothing.
 using Note = std::uint32_t;

@@ -16,13 +16,13 @@ class Search {
   explicit Search(std::size_t memory_bytes) : allowance_(memory_bytes) {}
   virtual ~Search() = default;
 
-  // Looks for a plan that costs at most `budget`, for about `seconds` or `states` expansions.
-  // States beyond a budget are dropped for good, so the smallest budget given so far holds.
-  Outcome advance(int budget, double seconds, std::uint64_t states) {
+  // Looks for a plan that costs at most `cost_limit`, for about `seconds` or `states` expansions.
+  // States beyond a cost limit are dropped for good, so the smallest cost limit given so far holds.
+  Outcome advance(int cost_limit, double seconds, std::uint64_t states) {
     using Clock = std::chrono::steady_clock;
     const auto deadline = Clock::now() + std::chrono::duration<double>(seconds);
     const std::uint64_t before = expansions();
-    budget_ = std::min(budget_, budget);
+    cost_limit_ = std::min(cost_limit_, cost_limit);
     try {
       while (outcome_ == Outcome::kRunning) {
         work(states - (expansions() - before));
@@ -46,7 +46,7 @@ class Search {
   virtual void work(std::uint64_t most) = 0;
 
   Allowance allowance_;
-  int budget_ = kNoBudget;
+  int cost_limit_ = kNoCostLimit;
   Outcome outcome_ = Outcome::kRunning;
 };
 

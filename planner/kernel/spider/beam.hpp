@@ -31,7 +31,7 @@ class StagedBeam : public Search {
 
  private:
   struct State {
-    Table table;
+    Position position;
     std::uint32_t link;
     int cost;
     int score;
@@ -59,7 +59,7 @@ class StagedBeam : public Search {
     if (next_ < layer_.size()) return;
     choose_layer();
     if (outcome_ != Outcome::kRunning) return;
-    const bool is_last_stage = layer_.empty() || !layer_[0].table.rows_left();
+    const bool is_last_stage = layer_.empty() || !layer_[0].position.rows_left();
     if (layer_.empty() || ++idle_layers_ > (is_last_stage ? kLastPatience : kPatience)) {
       start_next_stage();
     }
@@ -68,7 +68,7 @@ class StagedBeam : public Search {
   void start() {
     allowance_.take(width_ * (8 * sizeof(State) + 64 * sizeof(Candidate)));
     trail_.emplace_back();
-    dealt_.push_back({Table(deal_), 0, 0, 0});
+    dealt_.push_back({Position(deal_), 0, 0, 0});
     start_next_stage();
   }
 
@@ -79,7 +79,7 @@ class StagedBeam : public Search {
     best_score_ = dealt_cutoff_ = 1 << 30;
     seen_.emplace(allowance_);
     for (State& state : std::exchange(dealt_, {})) {
-      if (is_new(state.table)) admit(state, layer_);
+      if (is_new(state.position)) admit(state, layer_);
     }
     if (layer_.empty() && outcome_ == Outcome::kRunning) outcome_ = Outcome::kExhausted;
   }
@@ -87,16 +87,16 @@ class StagedBeam : public Search {
   void propose(std::size_t index) {
     const State& state = layer_[index];
     int first_empty = 0;
-    while (first_empty < kMostColumns && state.table.height(first_empty)) ++first_empty;
-    state.table.for_each_move(deal_, [&](const Move& move) {
+    while (first_empty < kMostColumns && state.position.height(first_empty)) ++first_empty;
+    state.position.for_each_move(deal_, [&](const Move& move) {
       if (!move.cost()) return;
-      const bool is_whole_column = move.cards == state.table.height(move.source);
-      if (!state.table.height(move.target) && (move.target != first_empty || is_whole_column))
+      const bool is_whole_column = move.cards == state.position.height(move.source);
+      if (!state.position.height(move.target) && (move.target != first_empty || is_whole_column))
         return;
-      const int score = state.score + Disorder::kMove + disorder_.change(state.table, move);
+      const int score = state.score + Disorder::kMove + disorder_.change(state.position, move);
       candidates_.push_back({score, static_cast<std::uint32_t>(index), move});
     });
-    if (state.table.rows_left()) try_dealing(state);
+    if (state.position.rows_left()) try_dealing(state);
   }
 
   void choose_layer() {
@@ -107,8 +107,8 @@ class StagedBeam : public Search {
       std::ranges::sort(from, to, {}, &Candidate::score);
       for (; from != to && layer.size() < width_; ++from) {
         State state = layer_[from->parent];
-        state.table.make(deal_, from->move);
-        if (!is_new(state.table)) continue;
+        state.position.make(deal_, from->move);
+        if (!is_new(state.position)) continue;
         record(state, from->move);
         admit(state, layer);
       }
@@ -120,20 +120,20 @@ class StagedBeam : public Search {
 
   // Removes finished runs at once, unless too few cards would be left to deal on.
   void admit(State& state, std::vector<State>& layer) {
-    Table& table = state.table;
+    Position& position = state.position;
     const int columns = static_cast<int>(deal_.columns.size());
     for (int column = 0; column < columns; ++column) {
-      while (table.run_length(column) == deal_.ranks &&
-             (!table.rows_left() || table.size() - deal_.ranks >= columns)) {
+      while (position.run_length(column) == deal_.ranks &&
+             (!position.rows_left() || position.size() - deal_.ranks >= columns)) {
         play(state, {Card(column), kRemoved, Card(deal_.ranks)});
       }
     }
-    if (state.cost + table.unlinked_cards(deal_.ranks) > budget_) return;
-    if (table.is_won() && outcome_ == Outcome::kRunning) {
+    if (state.cost + position.unlinked_cards(deal_.ranks) > cost_limit_) return;
+    if (position.is_won() && outcome_ == Outcome::kRunning) {
       won_ = state.link;
       outcome_ = Outcome::kFound;
     }
-    const int disorder = disorder_.of(table);
+    const int disorder = disorder_.of(position);
     state.score = disorder + Disorder::kMove * state.cost;
     if (disorder < best_score_) {
       best_score_ = disorder;
@@ -147,22 +147,22 @@ class StagedBeam : public Search {
     std::array<Move, kMostColumns + 1> moves;
     int count = 0;
     for (int column = 0; column < std::ssize(deal_.columns); ++column) {
-      if (state.table.height(column)) continue;
+      if (state.position.height(column)) continue;
       int least = 1 << 30;
-      state.table.for_each_move(deal_, [&](const Move& move) {
-        if (move.target != column || move.cards == state.table.height(move.source)) return;
-        if (const int change = disorder_.change(state.table, move); change < least) {
+      state.position.for_each_move(deal_, [&](const Move& move) {
+        if (move.target != column || move.cards == state.position.height(move.source)) return;
+        if (const int change = disorder_.change(state.position, move); change < least) {
           least = change;
           moves[count] = move;
         }
       });
       if (least == 1 << 30) return;
-      state.table.make(deal_, moves[count++]);
+      state.position.make(deal_, moves[count++]);
     }
     moves[count] = {kStock, 0, 0};
-    state.table.make(deal_, moves[count]);
-    state.score =
-        disorder_.of(state.table) + Disorder::kMove * (state.cost + count) - prospect(state.table);
+    state.position.make(deal_, moves[count]);
+    state.score = disorder_.of(state.position) + Disorder::kMove * (state.cost + count) -
+                  prospect(state.position);
     if (state.score >= dealt_cutoff_) return;
     for (int i = 0; i <= count; ++i) record(state, moves[i]);
     dealt_.push_back(state);
@@ -170,11 +170,11 @@ class StagedBeam : public Search {
   }
 
   // Half of what the best move from each column would gain.
-  int prospect(const Table& table) const {
+  int prospect(const Position& position) const {
     int gains[kMostColumns] = {}, total = 0;
-    table.for_each_move(deal_, [&](const Move& move) {
+    position.for_each_move(deal_, [&](const Move& move) {
       if (move.cost())
-        gains[move.source] = std::max(gains[move.source], -disorder_.change(table, move));
+        gains[move.source] = std::max(gains[move.source], -disorder_.change(position, move));
     });
     for (int gain : gains) total += gain;
     return total / 2;
@@ -188,7 +188,7 @@ class StagedBeam : public Search {
   }
 
   void play(State& state, const Move& move) {
-    state.table.make(deal_, move);
+    state.position.make(deal_, move);
     record(state, move);
   }
 
@@ -200,12 +200,12 @@ class StagedBeam : public Search {
   }
 
   // A hash is enough here: a collision can cost a plan, but never forge one.
-  bool is_new(const Table& table) {
+  bool is_new(const Position& position) {
     std::uint64_t hash = 0;
     for (int column = 0; column < kMostColumns; ++column) {
-      std::uint64_t part = table.rows_left() ? column + 1 : 0;
-      for (int i = 0; i < table.height(column); ++i)
-        part = part * 0x100000001B3 + table.cards(column)[i] + 1;
+      std::uint64_t part = position.rows_left() ? column + 1 : 0;
+      for (int i = 0; i < position.height(column); ++i)
+        part = part * 0x100000001B3 + position.cards(column)[i] + 1;
       hash += mix(part, 0);
     }
     const auto low = static_cast<std::uint32_t>(hash),

@@ -1,7 +1,7 @@
 // How Spider's beam ranks positions: a penalty for each card, by what it lies on.
 #pragma once
 
-#include "spider/table.hpp"
+#include "spider/position.hpp"
 
 namespace fewmoves::spider {
 
@@ -27,24 +27,24 @@ class Disorder {
 
   int of(Card card, Card below) const { return penalties_[below][card % kFaceDown]; }
 
-  int of(const Table& table) const {
-    int total = table.size() / ranks_ * kRun;
+  int of(const Position& position) const {
+    int total = position.size() / ranks_ * kRun;
     for (int column = 0; column < kMostColumns; ++column) {
       Card below = kFloor;
-      for (int i = 0; i < table.height(column); ++i) {
-        total += of(table.cards(column)[i], below);
-        below = table.cards(column)[i];
+      for (int i = 0; i < position.height(column); ++i) {
+        total += of(position.cards(column)[i], below);
+        below = position.cards(column)[i];
       }
     }
     return total;
   }
 
   // The change that the move of a run makes.
-  int change(const Table& table, const Move& move) const {
-    const int start = table.height(move.source) - move.cards;
-    const Card* source = table.cards(move.source);
-    const int height = table.height(move.target);
-    return of(source[start], height ? table.cards(move.target)[height - 1] : kFloor) -
+  int change(const Position& position, const Move& move) const {
+    const int start = position.height(move.source) - move.cards;
+    const Card* source = position.cards(move.source);
+    const int height = position.height(move.target);
+    return of(source[start], height ? position.cards(move.target)[height - 1] : kFloor) -
            of(source[start], start ? source[start - 1] : kFloor);
   }
 

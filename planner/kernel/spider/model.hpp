@@ -3,19 +3,19 @@
 
 #include <stdexcept>
 
-#include "spider/table.hpp"
+#include "spider/position.hpp"
 
 namespace fewmoves::spider {
 
 class Model {
  public:
   using Deal = spider::Deal;
-  using Key = Table;
+  using Key = Position;
 
   Model(const Deal& deal, Allowance&, int = 1) : deal_(deal) {}
 
-  Child<Key> root() const { return child(Table(deal_), 0); }
-  bool is_won(const Key& table, int) const { return table.is_won(); }
+  Child<Key> root() const { return child(Position(deal_), 0); }
+  bool is_won(const Key& position, int) const { return position.is_won(); }
 
   void expand(const std::vector<Parent<Key>>& parents, int bound, int slack,
               std::vector<Child<Key>>& children) const {
@@ -28,32 +28,32 @@ class Model {
     }
   }
 
-  // The path's columns may be sorted, so follow it on a table that keeps them in place.
+  // The path's columns may be sorted, so follow it on a position that keeps them in place.
   Plan moves(const std::vector<Key>& path) const {
     Plan plan;
-    Table table(deal_);
+    Position position(deal_);
     for (std::size_t i = 1; i < path.size(); ++i) {
       Move found{};
-      table.for_each_move(deal_, [&](const Move& move) {
-        if (after(table, move).key == path[i]) found = move;
+      position.for_each_move(deal_, [&](const Move& move) {
+        if (after(position, move).key == path[i]) found = move;
       });
       if (!found.source && !found.cards) throw std::logic_error("a stored move cannot be repeated");
-      table.make(deal_, found);
+      position.make(deal_, found);
       plan.push_back(found.spelled());
     }
     return plan;
   }
 
  private:
-  Child<Key> after(Table table, const Move& move) const {
-    table.make(deal_, move);
-    return child(table, move.cost());
+  Child<Key> after(Position position, const Move& move) const {
+    position.make(deal_, move);
+    return child(position, move.cost());
   }
 
-  Child<Key> child(const Table& table, int cost) const {
+  Child<Key> child(const Position& position, int cost) const {
     const int columns = static_cast<int>(deal_.columns.size());
-    return {deal_.reductions.column_order ? table.with_columns_sorted(columns) : table, cost,
-            deal_.reductions.links ? table.unlinked_cards(deal_.ranks) : 0};
+    return {deal_.reductions.column_order ? position.with_columns_sorted(columns) : position, cost,
+            deal_.reductions.links ? position.unlinked_cards(deal_.ranks) : 0};
   }
 
   Deal deal_;

@@ -27,11 +27,11 @@ struct Move {
   std::pair<int, int> spelled() const { return {source, target + 16 * cards}; }
 };
 
-// The columns lie end to end, and unused bytes are zero, so tables compare as plain memory.
-class Table {
+// The columns lie end to end, and unused bytes are zero, so positions compare as plain memory.
+class Position {
  public:
-  Table() = default;
-  explicit Table(const Deal& deal)
+  Position() = default;
+  explicit Position(const Deal& deal)
       : cards_{},
         starts_{},
         rows_left_(static_cast<std::uint8_t>(deal.stock.size() / deal.columns.size())) {
@@ -44,10 +44,10 @@ class Table {
     }
   }
 
-  bool operator==(const Table&) const = default;
+  bool operator==(const Position&) const = default;
   std::uint64_t hash() const {
     std::uint64_t words[15] = {}, hash = 0;
-    std::memcpy(words, this, sizeof(Table));
+    std::memcpy(words, this, sizeof(Position));
     for (std::uint64_t word : words) hash = mix(hash, word);
     return hash;
   }
@@ -116,7 +116,7 @@ class Table {
   }
 
   // Once the stock is gone, no rule tells one column from another.
-  Table with_columns_sorted(int columns) const {
+  Position with_columns_sorted(int columns) const {
     if (rows_left_) return *this;
     std::array<int, kMostColumns> order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
     const auto is_before = [&](int left, int right) {
@@ -129,7 +129,7 @@ class Table {
         std::swap(order[i], order[i - 1]);
       }
     }
-    Table sorted = *this;
+    Position sorted = *this;
     for (int column = 0; column < kMostColumns; ++column) {
       std::copy_n(cards(order[column]), height(order[column]),
                   &sorted.cards_[sorted.starts_[column]]);
