@@ -19,7 +19,6 @@ class CardModel : public BeamTraits {
       : reductions_(deal.reductions),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
         expansions_{Expansion(deal, reductions_), Expansion(deal, reductions_)},
-        proposal_(deal, for_beam(reductions_)),
         cache_(std::make_shared<BoundCache>(allowance, threads)) {}
 
   Child<Key> root() {
@@ -31,11 +30,12 @@ class CardModel : public BeamTraits {
     return bound == 0 && (reductions_.lattice || key.position().home() == layout().deck);
   }
 
+  // The two expansions take turns: one gathers while the cache's entries for the other arrive.
   void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, Children& children) {
     dispatch(use_avx2_, [&] {
       for (std::size_t i = 0; i <= parents.size(); ++i) {
         if (i < parents.size()) {
-          expansions_[i % 2].gather(parents[i], bound, slack);
+          expansions_[i % 2].gather(parents[i], bound, slack, DeadEnds::kDrop);
           expansions_[i % 2].ask(*cache_);
         }
         if (i > 0) expansions_[(i - 1) % 2].finish(*cache_, children);
@@ -43,16 +43,19 @@ class CardModel : public BeamTraits {
     });
   }
 
-  // The beam may have dropped the other paths to a position, so it rules out no step by history.
-  void propose(const Key& key, int bound, int slack, Children& children) {
+  // The slack is capped here, so a position that is a dead end within it may yet be won.
+  void propose(const Parent<Key>& parent, int bound, int slack, Children& children) {
     dispatch(use_avx2_, [&] {
       const int waste = std::min(slack, kMostWaste);
-      for (const Candidate& child : proposal_.gather({key, 0, 0}, bound, waste)) {
+      for (const Candidate& child : expansions_[0].gather(parent, bound, waste, DeadEnds::kKeep)) {
         const Successor& next = child.next;
         const int least = count(child.doomed) + child.least;
         const int doubt = kDetour * (child.most - child.least) / 3;
-        children.push_back({Key(next.position), next.step().cost(), least,
-                            rough_promise(next.position, next.exposed, least) + doubt});
+        children.push_back({.key = Key(next.position),
+                            .cost = next.step().cost(),
+                            .bound = least,
+                            .promise = rough_promise(next.position, next.exposed, least) + doubt,
+                            .parent = parent.name});
       }
     });
   }
@@ -74,18 +77,13 @@ class CardModel : public BeamTraits {
   Plan moves(const std::vector<Key>& path) { return trace<false>(layout(), reductions_, path); }
 
  private:
-  // The beam's slack is capped, so a dead end within it may yet be won.
-  static Reductions for_beam(Reductions reductions) {
-    reductions.dead_ends = false;
-    return reductions;
-  }
+  using DeadEnds = Expansion::DeadEnds;
 
   Layout& layout() { return expansions_[0].at; }
 
   Reductions reductions_;
   bool use_avx2_;
   Expansion expansions_[2];
-  Expansion proposal_;
   std::shared_ptr<BoundCache> cache_;
 };
 

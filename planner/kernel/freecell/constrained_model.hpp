@@ -35,7 +35,8 @@ class ConstrainedModel : public BeamTraits {
     return bound == 0 && play_out(at_, key.position.position(), ending);
   }
 
-  void propose(const Key& key, int, int, std::vector<Child<Key>>& children) {
+  void propose(const Parent<Key>& parent, int, int, std::vector<Child<Key>>& children) {
+    const Key& key = parent.key;
     const Constraints& constraints = deal_.constraints;
     at_.load(key.position.position());
     Steps<false>(at_, deal_.reductions, kMostWaste).for_each([&](const Step& step) {
@@ -50,7 +51,11 @@ class ConstrainedModel : public BeamTraits {
       });
       const Key child{freecell::Key(next.position), cell_moves};
       const Appraisal appraisal = appraise(child);
-      children.push_back({child, step.cost(), appraisal.bound, appraisal.promise});
+      children.push_back({.key = child,
+                          .cost = step.cost(),
+                          .bound = appraisal.bound,
+                          .promise = appraisal.promise,
+                          .parent = parent.name});
     });
   }
 

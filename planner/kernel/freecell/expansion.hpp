@@ -30,14 +30,18 @@ struct Candidate {
 
 class Expansion {
  public:
+  enum class DeadEnds { kDrop, kKeep };
+
   Expansion(const Deal& deal, const Reductions& reductions)
       : at(deal),
         reductions_(reductions),
         use_avx2_(reductions_.vector_instructions && has_avx2()) {}
 
   // Finds the children that may be worth their cost.
-  std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack) {
+  std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack,
+                                 DeadEnds dead_ends) {
     at.load(parent.key.position());
+    drops_dead_ends_ = reductions_.dead_ends && dead_ends == DeadEnds::kDrop;
     history_ = History(at, reductions_, parent.note);
     parent_name_ = parent.name;
     const int breakers = bound - count(at.doomed);
@@ -128,12 +132,13 @@ class Expansion {
       });
     }
     child.doubtful &= ~due(next.position.home());
-    return !reductions_.dead_ends || slack > 1 ||
+    return !drops_dead_ends_ ||
            !DeadEnd::is_reached(at, next, child.doomed | child.doubtful, slack);
   }
 
   Reductions reductions_;
   bool use_avx2_;
+  bool drops_dead_ends_ = false;
   History history_;
   std::uint32_t parent_name_ = 0;
   std::vector<Step> steps_ = std::vector<Step>(kMostSteps);

@@ -38,8 +38,8 @@ class RunModel : public BeamTraits {
     for (const auto& parent : parents) add_children(parent, bound, slack, children);
   }
 
-  void propose(const Key& key, int bound, int slack, Children& children) {
-    add_children({key, 0, 0}, bound, std::min(slack, kMostWaste), children);
+  void propose(const Parent<Key>& parent, int bound, int slack, Children& children) {
+    add_children(parent, bound, std::min(slack, kMostWaste), children);
   }
 
   Appraisal appraise(const Key& key) {

@@ -31,7 +31,7 @@ class Beam : public Search {
       path.push_back(kept_[number].key);
     }
     std::reverse(path.begin(), path.end());
-    return helpers_[0].model.moves(path);
+    return workers_[0].model.moves(path);
   }
 
  private:
@@ -48,7 +48,7 @@ class Beam : public Search {
     int cutoff = 1 << 30;  // Enough candidates are known to be better than this.
   };
 
-  struct alignas(64) Helper {
+  struct alignas(64) Worker {
     Model model;
     std::vector<Child<Key>> children = {};
   };
@@ -66,45 +66,43 @@ class Beam : public Search {
     expand(next_ + std::min<std::uint64_t>({most, kept_.size() - next_, 256u * threads_}));
   }
 
-  // Calls visit(helper, i) for each i from `first` to before `end`. Helpers take parts in order.
+  // Calls visit(worker, i) for each i from `first` to before `end`. Workers take parts in order.
   template <class Visit>
   void share(std::size_t first, std::size_t end, Visit visit) {
     team_.run([&](int member) {
       const auto start = [&](int part) { return first + (end - first) * part / threads_; };
-      for (std::size_t i = start(member); i < start(member + 1); ++i) visit(helpers_[member], i);
+      for (std::size_t i = start(member); i < start(member + 1); ++i) visit(workers_[member], i);
     });
   }
 
   void start() {
     // A few layers fill at once, each to twice what it holds.
     allowance_.take(width_ * kHeld * 10 * sizeof(Candidate));
-    helpers_ = std::vector(threads_, Helper{Model(deal_, allowance_, threads_)});
+    workers_ = std::vector(threads_, Worker{Model(deal_, allowance_, threads_)});
     seen_.emplace(allowance_);
     kept_.emplace_back();
-    const auto root = helpers_[0].model.root();
+    const auto root = workers_[0].model.root();
     if (root.bound <= cost_limit_) keep({root.key, 0, 0, root.bound});
   }
 
   void expand(std::size_t end) {
     for (std::size_t i = next_; i < end; ++i) {
-      if (helpers_[0].model.is_won(kept_[i].key, kept_[i].bound)) {
+      if (workers_[0].model.is_won(kept_[i].key, kept_[i].bound)) {
         next_ = i;
         outcome_ = Outcome::kFound;
         return;
       }
     }
-    share(next_, end, [&](Helper& helper, std::size_t i) {
-      auto& children = helper.children;
-      const std::size_t before = children.size();
-      helper.model.propose(kept_[i].key, kept_[i].bound, cost_limit_ - cost_ - kept_[i].bound,
-                           children);
-      for (std::size_t j = before; j < children.size(); ++j) {
-        children[j].parent = static_cast<std::uint32_t>(i);
-      }
+    share(next_, end, [&](Worker& worker, std::size_t i) {
+      // A note may skip a step in favour of another path, which a beam may have dropped.
+      const Parent<Key> parent{
+          .key = kept_[i].key, .note = 0, .name = static_cast<std::uint32_t>(i)};
+      const int bound = kept_[i].bound;
+      worker.model.propose(parent, bound, cost_limit_ - cost_ - bound, worker.children);
     });
     next_ = end;
-    for (Helper& helper : helpers_) {
-      for (const auto& child : helper.children) {
+    for (Worker& worker : workers_) {
+      for (const auto& child : worker.children) {
         const Candidate candidate{child.key, child.parent, child.promise, child.bound};
         if (child.cost) {
           offer(candidate, cost_ + child.cost);
@@ -112,7 +110,7 @@ class Beam : public Search {
           keep(candidate);
         }
       }
-      helper.children.clear();
+      worker.children.clear();
     }
   }
 
@@ -133,7 +131,7 @@ class Beam : public Search {
       outcome_ = Outcome::kExhausted;
       return;
     }
-    auto finalists = appraise(std::move(layers_[cost_].candidates));
+    auto finalists = choose_finalists(std::move(layers_[cost_].candidates));
     // States of one kind tend to share one fate, so each makes the next less welcome.
     sort_by_promise(finalists);
     std::vector<int> alike(8 * width_);
@@ -146,36 +144,49 @@ class Beam : public Search {
     for (const Candidate& finalist : finalists) keep(finalist);
   }
 
-  // The best candidates that are new. Those passed over stay unseen, for a later layer.
-  std::vector<Candidate> appraise(std::vector<Candidate> candidates) {
+  // The best candidates that are new and within the cost limit. Those passed over stay unseen, for
+  // a later layer.
+  std::vector<Candidate> choose_finalists(std::vector<Candidate> candidates) {
     sort_by_promise(candidates);
     Index in_layer(allowance_);
     in_layer.reserve(candidates.size());
     std::vector<Candidate> finalists;
     const std::size_t wanted = kAppraised * width_;
-    for (std::uint32_t i = 0; i < candidates.size() && finalists.size() < wanted;) {
-      const std::size_t appraised = finalists.size();
-      for (; i < candidates.size() && finalists.size() < wanted; ++i) {
-        const Key& key = candidates[i].key;
-        const auto hash = static_cast<std::uint32_t>(key.hash());
-        auto& slot = in_layer.find(
-            hash, [&](std::uint32_t other) { return candidates[other - 1].key == key; });
-        if (slot.number || find_kept(key, hash).number) continue;
-        in_layer.fill(slot, hash, i + 1);
-        finalists.push_back(candidates[i]);
+    std::size_t appraised = 0;
+    for (std::uint32_t i = 0; i < candidates.size() && appraised < wanted; ++i) {
+      if (is_first_sight(candidates, i, in_layer)) finalists.push_back(candidates[i]);
+      // Appraisal may drop some, which makes room for more.
+      if (finalists.size() == wanted || i + 1 == candidates.size()) {
+        appraise(finalists, appraised);
+        appraised = finalists.size();
       }
-      share(appraised, finalists.size(), [&](Helper& helper, std::size_t j) {
-        const Appraisal appraisal = helper.model.appraise(finalists[j].key);
-        finalists[j].bound = appraisal.bound;
-        finalists[j].promise = appraisal.promise;
-      });
-      const auto is_too_dear = [&](const Candidate& state) {
-        return cost_ + state.bound > cost_limit_;
-      };
-      finalists.erase(std::remove_if(finalists.begin() + appraised, finalists.end(), is_too_dear),
-                      finalists.end());
     }
     return finalists;
+  }
+
+  // Whether candidate `i` is neither kept already nor in `in_layer`, which it then joins.
+  bool is_first_sight(const std::vector<Candidate>& candidates, std::uint32_t i, Index& in_layer) {
+    const Key& key = candidates[i].key;
+    const auto hash = static_cast<std::uint32_t>(key.hash());
+    auto& slot =
+        in_layer.find(hash, [&](std::uint32_t other) { return candidates[other - 1].key == key; });
+    if (slot.number || find_kept(key, hash).number) return false;
+    in_layer.fill(slot, hash, i + 1);
+    return true;
+  }
+
+  // Gives the finalists from `first` on their true bounds, and drops those beyond the cost limit.
+  void appraise(std::vector<Candidate>& finalists, std::size_t first) {
+    share(first, finalists.size(), [&](Worker& worker, std::size_t i) {
+      const Appraisal appraisal = worker.model.appraise(finalists[i].key);
+      finalists[i].bound = appraisal.bound;
+      finalists[i].promise = appraisal.promise;
+    });
+    const auto is_too_dear = [&](const Candidate& state) {
+      return cost_ + state.bound > cost_limit_;
+    };
+    finalists.erase(std::remove_if(finalists.begin() + first, finalists.end(), is_too_dear),
+                    finalists.end());
   }
 
   Index::Slot& find_kept(const Key& key, std::uint32_t hash) {
@@ -211,7 +222,7 @@ class Beam : public Search {
   std::size_t width_;
   int threads_;
   Team team_;
-  std::vector<Helper> helpers_;
+  std::vector<Worker> workers_;
   std::optional<Index> seen_;
   std::vector<Candidate> kept_;  // From number 1, in the order of expansion.
   std::vector<Layer> layers_;

@@ -10,7 +10,7 @@
 //   bool is_won(key, bound)
 //   Plan moves(path)       the single moves along a path of states from the root to a win
 // and, for the beam, where a lower promise is better:
-//   void propose(key, bound, slack, children)
+//   void propose(parent, bound, slack, children)
 //                          as `expand` for one state, but quick: it may leave children out, gives
 //                          each a rough promise, and may give too low a bound to those that cost
 //                          something
