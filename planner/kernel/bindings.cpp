@@ -2,6 +2,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
@@ -18,7 +19,6 @@ using namespace nb::literals;
 
 namespace {
 
-using Piles = std::vector<std::vector<int>>;
 using Names = std::vector<std::string>;
 
 template <class Reductions>
@@ -108,6 +108,18 @@ void bind_spider(nb::module_& module) {
       "columns"_a, "face_down"_a, "stock"_a, "ranks"_a, "without"_a);
 }
 
+void bind_inspector(nb::module_& module) {
+  nb::class_<Inspector>(module, "Inspector")
+      .def("bound", &Inspector::bound)
+      .def("children", [](Inspector& inspector, const Piles& position, Note note, int slack) {
+        std::vector<std::tuple<Piles, int, int, Note>> children;
+        for (auto& child : inspector.children(position, note, slack)) {
+          children.emplace_back(std::move(child.key), child.cost, child.bound, child.note);
+        }
+        return children;
+      });
+}
+
 }  // namespace
 
 NB_MODULE(_kernel, module) {
@@ -123,10 +135,12 @@ NB_MODULE(_kernel, module) {
       .def_prop_ro("lower_bound", &Search::lower_bound)
       .def_prop_ro("expansions", &Search::expansions)
       .def_prop_ro("memory_bytes", &Search::memory_bytes);
+  bind_inspector(module);
   nb::class_<Game>(module, "Game")
       .def("root_bound", &Game::root_bound)
       .def("exact_search", &Game::exact_search)
-      .def("beam_search", &Game::beam_search);
+      .def("beam_search", &Game::beam_search)
+      .def("inspector", &Game::inspector);
   bind_freecell(module);
   bind_hole(module);
   bind_spider(module);

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "freecell/expansion.hpp"
+#include "freecell/packer.hpp"
 #include "freecell/promise.hpp"
 #include "freecell/trace.hpp"
 #include "search/dispatch.hpp"
@@ -13,6 +14,7 @@ namespace fewmoves::freecell {
 
 class CardModel : public BeamTraits {
  public:
+  using Packer = freecell::Packer;
   using Children = std::vector<Child<Key>>;
 
   CardModel(const Deal& deal, Allowance& allowance, int threads = 1)
@@ -23,8 +25,10 @@ class CardModel : public BeamTraits {
 
   Child<Key> root() {
     const Key key(layout().start);
-    return {key, 0, appraise(key).bound};
+    return {key, 0, bound(key)};
   }
+
+  int bound(const Key& key) { return appraise(key).bound; }
 
   bool is_won(const Key& key, int bound) {
     return bound == 0 && (reductions_.lattice || key.position().home() == layout().deck);

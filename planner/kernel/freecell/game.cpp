@@ -8,7 +8,6 @@
 #include "search/model_game.hpp"
 
 namespace fewmoves::freecell {
-namespace {
 
 void check(const Deal& deal) {
   Cards seen = 0;
@@ -30,8 +29,6 @@ void check(const Deal& deal) {
     throw std::invalid_argument("not a position of the FreeCell family");
   }
 }
-
-}  // namespace
 
 std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
   check(deal);

@@ -1,3 +1,5 @@
+// FreeCell and its relatives. A plan's cost is its detours.
+// The inspector's piles are the columns, buried card first, and then the cards in cells.
 #pragma once
 
 #include "freecell/position.hpp"

@@ -43,6 +43,9 @@ struct Deal {
   Constraints constraints = {};
 };
 
+// Throws std::invalid_argument unless the deal is a position of the FreeCell family.
+void check(const Deal& deal);
+
 // Cells and columns have no names, so positions that differ only in their order are one.
 //   gone  first  second
 //    0      0      0     as dealt: on the card, or the floor, that it was dealt on

@@ -11,6 +11,7 @@
 #include "freecell/bound_cache.hpp"
 #include "freecell/circles.hpp"
 #include "freecell/lattice.hpp"
+#include "freecell/packer.hpp"
 #include "freecell/promise.hpp"
 #include "freecell/trace.hpp"
 #include "search/dispatch.hpp"
@@ -19,6 +20,7 @@ namespace fewmoves::freecell {
 
 class RunModel : public BeamTraits {
  public:
+  using Packer = freecell::Packer;
   using Children = std::vector<Child<Key>>;
 
   RunModel(const Deal& deal, Allowance& allowance, int threads = 1)
@@ -29,6 +31,8 @@ class RunModel : public BeamTraits {
         cache_(std::make_shared<BoundCache>(allowance, threads)) {}
 
   Child<Key> root() { return {Key(at_.start), 0, bound_of(at_.start, kCardCount)}; }
+
+  int bound(const Key& key) { return bound_of(key.position(), kCardCount); }
 
   bool is_won(const Key& key, int bound) const {
     return bound == 0 && (reductions_.lattice || key.position().home() == at_.deck);

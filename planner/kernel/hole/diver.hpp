@@ -34,17 +34,7 @@ class Diver {
   Answer dive(int uses, std::uint64_t states) {
     give_up_at_ = expansions_ + states;
     plan_.clear();
-    left_ = count_cards(deal_);
-    crossings_ = {};
-    ends_ = {};
-    Node root{0, deal_.hole, deal_.cell, 0, ~RankSet{0}, uses};
-    for (int rank = 0; rank < deal_.ranks; ++rank) root.present |= RankSet{left_[rank] > 0} << rank;
-    for (std::size_t pile = 0; pile < deal_.piles.size(); ++pile) {
-      heights_[pile] = static_cast<int>(deal_.piles[pile].size());
-      root.heights += heights_[pile] * unit_[pile];
-      ends_[end_of(pile)] |= 1u << pile;
-    }
-    const Answer answer = visit(root);
+    const Answer answer = visit(start(uses));
     std::ranges::reverse(plan_);
     return answer;
   }
@@ -53,6 +43,8 @@ class Diver {
   std::uint64_t expansions() const { return expansions_; }
 
  private:
+  friend class DiveInspector;
+
   struct Node {
     std::uint64_t heights;
     int hole;
@@ -79,6 +71,22 @@ class Diver {
   }
 
   int end_of(std::size_t pile) const { return cards_[pile][heights_[pile]]; }
+  int above(int rank) const { return rank + 1 == deal_.ranks ? 0 : rank + 1; }
+  int below(int rank) const { return (rank ? rank : deal_.ranks) - 1; }
+
+  Node start(int uses) {
+    left_ = count_cards(deal_);
+    crossings_ = {};
+    ends_ = {};
+    Node root{0, deal_.hole, deal_.cell, 0, ~RankSet{0}, uses};
+    for (int rank = 0; rank < deal_.ranks; ++rank) root.present |= RankSet{left_[rank] > 0} << rank;
+    for (std::size_t pile = 0; pile < deal_.piles.size(); ++pile) {
+      heights_[pile] = static_cast<int>(deal_.piles[pile].size());
+      root.heights += heights_[pile] * unit_[pile];
+      ends_[end_of(pile)] |= 1u << pile;
+    }
+    return root;
+  }
 
   Answer visit(const Node& node) {
     if (!node.present) return Answer::kWon;
@@ -90,7 +98,8 @@ class Diver {
     const int count = list_moves(node, moves);
     for (int i = 0; i < count; ++i) {
       std::swap(moves[i], *std::ranges::max_element(&moves[i], &moves[count], {}, &Move::urgency));
-      if (const Answer answer = make(node, moves[i]); answer != Answer::kLost) return answer;
+      const Answer answer = make(node, moves[i], [this](const Node& next) { return visit(next); });
+      if (answer != Answer::kLost) return answer;
     }
     if (count) failures_.record(position, node.uses);
     return Answer::kLost;
@@ -98,8 +107,7 @@ class Diver {
 
   int list_moves(const Node& node, Moves& moves) {
     int count = 0;
-    const int up = node.hole + 1 == deal_.ranks ? 0 : node.hole + 1;
-    const int down = (node.hole ? node.hole : deal_.ranks) - 1;
+    const int up = above(node.hole), down = below(node.hole);
     bool is_open[16] = {};
     for (int rank : {up, down}) {
       const int edge = rank == up ? node.hole : down;
@@ -141,7 +149,9 @@ class Diver {
     return 100 * height + 60 * left_[rank] + static_cast<int>(random_ >> 56);
   }
 
-  Answer make(const Node& node, const Move& move) {
+  // Makes the move, asks `judge` about the position after it, and takes the move back.
+  template <class Judge>
+  Answer make(const Node& node, const Move& move, Judge judge) {
     Node next = node;
     const int lifted = move.pile == kFromCell ? 0 : move.fills_cell + (move.rank != kNoCard);
     if (move.pile == kFromCell) next.cell = kNoCard;
@@ -155,14 +165,10 @@ class Diver {
     }
     Answer answer;
     if (move.rank == kNoCard) {
-      answer = visit(next);
+      answer = judge(next);
     } else {
-      const bool is_up = move.rank == (node.hole + 1 == deal_.ranks ? 0 : node.hole + 1);
-      const int edge = is_up ? node.hole : move.rank;
-      next.hole = move.rank;
-      next.lasts &= walks_.lasts(edge, crossings_[edge]++);
-      if (!--left_[move.rank]) next.present ^= 1u << move.rank;
-      answer = visit(next);
+      const int edge = send_to_hole(next, move.rank);
+      answer = judge(next);
       ++left_[move.rank];
       --crossings_[edge];
     }
@@ -170,6 +176,15 @@ class Diver {
     if (answer == Answer::kWon && move.rank != kNoCard) plan_.emplace_back(move.pile, false);
     if (answer == Answer::kWon && move.fills_cell) plan_.emplace_back(move.pile, true);
     return answer;
+  }
+
+  // Returns the edge that the walk crosses.
+  int send_to_hole(Node& node, int rank) {
+    const int edge = rank == above(node.hole) ? node.hole : rank;
+    node.hole = rank;
+    node.lasts &= walks_.lasts(edge, crossings_[edge]++);
+    if (!--left_[rank]) node.present ^= 1u << rank;
+    return edge;
   }
 
   void change_height(int pile, int change) {

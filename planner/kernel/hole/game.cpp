@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "hole/diver.hpp"
+#include "hole/inspector.hpp"
 
 namespace fewmoves::hole {
 namespace {
@@ -93,6 +94,9 @@ class HoleGame : public Game {
   std::unique_ptr<Search> beam_search(std::size_t width, int,
                                       std::size_t memory_bytes) const override {
     return std::make_unique<QuickTry>(deal_, 50 * width, memory_bytes);
+  }
+  std::unique_ptr<Inspector> inspector() const override {
+    return std::make_unique<DiveInspector>(deal_);
   }
 
  private:

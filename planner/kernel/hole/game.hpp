@@ -1,6 +1,8 @@
 // Black Hole and Worm Hole. Suits play no part, so a card is its rank, from 0.
 // A plan's cost is its uses of the cell. A move is a pile, or kFromCell, and whether the card goes
 // to the cell.
+// The inspector's piles are the deal's piles in their order, the cell, and then the hole: its card
+// in the deal and all that have followed.
 #pragma once
 
 #include <vector>

@@ -9,6 +9,9 @@
 //                          bound + slack; `bound` is the value given with each of the parents
 //   bool is_won(key, bound)
 //   Plan moves(path)       the single moves along a path of states from the root to a win
+// for the inspector:
+//   int bound(key)
+//   Packer                 built from the deal, with pack(piles) and unpack(key)
 // and, for the beam, where a lower promise is better:
 //   void propose(parent, bound, slack, children)
 //                          as `expand` for one state, but quick: it may leave children out, gives

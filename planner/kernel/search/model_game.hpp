@@ -6,6 +6,34 @@
 
 namespace fewmoves {
 
+template <class Model>
+class ModelInspector : public Inspector {
+ public:
+  explicit ModelInspector(const typename Model::Deal& deal)
+      : model_(deal, allowance_), packer_(deal) {}
+
+  int bound(const Piles& position) override { return model_.bound(packer_.pack(position)); }
+
+  std::vector<Child<Piles>> children(const Piles& position, Note note, int slack) override {
+    const auto key = packer_.pack(position);
+    std::vector<Child<typename Model::Key>> packed;
+    model_.expand({{key, note, 0}}, model_.bound(key), std::clamp(slack, 0, kNoCostLimit), packed);
+    std::vector<Child<Piles>> children;
+    for (const auto& child : packed) {
+      children.push_back({.key = packer_.unpack(child.key),
+                          .cost = child.cost,
+                          .bound = child.bound,
+                          .note = child.note});
+    }
+    return children;
+  }
+
+ private:
+  Allowance allowance_{~std::size_t{0}};
+  Model model_;
+  typename Model::Packer packer_;
+};
+
 template <class Model, class Heuristic = Beam<Model>>
 class ModelGame : public Game {
  public:
@@ -21,6 +49,9 @@ class ModelGame : public Game {
   std::unique_ptr<Search> beam_search(std::size_t width, int threads,
                                       std::size_t memory_bytes) const override {
     return std::make_unique<Heuristic>(deal_, width, threads, memory_bytes);
+  }
+  std::unique_ptr<Inspector> inspector() const override {
+    return std::make_unique<ModelInspector<Model>>(deal_);
   }
 
  private:

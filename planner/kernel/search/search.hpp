@@ -4,6 +4,7 @@
 #include <chrono>
 #include <memory>
 
+#include "search/inspector.hpp"
 #include "search/memory.hpp"
 #include "search/model.hpp"
 
@@ -57,6 +58,7 @@ class Game {
   virtual std::unique_ptr<Search> exact_search(int threads, std::size_t memory_bytes) const = 0;
   virtual std::unique_ptr<Search> beam_search(std::size_t width, int threads,
                                               std::size_t memory_bytes) const = 0;
+  virtual std::unique_ptr<Inspector> inspector() const = 0;
 };
 
 }  // namespace fewmoves

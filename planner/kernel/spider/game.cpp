@@ -6,7 +6,7 @@
 
 namespace fewmoves::spider {
 
-std::unique_ptr<Game> make_game(Deal deal) {
+void check(const Deal& deal) {
   bool is_sound = deal.ranks >= 2 && deal.ranks <= 13 && !deal.columns.empty() &&
                   deal.columns.size() <= kMostColumns &&
                   deal.face_down.size() == deal.columns.size() &&
@@ -15,6 +15,10 @@ std::unique_ptr<Game> make_game(Deal deal) {
   for (const auto& column : deal.columns) cards.insert(cards.end(), column.begin(), column.end());
   for (int card : cards) is_sound = is_sound && card >= 0 && card < 4 * deal.ranks;
   if (!is_sound || cards.size() > kMostCards) throw std::invalid_argument("not a Spider position");
+}
+
+std::unique_ptr<Game> make_game(Deal deal) {
+  check(deal);
   return std::make_unique<ModelGame<Model, StagedBeam>>(std::move(deal));
 }
 

@@ -1,5 +1,6 @@
 // Spider. A plan's cost is its moves of runs; the deals and removals are the same in every plan.
 // A move is its source, and its target + 16 * its number of cards.
+// The inspector's piles are the columns, with 64 added to each face-down card, and then the stock.
 #pragma once
 
 #include <vector>
@@ -26,6 +27,9 @@ struct Deal {
   int ranks = 13;
   Reductions reductions;
 };
+
+// Throws std::invalid_argument unless the deal is a Spider position.
+void check(const Deal& deal);
 
 std::unique_ptr<Game> make_game(Deal deal);
 

@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 
+#include "spider/packer.hpp"
 #include "spider/position.hpp"
 
 namespace fewmoves::spider {
@@ -11,10 +12,14 @@ class Model {
  public:
   using Deal = spider::Deal;
   using Key = Position;
+  using Packer = spider::Packer;
 
   Model(const Deal& deal, Allowance&, int = 1) : deal_(deal) {}
 
   Child<Key> root() const { return child(Position(deal_), 0); }
+  int bound(const Key& position) const {
+    return deal_.reductions.links ? position.unlinked_cards(deal_.ranks) : 0;
+  }
   bool is_won(const Key& position, int) const { return position.is_won(); }
 
   void expand(const std::vector<Parent<Key>>& parents, int bound, int slack,
@@ -53,7 +58,7 @@ class Model {
   Child<Key> child(const Position& position, int cost) const {
     const int columns = static_cast<int>(deal_.columns.size());
     return {deal_.reductions.column_order ? position.with_columns_sorted(columns) : position, cost,
-            deal_.reductions.links ? position.unlinked_cards(deal_.ranks) : 0};
+            bound(position)};
   }
 
   Deal deal_;

@@ -1,0 +1,23 @@
+// Shows what the exact search would decide in any one position of a deal, so that tests can hold
+// each decision to the truth. An optimum alone hides a bad cut whenever another plan is as short.
+#pragma once
+
+#include <vector>
+
+#include "search/model.hpp"
+
+namespace fewmoves {
+
+// A position as lists of cards. Each game's game.hpp says which lists.
+using Piles = std::vector<std::vector<int>>;
+
+// Both methods throw std::invalid_argument if the piles are not a position of the deal.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+  virtual int bound(const Piles& position) = 0;
+  // The children that are kept, if the position has this note and this slack.
+  virtual std::vector<Child<Piles>> children(const Piles& position, Note note, int slack) = 0;
+};
+
+}  // namespace fewmoves

@@ -1,0 +1,448 @@
+"""Each decision of the exact search, against true distances on small decks.
+
+A bad cut changes the optimum only if it catches every shortest plan, so comparing optima seldom
+finds one. Here every reachable position is a test of its own.
+
+A new reduction is checked as soon as the kernel lists its name, and a test fails until it changes
+a decision on one of the small boards: add one below. A new game needs a subclass of `Game`, and
+boards.
+"""
+
+from collections import defaultdict, deque
+from dataclasses import replace
+from functools import cache, cached_property
+
+import pytest
+from oracle import small_freecell, small_hole, small_spider
+
+import fewmoves
+from fewmoves.planner import _kernel
+
+UNLIMITED = _kernel.NO_COST_LIMIT
+SLACKS = (0, 1, 2, UNLIMITED)
+NO_NOTE = 0
+# The choice of instructions is the one switch that must change no decision.
+CARD_REDUCTIONS = [name for name in _kernel.FREECELL_REDUCTIONS if name != "vector_instructions"]
+CARDS_ONLY = {"dead_ends", "lazy_moves", "shortcuts", "tight_safe_moves"}
+RUN_REDUCTIONS = [name for name in CARD_REDUCTIONS if name not in CARDS_ONLY]
+
+
+def distances(sources, neighbours):
+    """Breadth-first search, where a move costs one or nothing."""
+    found = {}
+    queue = deque((source, 0) for source in sources)
+    while queue:
+        position, distance = queue.popleft()
+        if position in found:
+            continue
+        found[position] = distance
+        for other, cost in neighbours[position]:
+            (queue.append if cost else queue.appendleft)((other, distance + cost))
+    return found
+
+
+def replaced(piles, index, pile):
+    return (*piles[:index], pile, *piles[index + 1 :])
+
+
+class Game:
+    """A board under the plain rules, with no pruning.
+
+    A subclass gives `start`, `moves(position)` with their costs, `kernel(without)`, the kernel's
+    `reductions`, and `position(piles)` for the piles that the kernel's inspector returns.
+    """
+
+    def is_won(self, position):
+        return not any(position)
+
+    def piles(self, position):
+        return position
+
+    @cached_property
+    def graph(self):
+        """The moves from every reachable position."""
+        graph, waiting = {}, [self.start]
+        while waiting:
+            position = waiting.pop()
+            if position not in graph:
+                graph[position] = set(self.moves(position))
+                waiting.extend(child for child, _ in graph[position])
+        return graph
+
+    @cached_property
+    def from_start(self):
+        return distances([self.start], self.graph)
+
+    @cached_property
+    def to_win(self):
+        """Lost positions are left out."""
+        parents = defaultdict(list)
+        for position, moves in self.graph.items():
+            for child, cost in moves:
+                parents[child].append((position, cost))
+        return distances(filter(self.is_won, self.graph), parents)
+
+
+class FreeCell(Game):
+    """A position is the sorted columns, and then the cards in cells."""
+
+    def __init__(self, board, runs=False):
+        self.board, self.rules, self.runs = board, board.rules, runs
+        self.reductions = RUN_REDUCTIONS if runs else CARD_REDUCTIONS
+        self.held = [card for card in board.cells if card is not None]
+        self.start = self.position([*board.columns, self.held])
+
+    def kernel(self, without):
+        rules = self.rules
+        variant = rules.cells, rules.ranks, rules.builds_in_suit, rules.kings_only, self.runs
+        return _kernel.freecell(self.board.columns, self.held, *variant, without, 0, [], -1)
+
+    def position(self, piles):
+        return (*sorted(map(tuple, piles[:-1])), tuple(sorted(piles[-1])))
+
+    def fits(self, card, below):
+        if self.rules.builds_in_suit:
+            return card + 4 == below
+        return card // 4 + 1 == below // 4 and (card % 4 in (1, 2)) != (below % 4 in (1, 2))
+
+    def lifts(self, columns, cells):
+        """What can be picked up, and the columns and cells without it."""
+        for card in cells:
+            yield (card,), columns, tuple(other for other in cells if other != card)
+        for index, column in enumerate(columns):
+            for size in range(1, len(column) + 1):
+                yield column[-size:], replaced(columns, index, column[:-size]), cells
+                if not (self.runs and column[:-size] and self.fits(column[-size], column[~size])):
+                    break
+
+    def moves(self, position):
+        rules, columns, cells = self.rules, position[:-1], position[-1]
+        in_play = {card for pile in position for card in pile}
+        free_cells = rules.cells - len(cells)
+        for run, rest, held in self.lifts(columns, cells):
+            card = run[0]
+            if len(run) == 1 and card - 4 not in in_play:
+                yield (*sorted(rest), held), 0
+            if len(run) == 1 and free_cells:
+                yield (*sorted(rest), tuple(sorted(held + run))), 1
+            may_fill_column = not rules.kings_only or card // 4 + 1 == rules.ranks
+            for index, column in enumerate(rest):
+                if column == columns[index] and (
+                    self.fits(card, column[-1]) if column else may_fill_column
+                ):
+                    spare_columns = 0 if rules.kings_only else columns.count(()) - (not column)
+                    if len(run) <= (free_cells + 1) << spare_columns:
+                        yield (*sorted(replaced(rest, index, column + run)), held), 1
+
+
+class Hole(Game):
+    """A position is the piles, the cell and the hole's rank.
+
+    The cell may be used any number of times: a cap on its uses is a slack.
+    """
+
+    reductions = _kernel.HOLE_REDUCTIONS
+
+    def __init__(self, board):
+        self.rules = board.rules
+        piles = tuple(tuple(card // 4 for card in pile) for pile in board.columns)
+        cell = tuple(card // 4 for card in board.cells if card is not None)
+        self.start = (*piles, cell, board.hole // 4)
+        # The kernel counts along the way, so it needs the hole's cards on some path.
+        self.walks = {self.start: (board.hole // 4,)}
+
+    def kernel(self, without):
+        *piles, cell, hole = self.start
+        uses = UNLIMITED * self.rules.cells
+        return _kernel.hole(piles, hole, cell, uses, self.rules.ranks, without)
+
+    def piles(self, position):
+        return (*position[:-1], self.walks[position])
+
+    def position(self, piles):
+        return (*map(tuple, piles[:-1]), piles[-1][-1])
+
+    def is_won(self, position):
+        return not any(position[:-1])
+
+    def moves(self, position):
+        piles, cell, hole = position[:-1], position[-2], position[-1]
+        for index, pile in enumerate(piles):
+            rest = replaced(piles, index, pile[:-1])
+            if pile and (pile[-1] - hole) % self.rules.ranks in (1, self.rules.ranks - 1):
+                child = (*rest, pile[-1])
+                self.walks.setdefault(child, (*self.walks[position], pile[-1]))
+                yield child, 0
+            if pile and self.rules.cells and not cell:
+                child = (*rest[:-1], pile[-1:], hole)
+                self.walks.setdefault(child, self.walks[position])
+                yield child, 1
+
+
+class Spider(Game):
+    """A position is the columns in their places, and then the stock."""
+
+    FACE_DOWN = 64
+    reductions = _kernel.SPIDER_REDUCTIONS
+
+    def __init__(self, board):
+        self.board = board
+        columns = [
+            [card + self.FACE_DOWN * (height < hidden) for height, card in enumerate(column)]
+            for column, hidden in zip(board.columns, board.face_down, strict=True)
+        ]
+        self.start = self.position([*columns, board.stock])
+
+    def kernel(self, without):
+        board = self.board
+        return _kernel.spider(
+            board.columns, board.face_down, board.stock, board.rules.ranks, without
+        )
+
+    def position(self, piles):
+        columns, stock = tuple(map(tuple, piles[:-1])), tuple(piles[-1])
+        return (*(columns if stock else sorted(columns)), stock)
+
+    def moves(self, position):
+        columns, stock = position[:-1], position[-1]
+        if stock and all(columns):
+            dealt = [(*column, card) for column, card in zip(columns, stock, strict=False)]
+            yield self.position([*dealt, stock[len(columns) :]]), 0
+        for source, column in enumerate(columns):
+            for size in range(1, len(column) + 1):
+                run, left = column[-size:], column[:-size]
+                if run[0] != run[-1] + 4 * (size - 1):
+                    break
+                turned_up = left and (*left[:-1], left[-1] % self.FACE_DOWN)
+                rest = replaced(position, source, turned_up)
+                if size == self.board.rules.ranks:
+                    yield self.position(rest), 0
+                for target, pile in enumerate(columns):
+                    if target != source and (not pile or pile[-1] // 4 == run[0] // 4 + 1):
+                        yield self.position(replaced(rest, target, pile + run)), 1
+
+
+class Decisions:
+    """What the kernel decides in a game's positions."""
+
+    def __init__(self, game, without=()):
+        self.game = game
+        self.inspector = game.kernel(without).inspector()
+        self.bound = cache(lambda position: self.inspector.bound(game.piles(position)))
+
+    def children(self, position, slack, note=NO_NOTE):
+        """Each child's position, cost, bound and note."""
+        found = self.inspector.children(self.game.piles(position), note, slack)
+        return [(self.game.position(piles), *rest) for piles, *rest in found]
+
+
+def check_steps(game, decisions):
+    """Wherever the slack allows a win, a step of a shortest plan is left and the bounds hold."""
+    assert game.start in game.to_win
+    for position, distance in game.to_win.items():
+        bound = decisions.bound(position)
+        assert bound <= distance, position
+        if game.is_won(position):
+            continue
+        least_slack = distance - bound
+        for slack in {least_slack, *(slack for slack in SLACKS if slack > least_slack)}:
+            totals = []
+            for child, cost, child_bound, _ in decisions.children(position, slack):
+                assert child in game.graph, (position, child)
+                assert child_bound == decisions.bound(child), (position, child)
+                assert bound <= cost + child_bound, (position, child)
+                if child in game.to_win:
+                    assert child_bound <= game.to_win[child], (position, child)
+                    totals.append(cost + game.to_win[child])
+            assert min(totals, default=None) == distance, (position, slack)
+
+
+def check_notes_within(game, decisions, cost_limit):
+    """Whichever of its shortest paths each position keeps, the notes lose no position.
+
+    A position is safe if some parent has a step to it under every note that the parent could hold.
+    Under a cost limit, only the positions that can be won within it matter.
+    """
+
+    def matters(position):
+        total = game.from_start[position] + game.to_win.get(position, UNLIMITED)
+        return cost_limit == UNLIMITED or total <= cost_limit
+
+    def shortest_steps(position, note):
+        spent = game.from_start[position]
+        slack = cost_limit - spent - decisions.bound(position)
+        return {
+            (child, child_note)
+            for child, cost, _, child_note in decisions.children(position, slack, note)
+            if spent + cost == game.from_start[child] and matters(child)
+        }
+
+    def progress(position):
+        """Every step costs something or sends a card home, so parents sort before children."""
+        return game.from_start[position], -sum(map(len, position))
+
+    notes, reached, safe = defaultdict(set), {game.start}, {game.start}
+    notes[game.start].add(NO_NOTE)
+    for position in sorted(game.graph, key=progress):
+        if position not in reached:
+            continue
+        assert position in safe, (position, cost_limit)
+        children = {child for child, _ in shortest_steps(position, NO_NOTE)}
+        reached |= children
+        for note in notes[position]:
+            steps = shortest_steps(position, note)
+            children &= {child for child, _ in steps}
+            for child, child_note in steps:
+                notes[child].add(child_note)
+        safe |= children
+
+
+def check_notes(game, decisions):
+    for slack in SLACKS:
+        check_notes_within(game, decisions, min(game.to_win[game.start] + slack, UNLIMITED))
+
+
+def two_steps_from(game, without):
+    """The steps from each position in turn, and the steps that their notes leave."""
+    inspector = game.kernel(without).inspector()
+    for position in game.to_win:
+        for slack in SLACKS:
+            yield sorted(
+                (
+                    child,
+                    cost,
+                    bound,
+                    sorted(step[:2] for step in inspector.children(child, note, slack)),
+                )
+                for child, cost, bound, note in inspector.children(
+                    game.piles(position), NO_NOTE, slack
+                )
+            )
+
+
+def changes_a_decision(game, reduction):
+    pairs = zip(two_steps_from(game, []), two_steps_from(game, [reduction]), strict=True)
+    return any(on != off for on, off in pairs)
+
+
+def endgame(ranks, cells, text):
+    """FreeCell columns between slashes, buried card first. The other cards are home."""
+    columns = tuple(
+        tuple(4 * "A23456789".index(rank) + "CDHS".index(suit) for rank, suit in column.split())
+        for column in text.split("/")
+    )
+    return replace(
+        fewmoves.deal(1, ranks=ranks, columns=len(columns), cells=cells), columns=columns
+    )
+
+
+def five_ranks(number, columns, cells):
+    return fewmoves.deal(number, ranks=5, columns=columns, cells=cells)
+
+
+# Each needs a clause of some rule that random boards of this size hardly ever need.
+ENDGAMES = {
+    "a safe card's grandchildren": endgame(5, 0, "AC 4C 3H / 5H 2C / 4H 3C 5S 5C 4S"),
+    "back to its own column": endgame(5, 3, "AC 4D 3C 3H 5C 2H 5H 5D / 2D 4C AD 3D 2C AH 4H"),
+    "which column to clear": endgame(7, 1, "4S 5S 4H 7H 7S 6S / 5H / 6H 3H"),
+    "a doubtful card's target": endgame(5, 0, "5H / AS 2S 5C / 4C 3S 2C 4S / 5S 4H 3C AC"),
+    "a target on the floor": endgame(4, 0, "3H 2D AC 4S 2H / 4D 3C AD 3D 2C 4H 4C /"),
+    "a floor cleared later": endgame(6, 0, "3D 4C 5H 6S 5D 6C / 6D 5C 6H 4D 4S / 5S 3S 4H"),
+    "a last step that dug": endgame(6, 2, "2C 4H 6S 5H 4C 6C 4S 6H 5C / 3C 5S 2S / 3S"),
+    "a run in two circles": endgame(5, 1, "5C / 4C 3D 4S 4H 3C 2H 2D / 3H 2C 5D 5S 4D 5H AC"),
+    "a run with a doomed card": endgame(5, 1, "3C / 3D 5C 4D / 4C 5D"),
+}
+# The seeds and deals are those that can be won and have at most some thousands of positions.
+SMALL_BOARDS = ENDGAMES | {
+    f"freecell {seed}": small_freecell(seed) for seed in (14, 16, 17, 21, 23)
+}
+LARGER_BOARDS = {
+    **{f"freecell {seed}": small_freecell(seed) for seed in (0, 2, 5, 28)},
+    **{f"bakers {seed}": small_freecell(seed, "bakers") for seed in (3, 7, 14)},
+    **{f"seahaven {seed}": small_freecell(seed, "seahaven") for seed in (6, 14)},
+    "eight-off 11": small_freecell(11, "eight-off"),
+    "five ranks, no cell": five_ranks(3, columns=5, cells=0),
+    "five ranks, one cell": five_ranks(11, columns=4, cells=1),
+    "five ranks, two cells": five_ranks(17, columns=3, cells=2),
+    "five ranks, four cells": five_ranks(20, columns=2, cells=4),
+}
+
+
+def under(metric, boards):
+    return {
+        f"{metric}, {name}": FreeCell(board, metric == "runs") for name, board in boards.items()
+    }
+
+
+def holes(game, seeds):
+    return {f"{game} {seed}": Hole(small_hole(seed, game)) for seed in seeds}
+
+
+# These are also played with each reduction off, in case one hides the fault of another.
+SMALL_GAMES = {
+    "cards": under("cards", SMALL_BOARDS),
+    "runs": under("runs", SMALL_BOARDS),
+    "hole": holes("black-hole", (1, 2, 3, 4, 7, 8, 9)) | holes("worm-hole", (1, 2, 14)),
+    "spider": {f"spider {seed}": Spider(small_spider(seed)) for seed in range(20)},
+}
+LARGER_GAMES = {
+    "cards": under("cards", LARGER_BOARDS),
+    "runs": under("runs", LARGER_BOARDS),
+    "hole": holes("black-hole", (0, 5, 6)) | holes("worm-hole", (8, 11, 15)),
+}
+SWITCHES = [
+    (family, reduction)
+    for family, games in SMALL_GAMES.items()
+    for reduction in next(iter(games.values())).reductions
+]
+
+
+def each_game(*families):
+    tiers = (SMALL_GAMES, LARGER_GAMES)
+    games = [item for family in families for tier in tiers for item in tier.get(family, {}).items()]
+    return pytest.mark.parametrize("game", [pytest.param(game, id=name) for name, game in games])
+
+
+@each_game(*SMALL_GAMES)
+def test_a_step_of_a_shortest_plan_is_left_everywhere(game):
+    check_steps(game, Decisions(game))
+
+
+@each_game("cards")
+def test_no_choice_of_notes_loses_a_position(game):
+    check_notes(game, Decisions(game))
+
+
+@pytest.mark.parametrize(("family", "reduction"), SWITCHES)
+def test_the_other_reductions_hold_without_one(family, reduction):
+    for game in SMALL_GAMES[family].values():
+        decisions = Decisions(game, [reduction])
+        check_steps(game, decisions)
+        if family == "cards":
+            check_notes(game, decisions)
+
+
+@pytest.mark.parametrize(("family", "reduction"), SWITCHES)
+def test_each_reduction_changes_a_decision(family, reduction):
+    assert any(changes_a_decision(game, reduction) for game in SMALL_GAMES[family].values())
+
+
+@pytest.mark.parametrize("check", [check_steps, check_notes])
+def test_a_bad_cut_is_caught(check):
+    class Careless(Decisions):
+        def children(self, position, slack, note=NO_NOTE):
+            children = super().children(position, slack, note)
+            return children[:-1] if note or check is check_steps else children
+
+    game = SMALL_GAMES["cards"]["cards, freecell 14"]
+    with pytest.raises(AssertionError):
+        check(game, Careless(game))
+
+
+@pytest.mark.parametrize("family", SMALL_GAMES)
+def test_the_inspector_refuses_piles_that_are_no_position(family):
+    game = next(iter(SMALL_GAMES[family].values()))
+    piles = game.piles(game.start)
+    for wrong in (piles[1:], replaced(piles, 0, (200,)), replaced(piles, 0, (0,) * 200)):
+        with pytest.raises(ValueError, match="position"):
+            game.kernel([]).inspector().children(wrong, NO_NOTE, 0)
