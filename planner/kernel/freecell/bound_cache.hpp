@@ -22,8 +22,9 @@ class BoundCache {
     std::uint64_t hash() const { return mix(mix(words[0], words[1]), words[2]); }
   };
 
-  // What a doubtful card blocks follows from the places of the moved cards at or under it. So the
-  // question holds the doubtful cards and those places, and is compared whole.
+  // The count depends only on the doubtful cards and the cards under each. The question fixes
+  // those: it holds the place of every moved card that is doubtful or covered, so on the way down
+  // from a doubtful card, one with no place in it lies as dealt. Questions are compared whole.
   static Question ask(const Position& position, Cards doubtful, Cards exposed) {
     const Cards relevant = position.moved() & (doubtful | ~exposed);
     return {doubtful, position.first & relevant, position.second & relevant};

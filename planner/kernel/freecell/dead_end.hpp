@@ -1,11 +1,25 @@
-// Recognises cramped positions that cannot be won within the cost limit.
+// DEAD ENDS: cramped positions that cannot be won within the cost limit, under `cards`.
 //
-// A plan's first detour with a doomed or doubtful card, a *payer*, may be one that the bound has
-// counted. Every other detour is wasted, and a card that lands where it is doomed will waste one.
-// With one spare space or one detour to waste at most, few moves are left, and we play them in an
-// easier game: a card that has been uncovered stays a target for good, and a card that has moved
-// is out of the way, is a target too, and can go home at any time. Whatever a real plan does is
-// then either done already or among the choices tried here. If they all stall, no real plan wins.
+// The bound counts only first detours of payers. Any other detour is wasted, and takes one from the
+// slack; so does landing where the card is doomed, as it must then move again. A space is a free
+// cell or an empty column. If the spaces and the slack add up to at most one, few moves are left,
+// and we play them in an easier game:
+//
+//   - a card that has been uncovered stays a target for good, for any number of cards;
+//   - a card that has moved is out of the way, is a target too, and can go home at any time.
+//
+// Say there is no space and no slack, no card can go home, and the only uncovered payer is 9H. If
+// no black ten is uncovered, nothing can move. If TS is, and 9H is not doomed on it, then 9H is
+// lifted, and we look again with the card under it uncovered.
+//
+// Going home, and a payer's move to a target where it is not doomed, use up nothing. They can only
+// help in the easier game, so all are made. What is left is a choice of which payer to park in the
+// space, or of how to waste the detour, and each choice is tried.
+//
+// Why a real plan cannot win if all the choices stall: follow it move by move. The easier game is
+// always at least as far on, with as much space. So each real move has either been made in it
+// already, or is one of the choices, which we then take. If the plan wins, that line does not
+// stall. Wherever there are too many choices, the test gives up and the position is kept.
 #pragma once
 
 #include "freecell/successor.hpp"
@@ -14,8 +28,8 @@ namespace fewmoves::freecell {
 
 class DeadEnd {
  public:
-  // `at` is the position, which a step from `parent` has reached. `slack` is the number of detours
-  // that may be wasted, or more.
+  // `at` is the position, which a step from `parent` has reached. `slack` may be more than its
+  // true slack, but never less.
   static bool is_reached(const Layout& parent, const Successor& at, Cards payers, int slack) {
     const int space = parent.space(at.position, at.exposed);
     if (slack + space > 1) return false;
@@ -98,7 +112,8 @@ class DeadEnd {
     }
   }
 
-  // With one detour to waste and no space.
+  // With one detour to waste and no space. It moves a card from a cell, or a card that is no payer,
+  // to where that card is not doomed; or else a payer to where it is.
   bool stalls_with_waste(Progress game) const {
     if (play_free_moves(game) || game.space) return false;
     const Cards wasters =

@@ -51,7 +51,8 @@ class Expansion {
     const auto limit_after = [&](const Step& step) {
       return bound + slack - step.cost() - count(doomed_after(step));
     };
-    // Taking a card away saves at most that card's detour, and adding one costs at most one.
+    // Each doubtful card that is lifted saves at most one circle breaker, and one that lands adds
+    // at most one.
     const auto least_after = [&](const Step& step) {
       return std::max(0, breakers - count(step.lifted() & at.doubtful));
     };
@@ -115,12 +116,18 @@ class Expansion {
     return found;
   }
 
-  // `slack` is the number of detours that the child may waste, or more.
+  // Makes the child's tight safe moves, and says whether it may yet be won within the cost limit.
+  // `slack` may be more than the child's true slack, but never less.
+  //
+  // TIGHT SAFE MOVES. The cards that make detours in a plan include all doomed cards, and doubtful
+  // ones that break all circles: at least as many payers as the bound says. With no slack there are
+  // no other detours. So only payers make them, one each, and none lands where it is doomed.
+  //
+  // Say 7H can go home. It is no payer, so it stays where it is until it does, and its only use is
+  // to take a black six. If it is in a cell, or each black six is no payer or would be doomed on
+  // it, then no plan within the cost limit uses it. It goes home now, and the bound stays the same.
   bool survives(Candidate& child, int slack) const {
     Successor& next = child.next;
-    // With no slack left, every detour must lower the bound: it moves a doomed or doubtful card,
-    // and not to a place where that card is doomed. A ready card is in no circle, so it makes no
-    // detour. If none can land on it either, it is of no use, and may as well go home now.
     if (slack == 0 && reductions_.tight_safe_moves) {
       next.play([&](Cards ready) {
         const Cards payers = (child.doomed | child.doubtful) & ~due(next.position.home());

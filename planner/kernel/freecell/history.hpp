@@ -1,14 +1,62 @@
-// What the path to a position says of the steps from it. The search keeps this with the position.
+// Two rules that skip a step because of how its position was reached, under the `cards` metric.
 //
-// Shortcuts: some steps only finish what one earlier move could have done. The position that they
-// reach has a shorter path, so they are on no shortest plan.
+// Many paths may reach a position. The search keeps one of the cheapest, whichever came first, and
+// a note of how it ended. So neither rule may count on which path that is.
 //
-// Lazy moves: two steps that do not touch each other reach one position in either order, and only
-// one order is tried. Rank the steps, those that dig fewer cards higher and then by their card. A
-// step is skipped only if the last step ranks higher and could as well come after it. Of all steps
-// that end a shortest path to a position, the highest is then never skipped: else that last step
-// would be a higher one still. So every position on a shortest plan is reached, whichever of its
-// paths was kept.
+// SHORTCUTS skip a step that finishes what one earlier move could have done.
+//
+//   - 7H has just moved onto 8S, and the step digs it into a cell. That cell was free when 7H
+//     moved, so it could have gone straight there.
+//   - 7H went into a cell while 8S lay uncovered, 8S has lain so ever since, and the step puts 7H
+//     on it. We say that 7H passed 8S by. It could have gone there in the first place: no move
+//     since has used 8S, and every move since has at least as much room.
+//
+// Either way, the kept path and the step together can be shortened by a move, so they do not begin
+// a shortest plan. Nor does any other path of the same cost with that step, as it is no shorter.
+// The shorter way only has to be legal, not one that the search tries. So whatever the note, and
+// whatever the other rules do, shortcuts never skip a step of a shortest plan.
+//
+// LAZY MOVES try only one order of two steps that do not touch each other.
+//
+// Say 5H can move onto 6S, and 9C onto TD. Both orders reach the same position, so we try 5H and
+// then 9C, and skip 5H after 9C. In general, a step that digs belongs before one that does not, and
+// of two that do not, that of the lower card belongs first. A step is skipped if it belongs before
+// the last step, and the two could be swapped:
+//
+//   - the last step dug nothing, so it needs no cell and can as well come second;
+//   - the step touches neither the card that moved last nor the card that it lay on;
+//   - it needs no cell that the last step freed, and no floor if the last step took or left one;
+//   - no card can go home before, between or after the two, in either order.
+//
+// This does skip steps of shortest plans, but it loses no position on one. Here O, P and Q lie on a
+// shortest plan, the path kept for P ends in 9C from O, and so 5H is skipped at P:
+//
+//            9C
+//        O ------> P
+//     5H |         : 5H, skipped
+//        v         v
+//        R ------> Q
+//            9C
+//
+// The worry is that the notes of O and R may skip the other way round too. Claim: if the search has
+// stored a position at its least cost, and a step from it is on a shortest plan within the cost
+// limit, then the step's child gets stored at its least cost too, even if the step is skipped.
+// Use induction on that cost, and at equal cost begin with the steps that belong last.
+//
+//   1. O is stored, since the kept path came through it. R costs less than Q, so by induction the
+//      claim holds for 5H at O, and R is stored.
+//   2. 9C at R also leads to Q, and belongs after 5H. So the claim holds for it: Q is stored.
+//
+// Nothing was assumed of the notes of O and R. The other rules cannot break the square either:
+//
+//   - Safe moves and tight safe moves might send a card home on one side and not on the other, so
+//     that the sides would not meet. The last condition above leaves them no card to send. That is
+//     also why a cost limit that falls meanwhile, and with it the slack, changes no corner.
+//   - Lazy cells offer 5H at O and 9C at R, each digging the same cards as on the opposite side.
+//   - Shortcuts, dead ends and the bound drop nothing that is on a shortest plan within the cost
+//     limit, and the whole square is on one.
+//
+// The claim does need every stored position to be expanded, so the beam uses no notes.
 #pragma once
 
 #include "freecell/successor.hpp"
@@ -25,7 +73,7 @@ class History {
     }
     const int card = place_in(note, kCard), source = place_in(note, kSource);
     if (!reductions.lazy_moves || source < 0) return;
-    // A card that can go home may be sent there at once, in one order and not in the other.
+    // No step is swapped with the last if a card can go home now, or could before it.
     due_ = due(at.position.home());
     if (due_ & (at.exposed | at.position.in_cells() | only(at.under[card])) & kAll) return;
     touched_ = card_in(note, kCard) | card_in(note, kSource);
@@ -46,9 +94,13 @@ class History {
     const int source = is_in_cell ? kCell : at.under[step.card];
     const Cards fresh = next.exposed & ~at.exposed;
     const Cards card = only(step.card);
+    // A card that moves passes its uncovered parents by. That lapses once a parent of it is newly
+    // uncovered, moves or takes a card. But the parent that the step's card leaves counts as passed
+    // by, since the card could have stayed there.
     Cards passed_by =
         (passed_by_ | step.dug) & ~card & ~at.children(fresh | card | only(step.target));
     passed_by |= card & ~at.children(fresh & ~only(source));
+    // The note is small, so it holds only cards that could move at once. To forget one is safe.
     passed_by &= at.children(next.exposed) & (next.exposed | next.position.in_cells());
     Note note = 0;
     if (!has_played && step.target != kCell) {
@@ -69,13 +121,12 @@ class History {
   static int place_in(Note note, int field) { return static_cast<int>(note >> 6 * field & 63) - 1; }
   static Cards card_in(Note note, int field) { return only(place_in(note, field) + 1) >> 1 & kAll; }
 
-  // The card that has just moved could have gone straight into the cell that is still free. A card
-  // that passed a target by could have gone there, if the target has lain uncovered since.
   bool has_shortcut(const Layout& at, const Step& step) const {
     return ((step.dug & last_card_) != 0) |
            (has(passed_by_, step.card) & has(at.exposed, step.target));
   }
 
+  // Whether the step can be swapped with the last, and belongs before it.
   bool could_come_first(const Layout& at, const Step& step) const {
     const Cards involved = step.dug | only(step.card) | only(step.target);
     const bool stirs_nothing = !(involved & (touched_ | only(kHome) | only(kCell))) &
@@ -86,10 +137,10 @@ class History {
 
   Cards last_card_ = 0;
   Cards passed_by_ = 0;  // Each had all its uncovered parents to choose from when it last moved.
-  Cards touched_ = 0;
+  Cards touched_ = 0;    // The last step's card and what it left, with kFloor if it used a floor.
   Cards due_ = 0;
   Cards lower_cards_ = 0;
-  int cells_before_ = -1;
+  int cells_before_ = -1;  // Free before the last step. Negative if no step may be swapped with it.
 };
 
 }  // namespace fewmoves::freecell

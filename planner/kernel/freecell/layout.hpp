@@ -95,9 +95,16 @@ class Layout {
   }
   bool has_empty_column(Cards its_exposed) const { return count(its_exposed) < columns_; }
 
-  // The cards that may go home at once, when uncovered, at no cost to a shortest plan (Raymond's
-  // rule). Every card that could be put on one of them, and every card that could be put on that,
-  // is home or can go home instead, which takes no more moves and no more space.
+  // SAFE MOVES (Raymond's rule): the cards that go home as soon as they are uncovered.
+  //
+  // Call a card due if it is home or next in its suit. 7H is safe if it is due, and so are the
+  // black sixes, which could be put on it, and the red fives, which could be put on those. The
+  // black fours are then home, so nothing can ever be put on one of these five cards but another of
+  // them.
+  //
+  // Take a shortest plan. Send 7H home now, and each of the other four home when it would first
+  // move, and leave out their later moves. Every other card finds its target as before, with no
+  // less room. So the new plan is legal, and no longer. For `runs`, see run_model.hpp.
   Cards safe_cards(Cards home) const {
     const Cards wanted = parents(deck & ~due(home));
     return due(home) & ~home & ~wanted & ~parents(wanted);
@@ -127,9 +134,12 @@ class Layout {
   Cards as_dealt = 0;
   Cards exposed = 0;
   // A card blocks every card that cannot go home while it stays: those under it, and the higher
-  // cards of their suits. One that blocks itself is doomed to a detour. Any other that blocks
-  // something is doubtful: whether it needs a detour depends on the order in which suits go home.
-  // A suit's next card is never in doubt: its blockers lie on it, and block all that it does.
+  // cards of their suits. So 9H over 4H blocks itself, and is doomed to a detour. Any other card
+  // that blocks something is doubtful. With 9H over 4S and 9S over 4H, each nine blocks the other:
+  // they form a circle, and one must make a detour. Doomed and doubtful cards are the payers.
+  //
+  // A suit's next card is not counted as doubtful. Whatever blocks it lies over it, and so blocks
+  // all that it does: a circle through it is still a circle without it.
   Cards doomed = 0;
   Cards doubtful = 0;
   int free_cells = 0;

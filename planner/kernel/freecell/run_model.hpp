@@ -1,9 +1,27 @@
 // The FreeCell family under the `runs` metric, where a legal run moves as one.
 //
-// The bound charges once for each present run that holds a paying card. The first move to take
-// any card from a run's place starts at a card of that run, as the run does not continue below;
-// so no move is charged twice. Paying for the run that a move leaves undoes what the move did to
-// the bound, so the bound is consistent too.
+// THE BOUND splits each column into its longest runs, and counts the fewest runs that hold all the
+// doomed cards and break all circles. If 9H 8S lies on 4H and 4S, both cards are doomed, but one
+// move takes them away, so they count once.
+//
+//   - It is admissible. The first detour that takes a card from a run starts at a card of that run,
+//     since the run does not continue below. So each counted run has a move of its own.
+//   - It is consistent. Take the runs counted after a move, and add the one that the move took its
+//     cards from. All other cards lie as they did, so these would do before the move.
+//
+// SAFE MOVES hold as in layout.hpp, where a plan is changed to send 7H, the black sixes and the red
+// fives home instead of moving them. The new case is a run that carries some of them, as 9H 8S 7H
+// 6C does. Only such cards can continue a run from one of them, so they are its uncovered end. Send
+// them home first, which is no detour, and move what is left, if anything: here 9H 8S. That run has
+// the same target, is shorter, and has no fewer free cells or empty columns to use.
+//
+// THE CACHE is asked about the doubtful cards outside the doomed runs. The count depends on what
+// they block, and here also on which of them share a run. The question fixes every card under each
+// of them (bound_cache.hpp), and that settles both: two cards share a run exactly if one lies under
+// the other and the cards from one to the other are in sequence. Each model has its own cache, so
+// the counts of the two metrics never mix.
+//
+// Tight safe moves, dead ends and the rules of history.hpp count single cards, and are not used.
 #pragma once
 
 #include <memory>

@@ -1,11 +1,22 @@
 // Move generation. A step is one move, with the moves into cells that uncover its two ends.
 //
-// Lazy cell moves: take a shortest plan, and its first move that fills no cell. An earlier move
-// into a cell that uncovers neither end of that move can be made after it instead, which leaves
-// more cells free meanwhile. If the move takes one of those cards out of its cell again, to
-// anywhere but the column it came from, the card could have gone there directly and the plan was
-// not shortest. So some shortest plan opens with one of the steps below.
-// Under `runs` an empty column lets longer runs move, so emptying one is a step by itself.
+// LAZY CELLS: a card enters a cell only when the next move needs what lies under it. If 7H lies
+// under KC, and 8S under 2D, then one step digs KC and 2D into cells and puts 7H on 8S. No step
+// only moves KC into a cell.
+//
+// Some shortest plan opens with such a step. Take any, and its first move that fills no cell.
+//
+//   - An earlier move into a cell that uncovers neither end of that move can be made after it
+//     instead. The plan is as long as before, and has more cells free meanwhile.
+//   - If the move takes a card that was just dug out of its cell again, to another column or home,
+//     the card could have gone there directly, so the plan was not shortest. But a card may return
+//     to its own column, once that has been dug deeper, and there are steps for this.
+//
+// Under `runs` an empty column lets longer runs move, so a move into a cell that empties a column
+// cannot always wait. It ends a step of its own, and the argument treats it as filling no cell.
+//
+// With safe moves (layout.hpp), begin with a shortest plan that sends a safe card home as soon as
+// it is uncovered. Its first step then neither digs up such a card nor puts anything on it.
 #pragma once
 
 #include "freecell/layout.hpp"
@@ -25,7 +36,8 @@ struct Step {
 template <bool kRuns>
 class Steps {
  public:
-  // Digging up a card that need not pay wastes a detour: `slack` says how many may be wasted.
+  // Under `cards`, digging up a card that is no payer costs a detour and cannot lower the bound, so
+  // a step digs up at most `slack` of them.
   Steps(const Layout& layout, const Reductions& reductions, int slack)
       : at_(layout),
         is_lazy_(reductions.lazy_cells),

@@ -2,6 +2,29 @@
 //
 // One bad early move can hide a win from a single long dive. Failures are kept from dive to dive,
 // so starting again loses nothing, and enough dives make a complete search.
+//
+// Besides the rules of walk.hpp, two rules leave moves out. Each turns a winning plan into one that
+// uses the cell no more often, and opens with a move that is tried.
+//
+// FUSED: a card enters the cell only as the card under it goes to the hole, and the two moves are
+// made as one. Say a plan moves a king off a five into the cell. While the king is there, the five
+// can leave only for the hole. If it does, the king's move can wait until just before, since
+// nothing else needed the five uncovered. If the king goes to the hole first, or lay on no card, it
+// could have gone there from its pile.
+//
+// LONE CARDS: a pile's last card uncovers nothing, so it goes to the hole only if no other card of
+// its rank can; and of several lone cards only one is tried. Say a plan opens with a lone five,
+// though another five could go. Play the other instead, and let the lone five take over its part.
+//
+//   - If the other was on a pile, the lone five is uncovered whenever the other would have been, so
+//     it can make the same moves, into the cell too. What lay under the other is only free sooner.
+//   - If the other was in the cell, the plan could not use the cell until that five left it. The
+//     lone five goes to the hole at that moment, and from there on the positions are the same.
+//
+// Together: apply `fused` first, so that the plan opens with a fused pair or with a move to the
+// hole. Lone cards rule out no pair, not even one that plays a pile's last card, and they replace a
+// move to the hole only by another. The rest of the plan may no longer be fused, but the argument
+// starts afresh in the next position, which has fewer cards.
 #pragma once
 
 #include <algorithm>
@@ -115,8 +138,6 @@ class Diver {
       const RankSet present = node.present | 1u << rank;
       if (deal_.reductions.rank_reach && !is_one_arc(present, deal_.ranks)) continue;
       is_open[rank] = true;
-      // A pile's last card uncovers nothing. Any other card of its rank can go first in its place,
-      // and the two can swap roles for the rest of the plan.
       const int first = count;
       int lone = -1;
       if (node.cell == rank) moves[count++] = {kFromCell, rank, false, urgency(2, rank)};
@@ -131,8 +152,6 @@ class Diver {
       if (count == first && lone >= 0) moves[count++] = {lone, rank, false, urgency(1, rank)};
     }
     if (!node.uses || node.cell != kNoCard) return count;
-    // A move to the cell can wait until the card under it goes to the hole; and if that is never
-    // the first of the two to go, the move can be left out. So the two moves are made as one.
     for (int pile = 0; pile < std::ssize(deal_.piles); ++pile) {
       if (!heights_[pile]) continue;
       const int under = deal_.reductions.fused ? cards_[pile][heights_[pile] - 1] : kNoCard;

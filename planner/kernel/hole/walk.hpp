@@ -1,6 +1,7 @@
 // What the ranks alone allow. The cards must go to the hole in a walk round the circle of ranks
 // that visits each rank once for each of its cards, whatever the piles and the cell do. Positions
-// with no such walk are lost, so dropping them loses no plan.
+// with no such walk are lost, so dropping them loses no plan. They are lost by whatever path they
+// were reached, so a failure that rests on them may be kept.
 #pragma once
 
 #include <array>
@@ -12,8 +13,11 @@ namespace fewmoves::hole {
 using RankSet = std::uint32_t;
 using RankCounts = std::array<int, 13>;
 
-// Edge r joins rank r and the next. Each visit uses two edge ends, less one at either end of the
-// walk. On an odd circle these equations fix how often each edge is crossed, given the last rank.
+// RANK WALK. Edge r joins rank r and the next. Each visit uses two edge ends, less one at either
+// end of the walk: with four fives, and neither end at a five, the edges 4-5 and 5-6 are crossed
+// eight times between them. On an odd circle these equations fix how often each edge is crossed,
+// given the last rank. A move is dropped if no last rank allows all the crossings made so far and
+// this one. On an even circle they fix nothing, and no move is dropped.
 class Walks {
  public:
   Walks(const RankCounts& cards, int first, int ranks, bool is_used) {
@@ -44,7 +48,8 @@ class Walks {
   std::array<std::array<RankSet, 12>, 13> lasts_;
 };
 
-// A walk cannot pass a rank that has no card left, so the ranks must form one arc.
+// RANK REACH. A walk cannot pass a rank that has no card left, so the ranks must form one arc. With
+// the fours and the nines gone, no walk visits both a six and a jack.
 inline bool is_one_arc(RankSet present, int ranks) {
   const RankSet turned = present << 1 | present >> (ranks - 1);
   const RankSet starts = present & ~turned;

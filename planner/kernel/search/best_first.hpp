@@ -1,7 +1,29 @@
 // The exact search: A*, in rounds that threads share and that the caller can stop between.
 //
+// A state's estimate is its cost so far plus its bound. All states of one estimate are expanded
+// before any of the next, and the search never goes back to a lower one. It needs the bound to be:
+//
+//   - Admissible: never more than the cost of the cheapest win. So no state on a plan has an
+//     estimate above that plan's cost, and one beyond the cost limit can be dropped.
+//   - Consistent: a step lowers it by no more than the step costs. So a child's estimate is at
+//     least its parent's. A lower one would be filed where the search no longer looks, and lost.
+//   - A function of the state alone, whatever the path, and never cut short to save time. It is not
+//     stored, but handed back to the model as the estimate less the cost.
+//
+// A model may leave children out, so long as a shortest plan within the cost limit survives once
+// all that it does return have been expanded. Then, if every estimate below 30 has been expanded
+// with no win, no plan costs less than 30, and a win at 30 is a shortest one.
+//
+// A state may be reached again more cheaply. Say it has bound 20 and was stored at cost 12, and now
+// arrives at cost 10. By consistency the search is at estimate 30 or less, so the old copy, at 32,
+// has not been expanded. It has no children, and its note has skipped nothing. It is marked as
+// superseded, and the new copy takes its place with its own parent and note. An arrival that is no
+// cheaper is dropped with its note (freecell/history.hpp says why any one note will do). So a state
+// is expanded at most once, and no path runs through a superseded copy.
+//
 // Each thread owns the states whose hash falls to it. In a round every thread first expands states
-// and posts their children to the owners, then stores its own post. So no shard needs a lock.
+// and posts their children to the owners, then stores its own post. So no shard needs a lock. All
+// threads work at the same estimate, so the argument is the same for any number of them.
 #pragma once
 
 #include <algorithm>

@@ -21,7 +21,7 @@
 //   kind(key), kCrowding   a hash shared by similar states, and the promise lost for each of them
 //   kAppraisedPerPlace     how many candidates are appraised for each one that is kept
 //
-// Costs leave out the moves that every plan makes. Bounds must be admissible and consistent.
+// Costs leave out the moves that every plan makes. best_first.hpp says what a bound must satisfy.
 #pragma once
 
 #include <cstdint>

@@ -115,7 +115,9 @@ class Position {
     if (move.target != kRemoved) push(move.target, run, move.cards);
   }
 
-  // Once the stock is gone, no rule tells one column from another.
+  // COLUMN ORDER. Once the stock is gone, no rule tells one column from another, so positions that
+  // differ only in their order are as far from a win. Until then, each column has its own cards to
+  // come, and must keep its place.
   Position with_columns_sorted(int columns) const {
     if (rows_left_) return *this;
     std::array<int, kMostColumns> order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
@@ -138,8 +140,13 @@ class Position {
     return sorted;
   }
 
-  // A card below a king that does not lie on its successor must head a move: it cannot be carried
-  // or removed from there. A move mends at most one such card, and a deal or a removal mends none.
+  // LINKS, the bound: the cards, other than kings, that do not lie on the next higher card of their
+  // suit. 7H on 8S is one. It can be removed only from 8H, and it cannot be carried along with 8S,
+  // so some move must start at it.
+  //
+  // A move changes what only its first card lies on, so it lowers the count by at most one. A deal
+  // only adds cards, and a removal takes a king and linked cards, so neither lowers it. As the
+  // count is zero at a win, it is both consistent and admissible.
   int unlinked_cards(int ranks) const {
     int count = 0;
     for (int column = 0; column < kMostColumns; ++column) {
