@@ -305,19 +305,16 @@ def check_notes(game, decisions):
 def two_steps_from(game, without):
     """The steps from each position in turn, and the steps that their notes leave."""
     inspector = game.kernel(without).inspector()
+
+    def steps(piles, note, slack):
+        return sorted(inspector.children(piles, note, slack))
+
     for position in game.to_win:
         for slack in SLACKS:
-            yield sorted(
-                (
-                    child,
-                    cost,
-                    bound,
-                    sorted(step[:2] for step in inspector.children(child, note, slack)),
-                )
-                for child, cost, bound, note in inspector.children(
-                    game.piles(position), NO_NOTE, slack
-                )
-            )
+            yield [
+                (child, cost, bound, [step[:2] for step in steps(child, note, slack)])
+                for child, cost, bound, note in steps(game.piles(position), NO_NOTE, slack)
+            ]
 
 
 def changes_a_decision(game, reduction):
