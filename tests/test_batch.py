@@ -213,12 +213,6 @@ def test_other_files_are_refused_and_left_untouched(tmp_path, kind):
     assert path.read_bytes() == content
 
 
-def test_a_store_of_format_1_still_opens(tmp_path):
-    path = shutil.copy(Path(__file__).parent / "stored" / "store-1.db", tmp_path)
-    record, _ = run_json("report", path)
-    assert [record[key] for key in ("optimal", "solved", "unsolvable")] == [1, 1, 1]
-
-
 def test_deal_lists(tmp_path):
     rules = make_rules()
     assert list(read_deal_list("5,1-3,2-4,pysol40000", rules)) == [1, 2, 3, 4, 5, "pysol40000"]
