@@ -29,7 +29,7 @@ target_link_libraries(_kernel PRIVATE Threads::Threads)
 add_extension(_auditor verify verify/auditor/auditor.cpp)
 
 # A checkout without symbolic links has text files in their place under src/fewmoves.
-if(NOT IS_DIRECTORY ${CMAKE_SOURCE_DIR}/src/fewmoves/cards)
-  install(DIRECTORY cards encode planner verify DESTINATION fewmoves
+if(NOT IS_DIRECTORY ${CMAKE_SOURCE_DIR}/src/fewmoves/encode)
+  install(DIRECTORY encode planner verify DESTINATION fewmoves
           FILES_MATCHING PATTERN "*.py" PATTERN "*.pyi" PATTERN "__pycache__" EXCLUDE)
 endif()

@@ -1,1 +1,1 @@
-"""Private. A position and a horizon become a formula, and a model becomes moves."""
+"""A problem and a horizon become a formula, and a model becomes moves."""

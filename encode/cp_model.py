@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from ortools.sat.python import cp_model
 
-from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import Conditions
 from fewmoves.cards.moves import Move
+from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, Formula
 from fewmoves.encode.games import steps_of
 
@@ -31,10 +30,14 @@ class CpEncoding:
     rest of the game is charged only what it must cost with unlimited space."""
 
     def __init__(
-        self, board: Board, conditions: Conditions, horizon: int | None, steps: int | None = None
+        self,
+        problem: Problem,
+        horizon: int | None,
+        steps: int | None = None,
+        without: frozenset[str] = frozenset(),
     ) -> None:
         formula = _WithCapacities()
-        self.game = game = steps_of(board, conditions, formula, frozenset())
+        self.game = game = steps_of(problem, formula, without)
         last = None if horizon is None else game.steps_for(horizon)
         wanted = min(count for count in (steps, last) if count is not None)
         costs = game.costs + [game.add_step() for _ in range(wanted)]

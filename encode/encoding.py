@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import NO_CONDITIONS, Conditions
 from fewmoves.cards.errors import InputError
+from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, Formula, at_least
 from fewmoves.encode.games import steps_of
 from fewmoves.encode.recipe import Recipe
@@ -13,14 +12,9 @@ from fewmoves.encode.recipe import Recipe
 class Encoding:
     """Call `regroup` any number of times, and only then `extend` and `within`."""
 
-    def __init__(
-        self,
-        board: Board,
-        conditions: Conditions = NO_CONDITIONS,
-        without: frozenset[str] = frozenset(),
-    ) -> None:
+    def __init__(self, problem: Problem, without: frozenset[str] = frozenset()) -> None:
         self.formula = Formula()
-        self.game = steps_of(board, conditions, self.formula, without)
+        self.game = steps_of(problem, self.formula, without)
         # Literals whose sum is at least that of the game's cost literals.
         self.costs = list(self.game.costs)
         self.step_costs: list[int] = []
@@ -79,8 +73,8 @@ class Encoding:
         return Recipe(horizon, self.steps, tuple(self._groups))
 
 
-def build(board: Board, conditions: Conditions, recipe: Recipe) -> Encoding:
-    encoding = Encoding(board, conditions)
+def build(problem: Problem, recipe: Recipe) -> Encoding:
+    encoding = Encoding(problem)
     for group in recipe.groups:
         encoding.regroup(group)
     encoding.extend(recipe.steps)

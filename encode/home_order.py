@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from fewmoves.cards.card import Card, card_name, suit_of
 from fewmoves.encode.formula import FALSE, TRUE, Formula
-from fewmoves.encode.games import IsTrue
+from fewmoves.encode.steps import IsTrue
 
 
 class HomeOrder:

@@ -1,16 +1,25 @@
 """Clauses that leave few of the orders in which the same FreeCell moves could be made.
 
-Among the shortest plans take those whose foundation moves come earliest, the first move counting
-most. Among these take those that put detours to columns before detours to cells, and among these
-the one whose sequence of cards comes first. Each clause here forbids a pattern that could be
-rearranged into a shorter plan, or an earlier one of the same length, so that plan satisfies them
-all. No rearrangement adds a move into a cell, or sends a card home before one that a side
-constraint puts first.
+One plan satisfies all five rules together. Put the shortest plans in order, as a dictionary orders
+words, by these spellings in turn:
+
+1. each move as "home" or "detour", home first;
+2. each detour as "to a column" or "to a cell", column first;
+3. each detour as its card, the lowest first.
+
+Call the first plan the normal one. Each rule below shows how a plan that breaks it can be
+rearranged into one that is shorter, or as long and earlier in that order. The normal plan has no
+such rearrangement, so it breaks no rule. A rearrangement may well break another rule: that does not
+matter, as the order is the same for all. Give every variable the value that its name has in the
+normal plan, and all the clauses hold.
+
+No rearrangement adds a move into a cell. Only `safe_moves` could send a card home before one that a
+side constraint puts first, so that constraint switches it off.
 """
 
 from fewmoves.cards.card import Card
-from fewmoves.cards.constraints import Conditions
-from fewmoves.cards.spelling import TO_CELL
+from fewmoves.cards.constraints import CheckedConstraints
+from fewmoves.cards.placements import TO_CELL
 from fewmoves.encode.formula import FALSE, TRUE, Formula
 from fewmoves.encode.places import Places
 from fewmoves.encode.timeline import Detour, State
@@ -20,12 +29,16 @@ RULES = ("safe_moves", "eager_home", "lazy_cells", "lazy_detours", "step_order")
 
 class NormalForm:
     def __init__(
-        self, formula: Formula, places: Places, conditions: Conditions, without: frozenset[str]
+        self,
+        formula: Formula,
+        places: Places,
+        constraints: CheckedConstraints,
+        without: frozenset[str],
     ) -> None:
         self._formula = formula
         self._places = places
         self._cards = places.cards
-        self._home_before = conditions.home_before
+        self._home_before = constraints.home_before
         self._rules = set(RULES) - without
         # Cards that a move into a cell has uncovered, and that nothing has needed yet.
         self._unused = dict.fromkeys(self._cards, FALSE)
@@ -40,15 +53,23 @@ class NormalForm:
             self._play_safe_cards(state)
 
     def _keep_out_only_takers(self, state: State) -> None:
-        """Forbids leaving out a card that could go home, if no card will ever be put on it."""
+        """Forbids leaving out a card that could go home, if no card will ever be put on it.
+
+        Send it home in place of the next detour, and drop its later moves: earlier by spelling 1.
+        """
         for card in self._cards:
             self._formula.add(
                 *self._why_not_ready(card, state), state.home[card], *self._may_land(card, state)
             )
 
     def _play_safe_cards(self, state: State) -> None:
-        """Forbids leaving a safe card out. Whatever could be put on it, or on that, can go home
-        instead; so a shortest plan has no use for it, and it can go home at once."""
+        """Forbids leaving out a card that is safe by Raymond's rule.
+
+        5H is safe once 4H, both black threes and 2D are home. Send it home in place of the next
+        detour. Where the plan put a black four on it, or 3D on that four, send that card home
+        instead, as each is next in its suit; and drop the later moves of all these. No card is left
+        that could lie on 3D. The plan is no longer, and earlier by spelling 1.
+        """
         children = self._places.children
         for card in self._cards:
             followers = {card, *children[card]}
@@ -82,7 +103,10 @@ class NormalForm:
         return [state.taken[card], *(-state.home.get(other, TRUE) for other in earlier)]
 
     def _go_home_eagerly(self, before: State, detour: Detour, after: State) -> None:
-        """Forbids a card to go home if it could have before the step, and took no card in it."""
+        """Forbids a card to go home if it could have before the step, and took no card in it.
+
+        Send it home before the detour: earlier by spelling 1, or shorter if the detour was its own.
+        """
         for card in self._cards:
             self._formula.add(
                 -after.home[card],
@@ -95,7 +119,11 @@ class NormalForm:
         self, before: State, detour: Detour, after: State, went_home: int
     ) -> None:
         """Forbids a move into a cell unless the next move of another kind needs what it uncovered.
-        It could be made after that move, which leaves the cell free meanwhile."""
+
+        If 9S leaves 4D for a cell, and that move neither moves 4D nor lands on it, 9S can wait
+        until after it. That is earlier by spelling 1 for a foundation move, and by spelling 2 for a
+        detour to a column. If the move is 9S's own, 9S can skip the cell, which is shorter.
+        """
         formula = self._formula
         unused = {card: formula.new() for card in self._cards}
         for card in self._cards:
@@ -112,9 +140,13 @@ class NormalForm:
     def _make_detours_lazily(
         self, before: State, detour: Detour, after: State, went_home: int
     ) -> None:
-        """A detour off a card is idle until that card moves, or either of the two takes a card.
-        Forbids a foundation move meanwhile, as the detour could wait until after it. Forbids
-        another detour of the same card too, as the first could be left out."""
+        """Forbids foundation moves, and a second detour of the same card, while a detour is idle.
+
+        After 9S leaves 4D, its detour is idle until 4D moves or either card takes another. Until
+        then no move misses 9S where it went, or minds it where it was, and its target stays free.
+        So the detour can wait until after another card has gone home, which is earlier by spelling
+        1. If 9S itself moves again, the detour can be left out, which is shorter.
+        """
         formula = self._formula
         idle = {}
         for card in self._cards:
@@ -137,7 +169,12 @@ class NormalForm:
     def _order_independent_detours(
         self, earlier: State, first: Detour, went_home: int, second: Detour
     ) -> None:
-        """Forbids two detours in a row that could be swapped, unless they are in order."""
+        """Forbids two detours in a row that could be swapped, unless they are in order.
+
+        They can be swapped if no card went home between them, the second's card and target were
+        free before the first, and it does not land on the first's card. Swapping leaves spelling 1
+        as it was, and is earlier by spelling 2 or 3.
+        """
         for card in self._cards:
             for place, goes in second.to[card].items():
                 depends = [earlier.taken[card], earlier.taken[place], first.moves.get(place, FALSE)]

@@ -1,13 +1,13 @@
 """Where the cards of a FreeCell board start, and where each could go."""
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, card_name, is_red, rank_of, suit_of
-from fewmoves.cards.constraints import Conditions
-from fewmoves.cards.spelling import TO_CELL, TO_FLOOR
+from fewmoves.cards.card import Card, card_name, rank_of, suit_of
+from fewmoves.cards.constraints import CheckedConstraints
+from fewmoves.cards.placements import TO_CELL, TO_FLOOR
 
 
 class Places:
-    def __init__(self, board: Board, conditions: Conditions) -> None:
+    def __init__(self, board: Board, constraints: CheckedConstraints) -> None:
         rules = board.rules
         self.cards = sorted(board.cards_in_play())
         # The cards under each card as dealt, the nearest last.
@@ -15,17 +15,13 @@ class Places:
         self.start = {card: below[-1] if below else TO_FLOOR for card, below in self.under.items()}
         self.start |= {card: TO_CELL for card in board.cells if card is not None}
 
-        def fits(card: Card, parent: Card) -> bool:
-            is_alike = suit_of(card) == suit_of(parent)
-            builds = is_alike if rules.builds_in_suit else is_red(card) != is_red(parent)
-            return builds and rank_of(card) + 1 == rank_of(parent)
-
+        fits = rules.builds_on
         self.parents = {card: [p for p in self.cards if fits(card, p)] for card in self.cards}
         self.children = {card: [c for c in self.cards if fits(c, card)] for card in self.cards}
         self.targets = {
             card: self.parents[card]
             + [TO_FLOOR] * (not rules.kings_only or rank_of(card) == rules.ranks)
-            + [TO_CELL] * (rules.cells > 0 and card not in conditions.never_in_cell)
+            + [TO_CELL] * (rules.cells > 0 and card not in constraints.never_in_cell)
             for card in self.cards
         }
 

@@ -1,8 +1,12 @@
 """What, beside the board, determines a formula."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 
-from fewmoves.cards.board import Board
+from fewmoves.cards.problem import Problem
+
+FormulaFormat = Literal["dimacs", "wcnf", "cpsat"]
 
 
 @dataclass(frozen=True)
@@ -18,11 +22,21 @@ class Recipe:
     groups: tuple[tuple[int, ...], ...] = ()
 
 
+@dataclass(frozen=True)
+class Refutation:
+    """The first `proof_bytes` of a solver's log refute the formula that the recipe describes."""
+
+    recipe: Recipe
+    log: Path
+    proof_bytes: int
+
+
 # Spider's formula grows with the square of the cards in play.
 MOST_SPIDER_CARDS = 40
 
 
-def why_not_encodable(board: Board, metric: str, engine: str) -> str | None:
+def why_not_encodable(problem: Problem, engine: str = "sat") -> str | None:
+    board, metric = problem.board, problem.metric
     family = board.rules.family
     if family == "freecell" and metric != "cards":
         return f"the {engine} engine lacks the {metric} metric: use --engine search"

@@ -8,6 +8,7 @@ from pysat.solvers import Cadical195
 
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.formula import Formula
+from fewmoves.encode.recipe import Recipe, Refutation
 
 # CaDiCaL cannot be interrupted, so it works in slices of conflicts.
 _SLICE_CONFLICTS = 10_000
@@ -49,11 +50,13 @@ class SatSolver:
     def true_literals(self) -> set[int]:
         return set(self._solver.get_model())
 
-    def proof_bytes(self) -> int:
+    def refutation(self, recipe: Recipe) -> Refutation | None:
+        """The proof so far, if one is being logged."""
         if not self._log:
-            return 0
+            return None
         pysolvers.flushpr(self._stream)
-        return Path(self._log.name).stat().st_size
+        log = Path(self._log.name)
+        return Refutation(recipe, log, log.stat().st_size)
 
 
 def regroup_by_cores(encoding: Encoding, solver: SatSolver) -> int:

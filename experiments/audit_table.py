@@ -10,8 +10,8 @@ from pathlib import Path
 from common import header, row, timed
 from solve_all import TABLE
 
-from fewmoves._batch.records import Variant
-from fewmoves._batch.table import read_table
+from fewmoves.batch.records import Variant
+from fewmoves.batch.table import read_table
 from fewmoves.cards.rules import make_rules
 from fewmoves.verify.audit import audit
 
@@ -28,7 +28,7 @@ def main() -> None:
     sample = [record for record in records if record.is_settled][: options.size]
     header("Deal", "Claim", "CPU s")
     for record in sample:
-        is_confirmed, seconds = timed(audit, variant.board(record.deal), record.lower_bound)
+        is_confirmed, seconds = timed(audit, variant.problem(record.deal).board, record.lower_bound)
         assert is_confirmed, f"the auditor refutes deal {record.deal}"
         row(record.deal, record.lower_bound, seconds)
 

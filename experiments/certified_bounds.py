@@ -7,8 +7,8 @@ from pathlib import Path
 from common import deal_numbers, header, row, timed
 
 import fewmoves
-from fewmoves.planner.engines import Problem
-from fewmoves.planner.engines.search import relaxed_bound
+from fewmoves.cards.problem import Problem
+from fewmoves.planner.relaxation import relaxation
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
             solve_s = timed(fewmoves.bound, number, **limits)[1]
             outcome, check_s = timed(fewmoves.check_certificate, path)
             assert outcome.valid, outcome.reason
-            lattice = relaxed_bound(Problem(fewmoves.deal(number)))
+            lattice = relaxation(Problem(fewmoves.deal(number))).moves
             gains.append(outcome.lower_bound - lattice)
             row(number, lattice, outcome.lower_bound, solve_s, check_s, path.stat().st_size / 2**20)
     print(f"\nAbove the lattice bound: least {min(gains)}, mean {sum(gains) / len(gains):.2f}.")

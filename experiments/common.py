@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from fewmoves._batch.deal_lists import read_deal_list
 from fewmoves.cards.rules import make_rules
+from fewmoves.formats.deal_lists import read_deal_list
 
 Value = TypeVar("Value")
 

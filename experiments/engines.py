@@ -9,11 +9,12 @@ import argparse
 from common import deal_numbers, header, row, timed
 
 import fewmoves
+from fewmoves.cards.problem import Problem
 from fewmoves.encode.normal_form import RULES
-from fewmoves.planner.engines import Problem
-from fewmoves.planner.engines.search import relaxed_bound
+from fewmoves.planner import loop
+from fewmoves.planner.budget import Budget
 from fewmoves.planner.limits import Limits
-from fewmoves.planner.loop import Planner
+from fewmoves.planner.relaxation import relaxation
 from fewmoves.planner.strategy import Strategy
 
 
@@ -28,16 +29,18 @@ def main() -> None:
     options = parser.parse_args()
     cases = []
     for number in deal_numbers(options.deals):
-        problem = Problem(fewmoves.deal(number), without=frozenset(options.without))
-        lattice = relaxed_bound(Problem(problem.board))
+        problem = Problem(fewmoves.deal(number))
+        lattice = relaxation(problem).moves
         known = fewmoves.solve(number, state_limit=options.most_states)
         if known.status == "optimal":
             cases.append((known.states, known.upper_bound - lattice, number, lattice, problem))
     header("Gap", "Deal", "Lattice bound", "Bound reached", "Closed", "CPU s")
     closed = 0
     for _, gap, number, lattice, problem in sorted(cases):
-        planner = Planner(problem, Strategy(options.engine), Limits(options.time_limit))
-        result, seconds = timed(planner.run)
+        strategy = Strategy(options.engine, without=frozenset(options.without))
+        (result, _), seconds = timed(
+            loop.run, problem, strategy, Budget(Limits(options.time_limit))
+        )
         assert result.lower_bound <= lattice + gap
         closed += result.status == "optimal"
         row(gap, number, lattice, result.lower_bound, result.status == "optimal", seconds)

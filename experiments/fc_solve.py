@@ -8,7 +8,6 @@ from pathlib import Path
 from common import deal_numbers, header, output_of, row, timed
 
 import fewmoves
-from fewmoves.cards.boards import board_to_text
 
 OPTIMA = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "known.py"))["OPTIMA"]
 MODES = ["", "-p -t", "-m", "-sam -p -t", "-m -sn", "-m -snx", "-sam -snx"]
@@ -18,7 +17,7 @@ PRESETS = ["", "-l video-editing", "-l slick-rock", "-l children-playing-ball"]
 
 def solution(options: argparse.Namespace, number: int, flags: str) -> str:
     command = [options.program, *flags.split(), "-mi", str(options.iterations)]
-    return output_of(command, board_to_text(fewmoves.deal(number)))
+    return output_of(command, fewmoves.format_board(fewmoves.deal(number)))
 
 
 def check_modes(options: argparse.Namespace) -> None:

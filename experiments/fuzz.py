@@ -13,12 +13,12 @@ import atheris
 
 with atheris.instrument_imports(include=["fewmoves"]):
     import fewmoves
-    from fewmoves._solutions import OUTPUT_FORMATS, write_solution
-    from fewmoves.cards.boards import READ_FORMATS, WRITE_FORMATS, board_to_text
-    from fewmoves.cards.games import freecell, hole, spider  # noqa: F401
-    from fewmoves.cards.moves import parse_moves
-    from fewmoves.cards.solutions.written import FORMATS
-    from fewmoves.cards.text import decode
+    from fewmoves.api import boards, solutions  # noqa: F401
+    from fewmoves.formats.boards.reading import READ_FORMATS
+    from fewmoves.formats.boards.writing import WRITE_FORMATS, board_to_text
+    from fewmoves.formats.solutions.writing import OUTPUT_FORMATS
+    from fewmoves.formats.solutions.written import FORMATS
+    from fewmoves.formats.text import decode
 
 GAMES = ["freecell", "seahaven", "eight-off", "worm-hole", "spider"]
 BOARDS = [fewmoves.deal(2, game=game) for game in GAMES]
@@ -55,7 +55,7 @@ def examples(reader: str, board: fewmoves.Board) -> list[str]:
         return texts
     for name in OUTPUT_FORMATS:
         with contextlib.suppress(fewmoves.InputError):
-            texts.append(write_solution(board, parse_moves(moves[:25]), name))
+            texts.append(fewmoves.format_solution(board, moves[:25], name))
     after = board_to_text(fewmoves.verify_solution(board, moves[:1]).position)
     return [
         *texts,

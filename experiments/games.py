@@ -7,7 +7,6 @@ from collections import Counter
 from common import deal_numbers, header, output_of, row, timed
 
 import fewmoves
-from fewmoves.cards.boards import board_to_text
 
 # The game, its suits, the deals, and whether to stop at a good solution.
 CASES = [
@@ -23,7 +22,7 @@ def compare_black_hole(program: str) -> None:
     for number in range(1, 201):
         board = fewmoves.deal(number, game="black-hole")
         command = [program, "--game", "black_hole", "--rank-reach-prune", "-"]
-        text, seconds = timed(output_of, command, board_to_text(board))
+        text, seconds = timed(output_of, command, fewmoves.format_board(board))
         result, our_seconds = timed(fewmoves.solve, board)
         assert fewmoves.verify_solution(board, text).valid == (result.status == "optimal")
         ours, theirs = ours + our_seconds, theirs + seconds

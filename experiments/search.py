@@ -11,10 +11,10 @@ from pathlib import Path
 from common import deal_numbers, header, row, timed
 
 import fewmoves
-from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Problem
+from fewmoves.cards.problem import Problem
+from fewmoves.planner import _kernel, loop
+from fewmoves.planner.budget import Budget
 from fewmoves.planner.limits import Limits
-from fewmoves.planner.loop import Planner
 from fewmoves.planner.strategy import Strategy
 from fewmoves.verify.audit import audit
 
@@ -77,9 +77,10 @@ def reductions(numbers: list[int]) -> None:
     """What each reduction is worth. Without the lattice bound whole deals are out of reach."""
     header("Switched off", "States", "CPU s")
     for name in ["nothing", *sorted(set(_kernel.FREECELL_REDUCTIONS) - {"lattice"})]:
-        problems = [Problem(fewmoves.deal(number), without=frozenset([name])) for number in numbers]
-        done = [timed(Planner(problem, Strategy("search"), Limits()).run) for problem in problems]
-        row(name, sum(result.states for result, _ in done), sum(seconds for _, seconds in done))
+        strategy = Strategy("search", without=frozenset([name]) - {"nothing"})
+        problems = [Problem(fewmoves.deal(number)) for number in numbers]
+        done = [timed(loop.run, problem, strategy, Budget(Limits())) for problem in problems]
+        row(name, sum(run.result.states for run, _ in done), sum(seconds for _, seconds in done))
 
 
 BENCHMARKS = {

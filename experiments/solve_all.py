@@ -8,14 +8,7 @@ import argparse
 import time
 from pathlib import Path
 
-from fewmoves._batch.deal_lists import read_deal_list
-from fewmoves._batch.records import Variant
-from fewmoves._batch.runner import Batch
-from fewmoves._batch.store import Store
-from fewmoves._batch.table import export, import_table
-from fewmoves._batch.tasks import Settings
-from fewmoves.cards.rules import make_rules
-from fewmoves.planner.limits import Limits, usable_cores
+import fewmoves
 
 TABLE = Path(__file__).parent / "results" / "microsoft-32768.tsv.xz"
 
@@ -25,7 +18,7 @@ def main() -> None:
     parser.add_argument("--store", type=Path, default=Path("microsoft-32768.sqlite"))
     parser.add_argument("--table", type=Path, default=TABLE)
     parser.add_argument("--deals", default="1-32768")
-    parser.add_argument("--jobs", type=int, default=usable_cores())
+    parser.add_argument("--jobs", type=int)
     parser.add_argument("--scheduler")
     parser.add_argument(
         "--state-limits",
@@ -35,29 +28,27 @@ def main() -> None:
         help="one proof pass for each",
     )
     options = parser.parse_args()
-    variant = Variant(make_rules())
-    deals = read_deal_list(options.deals, variant.rules)
-    passes = [Settings(variant, fast=True)] + [
-        Settings(variant, "search", limits=Limits(state_limit=limit))
-        for limit in options.state_limits
-    ]
-    with Store(options.store, may_create=True) as store:
-        if options.table.exists() and not store.variants():
-            import_table(options.table, variant, store)
-        for settings in passes:
-            started = time.monotonic()
-            batch = Batch(deals, store, settings)
-            try:
-                batch.run(options.scheduler, options.jobs)
-            finally:
-                export(store.records(variant), "table", options.table)
-            totals = batch.totals
-            print(
-                f"{settings.limits.state_limit or 'fast'}: {dict(totals.counts)},"
-                f" {totals.total_lower_bound} to {totals.total_moves} moves,"
-                f" {time.monotonic() - started:.0f} s",
-                flush=True,
+    if options.table.exists() and not options.store.exists():
+        fewmoves.import_table(options.table, options.store)
+    for limit in [None, *options.state_limits]:
+        started = time.monotonic()
+        try:
+            totals = fewmoves.run_batch(
+                options.deals,
+                options.store,
+                fast=limit is None,
+                state_limit=limit,
+                scheduler=options.scheduler,
+                jobs=options.jobs,
             )
+        finally:
+            fewmoves.report(options.store, table=options.table)
+        print(
+            f"{limit or 'fast'}: {dict(totals.counts)},"
+            f" {totals.total_lower_bound} to {totals.total_moves} moves,"
+            f" {time.monotonic() - started:.0f} s",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

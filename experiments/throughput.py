@@ -7,12 +7,12 @@ from pathlib import Path
 
 from common import header, row
 
-from fewmoves._batch.deal_lists import read_deal_list
-from fewmoves._batch.records import Variant
-from fewmoves._batch.runner import Batch
-from fewmoves._batch.store import Store
-from fewmoves._batch.tasks import Settings
+from fewmoves.batch.records import Variant
+from fewmoves.batch.runner import Batch
+from fewmoves.batch.store import Store
+from fewmoves.batch.tasks import Settings
 from fewmoves.cards.rules import make_rules
+from fewmoves.formats.deal_lists import read_deal_list
 
 
 def measure(deals: str, workers: int) -> tuple[float, float]:

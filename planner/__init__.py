@@ -1,1 +1,1 @@
-"""Private. The horizon loop, its engines and its limits."""
+"""Finds plans and lower bounds until they meet. The algorithm is in loop.py."""

@@ -1,19 +1,35 @@
-"""The interval that holds the optimum. Only verified plans move its upper end."""
+"""The interval that holds the optimum."""
+
+import sys
+from typing import NamedTuple
 
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import Move
-from fewmoves.cards.result import Status
-from fewmoves.planner.engines import Finding, Problem
-from fewmoves.verify.replay import find_fault
+from fewmoves.cards.problem import Status, status_of
+from fewmoves.encode.recipe import Refutation
+
+# A loss is a lower bound too: one that no plan can reach.
+NO_PLAN = sys.maxsize
+
+
+class LowerBound(NamedTuple):
+    """No plan has fewer moves."""
+
+    moves: int
+    proved_by: str
+    proof: Refutation | None = None
+
+    @property
+    def finite(self) -> int | None:
+        return None if self.moves == NO_PLAN else self.moves
 
 
 class Bounds:
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        self.lower: int | None = None
+    def __init__(self) -> None:
+        self.lower: LowerBound | None = None
+        # The best lower bound that came with a proof.
+        self.certified: LowerBound | None = None
         self.plan: list[Move] | None = None
-        self.proved_by: str | None = None
-        self.is_unsolvable = False
 
     @property
     def upper(self) -> int | None:
@@ -21,36 +37,35 @@ class Bounds:
 
     @property
     def horizon(self) -> int | None:
-        """The longest plan that would be an improvement."""
+        """The length of the longest plan that would be an improvement."""
         return None if self.plan is None else len(self.plan) - 1
 
     @property
     def status(self) -> Status:
-        if self.is_unsolvable:
-            return "unsolvable"
-        if self.plan is None:
-            return "unknown"
-        return "optimal" if self.lower == self.upper else "solved"
+        moves = self.lower.moves if self.lower else None
+        return status_of(moves, self.upper, moves == NO_PLAN)
 
     @property
-    def is_settled(self) -> bool:
+    def have_met(self) -> bool:
         return self.status in ("optimal", "unsolvable")
 
-    def absorb(self, source: str, finding: Finding) -> None:
-        problem = self._problem
-        if finding.plan is not None:
-            if fault := find_fault(problem.board, finding.plan, problem.metric, problem.conditions):
-                raise InternalError(f"the verifier refused a plan from {source}: {fault}")
-            if self.plan is None or len(finding.plan) < len(self.plan):
-                self.plan = finding.plan
-        if finding.is_unsolvable:
-            self.is_unsolvable, self.proved_by = True, source
-        elif finding.lower_bound is not None and (
-            self.lower is None or finding.lower_bound > self.lower
-        ):
-            self.lower, self.proved_by = finding.lower_bound, source
-        if self.plan is not None and (self.is_unsolvable or (self.lower or 0) > len(self.plan)):
-            claim = "no plan" if self.is_unsolvable else f"no plan under {self.lower} moves"
+    def lower_upper(self, plan: list[Move]) -> None:
+        """The plan must have passed the verifier."""
+        if self.plan is None or len(plan) < len(self.plan):
+            self.plan = plan
+        self._require_order()
+
+    def raise_lower(self, bound: LowerBound) -> None:
+        if self.lower is None or bound.moves > self.lower.moves:
+            self.lower = bound
+        if bound.proof and (self.certified is None or bound.moves > self.certified.moves):
+            self.certified = bound
+        self._require_order()
+
+    def _require_order(self) -> None:
+        if self.lower and self.plan is not None and self.lower.moves > len(self.plan):
+            claim = "" if self.lower.finite is None else f" under {self.lower.moves} moves"
             raise InternalError(
-                f"{self.proved_by} claims {claim}, but one of {self.upper} moves was verified"
+                f"{self.lower.proved_by} claims no plan{claim}, "
+                f"but one of {self.upper} moves was verified"
             )

@@ -6,9 +6,9 @@ from typing import Literal, get_args
 
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move
-from fewmoves.cards.rules import check_choice, check_metric
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import check_choice
 from fewmoves.encode.recipe import why_not_encodable
-from fewmoves.planner.engines import Problem
 
 EngineName = Literal["auto", "search", "sat", "cpsat"]
 
@@ -23,20 +23,21 @@ class Strategy:
     # Where the SAT solver logs its proof.
     proof_path: Path | None = None
     # Tests switch the beams off, so that each engine must find plans by itself.
-    use_heuristic: bool = True
+    use_beams: bool = True
+    # Reductions of the chosen engine to switch off, for tests and benchmarks.
+    without: frozenset[str] = frozenset()
 
 
 def choose_engine(problem: Problem, strategy: Strategy) -> str:
     """Refuses, before any work is done, an engine that cannot do what is asked."""
-    check_metric(problem.metric)
     name = check_choice("engine", strategy.engine, get_args(EngineName))
     if strategy.proof_path and (name not in ("auto", "sat") or strategy.fast):
         raise InputError("certificates come from the sat engine: use --engine sat, without --fast")
-    if problem.conditions and name == "search":
+    if problem.constraints and name == "search":
         raise InputError("the search engine has no side constraints: use --engine sat or cpsat")
-    if name == "auto" and (problem.conditions or strategy.proof_path):
-        name = "sat"
-    reason = why_not_encodable(problem.board, problem.metric, name)
+    if name == "auto":
+        name = "sat" if problem.constraints or strategy.proof_path else "search"
+    reason = why_not_encodable(problem, name)
     if name in ("sat", "cpsat") and reason:
         raise InputError(reason)
     return name

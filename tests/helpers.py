@@ -1,18 +1,19 @@
 """Ways to run the product."""
 
-import importlib
 import json
 import signal
 import subprocess
 import sys
 
-from fewmoves.cards.constraints import NO_CONDITIONS
+from fewmoves.cards.constraints import NO_CONSTRAINTS
+from fewmoves.cards.problem import Problem
+from fewmoves.planner import loop
 from fewmoves.planner.bounds import Bounds
-from fewmoves.planner.engines import Problem
+from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.channel import Channel
 from fewmoves.planner.engines.process import Job
+from fewmoves.planner.engines.worker import run_solver
 from fewmoves.planner.limits import Limits
-from fewmoves.planner.loop import Planner
 from fewmoves.planner.strategy import Strategy
 
 COMMAND = [sys.executable, "-m", "fewmoves"]
@@ -50,23 +51,27 @@ def run_json(*arguments, **options):
     return json.loads(done.stdout), done.returncode
 
 
-def by_search(board, metric="cards", without=(), jobs=1, use_heuristic=False):
+def by_search(board, metric="cards", without=(), jobs=1, use_beams=False):
     """The proved optimum, or None for a proved loss."""
-    problem = Problem(board, metric, without=frozenset(without))
-    result = Planner(
-        problem, Strategy("search", use_heuristic=use_heuristic), Limits(jobs=jobs)
-    ).run()
+    strategy = Strategy("search", use_beams=use_beams, without=frozenset(without))
+    result = loop.run(Problem(board, metric), strategy, Budget(Limits(jobs=jobs))).result
     assert result.status in ("optimal", "unsolvable")
     return result.upper_bound
 
 
-def by_solver(engine, board, conditions=NO_CONDITIONS, without=(), horizon=None):
+def by_solver(engine, board, constraints=NO_CONSTRAINTS, without=(), horizon=None):
     """Runs a solver in this process, with no plan to start from."""
-    problem = Problem(board, conditions=conditions, without=frozenset(without))
-    bounds = Bounds(problem)
-    channel = Channel(None, lambda report: bounds.absorb(engine, report.finding))
+    job = Job(engine, Problem(board, "cards", constraints), Strategy(without=frozenset(without)))
+    bounds = Bounds()
+
+    def take(progress):
+        if progress.plan is not None:
+            bounds.lower_upper(loop.verified(job.problem, progress.plan))
+        if progress.lower_bound is not None:
+            bounds.raise_lower(progress.lower_bound)
+
+    channel = Channel(job, take)
     if horizon is not None:
         channel.lower_horizon(horizon)
-    solver = importlib.import_module(f"fewmoves.planner.engines.{engine}")
-    solver.run(Job(engine, problem, 1, None), channel)
+    run_solver(job, channel)
     return bounds

@@ -6,9 +6,10 @@ from functools import cache
 from itertools import product
 
 import fewmoves
-from fewmoves.cards.constraints import NO_CONDITIONS
+from fewmoves.cards.constraints import NO_CONSTRAINTS
 from fewmoves.cards.moves import DEAL, HOME, Move
-from fewmoves.verify.table import IllegalMoveError, new_table
+from fewmoves.verify.games import referee_for
+from fewmoves.verify.referee import IllegalMoveError
 
 
 def _breadth_first(start, successors, is_won):
@@ -22,7 +23,7 @@ def _breadth_first(start, successors, is_won):
     return None
 
 
-def _freecell_optimum(board, metric, conditions):
+def _freecell_optimum(board, metric, constraints):
     rules = board.rules
 
     def fits(card, below):
@@ -42,10 +43,10 @@ def _freecell_optimum(board, metric, conditions):
                 lifts.append((column[-size:], rest, cells, index))
         for run, rest, held, source in lifts:
             card = run[0]
-            earlier = {card - 4} | {a for a, b in conditions.home_before if b == card}
+            earlier = {card - 4} | {a for a, b in constraints.home_before if b == card}
             if len(run) == 1 and not earlier & in_play:
                 yield tuple(sorted(rest)), held, fills
-            may_fill = card not in conditions.never_in_cell and fills != 0
+            may_fill = card not in constraints.never_in_cell and fills != 0
             if len(run) == 1 and len(cells) < rules.cells and may_fill:
                 yield tuple(sorted(rest)), held | {card}, fills and fills - 1
             for index, column in enumerate(rest):
@@ -61,7 +62,7 @@ def _freecell_optimum(board, metric, conditions):
                     yield tuple(sorted(changed)), held, fills
 
     held = frozenset(card for card in board.cells if card is not None)
-    start = (tuple(sorted(board.columns)), held, conditions.max_cell_moves)
+    start = (tuple(sorted(board.columns)), held, constraints.max_cell_moves)
     return _breadth_first(start, successors, lambda state: not any(state[0]) and not state[1])
 
 
@@ -87,37 +88,37 @@ def _hole_optimum(board):
 
 
 def legal_moves(board):
-    """Found by trying every move on the verifier's table, with the table after each."""
-    table = new_table(board)
+    """Found by trying every move on the verifier's referee, with the referee after each."""
+    referee = referee_for(board)
     sizes = range(1, board.rules.ranks + 1) if board.face_down else [1]
-    moves = [Move(*parts) for parts in product(table.piles, table.piles, sizes)]
-    for move in [*moves, *(Move(source, HOME) for source in table.piles), DEAL]:
+    moves = [Move(*parts) for parts in product(referee.piles, referee.piles, sizes)]
+    for move in [*moves, *(Move(source, HOME) for source in referee.piles), DEAL]:
         try:
-            table.play(move)
+            referee.play(move)
         except IllegalMoveError:
             continue
-        yield move, table
-        table = new_table(board)
+        yield move, referee
+        referee = referee_for(board)
 
 
 @cache
-def optimum(board, metric="cards", conditions=NO_CONDITIONS):
+def optimum(board, metric="cards", constraints=NO_CONSTRAINTS):
     """None if the board cannot be won."""
     if board.rules.family == "freecell":
-        return _freecell_optimum(board, metric, conditions)
+        return _freecell_optimum(board, metric, constraints)
 
     if board.rules.family == "hole":
         return _hole_optimum(board)
     return _breadth_first(
         board,
-        lambda position: [table.board() for _, table in legal_moves(position)],
+        lambda position: [referee.board() for _, referee in legal_moves(position)],
         lambda position: not position.cards_in_play(),
     )
 
 
 def after_random_moves(board, count, generator):
     for _ in range(count):
-        choices = [table.board() for _, table in legal_moves(board)]
+        choices = [referee.board() for _, referee in legal_moves(board)]
         board = generator.choice(choices or [board])
     return replace(board, name="")
 

@@ -18,11 +18,10 @@ from helpers import COMMAND, heed_ctrl_c, run, run_json
 from known import OPTIMA
 
 import fewmoves
-from fewmoves._batch.deal_lists import read_deal_list
-from fewmoves._batch.records import IMPORTED, Record, Variant
-from fewmoves._batch.store import Store
-from fewmoves.cards.boards import board_to_text
+from fewmoves.batch.records import IMPORTED, Record, Variant
+from fewmoves.batch.store import Store
 from fewmoves.cards.rules import make_rules
+from fewmoves.formats.deal_lists import read_deal_list
 
 # In Baker's Game deals are quick, and both wins and losses common.
 DEALS, OPTIONS = "1-300", ["--game", "bakers", "--jobs", "2"]
@@ -217,7 +216,7 @@ def test_deal_lists(tmp_path):
     rules = make_rules()
     assert list(read_deal_list("5,1-3,2-4,pysol40000", rules)) == [1, 2, 3, 4, 5, "pysol40000"]
     assert len(read_deal_list("1-8589934591", rules)) == 2**33 - 1
-    deck = board_to_text(fewmoves.deal(9), "golf").strip()
+    deck = fewmoves.format_board(fewmoves.deal(9), "golf").strip()
     (tmp_path / "decks").write_text(f"My decks\n{deck.lower()}\n\n17\n")
     assert list(read_deal_list(str(tmp_path / "decks"), rules)) == [deck, 17]
     for text in ("9-3", "0-5", "missing"):

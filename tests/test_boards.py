@@ -9,8 +9,9 @@ from helpers import CRAMPED, run, run_json
 from oracle import after_random_moves
 
 import fewmoves
-from fewmoves.cards.boards import WRITE_FORMATS, board_to_text, fresh_order
+from fewmoves.cards.deals import fresh_order
 from fewmoves.cards.rules import GAMES
+from fewmoves.formats.boards.writing import WRITE_FORMATS, board_to_text
 
 DEAL = fewmoves.deal(617)
 COLUMNS = "".join(" ".join(column) + "\n" for column in DEAL.to_dict()["columns"])
@@ -60,7 +61,7 @@ def test_every_format_round_trips(game, seed):
         board = fewmoves.verify_solution(board, moves[: generator.randrange(50)]).position
     assert fewmoves.parse_board(json.dumps(board.to_dict()), game=game) == board
     for name in WRITE_FORMATS:
-        if name != "golf" or fresh_order(board):
+        if name != "drawing" and (name != "golf" or fresh_order(board)):
             text = board_to_text(board, name)
             assert fewmoves.parse_board(text, game=game, format=name) == board, text
             if name != "rows":

@@ -10,7 +10,8 @@ from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 
 import fewmoves
-from fewmoves.cards.boards import board_to_text
+from fewmoves.cards.rules import GAMES
+from fewmoves.certificates.board_text import read_board, write_board
 
 SMALL = fewmoves.deal(6, ranks=7, columns=5, cells=3)
 OPTIMUM = fewmoves.solve(SMALL).upper_bound
@@ -61,7 +62,12 @@ def test_a_certificate_establishes_the_optimum(certificate):
         {"lower_bound": OPTIMUM + 1},
         {"lower_bound": OPTIMUM + 1, "moves": None},
         {"lower_bound": None, "moves": None},
-        {"board": board_to_text(fewmoves.deal(5, ranks=7, columns=5, cells=3)), "moves": None},
+        {
+            "board": fewmoves.format_board(fewmoves.deal(5, ranks=7, columns=5, cells=3)),
+            "moves": None,
+        },
+        {"board": fewmoves.format_board(SMALL).lower()},
+        {"board": fewmoves.format_board(SMALL).replace("7S", "7C"), "moves": None},
         {"moves": ["12"] * OPTIMUM},
         {"steps": 1},
         {"steps": 10**9},
@@ -92,6 +98,17 @@ def test_a_changed_claim_is_refused(certificate, tmp_path, change):
 def test_a_cut_or_altered_proof_is_refused(certificate, tmp_path, change):
     path = altered(certificate, tmp_path / "bad", change_proof=change)
     assert not fewmoves.check_certificate(path).valid
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("seed", range(10))
+def test_the_board_text_reads_back_and_is_the_one_that_people_know(game, seed):
+    board = fewmoves.deal(seed + 1, game=game)
+    moves = fewmoves.solve(board, fast=True, state_limit=20_000).moves
+    for count in range(0, len(moves) + 1, 9):
+        position = fewmoves.verify_solution(board, moves[:count]).position
+        assert write_board(position) == fewmoves.format_board(position)
+        assert read_board(write_board(position), board.rules) == position
 
 
 def test_cut_foreign_and_newer_files(certificate, tmp_path):

@@ -11,8 +11,9 @@ from known import OPTIMA, RUN_OPTIMA, UNSOLVABLE
 
 import fewmoves
 from fewmoves.cards.moves import parse_moves
-from fewmoves.planner.bounds import Bounds
-from fewmoves.planner.engines import Finding, Problem
+from fewmoves.cards.problem import Problem
+from fewmoves.planner.bounds import NO_PLAN, Bounds, LowerBound
+from fewmoves.planner.loop import verified
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 6, 7, 8, 10, 11, 13, 17, 20, 33])
@@ -92,7 +93,7 @@ def started(*arguments):
     return process, process.children()
 
 
-@pytest.mark.parametrize("engine", ["search", "sat", "cpsat", "auto"])
+@pytest.mark.parametrize("engine", ["search", "sat", "cpsat"])
 def test_ctrl_c_prints_the_best_result_so_far(engine):
     process, children = started("--engine", engine, "--jobs", "2")
     process.send_signal(signal.SIGINT)
@@ -117,11 +118,13 @@ def test_a_solver_does_not_outlive_a_killed_planner():
 def test_a_false_claim_is_a_loud_error():
     board = fewmoves.parse_board(ENDGAME)
     plan = parse_moves(["1A", "1F", "AF"])
-    for claim in (Finding(lower_bound=4), Finding(is_unsolvable=True), Finding(plan=plan[:2])):
-        bounds = Bounds(Problem(board))
-        bounds.absorb("beam", Finding(plan=plan))
-        with pytest.raises(fewmoves.InternalError):
-            bounds.absorb("search", claim)
+    for moves in (4, NO_PLAN):
+        bounds = Bounds()
+        bounds.lower_upper(plan)
+        with pytest.raises(fewmoves.InternalError, match="search claims no plan"):
+            bounds.raise_lower(LowerBound(moves, "search"))
+    with pytest.raises(fewmoves.InternalError, match="the verifier refused"):
+        verified(Problem(board), plan[:2])
 
 
 @pytest.mark.parametrize("engine", ["auto", "sat", "cpsat"])

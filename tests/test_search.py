@@ -7,11 +7,11 @@ from helpers import by_search
 from oracle import after_random_moves, optimum, small_freecell, small_hole, small_spider
 
 import fewmoves
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Problem
-from fewmoves.planner.engines.search import relaxed_bound
 from fewmoves.planner.explain import explain_lattice_bound
 from fewmoves.planner.games import freecell
+from fewmoves.planner.relaxation import relaxation
 from fewmoves.verify.audit import audit
 
 RELATIVES = ["bakers", "seahaven", "eight-off"]
@@ -22,7 +22,7 @@ def assert_every_variant_agrees(board, reductions, metric="cards"):
     expected = optimum(board, metric)
     for without in [(), reductions, *([name] for name in reductions)]:
         assert by_search(board, metric, without) == expected, without
-    assert by_search(board, metric, use_heuristic=True) == expected
+    assert by_search(board, metric, use_beams=True) == expected
 
 
 @pytest.mark.parametrize("seed", range(300))
@@ -66,21 +66,21 @@ def middling_board(seed):
 @pytest.mark.parametrize("seed", range(150))
 def test_auditor_confirms_the_optimum_and_refuses_one_more(seed):
     board = middling_board(seed)
-    length = by_search(board, use_heuristic=True)
+    length = by_search(board, use_beams=True)
     assert audit(board, length) is True
     if length is not None:
         assert audit(board, length + 1) is False
 
 
 @pytest.mark.parametrize("seed", range(150))
-def test_no_plan_is_lost_when_the_budget_is_exactly_the_optimum(seed):
+def test_no_plan_is_lost_when_the_horizon_is_exactly_the_optimum(seed):
     """The rules for positions with no slack bite hardest there."""
     board = middling_board(seed)
     length = by_search(board, without=set(_kernel.FREECELL_REDUCTIONS) - {"lattice", "safe_moves"})
     if length is None:
         assert by_search(board) is None
         return
-    search = freecell.deal(Problem(board)).exact_search(1, 1 << 30)
+    search = freecell.game(Problem(board), frozenset()).exact_search(1, 1 << 30)
     outcome = search.advance(length - len(board.cards_in_play()), 1e6, 1 << 60)
     assert outcome == _kernel.Outcome.FOUND
     assert len(search.plan()) == length
@@ -88,8 +88,8 @@ def test_no_plan_is_lost_when_the_budget_is_exactly_the_optimum(seed):
 
 def test_lazy_moves_skip_steps_but_no_position():
     def positions(board, *without):
-        problem = Problem(board, without=frozenset({"shortcuts", *without}))
-        search = freecell.deal(problem).exact_search(1, 1 << 30)
+        game = freecell.game(Problem(board), frozenset({"shortcuts", *without}))
+        search = game.exact_search(1, 1 << 30)
         outcome = search.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60)
         return search.expansions if outcome == _kernel.Outcome.EXHAUSTED else None
 
@@ -103,7 +103,7 @@ def test_lazy_moves_skip_steps_but_no_position():
 def test_reductions_keep_the_optimum_of_runs_on_larger_boards(seed):
     board = middling_board(seed)
     plain = by_search(board, "runs", ["safe_moves", "lazy_cells"])
-    assert by_search(board, "runs", use_heuristic=True) == plain
+    assert by_search(board, "runs", use_beams=True) == plain
 
 
 @pytest.mark.parametrize("game", HOLES)
@@ -125,8 +125,9 @@ def test_vector_portable_and_plain_lattice_bounds_agree():
             )
             board = fewmoves.Board(board.rules, tuple(map(tuple, piles)), board.cells)
         plain = 52 + _kernel.plain_lattice_bound(board.columns, 13)
-        assert relaxed_bound(Problem(board)) == plain
-        assert relaxed_bound(Problem(board, without=frozenset({"vector_instructions"}))) == plain
+        assert relaxation(Problem(board)).moves == plain
+        portable = freecell.game(Problem(board), frozenset({"vector_instructions"}))
+        assert 52 + portable.root_bound() == plain
         if number < 40:
             assert explain_lattice_bound(board).bound == plain
 
@@ -140,7 +141,9 @@ def test_threads_find_the_same_length(jobs):
 @pytest.mark.parametrize("jobs", [2, 3])
 def test_threads_find_the_same_plan_in_a_beam(jobs):
     def plan(threads):
-        beam = freecell.deal(Problem(fewmoves.deal(3))).beam_search(600, threads, 1 << 30)
+        beam = freecell.game(Problem(fewmoves.deal(3)), frozenset()).beam_search(
+            600, threads, 1 << 30
+        )
         assert beam.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) == _kernel.Outcome.FOUND
         return beam.plan()
 
@@ -150,3 +153,8 @@ def test_threads_find_the_same_plan_in_a_beam(jobs):
 def test_kernel_refuses_a_position_that_cannot_be():
     with pytest.raises(ValueError, match="not a position"):
         _kernel.freecell([[0, 0]], [], 4, 13, False, False, False, [], 0, [], -1)
+
+
+def test_a_misspelt_reduction_is_an_error():
+    with pytest.raises(ValueError, match="no reduction is named lazy_cell"):
+        by_search(fewmoves.deal(2), without=["lazy_cell"])

@@ -9,10 +9,9 @@ from helpers import CRAMPED, ENDGAME, run, run_json
 from known import OPTIMA
 
 import fewmoves
-from fewmoves._solutions import OUTPUT_FORMATS, write_solution
-from fewmoves.cards.boards import board_to_text
-from fewmoves.cards.moves import CELL_INDEX, Move, parse_moves
-from fewmoves.verify.runs import expand
+from fewmoves.cards.moves import CELL_INDEX, Move
+from fewmoves.formats.solutions.writing import OUTPUT_FORMATS
+from fewmoves.grading.runs import expand
 
 FC_SOLVE_MODES = [
     "",
@@ -34,7 +33,7 @@ def fc_solve(board, mode):
     )
     command = ["fc-solve", "-g", game, "-mi", "20000", *mode.split()]
     return subprocess.run(
-        command, input=board_to_text(board), capture_output=True, text=True
+        command, input=fewmoves.format_board(board), capture_output=True, text=True
     ).stdout
 
 
@@ -74,29 +73,6 @@ def test_a_rejection_names_the_move_and_draws_the_position():
     assert "JD  2D  9H" in done.stdout
 
 
-@pytest.mark.parametrize(
-    ("game", "moves", "reason"),
-    [
-        ("freecell", "1F", "6S cannot go home before AS"),
-        ("freecell", "1A 2A", "it holds 6S"),
-        ("freecell", "1E", "there is no cell e"),
-        ("freecell", "A1", "cell a is empty"),
-        ("freecell", "6A 6B 6F F6", "no card may leave"),
-        ("freecell", "19", "there is no column 9"),
-        ("bakers", "36", "in suit"),
-        ("seahaven", "3A 3D 3F 5B", "it holds"),
-        ("black-hole", "12", "cannot move to another pile"),
-        ("worm-hole", "1A 2A", "it holds a card"),
-        ("spider", "1F", "fewer than 13"),
-        ("spider", "S S S S S S", "the stock is empty"),
-    ],
-)
-def test_broken_rules_are_named(game, moves, reason):
-    verdict = fewmoves.verify_solution(fewmoves.deal(1, game=game), moves, format="golf")
-    assert verdict.outcome == "illegal"
-    assert reason in verdict.reason
-
-
 @pytest.mark.parametrize("metric", ["cards", "runs"])
 @pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])
 @pytest.mark.parametrize("number", [2, 4, 5, 7])
@@ -104,7 +80,7 @@ def test_every_notation_round_trips(number, game, metric):
     board = fewmoves.deal(number, game=game)
     moves = fewmoves.solve(board, fast=True, metric=metric).moves
     for name in OUTPUT_FORMATS:
-        text = write_solution(board, parse_moves(moves), name)
+        text = fewmoves.format_solution(board, moves, name)
         verdict = fewmoves.verify_solution(board, text, metric=metric)
         assert (verdict.valid, verdict.moves) == (True, moves), name
 

@@ -8,18 +8,18 @@ from oracle import optimum, small_freecell, small_hole, small_spider
 
 import fewmoves
 from fewmoves.cards.card import card_name
-from fewmoves.cards.constraints import NO_CONDITIONS, resolve
+from fewmoves.cards.constraints import NO_CONSTRAINTS, check_constraints
 from fewmoves.encode.normal_form import RULES
 
 
-def assert_agrees(engine, board, expected, conditions=NO_CONDITIONS, without=()):
+def assert_agrees(engine, board, expected, constraints=NO_CONSTRAINTS, without=()):
     if expected is None:
         horizon = len(board.cards_in_play()) + 5
-        bounds = by_solver(engine, board, conditions, without, horizon)
+        bounds = by_solver(engine, board, constraints, without, horizon)
         assert bounds.plan is None
-        assert bounds.is_unsolvable or bounds.lower > horizon
+        assert bounds.lower.moves > horizon
     else:
-        bounds = by_solver(engine, board, conditions, without)
+        bounds = by_solver(engine, board, constraints, without)
         assert (bounds.status, bounds.upper) == ("optimal", expected)
 
 
@@ -74,9 +74,16 @@ def test_side_constraints_match_brute_force(seed):
         home_before=[(generator.choice("23") + first, generator.choice("A2") + second)][: seed % 2],
         max_cell_moves=generator.choice([None, 1, 2, 3]),
     )
-    conditions = resolve(constraints, board)
+    checked = check_constraints(constraints, board)
     for engine in ("sat", "cpsat")[: 1 + (seed % 3 == 0)]:
-        assert_agrees(engine, board, optimum(board, "cards", conditions), conditions)
+        assert_agrees(engine, board, optimum(board, "cards", checked), checked)
+
+
+@pytest.mark.parametrize("engine", ["sat", "cpsat"])
+@pytest.mark.parametrize("board", [small_freecell(1), small_hole(1, "worm-hole"), small_spider(1)])
+def test_a_misspelt_reduction_is_an_error(engine, board):
+    with pytest.raises(ValueError, match="no reduction is named lazy_cell"):
+        by_solver(engine, board, without=["lazy_cell"])
 
 
 def test_auto_picks_an_engine_that_honours_side_constraints():

@@ -1,1 +1,1 @@
-"""Private. Independent checks: replay under its own rules, proofs, and an auditing search."""
+"""All that a verdict rests on: the move rules, replay, the checks of proofs, the auditor."""

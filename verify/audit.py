@@ -4,17 +4,20 @@ from collections.abc import Callable
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError
+from fewmoves.cards.problem import Problem
 from fewmoves.verify import _auditor
 
-# A position, and its share of a table that has just doubled.
+# A position, and its share of a hash set that has just doubled.
 _BYTES_PER_POSITION = 100
 _CACHE_BYTES = 64 << 20
 _UNLIMITED = 1 << 30
 
 
-def require_auditable(board: Board, metric: str) -> None:
-    if board.rules.family != "freecell" or metric != "cards":
+def require_auditable(problem: Problem) -> None:
+    if problem.board.rules.family != "freecell" or problem.metric != "cards":
         raise InputError("the auditor plays the FreeCell family under the cards metric only")
+    if problem.constraints:
+        raise InputError("the auditor knows no side constraints; use --certificate")
 
 
 def audit(

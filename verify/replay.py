@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name
-from fewmoves.cards.constraints import NO_CONDITIONS, Conditions
-from fewmoves.cards.moves import CELL_INDEX, HOME, Move
-from fewmoves.verify.table import IllegalMoveError, Table, new_table
+from fewmoves.cards.constraints import CheckedConstraints
+from fewmoves.cards.moves import CELL_INDEX, HOME, Move, Played
+from fewmoves.cards.problem import Problem
+from fewmoves.verify.games import referee_for
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
 class Fault(NamedTuple):
@@ -19,11 +21,11 @@ class Fault(NamedTuple):
         return f"move {self.move}: {self.reason}" if self.move else self.reason
 
 
-class ConditionWatch:
+class ConstraintWatch:
     """Checks side constraints, move by move."""
 
-    def __init__(self, conditions: Conditions) -> None:
-        self._conditions = conditions
+    def __init__(self, constraints: CheckedConstraints) -> None:
+        self._constraints = constraints
         self._cell_moves = 0
         self._home: set[Card] = set()
 
@@ -32,15 +34,15 @@ class ConditionWatch:
             return
         if move.target in CELL_INDEX:
             self._cell_moves += 1
-            if card in self._conditions.never_in_cell:
+            if card in self._constraints.never_in_cell:
                 raise IllegalMoveError(f"{card_name(card)} may never enter a cell")
-            cap = self._conditions.max_cell_moves
+            cap = self._constraints.max_cell_moves
             if cap is not None and self._cell_moves > cap:
                 raise IllegalMoveError(
                     f"{card_name(card)} passes the cap of {cap} moves into cells"
                 )
         elif move.target == HOME:
-            for first, second in self._conditions.home_before:
+            for first, second in self._constraints.home_before:
                 if second == card and first not in self._home:
                     raise IllegalMoveError(
                         f"{card_name(first)} must go home before {card_name(card)}"
@@ -48,34 +50,29 @@ class ConditionWatch:
             self._home.add(card)
 
 
-def unfinished(table: Table) -> Fault | None:
-    left = table.cards_left()
+def unfinished(referee: Referee) -> Fault | None:
+    left = referee.cards_left()
     cards = "1 card is" if left == 1 else f"{left} cards are"
     return Fault(None, f"the moves are legal, but {cards} still in play") if left else None
 
 
-def find_fault(
-    board: Board,
-    moves: Sequence[Move],
-    metric: str = "cards",
-    conditions: Conditions = NO_CONDITIONS,
-) -> Fault | None:
-    """None if the plan is legal, keeps the conditions and wins."""
-    table = new_table(board, metric)
-    watch = ConditionWatch(conditions) if conditions else None
+def find_fault(problem: Problem, moves: Sequence[Move]) -> Fault | None:
+    """None if the plan is legal, keeps the side constraints and wins."""
+    referee = referee_for(problem.board, problem.metric)
+    watch = ConstraintWatch(problem.constraints) if problem.constraints else None
     for number, move in enumerate(moves, 1):
         try:
-            card = table.play(move)
+            card = referee.play(move)
             if watch:
                 watch.note(move, card)
         except IllegalMoveError as error:
             return Fault(number, str(error))
-    return unfinished(table)
+    return unfinished(referee)
 
 
-def walk(board: Board, moves: Sequence[Move]) -> Iterator[tuple[Move, Card | None, Board]]:
-    """Each move of a legal plan, with its first card and the position after it."""
-    table = new_table(board, "runs")
+def play_through(board: Board, moves: Sequence[Move]) -> Iterator[Played]:
+    """For moves that are known to be legal."""
+    referee = referee_for(board, "runs")
     for move in moves:
-        card = table.play(move)
-        yield move, card, table.board()
+        before, card, board = board, referee.play(move), referee.board()
+        yield Played(move, card, before, board)

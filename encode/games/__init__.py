@@ -1,41 +1,33 @@
 """The time steps of each family of games."""
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import Conditions
-from fewmoves.cards.moves import Move
-from fewmoves.cards.rules import family_module
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Family
 from fewmoves.encode.formula import Formula
-
-IsTrue = Callable[[int], bool]
-
-
-class Steps(Protocol):
-    """The first steps of a plan. Every won game has a shortest plan that satisfies them, however
-    few they are, and whose length is at least `least_moves` plus its true cost literals."""
-
-    least_moves: int
-    # The cost literals that belong to no step.
-    costs: list[int]
-    # For the start and each step so far: the game is won.
-    won: list[int]
-
-    def add_step(self) -> int:
-        """Returns the step's cost literal."""
-
-    def steps_for(self, horizon: int) -> int:
-        """Plans of at most `horizon` moves are won after this many steps."""
-
-    def moves(self, is_true: IsTrue) -> list[Move]: ...
-
-    def literals_of(self, plan: Sequence[Move]) -> list[int]:
-        """Some literals that describe the plan, as a hint."""
+from fewmoves.encode.games.freecell import FreeCellSteps
+from fewmoves.encode.games.hole import HoleSteps
+from fewmoves.encode.games.spider import SpiderSteps
+from fewmoves.encode.normal_form import RULES
+from fewmoves.encode.steps import Steps
 
 
-def steps_of(
-    board: Board, conditions: Conditions, formula: Formula, without: frozenset[str]
-) -> Steps:
-    steps: Steps = family_module(__name__, board.rules).STEPS(board, conditions, formula, without)
-    return steps
+class _Encoder(NamedTuple):
+    steps: Callable[[Problem, Formula, frozenset[str]], Steps]
+    # The reductions, which tests and benchmarks can switch off.
+    reductions: tuple[str, ...]
+
+
+_ENCODERS: Mapping[Family, _Encoder] = {
+    "freecell": _Encoder(FreeCellSteps, RULES),
+    "hole": _Encoder(HoleSteps, ("fused",)),
+    "spider": _Encoder(SpiderSteps, ()),
+}
+
+
+def steps_of(problem: Problem, formula: Formula, without: frozenset[str] = frozenset()) -> Steps:
+    encoder = _ENCODERS[problem.board.rules.family]
+    if unknown := without.difference(encoder.reductions):
+        raise ValueError(f"no reduction is named {min(unknown)}")
+    return encoder.steps(problem, formula, without)

@@ -6,30 +6,28 @@ any, and one for each step whose card will move again. docs/encodings.md has the
 
 from collections.abc import Sequence
 
-from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name
-from fewmoves.cards.constraints import Conditions
 from fewmoves.cards.moves import Move
-from fewmoves.cards.spelling import TO_CELL, TO_FLOOR, TO_HOME, placements_of, spell_moves
+from fewmoves.cards.placements import TO_CELL, TO_FLOOR, TO_HOME, placements_of, spell_moves
+from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, TRUE, Formula, at_least
-from fewmoves.encode.games import IsTrue
 from fewmoves.encode.home_order import HomeOrder
 from fewmoves.encode.normal_form import NormalForm
 from fewmoves.encode.places import Places, place_label
+from fewmoves.encode.steps import IsTrue
 from fewmoves.encode.timeline import Detour, State
 
 
 class FreeCellSteps:
-    def __init__(
-        self, board: Board, conditions: Conditions, formula: Formula, without: frozenset[str]
-    ) -> None:
+    def __init__(self, problem: Problem, formula: Formula, without: frozenset[str]) -> None:
+        board, constraints = problem.board, problem.constraints
         self._board = board
-        self._conditions = conditions
+        self._constraints = constraints
         self._formula = formula
-        self._places = places = Places(board, conditions)
+        self._places = places = Places(board, constraints)
         self._cards = places.cards
         self._order = HomeOrder(formula, self._cards)
-        self._normal_form = NormalForm(formula, places, conditions, without)
+        self._normal_form = NormalForm(formula, places, constraints, without)
         self._cell_moves: list[int] = []
         self._detours: list[Detour] = []
         self._states: list[State] = []
@@ -46,7 +44,7 @@ class FreeCellSteps:
         for card, under in places.under.items():
             for below in under:
                 formula.add(-settled[card], self._order.before(card, below))
-        for first, second in conditions.home_before:
+        for first, second in constraints.home_before:
             formula.add(self._order.before(first, second))
         start = {card: {places.start[card]: TRUE} for card in self._cards}
         nobody = dict.fromkeys(self._cards, FALSE)
@@ -159,14 +157,14 @@ class FreeCellSteps:
             taken[place] = formula.reaches(occupants[place], size)
         for card in self._cards:
             formula.add(-taken[card], -home[card])
-        for first, second in self._conditions.home_before:
+        for first, second in self._constraints.home_before:
             formula.add(-home[second], home[first])
         self._states.append(State(at, home, settled, taken))
         self.won.append(formula.all_of(home.values(), f"step {step}: the game is won"))
         self._normal_form.add_state(self._states[-1])
 
     def _cap_cell_moves(self, detour: Detour) -> None:
-        cap = self._conditions.max_cell_moves
+        cap = self._constraints.max_cell_moves
         if cap is not None:
             formula = self._formula
             self._cell_moves = formula.add_sums(self._cell_moves, [detour.fills_cell], cap + 1)
@@ -187,6 +185,3 @@ class FreeCellSteps:
         detours = [pair for pair in placements_of(self._board, plan) if pair[1] != TO_HOME]
         steps = zip(self._detours, detours, strict=False)
         return [step.to[card][place] for step, (card, place) in steps if place in step.to[card]]
-
-
-STEPS = FreeCellSteps

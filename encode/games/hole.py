@@ -4,19 +4,17 @@ cell. Only a card going to the hole empties the cell, so no plan fills it twice 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of
-from fewmoves.cards.constraints import Conditions
 from fewmoves.cards.moves import Move
-from fewmoves.cards.spelling import TO_CELL, TO_HOME, placements_of, spell_moves
+from fewmoves.cards.placements import TO_CELL, TO_HOME, placements_of, spell_moves
+from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, TRUE, Formula, at_least
-from fewmoves.encode.games import IsTrue
+from fewmoves.encode.steps import IsTrue
 
 
 class HoleSteps:
-    def __init__(
-        self, board: Board, conditions: Conditions, formula: Formula, without: frozenset[str]
-    ) -> None:
+    def __init__(self, problem: Problem, formula: Formula, without: frozenset[str]) -> None:
+        board = problem.board
         assert board.hole is not None
         self._board = board
         self._formula = formula
@@ -109,6 +107,3 @@ class HoleSteps:
     def literals_of(self, plan: Sequence[Move]) -> list[int]:
         played = [card for card, place in placements_of(self._board, plan) if place == TO_HOME]
         return [plays[card] for (_, plays), card in zip(self._steps, played, strict=False)]
-
-
-STEPS = HoleSteps

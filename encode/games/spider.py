@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from fewmoves.cards.board import Board
 from fewmoves.cards.card import card_name, rank_of
-from fewmoves.cards.constraints import Conditions
-from fewmoves.cards.games import family_of
+from fewmoves.cards.games.spider import fixed_moves
 from fewmoves.cards.moves import COLUMN_NAMES, DEAL, HOME, Move
+from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, TRUE, Formula
-from fewmoves.encode.games import IsTrue
+from fewmoves.encode.steps import IsTrue
 
 
 @dataclass
@@ -26,9 +25,8 @@ class _Step:
 
 
 class SpiderSteps:
-    def __init__(
-        self, board: Board, conditions: Conditions, formula: Formula, without: frozenset[str]
-    ) -> None:
+    def __init__(self, problem: Problem, formula: Formula, without: frozenset[str]) -> None:
+        board = problem.board
         self._board = board
         self._formula = formula
         self._faces = board.cards_in_play()
@@ -47,7 +45,7 @@ class SpiderSteps:
         self._column = {(card, pile[0]): TRUE for pile in self._piles for card in pile}
         self._is_dealt = [FALSE] * (len(self._stock) // len(board.columns))
         self._steps: list[_Step] = []
-        self.least_moves = family_of(board.rules).fixed_moves(board)
+        self.least_moves = fixed_moves(board)
         self.costs: list[int] = []
         self.won = [FALSE if self._faces else TRUE]
 
@@ -177,6 +175,3 @@ class SpiderSteps:
     def literals_of(self, plan: Sequence[Move]) -> list[int]:
         deals = zip(self._steps, plan, strict=False) if self._stock else ()
         return [step.deal if move == DEAL else -step.deal for step, move in deals]
-
-
-STEPS = SpiderSteps

@@ -1,46 +1,43 @@
 """Engines answer one question: is there a plan of at most `horizon` moves?"""
 
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import NO_CONDITIONS, Conditions
 from fewmoves.cards.moves import Move
-from fewmoves.cards.rules import Metric
+from fewmoves.planner.bounds import LowerBound
 
 
-@dataclass(frozen=True)
-class Problem:
-    board: Board
-    metric: Metric = "cards"
-    conditions: Conditions = NO_CONDITIONS
-    # Names of the kernel's reductions to switch off, for tests and benchmarks.
-    without: frozenset[str] = frozenset()
+class Share(NamedTuple):
+    """What an engine may hold."""
+
+    threads: int
+    memory_bytes: int
 
 
 class Slice(NamedTuple):
     """How long an engine may work before it reports."""
 
-    seconds: float
-    states: int
+    seconds: float = 0.05
+    states: int = 1 << 62
 
 
-@dataclass(frozen=True)
-class Finding:
-    lower_bound: int | None = None
+class Progress(NamedTuple):
+    # Every bound that an engine reports counts, so one whose bounds should not keeps them back.
+    lower_bound: LowerBound | None = None
     plan: list[Move] | None = None
-    is_unsolvable: bool = False
+    # The run cannot go on without this engine, and it has used up its share.
     is_out_of_memory: bool = False
 
 
 class Engine(Protocol):
-    name: str
-
     @property
     def states(self) -> int:
         """The states expanded so far."""
 
-    def advance(self, horizon: int | None, work: Slice) -> Finding:
+    @property
+    def memory_bytes(self) -> int:
+        """What it holds between turns, or has reserved."""
+
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
         """Works on. Horizons never grow, and None asks for any plan. What was learned is kept."""
 
     def close(self) -> None: ...

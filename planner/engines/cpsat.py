@@ -6,6 +6,7 @@ from ortools.sat.python import cp_model
 
 from fewmoves.cards.errors import InternalError
 from fewmoves.encode.cp_model import CpEncoding
+from fewmoves.planner.bounds import NO_PLAN
 from fewmoves.planner.engines.channel import Channel
 from fewmoves.planner.engines.process import Job
 
@@ -17,15 +18,12 @@ def run(job: Job, channel: Channel) -> None:
     steps = _FIRST_STEPS
     while not channel.is_settled:
         horizon = channel.horizon
-        encoding = CpEncoding(job.problem.board, job.problem.conditions, horizon, steps)
-        encoding.hint(channel.first_plan or [])
-        solver = _new_solver(job.jobs, horizon, channel)
+        encoding = CpEncoding(job.problem, horizon, steps, job.strategy.without)
+        encoding.hint(job.plan or [])
+        solver = _new_solver(job.threads, horizon, channel)
         status = solver.solve(encoding.model)
         if status == cp_model.INFEASIBLE:
-            if horizon is None:
-                channel.report_loss()
-            else:
-                channel.report_bound(horizon + 1)
+            channel.report_bound(NO_PLAN if horizon is None else horizon + 1)
             return
         if status != cp_model.OPTIMAL:
             raise InternalError(f"CP-SAT ended with {solver.status_name(status)}")

@@ -11,49 +11,35 @@ import subprocess
 import sys
 import tempfile
 import threading
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import Move
-from fewmoves.encode.recipe import Recipe
-from fewmoves.planner.engines import Finding, Problem, Slice
+from fewmoves.cards.problem import Problem
+from fewmoves.planner.engines import Progress, Slice
+from fewmoves.planner.strategy import Strategy
 
 
 @dataclass(frozen=True)
 class Job:
     engine: str
     problem: Problem
-    jobs: int
-    proof_path: Path | None
-    is_bound_first: bool = False
+    strategy: Strategy
+    threads: int = 1
+    # The best plan known when the solver starts.
+    plan: list[Move] | None = None
 
 
-@dataclass(frozen=True)
-class Refutation:
-    """The first `proof_bytes` of the solver's log refute the formula that the recipe describes."""
-
-    recipe: Recipe
-    proof_bytes: int
-
-
-@dataclass(frozen=True)
-class Report:
-    finding: Finding
-    refutation: Refutation | None = None
-
-
-class ProcessEngine:
+class SolverProcess:
     states = 0
 
-    def __init__(self, job: Job, memory_bytes: int, plan: list[Move] | None) -> None:
+    def __init__(self, job: Job, memory_bytes: int) -> None:
         import psutil
 
-        self.name = job.engine
-        self.refutation: Refutation | None = None
-        self._memory_bytes = memory_bytes
+        self._engine = job.engine
+        self.memory_bytes = memory_bytes
         self._horizon: int | None = None
-        self._reports: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
+        self._reports: queue.SimpleQueue[Progress | None] = queue.SimpleQueue()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         # Its own session keeps the terminal's Ctrl-C away. It ends when its input closes.
         self._process = subprocess.Popen(
@@ -64,31 +50,26 @@ class ProcessEngine:
             start_new_session=True,
         )
         self._watched = psutil.Process(self._process.pid)
-        self._is_closed = False
         self._reader = threading.Thread(target=self._read_reports, daemon=True)
         self._reader.start()
-        self._send((job, plan))
+        self._send(job)
 
-    def advance(self, horizon: int | None, work: Slice) -> Finding:
-        if self._is_closed:
-            return Finding(is_out_of_memory=True)
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
         if horizon != self._horizon:
             self._horizon = horizon
             self._send(horizon)
         try:
             report = self._reports.get(timeout=work.seconds)
         except queue.Empty:
-            report = Report(Finding())
+            report = Progress()
         if report is None:
             return self._explain_exit()
-        self.refutation = report.refutation or self.refutation
-        if self._memory_in_use() > self._memory_bytes:
+        if self._memory_in_use() > self.memory_bytes:
             self.close()
-            return replace(report.finding, is_out_of_memory=True)
-        return report.finding
+            return report._replace(is_out_of_memory=True)
+        return report
 
     def close(self) -> None:
-        self._is_closed = True
         self._process.kill()
         self._process.wait()
         self._reader.join()
@@ -119,11 +100,13 @@ class ProcessEngine:
         except psutil.Error:
             return 0
 
-    def _explain_exit(self) -> Finding:
+    def _explain_exit(self) -> Progress:
         status = self._process.wait()
         self._errors.seek(0)
         errors = self._errors.read().decode(errors="replace").strip()
         self.close()
         if status == -9 or "bad_alloc" in errors or "MemoryError" in errors:
-            return Finding(is_out_of_memory=True)
-        raise InternalError(f"the {self.name} engine ended with status {status}: {errors[-2000:]}")
+            return Progress(is_out_of_memory=True)
+        raise InternalError(
+            f"the {self._engine} engine ended with status {status}: {errors[-2000:]}"
+        )

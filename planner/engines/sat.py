@@ -2,17 +2,17 @@
 
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.sat_solver import SatSolver, regroup_by_cores
+from fewmoves.planner.bounds import NO_PLAN
 from fewmoves.planner.engines.channel import Channel
-from fewmoves.planner.engines.process import Job, Refutation
+from fewmoves.planner.engines.process import Job
 
 # Steps are written out only when the relaxed rest of the game lets a horizon through.
 _MORE_STEPS = 3
 
 
 def run(job: Job, channel: Channel) -> None:
-    problem = job.problem
-    encoding = Encoding(problem.board, problem.conditions, problem.without)
-    solver = SatSolver(encoding.formula, job.proof_path)
+    encoding = Encoding(job.problem, job.strategy.without)
+    solver = SatSolver(encoding.formula, job.strategy.proof_path)
     horizon = encoding.game.least_moves + regroup_by_cores(encoding, solver) - 1
 
     def is_wanted() -> bool:
@@ -22,16 +22,13 @@ def run(job: Job, channel: Channel) -> None:
         answer = solver.solve(encoding.within(horizon), is_wanted)
         if answer is False:
             # A refutation that does not use the horizon rules out plans of every length.
-            is_lost = not solver.core()
-            recipe = encoding.recipe(None if is_lost else horizon)
-            refutation = Refutation(recipe, solver.proof_bytes())
-            if is_lost:
-                channel.report_loss(refutation)
+            if not solver.core():
+                channel.report_bound(NO_PLAN, solver.refutation(encoding.recipe(None)))
                 return
+            channel.report_bound(horizon + 1, solver.refutation(encoding.recipe(horizon)))
             horizon += 1
-            channel.report_bound(horizon, refutation)
             # The last horizon would repeat most of the work of the one before it.
-            if horizon + 1 == channel.horizon and not job.is_bound_first:
+            if horizon + 1 == channel.horizon and not job.strategy.is_bound_first:
                 horizon += 1
                 steps = encoding.steps + 2 * _MORE_STEPS
                 encoding.extend(min(steps, encoding.game.steps_for(horizon)))

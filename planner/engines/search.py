@@ -1,53 +1,46 @@
 """The compiled exact search."""
 
-from fewmoves.cards.games import family_of
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Finding, Problem, Slice
-from fewmoves.planner.games import kernel_for
+from fewmoves.planner.bounds import NO_PLAN, LowerBound
+from fewmoves.planner.engines import Progress, Share, Slice
+from fewmoves.planner.games import cost_limit, fixed_moves, if_allowed, kernel_for
 
 
-def cost_limit(problem: Problem, horizon: int | None) -> int:
-    if horizon is None:
-        return _kernel.NO_COST_LIMIT
-    fixed = family_of(problem.board.rules).fixed_moves(problem.board)
-    return min(horizon - fixed, _kernel.NO_COST_LIMIT)
+class Search:
+    """It knows no side constraints. Its bounds hold all the same, but its plan may not."""
 
-
-def relaxed_bound(problem: Problem) -> int:
-    """The game's quick lower bound: for the FreeCell family, the lattice bound."""
-    fixed = family_of(problem.board.rules).fixed_moves(problem.board)
-    return fixed + kernel_for(problem).deal(problem).root_bound()
-
-
-class SearchEngine:
-    name = "search"
-
-    def __init__(self, problem: Problem, threads: int, memory_bytes: int) -> None:
+    def __init__(
+        self, problem: Problem, share: Share, without: frozenset[str], *, reports_bounds: bool
+    ) -> None:
+        """Where a solver is to prove the bound, the search reports only a plan or a loss."""
         self._problem = problem
-        self._game = kernel_for(problem)
-        self._fixed = family_of(problem.board.rules).fixed_moves(problem.board)
-        self._search: _kernel.Search | None = self._game.deal(problem).exact_search(
-            threads, memory_bytes
-        )
+        self._kernel = kernel_for(problem)
+        self._game = self._kernel.game(problem.unconstrained(), without)
+        self._share = share
+        self._reports_bounds = reports_bounds
+        self._search: _kernel.Search | None = None
         self.states = 0
+        self.is_spent = False
 
     @property
     def memory_bytes(self) -> int:
         return self._search.memory_bytes if self._search else 0
 
-    def advance(self, horizon: int | None, work: Slice) -> Finding:
-        search = self._search
-        assert search is not None
-        outcome = search.advance(cost_limit(self._problem, horizon), *work)
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
+        problem = self._problem
+        search = self._search = self._search or self._game.exact_search(*self._share)
+        outcome = search.advance(cost_limit(problem, horizon), *work)
         self.states = search.expansions
+        self.is_spent = outcome != _kernel.Outcome.RUNNING
         if outcome == _kernel.Outcome.EXHAUSTED and horizon is None:
-            return Finding(is_unsolvable=True)
-        is_found = outcome == _kernel.Outcome.FOUND
-        return Finding(
-            self._fixed + search.lower_bound,
-            self._game.moves(self._problem.board, search.plan()) if is_found else None,
-            is_out_of_memory=outcome == _kernel.Outcome.OUT_OF_MEMORY,
-        )
+            return Progress(LowerBound(NO_PLAN, "search"))
+        bound = LowerBound(fixed_moves(problem) + search.lower_bound, "search")
+        plan = None
+        if outcome == _kernel.Outcome.FOUND:
+            plan = if_allowed(problem, self._kernel.moves(problem.board, search.plan()))
+        is_out_of_memory = outcome == _kernel.Outcome.OUT_OF_MEMORY
+        return Progress(bound if self._reports_bounds else None, plan, is_out_of_memory)
 
     def close(self) -> None:
         self._search = None

@@ -1,34 +1,43 @@
 """The process in which a solver runs. It reads a job and then horizons, and writes reports."""
 
-import importlib
 import os
 import pickle
 import sys
 import threading
 
+from fewmoves.planner.engines import Progress
 from fewmoves.planner.engines.channel import Channel
-from fewmoves.planner.engines.process import Report
+from fewmoves.planner.engines.process import Job
 
 
 def main() -> None:
     # Solvers print to standard output, so reports get a private copy of it.
     reports = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    job, plan = pickle.load(sys.stdin.buffer)
+    job: Job = pickle.load(sys.stdin.buffer)
 
-    def send(report: Report) -> None:
+    def send(report: Progress) -> None:
         pickle.dump(report, reports)
         reports.flush()
 
-    channel = Channel(plan, send)
+    channel = Channel(job, send)
     listener = threading.Thread(target=_listen, args=[channel], daemon=True)
     listener.start()
     try:
-        importlib.import_module(f"fewmoves.planner.engines.{job.engine}").run(job, channel)
+        run_solver(job, channel)
     except BaseException:
         sys.excepthook(*sys.exc_info())
         os._exit(1)
     listener.join()
+
+
+def run_solver(job: Job, channel: Channel) -> None:
+    # Each library is slow to load, so only the one that is needed is.
+    if job.engine == "cpsat":
+        from fewmoves.planner.engines.cpsat import run
+    else:
+        from fewmoves.planner.engines.sat import run
+    run(job, channel)
 
 
 def _listen(channel: Channel) -> None:

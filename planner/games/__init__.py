@@ -1,13 +1,16 @@
 """How each family of games is handed to the kernel, and its answers read back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.games import dealer_for
 from fewmoves.cards.moves import Move
-from fewmoves.cards.rules import family_module
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Family
 from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Problem
+from fewmoves.planner.games import freecell, hole, spider
+from fewmoves.verify.replay import find_fault
 
 
 class KernelGame(Protocol):
@@ -19,14 +22,32 @@ class KernelGame(Protocol):
     # How many states the exact search expands for each one that the beams get.
     SEARCH_SHARE: float
 
-    def deal(self, problem: Problem) -> _kernel.Game: ...
+    def game(self, problem: Problem, without: frozenset[str]) -> _kernel.Game:
+        """`without` names reductions to switch off."""
 
-    def moves(self, board: Board, plan: Sequence[tuple[int, int]]) -> list[Move]: ...
+    def moves(self, board: Board, plan: Sequence[tuple[int, int]], /) -> list[Move]: ...
 
     def fast_width(self, gap: int) -> int:
         """The widest beam that pays under `--fast`, given the gap between the bounds."""
 
 
+_KERNEL_GAMES: Mapping[Family, KernelGame] = {"freecell": freecell, "hole": hole, "spider": spider}
+
+
 def kernel_for(problem: Problem) -> KernelGame:
-    game: KernelGame = family_module(__name__, problem.board.rules)
-    return game
+    return _KERNEL_GAMES[problem.board.rules.family]
+
+
+def fixed_moves(problem: Problem) -> int:
+    """The kernel leaves these out of a plan's cost, since every plan makes them."""
+    return dealer_for(problem.board.rules).fixed_moves(problem.board)
+
+
+def cost_limit(problem: Problem, horizon: int | None) -> int:
+    most = _kernel.NO_COST_LIMIT
+    return most if horizon is None else min(horizon - fixed_moves(problem), most)
+
+
+def if_allowed(problem: Problem, plan: list[Move]) -> list[Move] | None:
+    """A plan from the kernel, unless it breaks a side constraint."""
+    return None if problem.constraints and find_fault(problem, plan) else plan

@@ -1,8 +1,8 @@
 """The FreeCell family in the kernel."""
 
-from fewmoves.cards.spelling import spell_moves
+from fewmoves.cards.placements import spell_moves
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Problem
 
 RELAXATION = "lattice"
 HAS_BOUNDED_PLAY = False
@@ -12,9 +12,9 @@ SEARCH_SHARE = 20.0
 moves = spell_moves
 
 
-def deal(problem: Problem) -> _kernel.Game:
+def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
     board, rules = problem.board, problem.board.rules
-    conditions, cap = problem.conditions, problem.conditions.max_cell_moves
+    constraints, cap = problem.constraints, problem.constraints.max_cell_moves
     return _kernel.freecell(
         columns=board.columns,
         cell_cards=[card for card in board.cells if card is not None],
@@ -23,9 +23,9 @@ def deal(problem: Problem) -> _kernel.Game:
         same_suit=rules.builds_in_suit,
         kings_only=rules.kings_only,
         runs=problem.metric == "runs",
-        without=sorted(problem.without & set(_kernel.FREECELL_REDUCTIONS)),
-        never_in_cell=sum(1 << card for card in conditions.never_in_cell),
-        home_before=conditions.home_before,
+        without=sorted(without),
+        never_in_cell=sum(1 << card for card in constraints.never_in_cell),
+        home_before=constraints.home_before,
         most_cell_moves=-1 if cap is None else min(cap, _kernel.NO_COST_LIMIT),
     )
 

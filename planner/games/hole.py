@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import rank_of
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Problem
 
 RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = True
@@ -14,7 +14,7 @@ FIRST_WIDTH = 100
 SEARCH_SHARE = 30.0
 
 
-def deal(problem: Problem) -> _kernel.Game:
+def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
     board, rules = problem.board, problem.board.rules
     assert board.hole is not None
     held = [rank_of(card) - 1 for card in board.cells if card is not None]
@@ -25,7 +25,7 @@ def deal(problem: Problem) -> _kernel.Game:
         cell=held,
         uses_left=uses - len(held),
         ranks=rules.ranks,
-        without=sorted(problem.without & set(_kernel.HOLE_REDUCTIONS)),
+        without=sorted(without),
     )
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import COLUMN_NAMES, DEAL, HOME, Move
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Problem
 
 RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = False
@@ -16,14 +16,14 @@ SEARCH_SHARE = 0.05
 _STOCK, _REMOVED = 10, 11
 
 
-def deal(problem: Problem) -> _kernel.Game:
+def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
     board = problem.board
     return _kernel.spider(
         columns=board.columns,
         face_down=board.face_down,
         stock=board.stock,
         ranks=board.rules.ranks,
-        without=sorted(problem.without & set(_kernel.SPIDER_REDUCTIONS)),
+        without=sorted(without),
     )
 
 

@@ -1,38 +1,10 @@
 """Shortest solutions of FreeCell and its relatives, with proofs that can be checked.
 
-The names below are the whole public interface. Every submodule is private.
+The names in __init__.pyi are the whole public interface. Every submodule is private.
 """
 
-from fewmoves._api import (
-    Interrupted,
-    bound,
-    deal,
-    parse_board,
-    read_board,
-    solve,
-    verify_solution,
-)
-from fewmoves._certificates import CertificateCheck, check_certificate
-from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError, InternalError
-from fewmoves.cards.result import Result
-from fewmoves.verify.verdict import Verdict
+import lazy_loader
 
-__all__ = [
-    "Board",
-    "CertificateCheck",
-    "Constraints",
-    "InputError",
-    "InternalError",
-    "Interrupted",
-    "Result",
-    "Verdict",
-    "bound",
-    "check_certificate",
-    "deal",
-    "parse_board",
-    "read_board",
-    "solve",
-    "verify_solution",
-]
+# A name's module loads when the name is first used. So commands start quickly, and checking a
+# certificate loads no solver.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,4 +1,4 @@
-from fewmoves._cli.main import main
+from fewmoves.cli.main import main
 
 if __name__ == "__main__":
     main()

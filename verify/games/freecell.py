@@ -2,10 +2,10 @@
 
 from fewmoves.cards.card import Card, card_name, is_red, make_card, rank_of, suit_of
 from fewmoves.cards.moves import HOME, Move, place_name
-from fewmoves.verify.table import IllegalMoveError, Table
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
-class FreeCellTable(Table):
+class FreeCellReferee(Referee):
     def play(self, move: Move) -> Card:
         source = self.source(move)
         card = source[-move.cards]
@@ -81,6 +81,3 @@ class FreeCellTable(Table):
                 f"the run from {name} has {move.cards} cards, but the free cells and other "
                 f"empty columns can move only {capacity}"
             )
-
-
-TABLE = FreeCellTable

@@ -5,11 +5,12 @@ from dataclasses import replace
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of
 from fewmoves.cards.moves import HOME, Move
-from fewmoves.verify.table import IllegalMoveError, Table
+from fewmoves.cards.rules import Metric
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
-class HoleTable(Table):
-    def __init__(self, board: Board, metric: str) -> None:
+class HoleReferee(Referee):
+    def __init__(self, board: Board, metric: Metric) -> None:
         super().__init__(board, metric)
         assert board.hole is not None
         self.hole = board.hole
@@ -44,6 +45,3 @@ class HoleTable(Table):
 
     def board(self) -> Board:
         return replace(super().board(), hole=self.hole)
-
-
-TABLE = HoleTable

@@ -5,11 +5,12 @@ from dataclasses import replace
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.moves import HOME, STOCK, Move
-from fewmoves.verify.table import IllegalMoveError, Table
+from fewmoves.cards.rules import Metric
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
-class SpiderTable(Table):
-    def __init__(self, board: Board, metric: str) -> None:
+class SpiderReferee(Referee):
+    def __init__(self, board: Board, metric: Metric) -> None:
         super().__init__(board, metric)
         self.stock = list(board.stock)
         self.face_down = dict(zip(self.columns, board.face_down, strict=True))
@@ -67,6 +68,3 @@ class SpiderTable(Table):
     def board(self) -> Board:
         hidden = tuple(self.face_down.values())
         return replace(super().board(), stock=tuple(self.stock), face_down=hidden)
-
-
-TABLE = SpiderTable

@@ -1,1 +1,0 @@
-"""Private. Cards, games, boards, notations and the result record."""

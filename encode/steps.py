@@ -1,0 +1,30 @@
+"""What a game's time steps offer to the encodings."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from fewmoves.cards.moves import Move
+
+IsTrue = Callable[[int], bool]
+
+
+class Steps(Protocol):
+    """The first steps of a plan. Every won game has a shortest plan that satisfies them, however
+    few they are, and whose length is at least `least_moves` plus its true cost literals."""
+
+    least_moves: int
+    # The cost literals that belong to no step.
+    costs: list[int]
+    # For the start and each step so far: the game is won.
+    won: list[int]
+
+    def add_step(self) -> int:
+        """Returns the step's cost literal."""
+
+    def steps_for(self, horizon: int) -> int:
+        """Plans of at most `horizon` moves are won after this many steps."""
+
+    def moves(self, is_true: IsTrue) -> list[Move]: ...
+
+    def literals_of(self, plan: Sequence[Move]) -> list[int]:
+        """Some literals that describe the plan, as a hint."""

@@ -1,0 +1,61 @@
+"""Shortens a given plan by searching near its path."""
+
+from collections.abc import Iterator
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.moves import Move
+from fewmoves.cards.problem import Problem
+from fewmoves.planner.engines import Progress, Share, Slice
+from fewmoves.planner.engines.beams import Beams
+from fewmoves.planner.games import if_allowed
+from fewmoves.verify.replay import play_through
+
+_RESTARTS = 8
+
+
+class Shortening:
+    states = 0
+    memory_bytes = 0
+
+    def __init__(self, problem: Problem, plan: list[Move], share: Share) -> None:
+        self._problem = problem
+        self._plans = _shorter_plans(problem, plan, share._replace(threads=1))
+        self.is_spent = False
+
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
+        for plan in self._plans:
+            return Progress(plan=None if plan is None else if_allowed(self._problem, plan))
+        self.close()
+        return Progress()
+
+    def close(self) -> None:
+        self.is_spent = True
+
+
+def _shorter_plans(problem: Problem, plan: list[Move], share: Share) -> Iterator[list[Move] | None]:
+    """Yields ever shorter plans, and None whenever the caller may look at the clock.
+
+    A narrow beam starts again from points along the plan, the last first. It succeeds from late
+    points even on deals that it cannot win from the start.
+    """
+    plan, boards = _without_loops(problem.board, plan)
+    yield plan
+    for restart in range(_RESTARTS - 1, 0, -1):
+        start = (len(boards) - 1) * restart // _RESTARTS
+        beams = Beams(Problem(boards[start], problem.metric), lambda: share)
+        while not beams.finished_width:
+            ending = beams.advance(len(plan) - start - 1, Slice()).plan
+            if ending is not None:
+                plan = plan[:start] + ending
+            yield None if ending is None else plan
+
+
+def _without_loops(board: Board, plan: list[Move]) -> tuple[list[Move], list[Board]]:
+    moves: list[Move] = []
+    reached = {board: 0}
+    for played in play_through(board, plan):
+        moves.append(played.move)
+        del moves[reached.setdefault(played.after, len(moves)) :]
+        while len(reached) > len(moves) + 1:
+            reached.popitem()
+    return moves, list(reached)

@@ -1,0 +1,129 @@
+"""Many deals, and the store of their results."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from fewmoves.api.interrupted import Interrupted
+from fewmoves.batch.records import Variant
+from fewmoves.batch.store import Store
+from fewmoves.batch.summary import BatchTotals, Totals
+from fewmoves.batch.table import export, read_table, store_table
+from fewmoves.batch.tasks import Settings
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.files import FilePath
+from fewmoves.formats.deal_lists import read_deal_list
+from fewmoves.planner.limits import Limits, usable_cores
+from fewmoves.planner.strategy import EngineName, Strategy, choose_engine
+
+
+def run_batch(
+    deals: str,
+    store: FilePath,
+    *,
+    game: str = "freecell",
+    cells: int | None = None,
+    suits: int | None = None,
+    metric: Metric = "cards",
+    engine: EngineName = "auto",
+    fast: bool = False,
+    scheduler: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mb: float | None = None,
+    state_limit: int | None = None,
+    jobs: int | None = None,
+    on_progress: Callable[[BatchTotals], None] | None = None,
+) -> BatchTotals:
+    """Solves `deals`, such as "1-1000", into the store. Limits hold for each deal.
+
+    Local workers import the calling script, so it needs the `if __name__ == "__main__"` guard.
+    """
+    # Dask takes seconds to load.
+    from fewmoves.batch.runner import Batch
+
+    variant = Variant(make_rules(game, cells=cells, suits=suits), metric)
+    listed = read_deal_list(deals, variant.rules)
+    workers = Limits(jobs=usable_cores() if jobs is None else jobs).jobs
+    settings = Settings(variant, engine, fast, Limits(time_limit_s, memory_limit_mb, state_limit))
+    choose_engine(variant.problem(next(iter(listed))), Strategy(engine, fast))
+    with Store(Path(store), may_create=True) as opened:
+        batch = Batch(listed, opened, settings)
+        try:
+            batch.run(scheduler, workers, lambda: on_progress and on_progress(batch.totals))
+        except KeyboardInterrupt:
+            raise Interrupted(batch.totals) from None
+    return batch.totals
+
+
+def report(
+    store: FilePath,
+    *,
+    game: str | None = None,
+    cells: int | None = None,
+    suits: int | None = None,
+    metric: Metric | None = None,
+    plots: FilePath | None = None,
+    csv: FilePath | None = None,
+    golf: FilePath | None = None,
+    table: FilePath | None = None,
+) -> Totals:
+    """Totals a store, and writes the exports that are given a path.
+
+    The rules need naming only as far as the store holds several.
+    """
+    exports = {"csv": csv, "golf": golf, "table": table}
+    paths = {kind: Path(path) for kind, path in exports.items() if path is not None}
+    with Store(Path(store)) as opened:
+        variant = _choose_variant(opened.variants(), game, cells, suits, metric)
+        totals = Totals(variant)
+        for record in opened.records(variant):
+            totals.add(record)
+        for kind, path in paths.items():
+            if path.exists() and path.samefile(store):
+                raise InputError(f"{path}: the export would overwrite the store")
+            export(opened.records(variant), kind, path)
+        if plots is not None:
+            from fewmoves.batch.plots import draw_plots
+
+            draw_plots(opened.records(variant), variant, Path(plots))
+    return totals
+
+
+def import_table(
+    table: FilePath,
+    store: FilePath | None = None,
+    *,
+    game: str = "freecell",
+    cells: int | None = None,
+    suits: int | None = None,
+    metric: Metric = "cards",
+) -> Totals:
+    """Replays every plan of a table, and then adds its rows to the store, if one is given."""
+    variant = Variant(make_rules(game, cells=cells, suits=suits), metric)
+    totals = Totals(variant)
+    for record in read_table(Path(table), variant):
+        totals.add(record)
+    if store is not None:
+        with Store(Path(store), may_create=True) as opened:
+            store_table(Path(table), variant, opened)
+    return totals
+
+
+def _choose_variant(
+    stored: list[Variant],
+    game: str | None,
+    cells: int | None,
+    suits: int | None,
+    metric: str | None,
+) -> Variant:
+    matching = [
+        variant
+        for variant in stored or [Variant(make_rules())]
+        if game in (None, variant.rules.game)
+        and cells in (None, variant.rules.cells)
+        and suits in (None, variant.rules.suits)
+        and metric in (None, variant.metric)
+    ]
+    if len(matching) != 1:
+        raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
+    return matching[0]

@@ -1,0 +1,116 @@
+"""Judging, grading and writing solutions."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from fewmoves.api.boards import as_board, as_problem
+from fewmoves.api.interrupted import Interrupted
+from fewmoves.api.solving import solve
+from fewmoves.cards.board import Board
+from fewmoves.cards.constraints import Constraints
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.files import FilePath, replacing
+from fewmoves.formats.deal_lists import read_deal_list
+from fewmoves.formats.solutions.writing import write_solution
+from fewmoves.formats.text import text_of
+from fewmoves.grading.grades import Grade, Gradebook
+from fewmoves.grading.pairing import pair_with_board, pair_with_deals, the_solution_for
+from fewmoves.grading.verdict import Conventions, Verdict, judge
+from fewmoves.planner.limits import Limits
+from fewmoves.planner.result import OnProgress
+from fewmoves.verify.replay import find_fault, play_through
+
+
+def verify_solution(
+    board: Board | int,
+    solution: str | Sequence[str] | os.PathLike[str],
+    *,
+    metric: Metric = "cards",
+    format: str = "auto",
+    autoplay: str = "auto",
+    empty_column: str = "auto",
+    constraints: Constraints | None = None,
+) -> Verdict:
+    """Replays a solution: text in any known notation, a `Path` to such text, or a list of moves."""
+    problem = as_problem(board, metric, constraints)
+    conventions = Conventions(autoplay, empty_column)
+    if not isinstance(solution, os.PathLike):
+        return judge(problem, the_solution_for(problem.board, solution, format), conventions)
+    with text_of(solution) as text:
+        return judge(problem, the_solution_for(problem.board, text, format), conventions)
+
+
+def grade(
+    solutions: str | os.PathLike[str],
+    *,
+    board: Board | int | None = None,
+    deals: str | None = None,
+    gap: bool = False,
+    game: str = "freecell",
+    cells: int | None = None,
+    suits: int | None = None,
+    metric: Metric = "cards",
+    format: str = "auto",
+    autoplay: str = "auto",
+    empty_column: str = "auto",
+    constraints: Constraints | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mb: float | None = None,
+    state_limit: int | None = None,
+    jobs: int = 1,
+    on_progress: OnProgress | None = None,
+) -> Gradebook:
+    """Replays each solution in a text, or in the file at a `Path`.
+
+    They are for `board`; or for `deals`, such as "1-100" or the name of a file of deck lines; or
+    else each names its own deal. With `gap` each board is solved too, within the limits.
+    """
+    rules = make_rules(game, cells=cells, suits=suits)
+    conventions = Conventions(autoplay, empty_column)
+    limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
+    listed = None if deals is None else read_deal_list(deals, rules, keep_order=True)
+    with text_of(solutions) as text:
+        if board is None:
+            pairs = pair_with_deals(rules, listed, text, format)
+        else:
+            pairs = pair_with_board(as_board(board), text, format)
+    grades = [
+        Grade(start, judge(as_problem(start, metric, constraints), written, conventions))
+        for start, written in pairs
+    ]
+    for index, item in enumerate(grades if gap else ()):
+        try:
+            result = solve(
+                item.board,
+                metric=metric,
+                start_from=item.verdict.moves if item.verdict.valid else None,
+                constraints=constraints,
+                on_progress=on_progress,
+                **asdict(limits),
+            )
+        except Interrupted as interruption:
+            grades[index] = replace(item, result=interruption.result)
+            raise Interrupted(Gradebook(tuple(grades))) from None
+        grades[index] = replace(item, result=result)
+    return Gradebook(tuple(grades))
+
+
+def format_solution(board: Board | int, moves: Sequence[str], format: str = "steps") -> str:
+    """Legal moves, spelt as in `Result.moves`, in the notation of `fewmoves solve --format`."""
+    board, plan = as_board(board), parse_moves(moves)
+    if (fault := find_fault(Problem(board, "runs"), plan)) and fault.move:
+        raise InputError(str(fault))
+    return write_solution(board.rules, list(play_through(board, plan)), format)
+
+
+def write_page(path: FilePath, board: Board | int, verdict: Verdict) -> None:
+    """Writes one self-contained HTML page that plays the solution behind the verdict."""
+    from fewmoves.page import replay_page
+
+    with replacing(Path(path)) as file:
+        file.write(replay_page(as_board(board), verdict).encode())

@@ -1,0 +1,114 @@
+"""What is known of one deal under one set of rules."""
+
+import json
+from dataclasses import dataclass, replace
+
+from fewmoves.cards.errors import InputError, InternalError
+from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.problem import Problem, Status, status_of
+from fewmoves.cards.rules import Metric, Rules, make_rules
+from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.deal_lists import DealKey
+from fewmoves.verify.replay import find_fault
+
+IMPORTED = "imported"
+
+
+@dataclass(frozen=True)
+class Variant:
+    rules: Rules
+    metric: Metric = "cards"
+
+    def key(self) -> tuple[str, str]:
+        details = self.rules.parameters() | {"metric": self.metric}
+        return details.pop("game"), json.dumps(details, sort_keys=True)
+
+    @staticmethod
+    def from_key(game: str, details: str) -> "Variant":
+        parameters = json.loads(details)
+        metric = parameters.pop("metric")
+        return Variant(make_rules(game, **parameters), metric)
+
+    def problem(self, deal: DealKey) -> Problem:
+        return Problem(board_from_text(str(deal), self.rules), self.metric)
+
+    def __str__(self) -> str:
+        rules = self.rules
+        size = f"--suits {rules.suits}" if rules.family == "spider" else f"--cells {rules.cells}"
+        return f"--game {rules.game} {size} --metric {self.metric}"
+
+
+@dataclass(frozen=True)
+class Record:
+    deal: DealKey
+    status: Status
+    lower_bound: int | None
+    length: int | None
+    moves: str | None
+    proved_by: str | None = None
+    # Why the last try ended with no proof, and the limits that it had.
+    cause: str | None = None
+    limits: str | None = None
+    cpu_seconds: float = 0.0
+    # Of the one try that settled the deal.
+    proof_seconds: float | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status in ("optimal", "unsolvable")
+
+    def fault(self, variant: Variant) -> str | None:
+        """Replays the plan, and holds the other fields to it."""
+        if self.moves is not None:
+            try:
+                moves = parse_moves(self.moves.split())
+            except InputError as error:
+                return str(error)
+            if fault := find_fault(variant.problem(self.deal), moves):
+                return str(fault)
+        length = None if self.moves is None else len(self.moves.split())
+        if self.length != length:
+            return f"the length is given as {self.length}, but there are {length or 0} moves"
+        if length is not None and (self.lower_bound or 0) > length:
+            return f"the lower bound {self.lower_bound} is above the length {length}"
+        if self.status != status_of(self.lower_bound, length, self.status == "unsolvable"):
+            return f"the status {self.status} does not fit the bounds"
+        return None
+
+    def improved_by(self, new: "Record") -> "Record":
+        """The better plan and the better bound of the two."""
+        has_better_plan = new.length is not None and (
+            self.length is None or new.length < self.length
+        )
+        plan = new if has_better_plan else self
+        claims = [claim for claim in (self, new) if not claim._is_refuted_by(plan.length)]
+        for claim in (self, new):
+            if claim not in claims and claim.proved_by != IMPORTED:
+                raise InternalError(
+                    f"deal {self.deal}: a plan of {plan.length} moves refutes {claim.proved_by}"
+                )
+        # Of equal claims, one that was proved here beats an imported one.
+        bound = max(
+            claims,
+            key=lambda r: (r.status == "unsolvable", r.lower_bound or 0, r.proved_by != IMPORTED),
+        )
+        status = status_of(bound.lower_bound, plan.length, bound.status == "unsolvable")
+        last_try = self if new.proved_by == IMPORTED else new
+        merged = Record(
+            self.deal,
+            status,
+            bound.lower_bound,
+            plan.length,
+            plan.moves,
+            bound.proved_by,
+            last_try.cause,
+            last_try.limits,
+            self.cpu_seconds + new.cpu_seconds,
+            self.proof_seconds or new.proof_seconds,
+        )
+        return replace(merged, cause=None, limits=None) if merged.is_settled else merged
+
+    def _is_refuted_by(self, length: int | None) -> bool:
+        return length is not None and (
+            self.status == "unsolvable" or (self.lower_bound or 0) > length
+        )

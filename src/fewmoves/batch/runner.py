@@ -1,0 +1,149 @@
+"""Feeds deals to a cluster in chunks, and stores what comes back."""
+
+import contextlib
+import threading
+import time
+import uuid
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from itertools import chain, islice
+from typing import Any
+
+from distributed import Client, Future, KilledWorker
+
+from fewmoves.batch import tasks
+from fewmoves.batch.cluster import connect
+from fewmoves.batch.records import Record
+from fewmoves.batch.store import Store
+from fewmoves.batch.summary import BatchTotals
+from fewmoves.batch.tasks import Settings, Task
+from fewmoves.cards.errors import InputError
+from fewmoves.formats.deal_lists import DealList
+from fewmoves.planner.relaxation import relaxation
+
+# Long enough that a task's few milliseconds of scheduling do not count.
+_CHUNK_S = 1.5
+_MOST_CHUNK_DEALS = 1000
+_CHUNKS_PER_THREAD = 2
+# A deal may be lost once with a worker that another deal killed.
+_MOST_DEATHS = 2
+_SURVEY_EVERY_S = 2.0
+
+
+class Batch:
+    """After `run`, even one cut short, `totals` covers the deals that were dealt with."""
+
+    def __init__(self, deals: DealList, store: Store, settings: Settings) -> None:
+        self._deals = deals
+        self._store = store
+        self._settings = settings
+        self._id = uuid.uuid4().hex
+        self._returned: deque[Task] = deque()
+        self._suspects: deque[Task] = deque()
+        self._in_flight: dict[Future[Any], list[Task]] = {}
+        self._seconds_per_deal = _CHUNK_S
+        self._threads = 1
+        self._neighbours = 1
+        self._surveyed_at = -_SURVEY_EVERY_S
+        self.totals = BatchTotals(settings.variant, len(deals))
+        self.worker_seconds = 0.0
+
+    def run(
+        self, scheduler: str | None, workers: int, on_progress: Callable[[], object] = lambda: None
+    ) -> None:
+        waiting = self._waiting_tasks(on_progress)
+        first = list(islice(waiting, workers))
+        if not first:
+            return
+        with connect(scheduler, len(first)) as client:
+            try:
+                self._feed(client, chain(first, waiting), on_progress)
+            finally:
+                if self._in_flight and client.status == "running":
+                    with contextlib.suppress(Exception):
+                        client.run(tasks.cancel, self._id, callback_timeout=1, on_error="ignore")
+
+    def _waiting_tasks(self, on_progress: Callable[[], object]) -> Iterator[Task]:
+        for deal in self._deals:
+            known = self._store.get(self._settings.variant, deal)
+            if known is None or self._settings.can_improve(known):
+                yield Task(deal, known.moves if known else None)
+            else:
+                self.totals.skipped += 1
+                self.totals.add(known)
+                on_progress()
+
+    def _feed(
+        self, client: Client, waiting: Iterator[Task], on_progress: Callable[[], object]
+    ) -> None:
+        has_news = threading.Event()
+        while True:
+            self._survey(client)
+            while len(self._in_flight) < _CHUNKS_PER_THREAD * self._threads and (
+                chunk := self._next_chunk(waiting)
+            ):
+                arguments = (self._settings, chunk, self._id, self._neighbours)
+                future = client.submit(tasks.solve_chunk, *arguments, pure=False)
+                future.add_done_callback(lambda _: has_news.set())
+                self._in_flight[future] = chunk
+            if not self._in_flight:
+                return
+            has_news.wait(timeout=1)
+            has_news.clear()
+            for future in [future for future in self._in_flight if future.done()]:
+                self._collect(future, self._in_flight.pop(future))
+            on_progress()
+
+    def _survey(self, client: Client) -> None:
+        """Workers may join and leave."""
+        if time.monotonic() - self._surveyed_at < _SURVEY_EVERY_S:
+            return
+        self._surveyed_at = time.monotonic()
+        try:
+            threads = client.nthreads()
+        except (OSError, RuntimeError, AttributeError):
+            raise InputError("the scheduler has gone; the results so far are stored") from None
+        by_host: Counter[str] = Counter()
+        for address, count in threads.items():
+            by_host[address.rpartition(":")[0]] += count
+        self._threads = max(1, by_host.total())
+        self._neighbours = max(by_host.values(), default=1)
+
+    def _next_chunk(self, waiting: Iterator[Task]) -> list[Task]:
+        if self._suspects:
+            return [self._suspects.popleft()]
+        # Chunks shrink towards the end, so that the workers finish together.
+        fair_share = (len(self._deals) - self.totals.deals) // (4 * self._threads)
+        size = max(1, min(int(_CHUNK_S / self._seconds_per_deal), fair_share, _MOST_CHUNK_DEALS))
+        chunk = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
+        return chunk + list(islice(waiting, size - len(chunk)))
+
+    def _collect(self, future: "Future[Any]", chunk: list[Task]) -> None:
+        try:
+            records, seconds = future.result()
+        except KilledWorker:
+            self._note_death(chunk)
+            return
+        except CancelledError:
+            raise InputError("the scheduler has gone; the results so far are stored") from None
+        self._save(records)
+        self._returned += chunk[len(records) :]
+        self.worker_seconds += seconds
+        self._seconds_per_deal = max(1e-4, (self._seconds_per_deal + seconds / len(records)) / 2)
+
+    def _note_death(self, chunk: list[Task]) -> None:
+        variant = self._settings.variant
+        for task in chunk:
+            deaths = task.deaths + (len(chunk) == 1)
+            if deaths <= _MOST_DEATHS:
+                self._suspects.append(task._replace(deaths=deaths))
+                continue
+            bound = relaxation(variant.problem(task.deal)).moves
+            self._save(
+                [Record(task.deal, "unknown", bound, None, None, "relaxation", "worker_died")]
+            )
+
+    def _save(self, records: list[Record]) -> None:
+        for record in self._store.save(self._settings.variant, records):
+            self.totals.add(record)

@@ -1,0 +1,97 @@
+"""Totals over records."""
+
+import heapq
+import math
+from collections import Counter
+from typing import Any
+
+from fewmoves.batch.records import IMPORTED, Record, Variant
+from fewmoves.cards.problem import STATUSES
+
+_Z_95 = 1.959964
+_LISTED = 5
+
+
+class Totals:
+    """`counts` has the deals of each status."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self.counts: Counter[str] = Counter(dict.fromkeys(STATUSES, 0))
+        self.causes: Counter[str] = Counter()
+        self.deals = 0
+        self.total_moves = 0
+        self.total_lower_bound = 0
+        self.imported = 0
+        self.cpu_seconds = 0.0
+        self._extremes: dict[str, list[tuple[float, int, Record]]] = {
+            name: [] for name in ("hardest", "longest", "shortest")
+        }
+
+    def add(self, record: Record) -> None:
+        self.deals += 1
+        self.counts[record.status] += 1
+        self.imported += record.proved_by == IMPORTED
+        self.cpu_seconds += record.cpu_seconds
+        if record.cause:
+            self.causes[record.cause] += 1
+        self._rank("hardest", record.cpu_seconds, record)
+        if record.length is not None:
+            self.total_moves += record.length
+            self.total_lower_bound += record.lower_bound or 0
+            self._rank("longest", record.length, record)
+            self._rank("shortest", -record.length, record)
+
+    def _rank(self, name: str, score: float, record: Record) -> None:
+        heap = self._extremes[name]
+        push = heapq.heappush if len(heap) < _LISTED else heapq.heappushpop
+        push(heap, (score, -self.deals, record))
+
+    def extremes(self, name: str) -> list[Record]:
+        return [record for _, _, record in sorted(self._extremes[name], reverse=True)]
+
+    @property
+    def wins(self) -> int:
+        return self.counts["optimal"] + self.counts["solved"]
+
+    def win_rate_interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval. Unknown deals count as lost at one end and won at the other."""
+        possible_wins = self.wins + self.counts["unknown"]
+        return _wilson(self.wins, self.deals, -_Z_95), _wilson(possible_wins, self.deals, _Z_95)
+
+    def to_dict(self) -> dict[str, Any]:
+        shown = ("deal", "status", "lower_bound", "length", "cpu_seconds")
+        return {
+            "deals": self.deals,
+            **self.counts,
+            "total_moves": self.total_moves,
+            "total_lower_bound": self.total_lower_bound,
+            "win_rate": self.wins / self.deals if self.deals else None,
+            "win_rate_interval": list(self.win_rate_interval()),
+            "imported": self.imported,
+            "causes": dict(self.causes),
+            "cpu_seconds": round(self.cpu_seconds, 3),
+            **{
+                name: [{key: getattr(r, key) for key in shown} for r in self.extremes(name)]
+                for name in self._extremes
+            },
+        }
+
+
+class BatchTotals(Totals):
+    """Of the deals that a batch has dealt with so far, out of the `asked`."""
+
+    def __init__(self, variant: Variant, asked: int) -> None:
+        super().__init__(variant)
+        self.asked = asked
+        self.skipped = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"skipped": self.skipped}
+
+
+def _wilson(wins: int, deals: int, z: float) -> float:
+    if not deals:
+        return float(z > 0)
+    spread = z * math.sqrt(wins * (deals - wins) / deals + z * z / 4)
+    return min(1.0, max(0.0, (wins + z * z / 2 + spread) / (deals + z * z)))

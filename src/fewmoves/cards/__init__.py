@@ -1,0 +1,1 @@
+"""Cards, rules, boards, moves, deals and problems. No text formats."""

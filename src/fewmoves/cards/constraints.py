@@ -1,0 +1,91 @@
+"""Side constraints: demands on a plan beyond the rules of its game."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card, card_name, card_named, card_names
+from fewmoves.cards.errors import InputError
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """Cards are given by name, such as "KS"."""
+
+    never_in_cell: Iterable[str] = ()
+    # Pairs of cards, of which the first must go home before the second.
+    home_before: Iterable[tuple[str, str]] = ()
+    max_cell_moves: int | None = None
+
+
+@dataclass(frozen=True)
+class CheckedConstraints:
+    """Constraints that were checked against a board, and that mention only cards in play."""
+
+    never_in_cell: frozenset[Card] = frozenset()
+    home_before: tuple[tuple[Card, Card], ...] = ()
+    max_cell_moves: int | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.never_in_cell or self.home_before) or self.max_cell_moves is not None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "never_in_cell": card_names(sorted(self.never_in_cell)),
+            "home_before": [card_names(pair) for pair in self.home_before],
+            "max_cell_moves": self.max_cell_moves,
+        }
+
+
+NO_CONSTRAINTS = CheckedConstraints()
+
+
+def check_constraints(
+    constraints: Constraints | None, board: Board, read_card: Callable[[str], Card] = card_named
+) -> CheckedConstraints:
+    if constraints is None:
+        return NO_CONSTRAINTS
+    in_play = set(board.cards_in_play())
+
+    def card_in_play(name: str, option: str) -> Card:
+        try:
+            card = read_card(name)
+        except InputError as error:
+            raise InputError(f"{option}: {error}") from None
+        if card not in in_play:
+            raise InputError(f"{option}: {card_name(card)} is not in play on this board")
+        return card
+
+    cap = constraints.max_cell_moves
+    if cap is not None and (type(cap) is not int or cap < 0):
+        raise InputError(f"max-cell-moves must be a whole number from 0, not {cap!r}")
+    checked = CheckedConstraints(
+        frozenset(card_in_play(name, "never-in-cell") for name in constraints.never_in_cell),
+        tuple(
+            (card_in_play(first, "home-before"), card_in_play(second, "home-before"))
+            for first, second in constraints.home_before
+        ),
+        cap,
+    )
+    if checked and board.rules.family != "freecell":
+        raise InputError(f"side constraints apply to the FreeCell family, not {board.rules.game}")
+    _refuse_circular_order(checked.home_before)
+    return checked
+
+
+def _refuse_circular_order(pairs: tuple[tuple[Card, Card], ...]) -> None:
+    for first, second in pairs:
+        # Everything that cannot go home before `second`: higher cards of its suit, and so on.
+        later: set[Card] = set()
+        waiting = [second]
+        while waiting:
+            card = waiting.pop()
+            if card < 52 and card not in later:
+                later.add(card)
+                waiting += [card + 4, *(after for before, after in pairs if before == card)]
+        if first in later:
+            raise InputError(
+                f"home-before: {card_name(first)} can never go home before {card_name(second)}, "
+                "given the order of the suits and the other pairs"
+            )

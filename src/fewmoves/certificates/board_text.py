@@ -1,0 +1,71 @@
+"""The one text in which a certificate holds its board. Nothing else is read, and none forgiven."""
+
+from collections import Counter
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import RANKS, SUITS, card_name, card_named, card_names, make_card
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.games.spider import deck_of
+from fewmoves.cards.rules import Rules
+
+_HEIGHTS = "0" + RANKS
+
+
+def write_board(board: Board) -> str:
+    cells = ["Freecells:", *("-" if card is None else card_name(card) for card in board.cells)]
+    hidden = board.face_down or (0,) * len(board.columns)
+    columns = [
+        [":", *(f"<{name}>" for name in card_names(pile[:count])), *card_names(pile[count:])]
+        for pile, count in zip(board.columns, hidden, strict=True)
+    ]
+    if board.hole is not None:
+        header = [["Foundations:", card_name(board.hole)], *[cells] * (cells[1:] > ["-"])]
+        columns = [column[1:] for column in columns] if all(board.columns) else columns
+    elif board.face_down:
+        runs = [f"{suit}-{count}" for suit, count in zip(SUITS, board.foundations, strict=True)]
+        header = [["Foundations:", *runs], ["Stock:", *card_names(board.stock)]]
+    else:
+        tops = [f"{SUITS[suit]}-{_HEIGHTS[board.foundations[suit]]}" for suit in (2, 0, 1, 3)]
+        header = [["Foundations:", *tops], cells]
+    return "".join(" ".join(words) + "\n" for words in header + columns)
+
+
+def read_board(text: str, rules: Rules) -> Board:
+    """The board counts only if writing it gives the same text, so the parse need not be wary."""
+    lines = [line.split() for line in text.splitlines()]
+    header = {label: words for label, *words in lines[: -rules.columns]}
+    piles = [[word for word in line if word != ":"] for line in lines[-rules.columns :]]
+    cells, home = header.get("Freecells:", ["-"] * rules.cells), header["Foundations:"]
+    is_hole, is_spider = rules.family == "hole", rules.family == "spider"
+    heights = {} if is_hole else {word[0]: word[2:].replace("1", "A") for word in home}
+    board = Board(
+        rules,
+        tuple(tuple(card_named(word.strip("<>")) for word in pile) for pile in piles),
+        tuple(None if word == "-" else card_named(word) for word in cells),
+        tuple(_HEIGHTS.index(heights.get(suit, "0")) for suit in SUITS),
+        card_named(home[0]) if is_hole else None,
+        tuple(map(card_named, header["Stock:"])) if is_spider else (),
+        tuple(sum("<" in word for word in pile) for pile in piles) if is_spider else (),
+    )
+    if write_board(board) != text or not _is_position(board):
+        raise InputError(f"the board is not a position of {rules.game}, as fewmoves writes one")
+    return board
+
+
+def _is_position(board: Board) -> bool:
+    rules, cards = board.rules, Counter(board.cards_in_play())
+    if (len(board.columns), len(board.cells)) != (rules.columns, rules.cells):
+        return False
+    if board.hole is not None:
+        # The cards that are not listed lie in the hole.
+        return cards + Counter([board.hole]) <= Counter(range(4 * rules.ranks))
+    for suit, height in enumerate(board.foundations):
+        home = [*range(1, rules.ranks + 1)] * height if board.face_down else range(1, height + 1)
+        cards.update(make_card(rank, suit) for rank in home)
+    if not board.face_down:
+        return cards == Counter(range(4 * rules.ranks))
+    piles = zip(board.columns, board.face_down, strict=True)
+    ends_face_up = all(count < len(pile) for pile, count in piles if pile)
+    return (
+        ends_face_up and not len(board.stock) % rules.columns and cards == Counter(deck_of(rules))
+    )

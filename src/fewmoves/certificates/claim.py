@@ -1,0 +1,63 @@
+"""What a certificate of any kind asserts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from fewmoves.cards.constraints import Constraints, check_constraints
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.moves import Move, parse_moves
+from fewmoves.cards.problem import Problem, Status, status_of
+from fewmoves.cards.rules import make_rules
+from fewmoves.certificates.board_text import read_board, write_board
+from fewmoves.verify.replay import find_fault
+
+
+class NotValidError(Exception):
+    """The file is a certificate, but does not establish its claim. The message says why."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    problem: Problem
+    # None claims that there is no plan at all.
+    lower_bound: int | None
+    plan: list[Move] | None
+
+    @property
+    def upper_bound(self) -> int | None:
+        return None if self.plan is None else len(self.plan)
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.lower_bound, self.upper_bound, self.lower_bound is None)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rules": self.problem.board.rules.parameters(),
+            "metric": self.problem.metric,
+            "board": write_board(self.problem.board),
+            "constraints": self.problem.constraints.to_dict(),
+            "lower_bound": self.lower_bound,
+            "moves": None if self.plan is None else [str(move) for move in self.plan],
+        }
+
+    def check_plan(self) -> None:
+        if self.plan is not None:
+            if fault := find_fault(self.problem, self.plan):
+                raise NotValidError(f"the plan fails: {fault}")
+            if self.lower_bound is None or self.lower_bound > len(self.plan):
+                raise NotValidError("the plan is shorter than the claim allows")
+
+
+def read_claim(fields: Mapping[str, Any]) -> Claim:
+    try:
+        board = read_board(fields["board"], make_rules(**fields["rules"]))
+        constraints = check_constraints(Constraints(**fields["constraints"]), board)
+        problem = Problem(board, fields["metric"], constraints)
+        plan = None if fields["moves"] is None else parse_moves(fields["moves"])
+    except InputError as error:
+        raise NotValidError(str(error)) from None
+    if fields["lower_bound"] is not None and type(fields["lower_bound"]) is not int:
+        raise NotValidError("the claim's bound must be a whole number")
+    return Claim(problem, fields["lower_bound"], plan)

@@ -1,0 +1,87 @@
+"""Progress, on standard error."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from fewmoves.cli.output import console
+
+if TYPE_CHECKING:
+    from fewmoves import BatchTotals, Result
+
+_REFRESH_S = 0.2
+
+
+@contextmanager
+def live_bounds() -> Iterator[Callable[[Result], None]]:
+    """Both bounds, the time and the memory.
+
+    On a terminal one line is redrawn. Elsewhere a line is printed when a bound moves.
+    """
+    if not sys.stderr.isatty():
+        shown: list[tuple[int | None, int | None]] = []
+
+        def log(result: Result) -> None:
+            if (bounds := (result.lower_bound, result.upper_bound)) not in shown[-1:]:
+                shown.append(bounds)
+                print(_line(result), file=sys.stderr, flush=True)
+
+        yield log
+        return
+    with console(stderr=True).status("starting") as status:
+        drawn_at = -_REFRESH_S
+
+        def redraw(result: Result) -> None:
+            nonlocal drawn_at
+            if result.seconds - drawn_at >= _REFRESH_S:
+                drawn_at = result.seconds
+                status.update(_line(result))
+
+        yield redraw
+
+
+def _line(result: Result) -> str:
+    upper = "no solution yet" if result.upper_bound is None else f"best {result.upper_bound} moves"
+    lower = "" if result.lower_bound is None else f", at least {result.lower_bound}"
+    return f"{upper}{lower} | {result.seconds:.1f} s | {_memory_mb():.0f} MB"
+
+
+def _memory_mb() -> float:
+    import psutil
+
+    process, total = psutil.Process(), 0
+    for member in (process, *process.children()):
+        with suppress(psutil.Error):
+            total += member.memory_info().rss
+    return total / 2**20
+
+
+@contextmanager
+def batch_bar() -> Iterator[Callable[[BatchTotals], None]]:
+    from rich import progress
+
+    columns = (
+        progress.BarColumn(20),
+        progress.MofNCompleteColumn(),
+        progress.TextColumn("{task.description}"),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(
+        *columns,
+        console=console(stderr=True),
+        refresh_per_second=2,
+        disable=not sys.stderr.isatty(),
+    ) as bar:
+        task = bar.add_task("starting", total=None)
+
+        def update(totals: BatchTotals) -> None:
+            counts = ", ".join(f"{count} {status}" for status, count in (+totals.counts).items())
+            text = f"{counts} | {totals.total_moves:,} moves"
+            # Skipped deals take no time, and would spoil the estimate of the time left.
+            done, total = totals.deals - totals.skipped, totals.asked - totals.skipped
+            bar.update(task, completed=done, total=total, description=text)
+
+        yield update

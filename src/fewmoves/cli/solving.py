@@ -1,0 +1,151 @@
+"""The commands `solve` and `bound`."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import fewmoves
+from fewmoves import Board
+from fewmoves.cli import options as o
+from fewmoves.cli.output import Exit, draw, print_json, say
+from fewmoves.cli.progress import live_bounds
+from fewmoves.cli.results import print_summary, summary
+from fewmoves.formats.solutions.writing import OUTPUT_FORMATS, require_notation
+from fewmoves.formats.words import title
+
+Certificate = Annotated[
+    Path | None, Option(metavar="FILE", help="Write a proof that `fewmoves check` can check.")
+]
+
+
+def solve(
+    source: o.BoardArgument,
+    *,
+    engine: o.Engine = "auto",
+    fast: o.Fast = False,
+    audit: Annotated[
+        bool, Option("--audit", help="Re-prove the result with the verifier's own plain search.")
+    ] = False,
+    start_from: Annotated[
+        str | None, Option(metavar="SOLUTION", help="Take this file as the first upper bound.")
+    ] = None,
+    certificate: Certificate = None,
+    output_format: Annotated[
+        str, Option("--format", help="How to write the moves: " + o.one_of(*OUTPUT_FORMATS))
+    ] = "steps",
+    as_json: o.Json = False,
+    rules: o.RulesOptions,
+    metric: o.MetricOption = "cards",
+    limits: o.SearchLimitOptions,
+    jobs: o.Jobs = 1,
+    side: o.ConstraintOptions,
+    board_format: o.BoardFormat = "auto",
+    notation: o.NotationOptions,
+) -> None:
+    """Find a shortest solution and prove it shortest."""
+    o.require_one_standard_input(source, start_from)
+    board = rules.load_board(source, board_format)
+    require_notation(board.rules, output_format)
+    constraints = side.constraints()
+    start = None
+    if start_from is not None:
+        start = fewmoves.verify_solution(
+            board,
+            o.FileName(start_from),
+            metric=metric,
+            constraints=constraints,
+            **notation.keywords(),
+        )
+    result = _with_progress(
+        partial(
+            fewmoves.solve,
+            board,
+            metric=metric,
+            engine=engine,
+            fast=fast,
+            audit=audit,
+            start_from=start,
+            constraints=constraints,
+            certificate=certificate,
+            jobs=jobs,
+            **limits.keywords(),
+        )
+    )
+    solution = fewmoves.format_solution(board, result.moves, output_format) if result.moves else ""
+    if as_json:
+        print_json(_record(board, result))
+    elif output_format == "steps":
+        say(title(board), "bold")
+        draw(board)
+        print(solution, end="\n" if solution else "")
+        print_summary(result, certificate)
+    else:
+        print(solution, end="")
+        print(title(board), *summary(result, certificate), sep="\n", file=sys.stderr)
+    is_done = result.stop_reason in ("proved", "fast")
+    raise typer.Exit(_exit_status(result, Exit.DONE if is_done else Exit.LIMIT))
+
+
+def bound(
+    source: o.BoardArgument,
+    *,
+    engine: o.Engine = "auto",
+    certificate: Certificate = None,
+    as_json: o.Json = False,
+    rules: o.RulesOptions,
+    metric: o.MetricOption = "cards",
+    limits: o.SearchLimitOptions,
+    jobs: o.Jobs = 1,
+    side: o.ConstraintOptions,
+    board_format: o.BoardFormat = "auto",
+) -> None:
+    """Raise a lower bound as far as the limits allow."""
+    board = rules.load_board(source, board_format)
+    result = _with_progress(
+        partial(
+            fewmoves.bound,
+            board,
+            metric=metric,
+            engine=engine,
+            constraints=side.constraints(),
+            certificate=certificate,
+            jobs=jobs,
+            **limits.keywords(),
+        )
+    )
+    lattice = fewmoves.explain_bound(board, metric=metric)
+    if as_json:
+        print_json(_record(board, result) | ({"lattice": lattice.to_dict()} if lattice else {}))
+    else:
+        say(title(board), "bold")
+        draw(board)
+        if lattice:
+            print(*lattice.lines(), "", sep="\n")
+        print_summary(result, certificate)
+    lacks_certificate = certificate is not None and not result.certified
+    raise typer.Exit(_exit_status(result, Exit.LIMIT if lacks_certificate else Exit.DONE))
+
+
+def _with_progress(run: Callable[..., "fewmoves.Result"]) -> "fewmoves.Result":
+    with live_bounds() as on_progress:
+        try:
+            return run(on_progress=on_progress)
+        except fewmoves.Interrupted as interruption:
+            result: fewmoves.Result = interruption.result
+            return result
+
+
+def _record(board: Board, result: "fewmoves.Result") -> dict[str, object]:
+    about = {"board": board.name or None, "game": board.rules.game, "cells": board.rules.cells}
+    return result.to_dict() | about
+
+
+def _exit_status(result: "fewmoves.Result", otherwise: Exit) -> Exit:
+    if result.stop_reason == "interrupted":
+        return Exit.INTERRUPTED
+    return Exit.UNSOLVABLE if result.status == "unsolvable" else otherwise

@@ -1,0 +1,1 @@
+"""Text in and out. The readers forgive much, so no proof rests on them."""

@@ -1,0 +1,70 @@
+"""A board as it lies on the screen, in pieces that a terminal can colour."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import RANKS, SUITS, Card, is_red, make_card
+from fewmoves.cards.moves import CELL_NAMES
+from fewmoves.formats.card_names import SUIT_SYMBOLS
+from fewmoves.formats.words import plural
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""
+
+
+_SPACE = Span("  ")
+
+
+def drawing(board: Board, *, with_symbols: bool = False) -> list[Span]:
+    suits = SUIT_SYMBOLS if with_symbols else SUITS
+    lines = [*_shelves(board, suits), [], *_rows(board, suits)]
+    return [span for line in lines for span in (*line, Span("\n"))]
+
+
+def _face(card: Card | None, suits: str, is_face_down: bool = False) -> Span:
+    if card is None:
+        return Span("--", "dim")
+    name = RANKS[card // 4] + suits[card % 4]
+    colour = "red" if is_red(card) else "default"
+    return Span(name.lower(), f"dim {colour}") if is_face_down else Span(name, f"bold {colour}")
+
+
+def _spaced(items: list[list[Span]]) -> list[Span]:
+    return [span for item in items for span in (_SPACE, *item)][1:]
+
+
+def _shelves(board: Board, suits: str) -> Iterator[list[Span]]:
+    def shelf(label: str, items: list[list[Span]]) -> list[Span]:
+        return [Span(f"{label:<13}", "dim"), *_spaced(items)]
+
+    if board.cells:
+        cells = zip(CELL_NAMES.lower(), board.cells, strict=False)
+        yield shelf("Cells", [[Span(f"{name}:", "dim"), _face(c, suits)] for name, c in cells])
+    if board.hole is not None:
+        yield shelf("Hole", [[_face(board.hole, suits)]])
+    elif board.face_down:
+        yield shelf("Removed", [[Span(plural(sum(board.foundations), "run"))]])
+        width = len(board.columns)
+        for start in range(0, len(board.stock), width):
+            row = board.stock[start : start + width]
+            yield shelf("" if start else "Stock", [[_face(card, suits)] for card in row])
+    else:
+        tops = [make_card(top, suit) if top else None for suit, top in enumerate(board.foundations)]
+        yield shelf("Foundations", [[_face(card, suits)] for card in tops])
+
+
+def _rows(board: Board, suits: str) -> Iterator[list[Span]]:
+    yield [Span("  ".join(f"{index + 1:>2}" for index in range(len(board.columns))), "dim")]
+    hidden = board.face_down or (0,) * len(board.columns)
+    for depth, row in enumerate(zip_longest(*board.columns)):
+        faces = [
+            [_SPACE if card is None else _face(card, suits, depth < count)]
+            for card, count in zip(row, hidden, strict=True)
+        ]
+        while faces[-1] == [_SPACE]:
+            faces.pop()
+        yield _spaced(faces)

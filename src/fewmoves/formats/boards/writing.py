@@ -1,0 +1,77 @@
+"""Boards in the formats of other programs."""
+
+import json
+from itertools import zip_longest
+from typing import Any
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card, card_name, card_names, make_card
+from fewmoves.cards.deals import fresh_order
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.rules import check_choice
+from fewmoves.formats.boards.drawing import drawing
+from fewmoves.formats.boards.games import BOARD_TEXTS
+
+WRITE_FORMATS = ("fc-solve", "pysol", "rows", "golf", "solvitaire", "drawing")
+
+
+def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
+    check_choice("board format", board_format, WRITE_FORMATS)
+    if board_format == "drawing":
+        return "".join(span.text for span in drawing(board))
+    if board_format == "solvitaire":
+        return _solvitaire_json(board)
+    if board_format == "golf":
+        order = fresh_order(board)
+        if order is None:
+            raise InputError("only a fresh deal can be written as a Code Golf line")
+        return " ".join(card_names(order)).replace("T", "10") + "\n"
+    header = BOARD_TEXTS[board.rules.family].header(board)
+    columns = [
+        [f"<{name}>" if depth < hidden else name for depth, name in enumerate(card_names(column))]
+        for column, hidden in zip_longest(board.columns, board.face_down, fillvalue=0)
+        if not isinstance(column, int) and isinstance(hidden, int)
+    ]
+    if board_format == "rows":
+        lines = [" ".join(row) for row in zip_longest(*columns, fillvalue="--")]
+        if fresh_order(board) and board.rules.game in ("freecell", "bakers"):
+            header, lines = [], [line.rstrip(" -") for line in lines]
+    elif board_format == "pysol" and board.rules.family == "freecell":
+        started = [item for item in header[0].split()[1:] if not item.endswith("-0")]
+        header = [" ".join(["Founds:", *started])] * bool(started) + [
+            header[1].replace("Freecells:", "FC:")
+        ]
+        lines = [" ".join(column) for column in columns]
+    else:
+        # black-hole-solve takes no colons.
+        mark = [] if board.hole is not None and all(columns) else [":"]
+        lines = [" ".join(mark + column) for column in columns]
+    return "".join(line + "\n" for line in header + lines)
+
+
+def _solvitaire_json(board: Board) -> str:
+    def name(card: Card, is_face_down: bool = False) -> str:
+        text = card_name(card).replace("T", "10")
+        return text[:-1] + text[-1].lower() if is_face_down else text
+
+    hidden = board.face_down or (0,) * len(board.columns)
+    record: dict[str, Any] = {
+        "tableau piles": [
+            [name(card, depth < count) for depth, card in enumerate(column)]
+            for column, count in zip(board.columns, hidden, strict=True)
+        ]
+    }
+    if board.hole is not None:
+        record["hole"] = name(board.hole)
+    if board.stock:
+        record["stock"] = [name(card) for card in reversed(board.stock)]
+    if any(card is not None for card in board.cells):
+        record["cells"] = ["" if card is None else name(card) for card in board.cells]
+    if any(board.foundations):
+        whole_run = [*range(1, board.rules.ranks + 1)]
+        record["foundations"] = [
+            name(make_card(rank, suit))
+            for suit, height in enumerate(board.foundations)
+            for rank in (whole_run * height if board.face_down else whole_run[:height])
+        ]
+    return json.dumps(record) + "\n"

@@ -1,0 +1,102 @@
+"""Lists of deals: `1-32768`, `1,5,10-20`, or a file with a deck or a number on each line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.games import dealer_for
+from fewmoves.cards.rules import Rules
+from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
+from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.boards.sheet import is_remark
+from fewmoves.formats.boards.writing import board_to_text
+from fewmoves.formats.deal_numbers import find_deal
+from fewmoves.formats.text import MOST_SOLUTION_BYTES, read_text, source_name
+
+# A number in the game's usual numbering, or else text that reads as the board.
+DealKey = int | str
+
+_ITEM = r"\s*[a-z]*\d+(?:\s*-\s*\d+)?\s*"
+
+
+@dataclass(frozen=True)
+class DealList:
+    rules: Rules
+    # Ranges stay ranges, so that a million deals take no more memory than one.
+    ranges: Sequence[tuple[range, bool]] = ()
+    listed: Sequence[DealKey] = ()
+
+    def __len__(self) -> int:
+        return sum(numbers.stop - numbers.start for numbers, _ in self.ranges) + len(self.listed)
+
+    def __contains__(self, key: DealKey) -> bool:
+        deal = find_deal(self.rules, str(key))
+        return key in self.listed or any(
+            deal.number in numbers
+            and deal_key(self.rules, DealNumber(deal.number, is_pysol)) == key
+            for numbers, is_pysol in self.ranges
+            if deal
+        )
+
+    def __iter__(self) -> Iterator[DealKey]:
+        for numbers, is_pysol in self.ranges:
+            yield from (deal_key(self.rules, DealNumber(number, is_pysol)) for number in numbers)
+        yield from self.listed
+
+
+def deal_key(rules: Rules, deal: DealNumber) -> DealKey:
+    is_usual = deal.is_pysol == dealer_for(rules).USES_PYSOL_NUMBERS
+    if deal.number <= LAST_SHARED_DEAL or (is_usual and deal.number < 2**63):
+        return deal.number
+    return f"{'pysol' if deal.is_pysol else 'ms'}{deal.number}"
+
+
+def key_of_text(rules: Rules, text: str) -> DealKey:
+    if deal := find_deal(rules, text):
+        return deal_key(rules, deal)
+    return board_to_text(board_from_text(text, rules, "golf"), "golf").strip()
+
+
+def read_deal_list(text: str, rules: Rules, *, keep_order: bool = False) -> DealList:
+    """Unless the order is kept, a deal that is listed twice counts once."""
+    if re.fullmatch(rf"{_ITEM}(?:,{_ITEM})*,?", text, re.I | re.ASCII) and not (
+        re.search("[a-z]", text, re.I) and Path(text).exists()
+    ):
+        ranges = [_range(item, rules) for item in text.split(",") if item]
+        return DealList(rules, ranges=ranges if keep_order else _merged(ranges))
+    keys: list[DealKey] = []
+    for number, line in enumerate(read_text(text, MOST_SOLUTION_BYTES).split("\n"), 1):
+        content = line.strip(' \t,;"')
+        is_title = not keys and is_remark(content) and not content[-1:].isdigit()
+        try:
+            if content and not content.startswith("#") and not is_title:
+                keys.append(key_of_text(rules, content))
+        except InputError as error:
+            reason = str(error).replace("line 1, ", "")
+            raise InputError(f"{source_name(text)}, line {number}: {reason}") from None
+    if not keys:
+        raise InputError(f"{source_name(text)}: no deals found")
+    return DealList(rules, listed=keys if keep_order else list(dict.fromkeys(keys)))
+
+
+def _range(item: str, rules: Rules) -> tuple[range, bool]:
+    start, _, end = item.partition("-")
+    first = find_deal(rules, start)
+    if first is None or len(end) > 30:
+        raise InputError(f"{quote(item)} is not a deal number or a range")
+    last = DealNumber(int(end or first.number), first.is_pysol).checked()
+    if not 0 <= last.number - first.number < 2**40:
+        raise InputError(f"the range {quote(item.strip())} runs backwards, or is too long")
+    return range(first.number, last.number + 1), first.is_pysol
+
+
+def _merged(ranges: list[tuple[range, bool]]) -> list[tuple[range, bool]]:
+    merged: list[tuple[range, bool]] = []
+    for numbers, is_pysol in sorted(ranges, key=lambda item: (item[1], item[0].start)):
+        if merged and merged[-1][1] == is_pysol and numbers.start <= merged[-1][0].stop:
+            earlier = merged.pop()[0]
+            numbers = range(earlier.start, max(earlier.stop, numbers.stop))
+        merged.append((numbers, is_pysol))
+    return merged

@@ -1,0 +1,59 @@
+"""A plan in the notations of other programs, or in words."""
+
+from collections.abc import Sequence
+
+from fewmoves.cards.card import card_name
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, STOCK, Played, place_name
+from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.formats.solutions import fc_solve
+from fewmoves.formats.solutions.short import STANDARD_CELLS
+
+OUTPUT_FORMATS = ("steps", "golf", "standard", "fc-solve")
+
+
+def describe(played: Played) -> str:
+    move, card = played.move, played.card
+    if move.source == STOCK or card is None:
+        return "deal a row from the stock"
+    cards = card_name(card) + (f" and {move.cards - 1} more" if move.cards > 1 else "")
+    is_hole = move.target == HOME and played.before.rules.family == "hole"
+    target = "the hole" if is_hole else place_name(move.target)
+    return f"{cards}: {place_name(move.source)} to {target}"
+
+
+def require_notation(rules: Rules, name: str) -> None:
+    check_choice("format", name, OUTPUT_FORMATS)
+    is_general = name in ("steps", "golf") or (name == "fc-solve" and rules.family == "hole")
+    if not is_general and rules.family != "freecell":
+        raise InputError(f"{rules.game} has no {name} notation; use steps or golf")
+
+
+def write_solution(rules: Rules, plan: Sequence[Played], name: str) -> str:
+    require_notation(rules, name)
+    if name == "golf":
+        return " ".join(str(played.move) for played in plan) + "\n"
+    if name == "standard":
+        words = [_standard_word(played) for played in plan]
+        return "".join(" ".join(words[i : i + 10]) + "\n" for i in range(0, len(words), 10))
+    if name == "steps":
+        width = len(str(len(plan)))
+        return "".join(f"{n:>{width}}. {describe(played)}\n" for n, played in enumerate(plan, 1))
+    is_hole = rules.family == "hole"
+    sentences = (fc_solve.sentence(played.move, played.card, is_hole) for played in plan)
+    body = "".join(f"{sentence}\n\n{'=' * 20}\n\n" for sentence in sentences)
+    return f"Solved!\n{body}" if is_hole else f"{'-=' * 11}-\n\n{body}This game is solveable.\n"
+
+
+_STANDARD_LETTERS = {HOME: "h"} | dict(zip(CELL_NAMES, STANDARD_CELLS, strict=True))
+
+
+def _standard_word(played: Played) -> str:
+    """Every foundation move is written, and so is each count that a reader could get wrong."""
+    move, board = played.move, played.before
+    word = "".join(_STANDARD_LETTERS.get(place, place) for place in (move.source, move.target))
+    if move.source not in COLUMN_INDEX or move.target not in COLUMN_INDEX:
+        return word
+    source, target = (board.columns[COLUMN_INDEX[place]] for place in (move.source, move.target))
+    ends_in_run = len(source) > 1 and board.rules.builds_on(source[-1], source[-2])
+    return f"{word}v{move.cards:x}" if ends_in_run and not target else word
