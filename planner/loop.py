@@ -65,6 +65,8 @@ def run(
 
     if strategy.start_plan is not None:
         bounds.lower_upper(verified(problem, strategy.start_plan))
+    if strategy.start_bound is not None:
+        bounds.raise_lower(strategy.start_bound)
     if schedule.starts_from_relaxation:
         bounds.raise_lower(relaxation(problem))
     try:

@@ -9,6 +9,8 @@ from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import check_choice
 from fewmoves.encode.recipe import why_not_encodable
+from fewmoves.planner.bounds import LowerBound
+from fewmoves.planner.games import why_not_searchable
 
 EngineName = Literal["auto", "search", "sat", "cpsat"]
 
@@ -18,6 +20,8 @@ class Strategy:
     engine: EngineName = "auto"
     fast: bool = False
     start_plan: list[Move] | None = None
+    # A lower bound that was proved elsewhere, such as from a neighbouring position.
+    start_bound: LowerBound | None = None
     # The lower bound is what is wanted, so every quick one counts.
     is_bound_first: bool = False
     # Where the SAT solver logs its proof.
@@ -33,11 +37,12 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
     name = check_choice("engine", strategy.engine, get_args(EngineName))
     if strategy.proof_path and (name not in ("auto", "sat") or strategy.fast):
         raise InputError("certificates come from the sat engine: use --engine sat, without --fast")
-    if problem.constraints and name == "search":
-        raise InputError("the search engine has no side constraints: use --engine sat or cpsat")
     if name == "auto":
-        name = "sat" if problem.constraints or strategy.proof_path else "search"
-    reason = why_not_encodable(problem, name)
-    if name in ("sat", "cpsat") and reason:
+        name = "sat" if strategy.proof_path or why_not_searchable(problem) else "search"
+    if (
+        reason := why_not_searchable(problem)
+        if name == "search"
+        else why_not_encodable(problem, name)
+    ):
         raise InputError(reason)
     return name

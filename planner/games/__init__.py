@@ -38,6 +38,12 @@ def kernel_for(problem: Problem) -> KernelGame:
     return _KERNEL_GAMES[problem.board.rules.family]
 
 
+def why_not_searchable(problem: Problem) -> str | None:
+    if problem.constraints:
+        return "the search engine has no side constraints: use --engine sat or cpsat"
+    return None
+
+
 def fixed_moves(problem: Problem) -> int:
     """The kernel leaves these out of a plan's cost, since every plan makes them."""
     return dealer_for(problem.board.rules).fixed_moves(problem.board)

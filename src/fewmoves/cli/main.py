@@ -1,59 +1,13 @@
-"""The `fewmoves` command."""
+"""The `fewmoves` process: every way in which it can end, and the exit status of each."""
 
 import os
 import re
 import sys
-from typing import Annotated
-
-import typer
 
 from fewmoves import InputError, InternalError
-from fewmoves.cli import batches, proofs, showing, solving, verifying
-from fewmoves.cli.groups import with_groups
+from fewmoves.cli.commands import app
 from fewmoves.cli.output import Exit
 from fewmoves.formats.deal_numbers import find_deal_number
-
-app = typer.Typer(
-    help="Shortest solutions of FreeCell and its relatives, with proofs that can be checked.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    solving.solve,
-    solving.bound,
-    verifying.verify,
-    showing.show,
-    showing.replay,
-    proofs.check,
-    proofs.encode,
-    proofs.decode,
-    batches.batch,
-    batches.report,
-):
-    app.command()(with_groups(command))
-app.command("import")(with_groups(batches.import_table))
-
-
-def _print_version(is_wanted: bool) -> None:
-    if is_wanted:
-        from importlib.metadata import version
-
-        print(f"fewmoves {version('fewmoves')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Print the version."
-        ),
-    ] = False,
-) -> None:
-    pass
 
 
 def main() -> None:
