@@ -54,6 +54,7 @@ def hole(
     hole: int,
     cell: Sequence[int],
     uses_left: int,
+    cell_plays_last: bool,
     ranks: int,
     without: Sequence[str],
 ) -> Game: ...

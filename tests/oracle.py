@@ -72,7 +72,7 @@ def _hole_optimum(board):
     def successors(state):
         piles, hole, cell, uses = state
         neighbours = ((hole + 1) % rules.ranks, (hole - 1) % rules.ranks)
-        if cell in neighbours:
+        if cell in neighbours and not (rules.cell_plays_last and any(piles)):
             yield piles, cell, None, uses
         for index, pile in enumerate(piles):
             rest = tuple(sorted((*piles[:index], pile[:-1], *piles[index + 1 :])))

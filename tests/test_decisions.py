@@ -154,7 +154,9 @@ class Hole(Game):
     def kernel(self, without):
         *piles, cell, hole = self.start
         uses = UNLIMITED * self.rules.cells
-        return _kernel.hole(piles, hole, cell, uses, self.rules.ranks, without)
+        return _kernel.hole(
+            piles, hole, cell, uses, self.rules.cell_plays_last, self.rules.ranks, without
+        )
 
     def piles(self, position):
         return (*position[:-1], self.walks[position])
@@ -169,7 +171,9 @@ class Hole(Game):
         piles, cell, hole = position[:-1], position[-2], position[-1]
         for index, pile in enumerate(piles):
             rest = replaced(piles, index, pile[:-1])
-            if pile and (pile[-1] - hole) % self.rules.ranks in (1, self.rules.ranks - 1):
+            must_wait = self.rules.cell_plays_last and index == len(piles) - 1 and any(piles[:-1])
+            fits = pile and (pile[-1] - hole) % self.rules.ranks in (1, self.rules.ranks - 1)
+            if fits and not must_wait:
                 child = (*rest, pile[-1])
                 self.walks.setdefault(child, (*self.walks[position], pile[-1]))
                 yield child, 0
@@ -379,7 +383,9 @@ def holes(game, seeds):
 SMALL_GAMES = {
     "cards": under("cards", SMALL_BOARDS),
     "runs": under("runs", SMALL_BOARDS),
-    "hole": holes("black-hole", (1, 2, 3, 4, 7, 8, 9)) | holes("worm-hole", (1, 2, 14)),
+    "hole": holes("black-hole", (1, 2, 3, 4, 7, 8, 9))
+    | holes("worm-hole", (1, 2, 14))
+    | holes("strict-worm-hole", (1, 2, 14)),
     "spider": {f"spider {seed}": Spider(small_spider(seed)) for seed in range(20)},
 }
 LARGER_GAMES = {

@@ -15,7 +15,7 @@ from fewmoves.planner.relaxation import relaxation
 from fewmoves.verify.audit import audit
 
 RELATIVES = ["bakers", "seahaven", "eight-off"]
-HOLES = ["black-hole", "worm-hole", "unstable-worm-hole"]
+HOLES = ["black-hole", "worm-hole", "unstable-worm-hole", "strict-worm-hole"]
 
 
 def assert_every_variant_agrees(board, reductions, metric="cards"):

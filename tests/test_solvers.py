@@ -9,6 +9,7 @@ from oracle import optimum, small_freecell, small_hole, small_spider
 import fewmoves
 from fewmoves.cards.card import card_name
 from fewmoves.cards.constraints import NO_CONSTRAINTS, check_constraints
+from fewmoves.cards.rules import GAMES
 from fewmoves.encode.normal_form import RULES
 
 
@@ -53,7 +54,7 @@ def test_sat_matches_the_search_on_larger_boards(seed):
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize(
     "game",
-    ["bakers", "seahaven", "eight-off", "black-hole", "worm-hole", "unstable-worm-hole", "spider"],
+    [game for game in GAMES if game != "freecell"],
 )
 def test_other_games_match_breadth_first_search(game, seed, engine):
     if game == "spider":

@@ -17,7 +17,7 @@ from fewmoves.verify.replay import ConstraintWatch, find_fault
 
 FAMILY = ("freecell", "bakers", "seahaven", "eight-off")
 IN_SUIT, KINGS_ONLY = FAMILY[1:], FAMILY[2:]
-WORM_HOLES = ("worm-hole", "unstable-worm-hole")
+WORM_HOLES = ("worm-hole", "unstable-worm-hole", "strict-worm-hole")
 HOLES = ("black-hole", *WORM_HOLES)
 
 FAMILY_BOARD = """
@@ -79,6 +79,7 @@ REFUSALS = [
     (WORM_HOLES, "cards", "1A A3", "6S cannot move to another pile"),
     (WORM_HOLES, "cards", "1A 2A", "4D cannot enter the cell: it holds a card"),
     (["unstable-worm-hole"], "cards", "1A AF 2A", "4D cannot enter the cell: it has been used up"),
+    (["strict-worm-hole"], "cards", "1A AF", "6S cannot leave the cell until the piles are empty"),
     (["spider"], "cards", "S", "the stock cannot be dealt while column 4 is empty"),
     (["spider"], "cards", "41", "column 4 is empty"),
     (["spider"], "cards", "2F", "column 2 has fewer than 3 cards"),

@@ -50,6 +50,9 @@ class HoleSteps:
             ranks = self._board.rules.ranks
             neighbours = [(rank_of(card) + turn - 1) % ranks + 1 for turn in (-1, 1)]
             formula.add(-plays[card], *(self._hole.get(rank, FALSE) for rank in neighbours))
+            # Forbids playing the cell's card early, in the game where it must wait for all others.
+            if self._board.rules.cell_plays_last and step < len(self._cards):
+                formula.add(-plays[card], -lifted[card])
         formula.at_most_one(list(plays.values()))
         formula.add(*plays.values())
         # Forbids filling the cell before the card underneath is wanted. The move can wait till

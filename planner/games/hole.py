@@ -24,6 +24,7 @@ def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
         hole=rank_of(board.hole) - 1,
         cell=held,
         uses_left=uses - len(held),
+        cell_plays_last=rules.cell_plays_last,
         ranks=rules.ranks,
         without=sorted(without),
     )

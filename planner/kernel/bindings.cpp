@@ -85,12 +85,12 @@ void bind_hole(nb::module_& module) {
   module.attr("HOLE_REDUCTIONS") = names_of(switches);
   module.def(
       "hole",
-      [](Piles piles, int top, std::vector<int> cell, int uses_left, int ranks,
-         const Names& without) {
+      [](Piles piles, int top, std::vector<int> cell, int uses_left, bool cell_plays_last,
+         int ranks, const Names& without) {
         return hole::make_game({piles, top, cell.empty() ? hole::kNoCard : cell[0], uses_left,
-                                ranks, all_but(switches, without)});
+                                cell_plays_last, ranks, all_but(switches, without)});
       },
-      "piles"_a, "hole"_a, "cell"_a, "uses_left"_a, "ranks"_a, "without"_a);
+      "piles"_a, "hole"_a, "cell"_a, "uses_left"_a, "cell_plays_last"_a, "ranks"_a, "without"_a);
 }
 
 void bind_spider(nb::module_& module) {

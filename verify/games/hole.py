@@ -1,4 +1,4 @@
-"""The move rules of Black Hole, Worm Hole and Unstable Worm Hole."""
+"""The move rules of Black Hole and the Worm Holes."""
 
 from dataclasses import replace
 
@@ -30,6 +30,8 @@ class HoleReferee(Referee):
                     f"{name} cannot go on {card_name(self.hole)}: "
                     "it must be one rank above or below"
                 )
+            if self.rules.cell_plays_last and move.source in self.cells and self.cards_left() > 1:
+                raise IllegalMoveError(f"{name} cannot leave the cell until the piles are empty")
             self.hole = card
         else:
             cell = self.pile(move.target)

@@ -25,6 +25,9 @@
 // hole. Lone cards rule out no pair, not even one that plays a pile's last card, and they replace a
 // move to the hole only by another. The rest of the plan may no longer be fused, but the argument
 // starts afresh in the next position, which has fewer cards.
+//
+// Neither rule makes a card leave the cell before another card, unless the cell's card could go
+// already. So both hold where that card must be played last.
 #pragma once
 
 #include <algorithm>
@@ -140,7 +143,9 @@ class Diver {
       is_open[rank] = true;
       const int first = count;
       int lone = -1;
-      if (node.cell == rank) moves[count++] = {kFromCell, rank, false, urgency(2, rank)};
+      if (node.cell == rank && !(deal_.cell_plays_last && node.heights)) {
+        moves[count++] = {kFromCell, rank, false, urgency(2, rank)};
+      }
       for (std::uint32_t piles = ends_[rank]; piles; piles &= piles - 1) {
         const int pile = std::countr_zero(piles);
         if (heights_[pile] == 1 && deal_.reductions.lone_cards) {

@@ -29,6 +29,7 @@ struct Deal {
   int hole;
   int cell = kNoCard;
   int uses_left = 0;
+  bool cell_plays_last = false;  // Its card stays there until the piles are empty.
   int ranks = 13;
   Reductions reductions;
 };

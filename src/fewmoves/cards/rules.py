@@ -24,6 +24,8 @@ class Rules:
     builds_in_suit: bool = False
     kings_only: bool = False
     cell_uses: int | None = None
+    # The card in the cell stays there until the piles are empty.
+    cell_plays_last: bool = False
 
     def parameters(self) -> dict[str, Any]:
         """The arguments from which `make_rules` rebuilds these rules."""
@@ -47,6 +49,7 @@ GAMES = {
         Rules("black-hole", "hole", 17),
         Rules("worm-hole", "hole", 17, 1),
         Rules("unstable-worm-hole", "hole", 17, 1, cell_uses=1),
+        Rules("strict-worm-hole", "hole", 17, 1, cell_uses=1, cell_plays_last=True),
         Rules("spider", "spider", 10),
     )
 }

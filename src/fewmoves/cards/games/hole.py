@@ -1,4 +1,4 @@
-"""Black Hole, Worm Hole and Unstable Worm Hole."""
+"""Black Hole and the Worm Holes."""
 
 from collections.abc import Sequence
 
