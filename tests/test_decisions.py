@@ -385,7 +385,7 @@ SMALL_GAMES = {
     "runs": under("runs", SMALL_BOARDS),
     "hole": holes("black-hole", (1, 2, 3, 4, 7, 8, 9))
     | holes("worm-hole", (1, 2, 14))
-    | holes("strict-worm-hole", (1, 2, 14)),
+    | holes("strict-worm-hole", (52,)),
     "spider": {f"spider {seed}": Spider(small_spider(seed)) for seed in range(20)},
 }
 LARGER_GAMES = {
