@@ -52,6 +52,7 @@ class DiveInspector : public Inspector {
       require(std::ranges::mismatch(cards, deal_.piles[pile]).in1 == cards.end());
       const int lifted = static_cast<int>(deal_.piles[pile].size() - cards.size());
       diver_.change_height(static_cast<int>(pile), -lifted);
+      node.heights -= lifted * diver_.unit_[pile];
     }
     require(cell.empty() || (cell[0] >= 0 && cell[0] < deal_.ranks));
     node.cell = now.cell = cell.empty() ? kNoCard : cell[0];
