@@ -187,3 +187,8 @@ def test_a_move_made_illegal_is_the_one_named(number, mode):
     illegal = "Move 1 cards from stack 0 to stack 0" if mode == "-m" else "11"
     text = head + banner + body[: moves[index].start()] + illegal + body[moves[index].end() :]
     assert fewmoves.verify_solution(board, text).failed_move == index + 1
+
+
+def test_each_move_is_traced_to_what_was_written():
+    verdict = fewmoves.verify_solution(fewmoves.parse_board(ENDGAME), "1a")
+    assert (verdict.written_numbers, verdict.written_moves) == ((1, 1, 1), ("1a",))

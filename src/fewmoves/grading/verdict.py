@@ -30,6 +30,10 @@ class Verdict:
     reason: str | None = None
     # The legal moves, with automatic ones filled in, and with runs expanded under `cards`.
     moves: tuple[str, ...] = ()
+    # For each of `moves`, the written move that it is part of or follows: from 1, or 0 for none.
+    written_numbers: tuple[int, ...] = ()
+    # Each written move, as its author spelt it.
+    written_moves: tuple[str, ...] = ()
     single_card_moves: int = 0
     metric: str = "cards"
     # How the solution was read.
@@ -81,6 +85,7 @@ def judge(problem: Problem, written: Written, conventions: Conventions = GUESSED
     board, metric = problem.board, problem.metric
     common: dict[str, Any] = {
         "moves_written": len(written.moves),
+        "written_moves": tuple(written.spellings or map(str, written.moves)),
         "metric": metric,
         "format": written.format,
         "_start": board,
@@ -112,6 +117,7 @@ def judge(problem: Problem, written: Written, conventions: Conventions = GUESSED
         failed_move=failed_move if reason else None,
         reason=f"move {failed_move}: {reason}" if reason else fault and fault.reason,
         moves=tuple(str(move) for _, move in numbered),
+        written_numbers=tuple(number for number, _ in numbered),
         single_card_moves=len(play.singles if metric == "runs" else numbered),
         autoplay=autoplay,
         empty_column=empty_column,

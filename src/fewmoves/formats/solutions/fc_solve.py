@@ -51,14 +51,23 @@ def read(lines: list[Line], rules: Rules) -> Written:
     sentences = [line for line in body if line[1].strip().lower().startswith("move ")]
     short_moves = [line for line in body if line[1].strip().lower().startswith("move:")]
     if sentences:
-        written = Written("fc-solve", [_sentence(line) for line in sentences])
+        written = Written(
+            "fc-solve",
+            [_sentence(line) for line in sentences],
+            spellings=[text.strip() for _, text in sentences],
+        )
     elif has_positions:
         # Positions also give the counts that short moves leave out.
         written = _from_positions(blocks, short.words_of(short_moves), rules)
     else:
         words = short.words_of(body)
         readings = short.empty_column_readings(words, ("one",))
-        written = Written("fc-solve", short.standard_moves(words, rules), empty_column=readings)
+        written = Written(
+            "fc-solve",
+            short.standard_moves(words, rules),
+            empty_column=readings,
+            spellings=short.spellings(words),
+        )
     return replace(written, start=_columns(_piles(blocks[0]))) if has_positions else written
 
 

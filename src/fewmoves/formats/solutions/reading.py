@@ -118,6 +118,10 @@ def _read_words(words: list[Line], rules: Rules, cards: int, name: str) -> Writt
     name = short.guess_format(words, rules) if name == "auto" else name
     if name == "golf":
         return short.read_golf(words)
+    return replace(_read_standard(words, rules, cards, name), spellings=short.spellings(words))
+
+
+def _read_standard(words: list[Line], rules: Rules, cards: int, name: str) -> Written:
     if rules.family != "freecell":
         raise InputError(f"{rules.game} has no {name} notation")
     if name == "pirorikinn39":

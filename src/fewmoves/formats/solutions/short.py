@@ -88,6 +88,10 @@ def standard_moves(words: list[Line], rules: Rules) -> list[Move]:
     return moves
 
 
+def spellings(words: list[Line]) -> list[str]:
+    return [match[0] for _, word in words for match in _STANDARD.finditer(word.lower())]
+
+
 def empty_column_readings(words: list[Line], likeliest: tuple[str, ...]) -> tuple[str, ...]:
     """A writer who gives any count leaves it out only for one card."""
     has_counts = any("v" in text.lower() for _, text in words)

@@ -37,3 +37,5 @@ class Written:
     # Why the text after the last move is no move.
     broken: str | None = None
     notes: tuple[str, ...] = ()
+    # Each move as its author spelt it, where that is not how we would.
+    spellings: Sequence[str] = ()
