@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fewmoves.cards.card import SUITS, Card, card_name, card_names
-from fewmoves.cards.rules import Rules
+from fewmoves.cards.rules import Metric, Rules
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Board:
-    """Make one with `deal`, `parse_board` or `read_board`, and look at it with `to_dict`."""
+    """Make one with `deal`, `parse_board` or `read_board`. It never changes, and can be hashed."""
 
     rules: Rules
     # Buried card first.
@@ -44,3 +44,27 @@ class Board:
     def cards_in_play(self) -> list[Card]:
         held = [card for card in self.cells if card is not None]
         return [card for column in self.columns for card in column] + held + list(self.stock)
+
+    # These import what they need when called, so that checking a certificate does not load it.
+
+    def legal_moves(self, *, metric: Metric = "cards") -> list[str]:
+        """Every legal move, spelt as in `Result.moves`. Under `runs`, runs may move as one."""
+        from fewmoves.cards.play import legal_moves
+
+        return [str(move) for move in legal_moves(self, metric)]
+
+    def play(self, move: str, *, metric: Metric = "cards") -> "Board":
+        """The board after one of `legal_moves`. Any other move is an `InputError`."""
+        from fewmoves.cards.play import play
+
+        return play(self, move, metric)
+
+    def __repr__(self) -> str:
+        from fewmoves.cards.display import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from fewmoves.cards.display import as_html
+
+        return as_html(self)
