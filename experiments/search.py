@@ -5,7 +5,10 @@ import os
 import resource
 import runpy
 import statistics
+import subprocess
+import sys
 import time
+from itertools import product
 from pathlib import Path
 
 from common import deal_numbers, header, row, timed
@@ -16,7 +19,6 @@ from fewmoves.planner import _kernel, loop
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.limits import Limits
 from fewmoves.planner.strategy import Strategy
-from fewmoves.verify.audit import audit
 
 KNOWN = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "known.py"))
 
@@ -65,12 +67,18 @@ def runs(numbers: list[int]) -> None:
         row(number, KNOWN["RUN_OPTIMA"].get(number), result.upper_bound, result.status, seconds)
 
 
-def auditor(numbers: list[int]) -> None:
-    """The auditor on the search's claims."""
-    header("Deal", "Claim", "Confirmed", "CPU s")
-    for number in numbers:
-        claim = fewmoves.solve(number).lower_bound
-        row(number, claim or "unsolvable", *timed(audit, fewmoves.deal(number), claim))
+def memory(numbers: list[int]) -> None:
+    """The peak of the whole process, on deals that need more than the limit."""
+    header("Deal", "Limit MB", "Jobs", "Peak MB", "Peak over limit")
+    for number, limit_mb, jobs in product(numbers, (80, 140), (1, 2, 8, 48, 64)):
+        options = ["solve", number, "--memory-limit", limit_mb, "--jobs", jobs]
+        peak_mb = command_peak_mb([sys.executable, "-m", "fewmoves", *map(str, options)])
+        row(number, limit_mb, jobs, peak_mb, peak_mb / limit_mb)
+
+
+def command_peak_mb(command: list[str]) -> float:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
 
 
 def reductions(numbers: list[int]) -> None:
@@ -88,7 +96,7 @@ BENCHMARKS = {
     fast: "1-100",
     threads: "39,49,70",
     runs: "1-10",
-    auditor: "1-30,11982",
+    memory: "70",
     reductions: "10-20",
 }
 

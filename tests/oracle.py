@@ -139,6 +139,17 @@ def small_freecell(seed, game="freecell"):
     return after_random_moves(board, generator.choice([0, 0, 3, 9]), generator)
 
 
+def middling_board(seed):
+    """Too large for breadth-first search, and quick for any search with a bound."""
+    generator = random.Random(seed)
+    ranks, columns, cells = generator.choice(
+        [(7, 5, 2), (6, 4, 3), (8, 6, 1), (7, 4, 4), (8, 5, 3)]
+    )
+    game = generator.choice(["freecell"] * 4 + ["bakers", "seahaven"])
+    board = fewmoves.deal(seed + 1, game=game, ranks=ranks, columns=columns, cells=max(cells, 2))
+    return after_random_moves(board, generator.choice([0, 6]), generator)
+
+
 def small_hole(seed, game):
     generator = random.Random(seed)
     ranks, columns = generator.choice([(3, 3), (4, 4), (5, 4), (5, 5), (5, 6), (7, 5)])

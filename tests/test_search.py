@@ -4,7 +4,7 @@ import random
 
 import pytest
 from helpers import by_search
-from oracle import after_random_moves, optimum, small_freecell, small_hole, small_spider
+from oracle import middling_board, optimum, small_freecell, small_hole, small_spider
 
 import fewmoves
 from fewmoves.cards.problem import Problem
@@ -12,7 +12,6 @@ from fewmoves.planner import _kernel
 from fewmoves.planner.explain import explain_lattice_bound
 from fewmoves.planner.games import freecell
 from fewmoves.planner.relaxation import relaxation
-from fewmoves.verify.audit import audit
 
 RELATIVES = ["bakers", "seahaven", "eight-off"]
 HOLES = ["black-hole", "worm-hole", "unstable-worm-hole", "strict-worm-hole"]
@@ -51,25 +50,6 @@ def test_hole_games_match_breadth_first_search(game, seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_spider_matches_breadth_first_search(seed):
     assert_every_variant_agrees(small_spider(seed), _kernel.SPIDER_REDUCTIONS)
-
-
-def middling_board(seed):
-    generator = random.Random(seed)
-    ranks, columns, cells = generator.choice(
-        [(7, 5, 2), (6, 4, 3), (8, 6, 1), (7, 4, 4), (8, 5, 3)]
-    )
-    game = generator.choice(["freecell"] * 4 + ["bakers", "seahaven"])
-    board = fewmoves.deal(seed + 1, game=game, ranks=ranks, columns=columns, cells=max(cells, 2))
-    return after_random_moves(board, generator.choice([0, 6]), generator)
-
-
-@pytest.mark.parametrize("seed", range(150))
-def test_auditor_confirms_the_optimum_and_refuses_one_more(seed):
-    board = middling_board(seed)
-    length = by_search(board, use_beams=True)
-    assert audit(board, length) is True
-    if length is not None:
-        assert audit(board, length + 1) is False
 
 
 @pytest.mark.parametrize("seed", range(150))

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 
 #include "freecell/position.hpp"
 #include "search/memory.hpp"
@@ -49,8 +48,7 @@ class BoundCache {
     if (!is_shared_) {
       entry = {question, static_cast<std::uint64_t>(count)};
       if (++misses_ > entries_.size() / 2 && entries_.size() < kLargestSize) grow();
-    } else if (!(stamp & kBeingWritten) &&
-               std::atomic_ref(entry.stamp).compare_exchange_strong(stamp, stamp | kBeingWritten)) {
+    } else if (!(stamp & kBeingWritten) && claim(entry, stamp)) {
       for (int i = 0; i < 3; ++i) store(entry.question.words[i], question.words[i]);
       store(entry.stamp, (stamp / kOneWrite + 1) * kOneWrite + count);
     }
@@ -75,11 +73,15 @@ class BoundCache {
     return std::clamp(affordable, kFirstSize, kLargestSize);
   }
 
+  // Builtins, since libc++ long lacked std::atomic_ref.
   static std::uint64_t load(std::uint64_t& word) {
-    return std::atomic_ref(word).load(std::memory_order_acquire);
+    return __atomic_load_n(&word, __ATOMIC_ACQUIRE);
   }
   static void store(std::uint64_t& word, std::uint64_t value) {
-    std::atomic_ref(word).store(value, std::memory_order_release);
+    __atomic_store_n(&word, value, __ATOMIC_RELEASE);
+  }
+  static bool claim(Entry& entry, std::uint64_t stamp) {
+    return __sync_bool_compare_and_swap(&entry.stamp, stamp, stamp | kBeingWritten);
   }
 
   Entry& entry_for(std::uint64_t hash) const { return entries_[hash & (entries_.size() - 1)]; }

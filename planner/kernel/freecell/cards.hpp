@@ -44,6 +44,10 @@ constexpr Cards other_colour(Cards cards) {
 // The cards that are home or next in their suit.
 constexpr Cards due(Cards home) { return home << 4 | kAces; }
 
+// As && and ||, but with no branch to mispredict.
+constexpr bool all_hold(auto... conditions) { return (int{conditions} & ...); }
+constexpr bool any_holds(auto... conditions) { return (int{conditions} | ...); }
+
 // Lets `for (int card : Each{cards})` visit a set from its lowest card up.
 struct Each {
   Cards rest;

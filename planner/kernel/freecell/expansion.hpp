@@ -60,7 +60,7 @@ class Expansion {
     int passed = 0;
     Steps<false>(at, reductions_, slack).for_each([&](const Step& step) {
       steps_[passed] = step;
-      passed += (least_after(step) <= limit_after(step)) & !history_.rules_out(at, step);
+      passed += all_hold(least_after(step) <= limit_after(step), !history_.rules_out(at, step));
     });
     candidates_.clear();
     for (const Step& step : std::span(steps_.data(), passed)) {

@@ -2,10 +2,14 @@
 
 #include <stdexcept>
 
+#include "search/dispatch.hpp"
+#include "search/model_game.hpp"
+
+FEWMOVES_BEGIN_DISPATCHED
 #include "freecell/circles.hpp"
 #include "freecell/constrained_model.hpp"
 #include "freecell/run_model.hpp"
-#include "search/model_game.hpp"
+FEWMOVES_END_DISPATCHED
 
 namespace fewmoves::freecell {
 

@@ -83,7 +83,7 @@ class History {
   }
 
   bool rules_out(const Layout& at, const Step& step) const {
-    return has_shortcut(at, step) | could_come_first(at, step);
+    return any_holds(has_shortcut(at, step), could_come_first(at, step));
   }
 
   // The note for the position after the step.
@@ -122,17 +122,17 @@ class History {
   static Cards card_in(Note note, int field) { return only(place_in(note, field) + 1) >> 1 & kAll; }
 
   bool has_shortcut(const Layout& at, const Step& step) const {
-    return ((step.dug & last_card_) != 0) |
-           (has(passed_by_, step.card) & has(at.exposed, step.target));
+    return any_holds((step.dug & last_card_) != 0,
+                     all_hold(has(passed_by_, step.card), has(at.exposed, step.target)));
   }
 
   // Whether the step can be swapped with the last, and belongs before it.
   bool could_come_first(const Layout& at, const Step& step) const {
     const Cards involved = step.dug | only(step.card) | only(step.target);
-    const bool stirs_nothing = !(involved & (touched_ | only(kHome) | only(kCell))) &
-                               !((involved | only(at.under[step.card])) & due_ & kAll);
-    return stirs_nothing & (count(step.dug) <= cells_before_) &
-           ((step.dug != 0) | has(lower_cards_, step.card));
+    return all_hold(!(involved & (touched_ | only(kHome) | only(kCell))),
+                    !((involved | only(at.under[step.card])) & due_ & kAll),
+                    count(step.dug) <= cells_before_,
+                    any_holds(step.dug != 0, has(lower_cards_, step.card)));
   }
 
   Cards last_card_ = 0;

@@ -40,7 +40,7 @@ class Packer {
     for (int top : Each{at_.exposed}) {
       auto& column = piles.emplace_back();
       for (int card = top; card != kFloor; card = at_.under[card]) column.push_back(card);
-      std::ranges::reverse(column);
+      std::reverse(column.begin(), column.end());
     }
     piles.resize(deal_.columns.size() + 1);
     for (int card : Each{at_.position.in_cells()}) piles.back().push_back(card);

@@ -50,7 +50,7 @@ class Diver {
     int shift = 8;  // The hole's rank and the cell's take the lowest byte.
     for (std::size_t pile = 0; pile < deal.piles.size(); ++pile) {
       cards_[pile][0] = kNoCard;
-      std::ranges::copy(deal.piles[pile], cards_[pile].begin() + 1);
+      std::copy(deal.piles[pile].begin(), deal.piles[pile].end(), cards_[pile].begin() + 1);
       unit_[pile] = std::uint64_t{1} << shift;
       shift += std::bit_width(deal.piles[pile].size());
     }
@@ -61,7 +61,7 @@ class Diver {
     give_up_at_ = expansions_ + states;
     plan_.clear();
     const Answer answer = visit(start(uses));
-    std::ranges::reverse(plan_);
+    std::reverse(plan_.begin(), plan_.end());
     return answer;
   }
 
@@ -123,7 +123,10 @@ class Diver {
     Moves moves;
     const int count = list_moves(node, moves);
     for (int i = 0; i < count; ++i) {
-      std::swap(moves[i], *std::ranges::max_element(&moves[i], &moves[count], {}, &Move::urgency));
+      const auto is_less_urgent = [](const Move& a, const Move& b) {
+        return a.urgency < b.urgency;
+      };
+      std::swap(moves[i], *std::max_element(&moves[i], &moves[count], is_less_urgent));
       const Answer answer = make(node, moves[i], [this](const Node& next) { return visit(next); });
       if (answer != Answer::kLost) return answer;
     }

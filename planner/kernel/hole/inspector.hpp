@@ -49,8 +49,10 @@ class DiveInspector : public Inspector {
     Deal now = deal_;
     for (std::size_t pile = 0; pile < deal_.piles.size(); ++pile) {
       const auto& cards = now.piles[pile] = position[pile];
-      require(std::ranges::mismatch(cards, deal_.piles[pile]).in1 == cards.end());
-      const int lifted = static_cast<int>(deal_.piles[pile].size() - cards.size());
+      const auto& dealt = deal_.piles[pile];
+      require(cards.size() <= dealt.size() &&
+              std::equal(cards.begin(), cards.end(), dealt.begin()));
+      const int lifted = static_cast<int>(dealt.size() - cards.size());
       diver_.change_height(static_cast<int>(pile), -lifted);
       node.heights -= lifted * diver_.unit_[pile];
     }

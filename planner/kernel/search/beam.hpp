@@ -19,7 +19,7 @@ class Beam : public Search {
       : Search(memory_bytes),
         deal_(deal),
         width_(width),
-        threads_(width < kShared ? 1 : threads),
+        threads_(width < kShared ? 1 : Team::affordable(threads, memory_bytes)),
         team_(threads_) {}
 
   int lower_bound() const override { return 0; }
@@ -76,6 +76,7 @@ class Beam : public Search {
   }
 
   void start() {
+    allowance_.take((threads_ - 1) * Team::kBytesPerThread);
     // A few layers fill at once, each to twice what it holds.
     allowance_.take(width_ * kHeld * 10 * sizeof(Candidate));
     workers_ = std::vector(threads_, Worker{Model(deal_, allowance_, threads_)});
@@ -206,9 +207,12 @@ class Beam : public Search {
   // Promises span a small range, so counting beats comparing.
   void sort_by_promise(std::vector<Candidate>& candidates) {
     if (candidates.empty()) return;
-    const auto [best, worst] = std::ranges::minmax_element(candidates, {}, &Candidate::promise);
-    const int least = best->promise;
-    std::vector<std::uint32_t> starts(worst->promise - least + 2);
+    int least = candidates[0].promise, most = least;
+    for (const Candidate& candidate : candidates) {
+      least = std::min(least, candidate.promise);
+      most = std::max(most, candidate.promise);
+    }
+    std::vector<std::uint32_t> starts(most - least + 2);
     for (const Candidate& candidate : candidates) ++starts[candidate.promise - least + 1];
     for (std::size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
     sorted_.resize(candidates.size());

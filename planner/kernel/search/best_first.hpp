@@ -40,16 +40,17 @@ template <class Model>
 class BestFirst : public Search {
  public:
   BestFirst(const typename Model::Deal& deal, int threads, std::size_t memory_bytes)
-      : Search(memory_bytes), threads_(threads), team_(threads) {
+      : Search(memory_bytes), threads_(Team::affordable(threads, memory_bytes)), team_(threads_) {
     try {
-      const Model model(deal, allowance_, threads);
-      for (int i = 0; i < threads; ++i) {
-        workers_.push_back(std::make_unique<Worker>(model, allowance_, threads));
+      allowance_.take((threads_ - 1) * Team::kBytesPerThread);
+      const Model model(deal, allowance_, threads_);
+      for (int i = 0; i < threads_; ++i) {
+        workers_.push_back(std::make_unique<Worker>(model, allowance_, threads_));
       }
       const auto root = workers_[0]->model.root();
       estimate_ = root.bound;
       post(*workers_[0], root, 0);
-      for (int i = 0; i < threads; ++i) collect(i);
+      for (int i = 0; i < threads_; ++i) collect(i);
     } catch (const std::bad_alloc&) {
       outcome_ = Outcome::kOutOfMemory;
     }

@@ -1,6 +1,17 @@
 // Compiles a hot routine twice, for any processor and for AVX2, and chooses at run time.
 #pragma once
 
+// Clang's `flatten` inlines only one level of calls, so every function on the way needs it. Include
+// the code that is dispatched between these two.
+#ifdef __clang__
+#define FEWMOVES_BEGIN_DISPATCHED \
+  _Pragma("clang attribute push(__attribute__((flatten)), apply_to = function)")
+#define FEWMOVES_END_DISPATCHED _Pragma("clang attribute pop")
+#else
+#define FEWMOVES_BEGIN_DISPATCHED
+#define FEWMOVES_END_DISPATCHED
+#endif
+
 namespace fewmoves {
 
 template <class Work>

@@ -43,16 +43,15 @@ class Pages {
   Pages() = default;
   explicit Pages(std::size_t bytes) {
 #ifdef FEWMOVES_HAS_MMAP
-    if (bytes >= kHugePage / 2) {
-      const std::size_t whole = (bytes + kHugePage - 1) & ~(kHugePage - 1);
-      void* mapped = mmap(nullptr, whole + kHugePage, PROT_READ | PROT_WRITE,
+    if (bytes >= kLeastMapped) {
+      void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       if (mapped == MAP_FAILED) throw std::bad_alloc();
-      base_ = {mapped, Release{whole + kHugePage}};
+      base_ = {mapped, Release{bytes + kHugePage}};
       const auto address = reinterpret_cast<std::uintptr_t>(mapped);
       data_ = reinterpret_cast<void*>((address + kHugePage - 1) & ~(kHugePage - 1));
 #ifdef MADV_HUGEPAGE
-      madvise(data_, whole, MADV_HUGEPAGE);
+      madvise(data_, bytes & ~(kHugePage - 1), MADV_HUGEPAGE);
 #endif
       return;
     }
@@ -65,6 +64,8 @@ class Pages {
 
  private:
   static constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  // The heap may keep what is freed, and keeps it apart for each thread.
+  static constexpr std::size_t kLeastMapped = std::size_t{256} << 10;
 
   struct Release {
     std::size_t mapped_bytes;

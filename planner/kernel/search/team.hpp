@@ -1,6 +1,7 @@
 // Threads that run one job each in lockstep with their caller.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <exception>
@@ -14,6 +15,15 @@ namespace fewmoves {
 
 class Team {
  public:
+  // What a thread holds beside its states: its stack, its heap and the children on their way.
+  static constexpr std::size_t kBytesPerThread = std::size_t{1} << 20;
+
+  // As many of the wanted threads as leave most of the memory for states.
+  static int affordable(int wanted, std::size_t memory_bytes) {
+    return static_cast<int>(
+        std::clamp<std::size_t>(memory_bytes / (8 * kBytesPerThread), 1, wanted));
+  }
+
   explicit Team(int size) : failures_(size) {
     try {
       for (int member = 1; member < size; ++member) {

@@ -25,7 +25,7 @@ class StagedBeam : public Search {
     for (std::uint32_t link = won_; link; link = trail_[link].previous) {
       plan.push_back(trail_[link].move.spelled());
     }
-    std::ranges::reverse(plan);
+    std::reverse(plan.begin(), plan.end());
     return plan;
   }
 
@@ -45,6 +45,8 @@ class StagedBeam : public Search {
     std::uint32_t parent;
     Move move;
   };
+
+  static constexpr auto by_score = [](const auto& a, const auto& b) { return a.score < b.score; };
 
   // Layers with no new best score, after which a stage ends.
   static constexpr int kPatience = 8;
@@ -103,8 +105,8 @@ class StagedBeam : public Search {
     std::vector<State> layer;
     for (auto from = candidates_.begin(); from != candidates_.end() && layer.size() < width_;) {
       const auto to = from + std::min<std::ptrdiff_t>(2 * width_, candidates_.end() - from);
-      std::ranges::nth_element(from, to, candidates_.end(), {}, &Candidate::score);
-      std::ranges::sort(from, to, {}, &Candidate::score);
+      std::nth_element(from, to, candidates_.end(), by_score);
+      std::sort(from, to, by_score);
       for (; from != to && layer.size() < width_; ++from) {
         State state = layer_[from->parent];
         state.position.make(deal_, from->move);
@@ -182,7 +184,7 @@ class StagedBeam : public Search {
 
   void trim_dealt() {
     if (dealt_.size() <= width_) return;
-    std::ranges::nth_element(dealt_, dealt_.begin() + width_, {}, &State::score);
+    std::nth_element(dealt_.begin(), dealt_.begin() + width_, dealt_.end(), by_score);
     dealt_cutoff_ = dealt_[width_].score;
     dealt_.resize(width_);
   }
