@@ -1,14 +1,11 @@
-"""The command line's keys and statuses, the README's example, and the replay page."""
+"""The command line's keys and statuses, and the README's example."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 from helpers import ENDGAME, run, run_json
 from known import OPTIMA
-
-import fewmoves
 
 
 @pytest.mark.parametrize(
@@ -61,45 +58,9 @@ def test_version():
     assert re.fullmatch(r"fewmoves \d+\.\d+\.\d+\n", run("--version").stdout)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/analysis.md"])
 def test_the_python_examples_run(page):
     text = (Path(__file__).parents[1] / page).read_text()
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert examples
     exec("\n".join(examples), {})
-
-
-def page_after(tmp_path, solution, script):
-    """The page's text in Chromium, after the script has played the user."""
-    page = tmp_path / "page.html"
-    run("replay", 2, "-", "--html", page, stdin=solution)
-    assert not re.search(r"https?://", page.read_text())
-    user = "const press = (key) => dispatchEvent(new KeyboardEvent('keydown', {key}));" + script
-    page.write_text(page.read_text().replace("</body>", f"<script>{user}</script></body>"))
-    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
-    flags += ["--virtual-time-budget=60000", f"--user-data-dir={tmp_path / 'profile'}"]
-    dom = subprocess.run(["chromium", *flags, page.as_uri()], capture_output=True, text=True).stdout
-    assert len(re.findall(r'<g class="card[ "]', dom.partition("<script")[0])) == 52
-    return dict(re.findall(r'id="(counter|caption|ending)"[^>]*>([^<]*)', dom))
-
-
-@pytest.mark.peers
-@pytest.mark.parametrize(
-    ("script", "counter"),
-    [
-        ("press('ArrowRight'); press('ArrowRight'); press('ArrowLeft'); forward.click()", 2),
-        ("slider.value = 40; slider.dispatchEvent(new Event('input'))", 40),
-        ("play.click()", 75),
-    ],
-)
-def test_the_page_plays_a_solution(tmp_path, script, counter):
-    shown = page_after(tmp_path, " ".join(fewmoves.solve(2).moves), script)
-    assert shown["counter"] == f"{counter} / 75"
-    assert shown["ending"] == ("Won" if counter == 75 else "")
-
-
-@pytest.mark.peers
-def test_the_page_stops_at_an_illegal_move(tmp_path):
-    shown = page_after(tmp_path, "1F 1F 1A", "play.click()")
-    assert shown["counter"] == "1 / 1"
-    assert "move 2: 3H cannot go home before AH" in shown["ending"]

@@ -1,3 +1,5 @@
+from .api.analyzing import analyze as analyze
+from .api.analyzing import hint as hint
 from .api.batches import import_table as import_table
 from .api.batches import report as report
 from .api.batches import run_batch as run_batch
@@ -26,7 +28,9 @@ from .cards.errors import InternalError as InternalError
 from .certificates.checking import CertificateCheck as CertificateCheck
 from .certificates.checking import check_certificate as check_certificate
 from .certificates.checking import unpack_certificate as unpack_certificate
+from .grading.analysis import Analysis as Analysis
 from .grading.grades import Grade as Grade
 from .grading.grades import Gradebook as Gradebook
+from .grading.hints import Hint as Hint
 from .grading.verdict import Verdict as Verdict
 from .planner.result import Result as Result

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from fewmoves.cli import batches, proofs, showing, solving, verifying
+from fewmoves.cli import analyzing, batches, proofs, showing, solving, verifying
 from fewmoves.cli.groups import with_groups
 
 app = typer.Typer(
@@ -18,6 +18,8 @@ for command in (
     solving.solve,
     solving.bound,
     verifying.verify,
+    analyzing.analyze,
+    analyzing.hint,
     showing.show,
     showing.replay,
     proofs.check,

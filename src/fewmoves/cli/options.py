@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from typer import Argument, Option
@@ -14,6 +14,7 @@ from fewmoves.cli.groups import Group
 from fewmoves.formats.boards.reading import READ_FORMATS
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.solutions.written import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS, FORMATS
+from fewmoves.formats.words import plural
 
 _RULES, _LIMITS, _READING, _SIDE = "Rules", "Limits", "Reading", "Side constraints"
 
@@ -35,6 +36,13 @@ BoardArgument = Annotated[
     str,
     Argument(
         metavar="BOARD", help="A deal number (617, pysol32001), a file, or - for standard input."
+    ),
+]
+After = Annotated[
+    str | None,
+    Option(
+        metavar="MOVES",
+        help="Start from the position after these moves: a file, - or the moves themselves.",
     ),
 ]
 BoardFormat = Annotated[str, Option(help=one_of(*READ_FORMATS), rich_help_panel=_READING)]
@@ -141,6 +149,34 @@ class FileName:
 
     def __fspath__(self) -> str:
         return self.typed
+
+
+def position_after(board: Board, moves: str | None, notation: NotationOptions) -> Board:
+    """The board that `--after` asks for."""
+    if moves is None or not moves.strip():
+        return board
+    try:
+        verdict = _read_moves(board, moves, notation)
+    except InputError as error:
+        raise InputError(f"--after: {error}") from None
+    if verdict.outcome not in ("won", "unfinished"):
+        raise InputError(f"--after: {verdict.reason}")
+    name = board.name and f"{board.name} after {plural(verdict.moves_written, 'move')}"
+    for move in verdict.moves:
+        board = board.play(move, metric="runs")
+    return replace(board, name=name)
+
+
+def _read_moves(board: Board, moves: str, notation: NotationOptions) -> "fewmoves.Verdict":
+    def read(solution: str | list[str] | FileName) -> "fewmoves.Verdict":
+        return fewmoves.verify_solution(board, solution, metric="runs", **notation.keywords())
+
+    # No notation has a slash or an extension, so such a word is a file even if it is missing.
+    if moves == "-" or os.path.exists(moves) or re.fullmatch(r"\S*(/|\.[a-z])\S*", moves):
+        return read(FileName(moves))
+    # Moves that are spelt as a hint spells them imply nothing more, if they are legal so.
+    literal = None if "\n" in moves else read(moves.split())
+    return literal if literal and literal.outcome != "illegal" else read(moves)
 
 
 def require_one_standard_input(*sources: str | None) -> None:

@@ -16,19 +16,22 @@ from fewmoves.formats.words import title
 def show(
     source: o.BoardArgument,
     *,
-    notation: Annotated[
+    after: o.After = None,
+    output_format: Annotated[
         str | None, Option("--format", help="Write it as " + o.one_of(*WRITE_FORMATS))
     ] = None,
     as_json: o.Json = False,
     rules: o.RulesOptions,
     board_format: o.BoardFormat = "auto",
+    notation: o.NotationOptions,
 ) -> None:
     """Draw the board as understood, or write it in another format."""
-    board = rules.load_board(source, board_format)
+    o.require_one_standard_input(source, after)
+    board = o.position_after(rules.load_board(source, board_format), after, notation)
     if as_json:
         print_json(fewmoves.identify(board).to_dict())
-    elif notation:
-        print(fewmoves.format_board(board, notation), end="")
+    elif output_format:
+        print(fewmoves.format_board(board, output_format), end="")
     else:
         say(title(fewmoves.identify(board)), "bold")
         draw(board)

@@ -1,4 +1,4 @@
-"""One self-contained page that plays a solution."""
+"""One self-contained page that plays a solution, with its analysis if there is one."""
 
 import html
 import json
@@ -8,24 +8,16 @@ from typing import Any
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import identify
-from fewmoves.cards.moves import CELL_NAMES, HOME, parse_moves
+from fewmoves.cards.moves import CELL_NAMES, HOME, Move, parse_moves
 from fewmoves.formats.solutions.writing import describe
 from fewmoves.formats.words import title
+from fewmoves.grading.analysis import Analysis
 from fewmoves.grading.verdict import Verdict
 from fewmoves.verify.replay import play_through
 
 
-def replay_page(board: Board, verdict: Verdict) -> str:
-    moves = parse_moves(verdict.moves)
-    steps = [
-        {
-            "source": move.source,
-            "target": move.target,
-            "cards": board.rules.ranks if board.face_down and move.target == HOME else move.cards,
-            "text": describe(played),
-        }
-        for move, played in zip(moves, play_through(board, moves), strict=True)
-    ]
+def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None) -> str:
+    plan = play_through(board, parse_moves(verdict.moves))
     game: dict[str, Any] = {
         "family": board.rules.family,
         "ranks": board.rules.ranks,
@@ -35,17 +27,51 @@ def replay_page(board: Board, verdict: Verdict) -> str:
         "foundations": board.foundations,
         "hole": board.hole,
         "stock": board.stock,
-        "steps": steps,
+        "steps": [_move(board, played.move, describe(played)) for played in plan],
         "outcome": verdict.outcome,
         "reason": verdict.reason,
+        "analysis": analysis and _analysis(analysis),
     }
-    folder = files(__name__)
-    return Template(folder.joinpath("page.html").read_text("utf-8")).substitute(
+    scripts = ["faces.js", "felt.js", "play.js", *(["chart.js", "analysis.js"] if analysis else [])]
+    return Template(_read("page.html")).substitute(
         title=html.escape(title(identify(board))),
-        style=folder.joinpath("page.css").read_text("utf-8"),
+        style=_read("page.css") + (_read("analysis.css") if analysis else ""),
+        analysis=_read("analysis.html") if analysis else "",
         # No text can close the script element that holds it.
         game=json.dumps(game).replace("<", "\\u003c"),
-        script="".join(
-            folder.joinpath(name).read_text("utf-8") for name in ("faces.js", "play.js")
-        ),
+        script="".join(map(_read, scripts)),
     )
+
+
+def _read(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8")
+
+
+def _move(board: Board, move: Move, text: str | None) -> dict[str, Any]:
+    cards = board.rules.ranks if board.face_down and move.target == HOME else move.cards
+    return {"source": move.source, "target": move.target, "cards": cards, "text": text}
+
+
+def _analysis(analysis: Analysis) -> dict[str, Any]:
+    is_rewritten = analysis.verdict.written_moves != analysis.verdict.moves
+    return {
+        "summary": analysis.summary(),
+        # The start comes first, and then the position after each move.
+        "positions": [
+            {"lower": analysis.lower_bound, "upper": analysis.upper_bound},
+            *({"lower": step.lower_bound, "upper": step.upper_bound} for step in analysis.steps),
+        ],
+        "steps": [
+            {
+                "cost": step.cost,
+                "leastCost": step.least_cost,
+                "loses": number == analysis.losing_move,
+                "written": f"{step.written_number}. {step.written_move}"
+                if is_rewritten and step.written_number
+                else None,
+                "better": step.better
+                and _move(analysis.board, parse_moves([step.better])[0], step.better_in_words),
+            }
+            for number, step in enumerate(analysis.steps, 1)
+        ],
+    }

@@ -49,9 +49,19 @@ function cardFace(card) {
   const rank = card >> 2, suit = card & 3;
   const index = `<text x="7" y="24" font-size="23" font-weight="bold">${RANK_NAMES[rank]}</text>
     ${pip(suit, 84, 16, 0.9)}`;
+  return onPaper(suit, bothWays(index) + middleOf(rank, suit));
+}
+
+// On a small screen only the rank and the suit can be read, so they get all the room.
+function compactFace(card) {
+  const rank = card >> 2, suit = card & 3;
+  return onPaper(suit, `<text x="5" y="40" font-size="44" font-weight="bold" letter-spacing="-4"
+    >${RANK_NAMES[rank]}</text>${pip(suit, 78, 24, 1.7)}${pip(suit, 50, 94, 3.2)}`);
+}
+
+function onPaper(suit, drawing) {
   return `<rect class="paper" width="100" height="140" rx="8"/>
-    <g fill="${suit === 1 || suit === 2 ? "#c62828" : "#1b1b1f"}">
-    ${bothWays(index)}${middleOf(rank, suit)}</g>
+    <g fill="${suit === 1 || suit === 2 ? "#c62828" : "#1b1b1f"}">${drawing}</g>
     <rect class="shade" width="100" height="140" rx="8"/>`;
 }
 
