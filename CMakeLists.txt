@@ -26,7 +26,11 @@ add_extension(_kernel planner planner/kernel/bindings.cpp ${games})
 target_include_directories(_kernel PRIVATE planner/kernel)
 target_link_libraries(_kernel PRIVATE Threads::Threads)
 
-add_extension(_auditor verify verify/auditor/auditor.cpp)
+add_extension(_checkers verify verify/bindings.cpp)
+# Every x86-64 processor that our dependencies run on counts bits in one instruction.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(_checkers PRIVATE -mpopcnt)
+endif()
 
 # A checkout without symbolic links has text files in their place under src/fewmoves.
 if(NOT IS_DIRECTORY ${CMAKE_SOURCE_DIR}/src/fewmoves/encode)

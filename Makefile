@@ -1,7 +1,7 @@
 PYTHON ?= python3
 DEAL ?= 1
 BIN := .venv/bin
-NATIVE := $(shell find planner/kernel verify/auditor -name '*.?pp')
+NATIVE := $(shell find planner/kernel verify -name '*.?pp')
 
 .PHONY: solve install test lint
 

@@ -1,6 +1,6 @@
 """A game's steps, with a count of their cost: "a plan of at most H moves exists"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.problem import Problem
@@ -73,11 +73,14 @@ class Encoding:
         return Recipe(horizon, self.steps, tuple(self._groups))
 
 
-def build(problem: Problem, recipe: Recipe) -> Encoding:
+def build(problem: Problem, recipe: Recipe) -> Iterator[Formula]:
+    """Yields the one formula each time that it has grown, so a caller may take its clauses away."""
     encoding = Encoding(problem)
     for group in recipe.groups:
         encoding.regroup(group)
-    encoding.extend(recipe.steps)
+    for steps in range(recipe.steps + 1):
+        encoding.extend(steps)
+        yield encoding.formula
     for literal in encoding.within(recipe.horizon):
         encoding.formula.add(literal)
-    return encoding
+    yield encoding.formula

@@ -1,5 +1,6 @@
 """An incremental SAT solver that follows a growing formula."""
 
+import ctypes
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -51,12 +52,21 @@ class SatSolver:
         return set(self._solver.get_model())
 
     def refutation(self, recipe: Recipe) -> Refutation | None:
-        """The proof so far, if one is being logged."""
+        """The proof so far, if one is being logged and all of it has reached the log."""
         if not self._log:
             return None
         pysolvers.flushpr(self._stream)
+        if _has_failed(self._stream):
+            return None
         log = Path(self._log.name)
         return Refutation(recipe, log, log.stat().st_size)
+
+
+def _has_failed(stream: object) -> bool:
+    """CaDiCaL ignores a write that fails, but C's stream, which the capsule holds, remembers it."""
+    pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    file = pointer_in(("PyCapsule_GetPointer", ctypes.pythonapi))(stream, None)
+    return bool(ctypes.CDLL(None).ferror(ctypes.c_void_p(file)))
 
 
 def regroup_by_cores(encoding: Encoding, solver: SatSolver) -> int:

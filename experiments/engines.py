@@ -11,9 +11,9 @@ from common import deal_numbers, header, row, timed
 import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.normal_form import RULES
+from fewmoves.limits import Limits
 from fewmoves.planner import loop
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.limits import Limits
 from fewmoves.planner.relaxation import relaxation
 from fewmoves.planner.strategy import Strategy
 

@@ -15,9 +15,9 @@ from common import deal_numbers, header, row, timed
 
 import fewmoves
 from fewmoves.cards.problem import Problem
+from fewmoves.limits import Limits
 from fewmoves.planner import _kernel, loop
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.limits import Limits
 from fewmoves.planner.strategy import Strategy
 
 KNOWN = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "known.py"))

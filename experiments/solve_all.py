@@ -1,16 +1,26 @@
-"""Solves Microsoft deals 1 to 32,768 and writes the published table. It can be stopped and rerun.
+"""Proves and audits Microsoft deals 1 to 32,768, and writes the published table.
 
-A new store starts from the table, if there is one. Limits count states, not seconds, so a busy
-machine takes longer but proves as much.
+It can be stopped and rerun, and does only what the table still lacks. With `--table` set to a new
+file it repeats all of the work.
 """
 
 import argparse
-import time
+import csv
+import lzma
+import signal
+from functools import partial
 from pathlib import Path
+
+from common import deal_numbers
 
 import fewmoves
 
 TABLE = Path(__file__).parent / "results" / "microsoft-32768.tsv.xz"
+
+
+def rows_of(table: Path) -> dict[int, dict[str, str]]:
+    with lzma.open(table, "rt") as file:
+        return {int(row["deal"]): row for row in csv.DictReader(file, delimiter="\t")}
 
 
 def main() -> None:
@@ -20,35 +30,32 @@ def main() -> None:
     parser.add_argument("--deals", default="1-32768")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--scheduler")
-    parser.add_argument(
-        "--state-limits",
-        type=int,
-        nargs="*",
-        default=[1_000_000, 16_000_000, 128_000_000],
-        help="one proof pass for each",
-    )
+    parser.add_argument("--memory-limit", type=float, metavar="MB", help="for each job")
     options = parser.parse_args()
-    if options.table.exists() and not options.store.exists():
+    if options.table.exists():
         fewmoves.import_table(options.table, options.store)
-    for limit in [None, *options.state_limits]:
-        started = time.monotonic()
-        try:
-            totals = fewmoves.run_batch(
-                options.deals,
-                options.store,
-                fast=limit is None,
-                state_limit=limit,
-                scheduler=options.scheduler,
-                jobs=options.jobs,
-            )
-        finally:
-            fewmoves.report(options.store, table=options.table)
-        print(
-            f"{limit or 'fast'}: {dict(totals.counts)},"
-            f" {totals.total_lower_bound} to {totals.total_moves} moves,"
-            f" {time.monotonic() - started:.0f} s",
-            flush=True,
-        )
+    run = partial(
+        fewmoves.run_batch,
+        store=options.store,
+        scheduler=options.scheduler,
+        jobs=options.jobs,
+        memory_limit_mb=options.memory_limit,
+    )
+    # A job scheduler's signal then ends the run with a table, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        run(options.deals)
+        fewmoves.report(options.store, table=options.table)
+        wanted = set(deal_numbers(options.deals))
+        claims = {deal: row for deal, row in rows_of(options.table).items() if deal in wanted}
+        if unaudited := [deal for deal, row in claims.items() if row["audited"] == "no"]:
+            run(unaudited, audit=True)
+    finally:
+        print(fewmoves.report(options.store, table=options.table).to_dict())
+    rows = rows_of(options.table)
+    # A batch mends an imported claim that the auditor refutes, but here that is a fault of ours.
+    refuted = [deal for deal, row in claims.items() if row["length"] != rows[deal]["length"]]
+    assert not refuted, f"the auditor refutes deals {refuted}"
 
 
 if __name__ == "__main__":

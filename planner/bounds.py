@@ -7,6 +7,7 @@ from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Status, status_of
 from fewmoves.encode.recipe import Refutation
+from fewmoves.verify.closed_sets import ClosedSet
 
 # A loss is a lower bound too: one that no plan can reach.
 NO_PLAN = sys.maxsize
@@ -17,7 +18,7 @@ class LowerBound(NamedTuple):
 
     moves: int
     proved_by: str
-    proof: Refutation | None = None
+    proof: Refutation | ClosedSet | None = None
 
     @property
     def finite(self) -> int | None:
@@ -27,8 +28,8 @@ class LowerBound(NamedTuple):
 class Bounds:
     def __init__(self) -> None:
         self.lower: LowerBound | None = None
-        # The best lower bound that came with a proof.
-        self.certified: LowerBound | None = None
+        # The lower bounds that came with a proof, the best last.
+        self.certified: list[LowerBound] = []
         self.plan: list[Move] | None = None
 
     @property
@@ -58,8 +59,8 @@ class Bounds:
     def raise_lower(self, bound: LowerBound) -> None:
         if self.lower is None or bound.moves > self.lower.moves:
             self.lower = bound
-        if bound.proof and (self.certified is None or bound.moves > self.certified.moves):
-            self.certified = bound
+        if bound.proof and all(bound.moves > other.moves for other in self.certified):
+            self.certified.append(bound)
         self._require_order()
 
     def _require_order(self) -> None:

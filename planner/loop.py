@@ -1,6 +1,7 @@
 """The planner's loop: engines take turns at the horizon until the bounds meet."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 from fewmoves.cards.errors import InternalError
@@ -48,20 +49,20 @@ def verified(problem: Problem, plan: list[Move]) -> list[Move]:
 
 class Run(NamedTuple):
     result: Result
-    # The best lower bound that came with a proof.
-    certified: LowerBound | None
+    # The lower bounds that came with a proof, the best last.
+    certified: list[LowerBound]
 
 
 def run(
     problem: Problem, strategy: Strategy, budget: Budget, on_progress: OnProgress | None = None
 ) -> Run:
-    """Tightens the bounds. However that ends, they are honest."""
+    """Tightens the bounds, and has them audited if asked. However that ends, they are honest."""
     bounds = Bounds()
     schedule = Schedule(problem, strategy, bounds, budget)
 
     def report() -> None:
         if on_progress:
-            on_progress(result_of(problem, bounds, budget, None))
+            on_progress(result_of(problem, bounds, budget))
 
     if strategy.start_plan is not None:
         bounds.lower_upper(verified(problem, strategy.start_plan))
@@ -69,13 +70,24 @@ def run(
         bounds.raise_lower(strategy.start_bound)
     if schedule.starts_from_relaxation:
         bounds.raise_lower(relaxation(problem))
-    try:
-        with budget:
-            stop_reason = tighten(problem, bounds, schedule.turns(), budget, report)
-    except KeyboardInterrupt:
-        stop_reason = "interrupted"
-    except MemoryError:
-        stop_reason = "memory_limit"
+    stop_reason = _to_its_end(
+        lambda: tighten(problem, bounds, schedule.turns(), budget, report), budget
+    )
     if not schedule.starts_from_relaxation:
         bounds.raise_lower(relaxation(problem))
-    return Run(result_of(problem, bounds, budget, stop_reason), bounds.certified)
+    if bounds.have_met and stop_reason != "interrupted":
+        stop_reason = "proved"
+    if (audit := schedule.audit) and stop_reason != "interrupted":
+        stop_reason = _to_its_end(lambda: audit.finish(report), budget) or stop_reason
+    audited = audit.is_confirmed if audit and strategy.audit else None
+    return Run(result_of(problem, bounds, budget, stop_reason, audited), bounds.certified)
+
+
+def _to_its_end(work: Callable[[], StopReason | None], budget: Budget) -> StopReason | None:
+    try:
+        with closing(budget):
+            return work()
+    except KeyboardInterrupt:
+        return "interrupted"
+    except MemoryError:
+        return "memory_limit"

@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from fewmoves.cards.problem import Problem, Status
+from fewmoves.limits import Limit
 from fewmoves.planner.bounds import Bounds
-from fewmoves.planner.budget import Budget, Limit
+from fewmoves.planner.budget import Budget
 
 StopReason = Literal["proved", "fast", "interrupted", Limit]
 
@@ -44,10 +45,12 @@ OnProgress = Callable[[Result], None]
 
 
 def result_of(
-    problem: Problem, bounds: Bounds, budget: Budget, stop_reason: StopReason | None
+    problem: Problem,
+    bounds: Bounds,
+    budget: Budget,
+    stop_reason: StopReason | None = None,
+    audited: bool | None = None,
 ) -> Result:
-    if bounds.have_met and stop_reason not in (None, "interrupted"):
-        stop_reason = "proved"
     return Result(
         status=bounds.status,
         lower_bound=bounds.lower.finite if bounds.lower else None,
@@ -58,4 +61,5 @@ def result_of(
         stop_reason=stop_reason,
         seconds=budget.seconds(),
         states=budget.states(),
+        audited=audited,
     )

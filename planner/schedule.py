@@ -1,9 +1,11 @@
 """Whose turn it is."""
 
+import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from fewmoves.cards.problem import Problem
+from fewmoves.planner.audit import Audit
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Engine, Slice
@@ -12,13 +14,17 @@ from fewmoves.planner.engines.process import Job, SolverProcess
 from fewmoves.planner.engines.search import Search
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
+from fewmoves.planner.relaxation import relaxation
 from fewmoves.planner.strategy import Strategy, choose_engine
+from fewmoves.verify.closed_sets import why_no_closed_set
 
 # Solvers are slow to find plans, so the beams go this far before one starts, if time allows.
 _WIDTH_BEFORE_SOLVERS = 6000
 _SOLVER_RESERVE_S = 5.0
 # Turns a solver's seconds into states, to give the beams their share of the time.
 _STATES_PER_SECOND = 100_000
+# Between the lattice bound and the best plan; docs/benchmarks.md has the figures.
+_WIDEST_GAP_FOR_SAT = 5
 
 
 class Turn(NamedTuple):
@@ -40,9 +46,14 @@ class Schedule:
         without = strategy.without if is_search else frozenset()
         share = budget.all_that_is_free if is_search else budget.share_beside_solver
         self._beams = budget.charge_for(Beams(problem, share, without))
+        certifies = is_search and strategy.proof_path is not None
+        search_share = budget.half_share() if certifies else budget.all_that_is_free()
         self._search = budget.charge_for(
-            Search(problem, budget.all_that_is_free(), without, reports_bounds=is_search)
+            Search(problem, search_share, without, reports_bounds=is_search)
         )
+        self.audit = None
+        if certifies or strategy.audit:
+            self.audit = Audit(problem, bounds, budget, certifies=certifies)
 
     @property
     def starts_from_relaxation(self) -> bool:
@@ -58,8 +69,13 @@ class Schedule:
         return self._prove_by_search() if self._prover == "search" else self._prove_by_solver()
 
     def _prove_by_search(self) -> Iterator[Turn]:
+        audit = self.audit
         while True:
-            yield self._beams_or_search()
+            is_auditing = audit and audit.certifies and not self._beams.is_running
+            if audit and is_auditing and audit.claim_turn(self._search.states):
+                yield Turn(audit.auditor)
+            else:
+                yield self._beams_or_search()
 
     def _prove_by_solver(self) -> Iterator[Turn]:
         if self._strategy.use_beams:
@@ -69,7 +85,15 @@ class Schedule:
             width = 0 if self._strategy.is_bound_first else _WIDTH_BEFORE_SOLVERS
             while self._can_widen_to(width) and self._budget.seconds_left() > _SOLVER_RESERVE_S:
                 yield Turn(self._beams)
+        if self._strategy.engine == "auto" and self._strategy.proof_path:
+            self._advise_search_if_too_hard()
         yield from self._solver_and_beams()
+
+    def _advise_search_if_too_hard(self) -> None:
+        gap = (self._bounds.upper or 0) - relaxation(self._problem).moves
+        if gap > _WIDEST_GAP_FOR_SAT and not why_no_closed_set(self._problem):
+            advice = "--engine search will certify the optimum"
+            warnings.warn(f"SAT seldom closes a gap of {gap} moves; {advice}", stacklevel=1)
 
     def _find_good_plan(self) -> Iterator[Turn]:
         beams, bounds, start_plan = self._beams, self._bounds, self._strategy.start_plan

@@ -11,6 +11,7 @@ from fewmoves.cards.rules import check_choice
 from fewmoves.encode.recipe import why_not_encodable
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.games import why_not_searchable
+from fewmoves.verify.closed_sets import why_no_closed_set
 
 EngineName = Literal["auto", "search", "sat", "cpsat"]
 
@@ -24,7 +25,9 @@ class Strategy:
     start_bound: LowerBound | None = None
     # The lower bound is what is wanted, so every quick one counts.
     is_bound_first: bool = False
-    # Where the SAT solver logs its proof.
+    # Whether the auditor is to prove the final lower bound again.
+    audit: bool = False
+    # Lower bounds are to come with proofs: the search's as closed sets, and SAT's in this log.
     proof_path: Path | None = None
     # Tests switch the beams off, so that each engine must find plans by itself.
     use_beams: bool = True
@@ -35,8 +38,14 @@ class Strategy:
 def choose_engine(problem: Problem, strategy: Strategy) -> str:
     """Refuses, before any work is done, an engine that cannot do what is asked."""
     name = check_choice("engine", strategy.engine, get_args(EngineName))
-    if strategy.proof_path and (name not in ("auto", "sat") or strategy.fast):
-        raise InputError("certificates come from the sat engine: use --engine sat, without --fast")
+    lack = why_no_closed_set(problem)
+    if strategy.audit and lack:
+        raise InputError(f"the auditor plays {lack}")
+    if strategy.proof_path and (name == "cpsat" or strategy.fast):
+        raise InputError("certificates come from the sat engine or the search, and not with --fast")
+    if strategy.proof_path and name == "search" and lack:
+        advice = "" if why_not_encodable(problem) else ": use --engine sat"
+        raise InputError(f"the search's certificates are for {lack}{advice}")
     if name == "auto":
         name = "sat" if strategy.proof_path or why_not_searchable(problem) else "search"
     if (

@@ -7,13 +7,13 @@ import sys
 
 from fewmoves.cards.constraints import NO_CONSTRAINTS
 from fewmoves.cards.problem import Problem
+from fewmoves.limits import Limits
 from fewmoves.planner import loop
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.channel import Channel
 from fewmoves.planner.engines.process import Job
 from fewmoves.planner.engines.worker import run_solver
-from fewmoves.planner.limits import Limits
 from fewmoves.planner.strategy import Strategy
 
 COMMAND = [sys.executable, "-m", "fewmoves"]

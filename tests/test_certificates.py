@@ -1,6 +1,7 @@
 """Certificates and exported formulas."""
 
 import json
+import random
 import subprocess
 import zipfile
 
@@ -12,6 +13,7 @@ from pysat.formula import WCNF
 import fewmoves
 from fewmoves.cards.rules import GAMES
 from fewmoves.certificates.board_text import read_board, write_board
+from fewmoves.verify import _checkers
 
 SMALL = fewmoves.deal(6, ranks=7, columns=5, cells=3)
 OPTIMUM = fewmoves.solve(SMALL).upper_bound
@@ -145,6 +147,64 @@ def test_certificates_of_other_claims(tmp_path, board, status, bound):
     assert fewmoves.bound(board, engine="sat", certificate=tmp_path / "proof").status == status
     outcome = fewmoves.check_certificate(tmp_path / "proof")
     assert (outcome.valid, outcome.status, outcome.lower_bound) == (True, status, bound)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_the_drat_checker_agrees_with_dratify(seed):
+    """On random formulas, with proofs that are whole, or that lack a lemma or a clause."""
+    import dratify
+    from pysat.solvers import Glucose4
+
+    generator = random.Random(seed)
+    signed = [literal for variable in range(1, 21) for literal in (variable, -variable)]
+    clauses = [generator.sample(signed, generator.choice([2, 3, 3, 3, 3])) for _ in range(90)]
+    with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
+        is_satisfiable, lines = solver.solve(), solver.get_proof()
+    lemmas = [[*map(int, line.split()[:-1])] for line in lines if not line.startswith("d")]
+    thinned = [clauses, lemmas, []][seed % 3]
+    thinned[:] = [step for step in thinned if generator.random() > 0.1]
+    checker = _checkers.DratChecker()
+    checker.add_to_formula(20, clauses)
+    proof = b"".join(b"a" + bytes(2 * abs(x) + (x < 0) for x in lemma) + b"\0" for lemma in lemmas)
+    try:
+        checker.read(proof)
+        checker.finish()
+        is_accepted = True
+    except ValueError:
+        is_accepted = False
+    formula = dratify.CNF(20)
+    for clause in clauses:
+        formula.add_dimacs(clause)
+    text = "".join(" ".join(map(str, [*lemma, 0])) + "\n" for lemma in [*lemmas, []])
+    assert is_accepted == dratify.check_proof(formula, text, check_rat=False, engine="python").ok
+    assert not (is_accepted and is_satisfiable)
+
+
+@pytest.mark.parametrize(
+    ("change", "proof", "reason"),
+    [
+        ({"steps": 500}, b"", "500 steps are more than the claim's bound can use"),
+        ({}, b"d\2\0" * 1_000_000, "deletes a clause when none is left"),
+        ({}, bytes(5_000_000), "step 1 of the proof is malformed"),
+        ({}, b"a" + b"\xff" * 100, "step 1 of the proof is malformed"),
+        ({}, b"a\xff\xff\xff\x7f\0", "names no variable of the formula"),
+        ({"constraints": {"\x1b[2K\rValid": 1}}, b"", r"'\x1b[2K\rValid' is not a side constraint"),
+    ],
+    ids=["steps", "deletions", "zeros", "endless literal", "huge variable", "escape codes"],
+)
+def test_hostile_certificates_end_at_their_first_fault(
+    certificate, tmp_path, change, proof, reason
+):
+    path = altered(
+        certificate, tmp_path / "bad", lambda claim: claim.update(change), lambda _: proof
+    )
+    assert reason in fewmoves.check_certificate(path, memory_limit_mb=80).reason
+
+
+def test_a_huge_formula_stops_at_the_memory_limit(certificate, tmp_path):
+    change = {"steps": 500, "lower_bound": 600, "moves": None}
+    path = altered(certificate, tmp_path / "huge", lambda claim: claim.update(change))
+    assert fewmoves.check_certificate(path, memory_limit_mb=55).stop_reason == "memory_limit"
 
 
 def test_a_loss_that_only_the_search_can_prove_gets_no_certificate(tmp_path):

@@ -18,6 +18,7 @@ from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.engines import Progress, Slice
 from fewmoves.planner.strategy import Strategy
+from fewmoves.signals import shielded_from_signals
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,14 @@ class SolverProcess:
         self._horizon: int | None = None
         self._reports: queue.SimpleQueue[Progress | None] = queue.SimpleQueue()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        # Its own session keeps the terminal's Ctrl-C away. It ends when its input closes.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "fewmoves.planner.engines.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            start_new_session=True,
-        )
+        with shielded_from_signals():
+            # It ends when its input closes.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "fewmoves.planner.engines.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+            )
         self._watched = psutil.Process(self._process.pid)
         self._reader = threading.Thread(target=self._read_reports, daemon=True)
         self._reader.start()
@@ -70,6 +71,7 @@ class SolverProcess:
         return report
 
     def close(self) -> None:
+        self.memory_bytes = 0
         self._process.kill()
         self._process.wait()
         self._reader.join()

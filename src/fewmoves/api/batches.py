@@ -1,24 +1,26 @@
 """Many deals, and the store of their results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from fewmoves.api.interrupted import Interrupted
 from fewmoves.batch.records import Variant
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
-from fewmoves.batch.table import export, read_table, store_table
+from fewmoves.batch.table import export, read_table
 from fewmoves.batch.tasks import Settings
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Metric, make_rules
-from fewmoves.files import FilePath
+from fewmoves.files import FilePath, OutputError, make_folder, require_writable
 from fewmoves.formats.deal_lists import read_deal_list
-from fewmoves.planner.limits import Limits, usable_cores
+from fewmoves.limits import Limits, usable_cores
 from fewmoves.planner.strategy import EngineName, Strategy, choose_engine
+
+_SAVED_AT_ONCE = 5000
 
 
 def run_batch(
-    deals: str,
+    deals: str | Iterable[int],
     store: FilePath,
     *,
     game: str = "freecell",
@@ -27,6 +29,8 @@ def run_batch(
     metric: Metric = "cards",
     engine: EngineName = "auto",
     fast: bool = False,
+    audit: bool = False,
+    reprove: bool = False,
     scheduler: str | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
@@ -42,16 +46,22 @@ def run_batch(
     from fewmoves.batch.runner import Batch
 
     variant = Variant(make_rules(game, cells=cells, suits=suits), metric)
-    listed = read_deal_list(deals, variant.rules)
+    listed = read_deal_list(
+        deals if isinstance(deals, str) else ",".join(map(str, deals)), variant.rules
+    )
     workers = Limits(jobs=usable_cores() if jobs is None else jobs).jobs
-    settings = Settings(variant, engine, fast, Limits(time_limit_s, memory_limit_mb, state_limit))
-    choose_engine(variant.problem(next(iter(listed))), Strategy(engine, fast))
+    limits = Limits(time_limit_s, memory_limit_mb, state_limit)
+    settings = Settings(variant, engine, fast, limits, audit, reprove)
+    choose_engine(variant.problem(next(iter(listed))), Strategy(engine, fast, audit=audit))
     with Store(Path(store), may_create=True) as opened:
         batch = Batch(listed, opened, settings)
         try:
             batch.run(scheduler, workers, lambda: on_progress and on_progress(batch.totals))
         except KeyboardInterrupt:
             raise Interrupted(batch.totals) from None
+        except OutputError as failure:
+            failure.result = batch.totals
+            raise
     return batch.totals
 
 
@@ -74,18 +84,24 @@ def report(
     exports = {"csv": csv, "golf": golf, "table": table}
     paths = {kind: Path(path) for kind, path in exports.items() if path is not None}
     with Store(Path(store)) as opened:
-        variant = _choose_variant(opened.variants(), game, cells, suits, metric)
-        totals = Totals(variant)
-        for record in opened.records(variant):
-            totals.add(record)
-        for kind, path in paths.items():
+        for path in paths.values():
+            require_writable(path)
             if path.exists() and path.samefile(store):
                 raise InputError(f"{path}: the export would overwrite the store")
-            export(opened.records(variant), kind, path)
         if plots is not None:
-            from fewmoves.batch.plots import draw_plots
+            make_folder(Path(plots))
+        variant = _choose_variant(opened.variants(), game, cells, suits, metric)
+        totals = Totals(variant, opened.records(variant))
+        try:
+            for kind, path in paths.items():
+                export(opened.records(variant), kind, path)
+            if plots is not None:
+                from fewmoves.batch.plots import draw_plots
 
-            draw_plots(opened.records(variant), variant, Path(plots))
+                draw_plots(opened.records(variant), variant, Path(plots))
+        except OutputError as failure:
+            failure.result = totals
+            raise
     return totals
 
 
@@ -100,13 +116,13 @@ def import_table(
 ) -> Totals:
     """Replays every plan of a table, and then adds its rows to the store, if one is given."""
     variant = Variant(make_rules(game, cells=cells, suits=suits), metric)
-    totals = Totals(variant)
-    for record in read_table(Path(table), variant):
-        totals.add(record)
+    records = read_table(Path(table), variant)
     if store is not None:
         with Store(Path(store), may_create=True) as opened:
-            store_table(Path(table), variant, opened)
-    return totals
+            # In parts, so that a batch on the same store is not kept waiting.
+            for start in range(0, len(records), _SAVED_AT_ONCE):
+                opened.save(variant, records[start : start + _SAVED_AT_ONCE])
+    return Totals(variant, records)
 
 
 def _choose_variant(

@@ -9,3 +9,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
+
+    def __reduce__(self) -> tuple[type["Interrupted"], tuple[Any]]:
+        return type(self), (self.result,)

@@ -21,7 +21,7 @@ from fewmoves.formats.text import text_of
 from fewmoves.grading.grades import Grade, Gradebook
 from fewmoves.grading.pairing import pair_with_board, pair_with_deals, the_solution_for
 from fewmoves.grading.verdict import Conventions, Verdict, judge
-from fewmoves.planner.limits import Limits
+from fewmoves.limits import Limits
 from fewmoves.planner.result import OnProgress
 from fewmoves.verify.replay import find_fault, play_through
 

@@ -1,28 +1,25 @@
 """Solving one board, or bounding it."""
 
-import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from fewmoves.api.boards import as_board, as_problem
 from fewmoves.api.interrupted import Interrupted
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError, InternalError
+from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
-from fewmoves.files import FilePath, require_writable
+from fewmoves.files import FilePath
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
+from fewmoves.limits import Limits
 from fewmoves.planner import loop
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
-from fewmoves.planner.limits import Limits
 from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.strategy import EngineName, Strategy
-from fewmoves.verify import audit as auditor
 
 
 def solve(
@@ -48,15 +45,8 @@ def solve(
     """
     problem = as_problem(board, metric, constraints)
     budget = Budget(Limits(time_limit_s, memory_limit_mb, state_limit, jobs))
-    if audit:
-        auditor.require_auditable(problem)
-    strategy = Strategy(engine, fast, _start_plan(problem, start_from))
-    result = _run(problem, strategy, budget, certificate, on_progress)
-    if audit:
-        result = _audited(problem.board, result, budget)
-    if result.stop_reason == "interrupted":
-        raise Interrupted(result)
-    return result
+    strategy = Strategy(engine, fast, _start_plan(problem, start_from), audit=audit)
+    return _run(problem, strategy, budget, certificate, on_progress)
 
 
 def bound(
@@ -75,10 +65,7 @@ def bound(
     """Raises the lower bound as far as the limits allow, starting from the quick relaxation."""
     problem = as_problem(board, metric, constraints)
     budget = Budget(Limits(time_limit_s, memory_limit_mb, state_limit, jobs))
-    result = _run(problem, Strategy(engine, is_bound_first=True), budget, certificate, on_progress)
-    if result.stop_reason == "interrupted":
-        raise Interrupted(result)
-    return result
+    return _run(problem, Strategy(engine, is_bound_first=True), budget, certificate, on_progress)
 
 
 def explain_bound(board: Board | int, *, metric: Metric = "cards") -> LatticeExplanation | None:
@@ -113,41 +100,11 @@ def _run(
     on_progress: OnProgress | None,
 ) -> Result:
     if certificate is None:
-        return loop.run(problem, strategy, budget, on_progress).result
-    from fewmoves.certificates import drat_1
-    from fewmoves.certificates.claim import Claim
+        result = loop.run(problem, strategy, budget, on_progress).result
+    else:
+        from fewmoves.api.certifying import run_and_certify
 
-    require_writable(Path(certificate))
-    with tempfile.TemporaryDirectory(prefix="fewmoves-") as folder:
-        strategy = replace(strategy, proof_path=Path(folder, "proof"))
-        result, certified = loop.run(problem, strategy, budget, on_progress)
-        if not certified or not certified.proof:
-            return result
-        plan = None if result.upper_bound is None else parse_moves(result.moves)
-        drat_1.write(Path(certificate), Claim(problem, certified.finite, plan), certified.proof)
-    return replace(result, certified=True, certified_bound=certified.finite)
-
-
-def _audited(board: Board, result: Result, budget: Budget) -> Result:
-    """The audit shares the run's limits of time and memory."""
+        result = run_and_certify(problem, strategy, budget, on_progress, Path(certificate))
     if result.stop_reason == "interrupted":
-        return replace(result, audited=False)
-    try:
-        is_confirmed = auditor.audit(
-            board,
-            result.lower_bound,
-            lambda used: (
-                budget.seconds_left() > 0 and used < budget.all_that_is_free().memory_bytes
-            ),
-        )
-    except KeyboardInterrupt:
-        return replace(result, audited=False, stop_reason="interrupted")
-    except MemoryError:
-        is_confirmed = None
-    if is_confirmed is False:
-        raise InternalError(f"the auditor found a plan that {result.proved_by} had ruled out")
-    if is_confirmed:
-        return replace(result, audited=True, seconds=budget.seconds())
-    if budget.seconds_left() > 0:
-        return replace(result, audited=False, stop_reason="memory_limit")
-    return replace(result, audited=False, stop_reason="time_limit")
+        raise Interrupted(result)
+    return result

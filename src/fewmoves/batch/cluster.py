@@ -1,7 +1,6 @@
 """A Dask client, on a cluster of our own or on the user's."""
 
 import logging
-import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +10,7 @@ import dask.config
 from distributed import Client, LocalCluster
 
 from fewmoves.cards.errors import InputError, quote
+from fewmoves.signals import shielded_from_signals
 
 _CONNECT_S = 10
 _LOCAL_SETTINGS = {
@@ -45,11 +45,9 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
 def _start_local_cluster(workers: int, exits: ExitStack) -> LocalCluster:
     exits.enter_context(dask.config.set(_LOCAL_SETTINGS))
     folder = tempfile.TemporaryDirectory(prefix="fewmoves-", ignore_cleanup_errors=True)
-    # Ctrl-C reaches every process of the terminal, but only the client should act on it. Workers
-    # inherit the blocked signal. Starting the tracker would unblock it, so that comes first.
+    # Starting the tracker would let the signals through again, so that comes first.
     resource_tracker.ensure_running()
-    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
+    with shielded_from_signals():
         cluster = LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
@@ -63,6 +61,4 @@ def _start_local_cluster(workers: int, exits: ExitStack) -> LocalCluster:
             local_directory=exits.enter_context(folder),
         )
         exits.enter_context(cluster)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
     return cluster

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from fewmoves.batch.records import Record, Variant
-from fewmoves.files import make_folder, replacing
+from fewmoves.files import replacing
 from fewmoves.planner.relaxation import relaxation
 
 _BINS_PER_DECADE = 5
@@ -29,7 +29,6 @@ def draw_plots(records: Iterable[Record], variant: Variant, folder: Path) -> Non
             gaps[record.status][record.length - bound] += 1
         if record.proof_seconds:
             times[math.floor(_BINS_PER_DECADE * math.log10(record.proof_seconds))] += 1
-    make_folder(folder)
     with _plot(folder / "lengths.png", "moves in the solution") as axes:
         _stack(axes, lengths)
     with _plot(folder / "gaps.png", "moves above the quick lower bound") as axes:

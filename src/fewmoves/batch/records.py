@@ -11,7 +11,9 @@ from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.verify.replay import find_fault
 
+# Where a bound, or the audit of one, comes from.
 IMPORTED = "imported"
+HERE = "here"
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Record:
     cpu_seconds: float = 0.0
     # Of the one try that settled the deal.
     proof_seconds: float | None = None
+    # HERE if the auditor has confirmed the bound; IMPORTED if a table says that it has.
+    audited: str | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -88,10 +92,8 @@ class Record:
                     f"deal {self.deal}: a plan of {plan.length} moves refutes {claim.proved_by}"
                 )
         # Of equal claims, one that was proved here beats an imported one.
-        bound = max(
-            claims,
-            key=lambda r: (r.status == "unsolvable", r.lower_bound or 0, r.proved_by != IMPORTED),
-        )
+        bound = max(claims, key=lambda claim: (claim._strength, claim.proved_by != IMPORTED))
+        audits = {claim.audited for claim in claims if claim._strength == bound._strength}
         status = status_of(bound.lower_bound, plan.length, bound.status == "unsolvable")
         last_try = self if new.proved_by == IMPORTED else new
         merged = Record(
@@ -105,8 +107,13 @@ class Record:
             last_try.limits,
             self.cpu_seconds + new.cpu_seconds,
             self.proof_seconds or new.proof_seconds,
+            next((source for source in (HERE, IMPORTED) if source in audits), None),
         )
         return replace(merged, cause=None, limits=None) if merged.is_settled else merged
+
+    @property
+    def _strength(self) -> tuple[bool, int]:
+        return self.status == "unsolvable", self.lower_bound or 0
 
     def _is_refuted_by(self, length: int | None) -> bool:
         return length is not None and (

@@ -2,23 +2,22 @@
 
 import contextlib
 import threading
-import time
 import uuid
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from distributed import Client, Future, KilledWorker
 
 from fewmoves.batch import tasks
 from fewmoves.batch.cluster import connect
+from fewmoves.batch.crew import Crew, scheduler_gone
 from fewmoves.batch.records import Record
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals
 from fewmoves.batch.tasks import Settings, Task
-from fewmoves.cards.errors import InputError
 from fewmoves.formats.deal_lists import DealList
 from fewmoves.planner.relaxation import relaxation
 
@@ -28,7 +27,12 @@ _MOST_CHUNK_DEALS = 1000
 _CHUNKS_PER_THREAD = 2
 # A deal may be lost once with a worker that another deal killed.
 _MOST_DEATHS = 2
-_SURVEY_EVERY_S = 2.0
+
+
+class _Chunk(NamedTuple):
+    tasks: list[Task]
+    # The workers that may take it; None for any.
+    workers: list[str] | None
 
 
 class Batch:
@@ -41,11 +45,8 @@ class Batch:
         self._id = uuid.uuid4().hex
         self._returned: deque[Task] = deque()
         self._suspects: deque[Task] = deque()
-        self._in_flight: dict[Future[Any], list[Task]] = {}
+        self._in_flight: dict[Future[Any], _Chunk] = {}
         self._seconds_per_deal = _CHUNK_S
-        self._threads = 1
-        self._neighbours = 1
-        self._surveyed_at = -_SURVEY_EVERY_S
         self.totals = BatchTotals(settings.variant, len(deals))
         self.worker_seconds = 0.0
 
@@ -58,7 +59,8 @@ class Batch:
             return
         with connect(scheduler, len(first)) as client:
             try:
-                self._feed(client, chain(first, waiting), on_progress)
+                crew = Crew(client, scheduler)
+                self._feed(client, crew, chain(first, waiting), on_progress)
             finally:
                 if self._in_flight and client.status == "running":
                     with contextlib.suppress(Exception):
@@ -68,53 +70,47 @@ class Batch:
         for deal in self._deals:
             known = self._store.get(self._settings.variant, deal)
             if known is None or self._settings.can_improve(known):
-                yield Task(deal, known.moves if known else None)
+                yield Task(deal, known)
             else:
                 self.totals.skipped += 1
                 self.totals.add(known)
                 on_progress()
 
     def _feed(
-        self, client: Client, waiting: Iterator[Task], on_progress: Callable[[], object]
+        self, client: Client, crew: Crew, waiting: Iterator[Task], on_progress: Callable[[], object]
     ) -> None:
         has_news = threading.Event()
-        while True:
-            self._survey(client)
-            while len(self._in_flight) < _CHUNKS_PER_THREAD * self._threads and (
-                chunk := self._next_chunk(waiting)
+        while self.totals.deals < self.totals.asked:
+            crew.survey()
+            self._take_back_stranded(crew)
+            while len(self._in_flight) < _CHUNKS_PER_THREAD * crew.threads and (
+                chunk := self._next_chunk(waiting, crew.threads)
             ):
-                arguments = (self._settings, chunk, self._id, self._neighbours)
-                future = client.submit(tasks.solve_chunk, *arguments, pure=False)
+                arguments = (self._settings, chunk, self._id, crew.neighbours)
+                future = client.submit(
+                    tasks.solve_chunk, *arguments, pure=False, workers=crew.addresses
+                )
                 future.add_done_callback(lambda _: has_news.set())
-                self._in_flight[future] = chunk
-            if not self._in_flight:
-                return
-            has_news.wait(timeout=1)
+                self._in_flight[future] = _Chunk(chunk, crew.addresses)
+            if self.totals.deals < self.totals.asked:
+                has_news.wait(timeout=1)
             has_news.clear()
             for future in [future for future in self._in_flight if future.done()]:
-                self._collect(future, self._in_flight.pop(future))
+                self._collect(future, self._in_flight.pop(future).tasks)
             on_progress()
 
-    def _survey(self, client: Client) -> None:
-        """Workers may join and leave."""
-        if time.monotonic() - self._surveyed_at < _SURVEY_EVERY_S:
-            return
-        self._surveyed_at = time.monotonic()
-        try:
-            threads = client.nthreads()
-        except (OSError, RuntimeError, AttributeError):
-            raise InputError("the scheduler has gone; the results so far are stored") from None
-        by_host: Counter[str] = Counter()
-        for address, count in threads.items():
-            by_host[address.rpartition(":")[0]] += count
-        self._threads = max(1, by_host.total())
-        self._neighbours = max(by_host.values(), default=1)
+    def _take_back_stranded(self, crew: Crew) -> None:
+        """A chunk whose workers have all left would wait for ever."""
+        for future, chunk in list(self._in_flight.items()):
+            if chunk.workers and not set(chunk.workers) & set(crew.addresses or ()):
+                future.cancel()
+                self._returned += self._in_flight.pop(future).tasks
 
-    def _next_chunk(self, waiting: Iterator[Task]) -> list[Task]:
+    def _next_chunk(self, waiting: Iterator[Task], threads: int) -> list[Task]:
         if self._suspects:
             return [self._suspects.popleft()]
         # Chunks shrink towards the end, so that the workers finish together.
-        fair_share = (len(self._deals) - self.totals.deals) // (4 * self._threads)
+        fair_share = (len(self._deals) - self.totals.deals) // (4 * threads)
         size = max(1, min(int(_CHUNK_S / self._seconds_per_deal), fair_share, _MOST_CHUNK_DEALS))
         chunk = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
         return chunk + list(islice(waiting, size - len(chunk)))
@@ -126,7 +122,7 @@ class Batch:
             self._note_death(chunk)
             return
         except CancelledError:
-            raise InputError("the scheduler has gone; the results so far are stored") from None
+            raise scheduler_gone() from None
         self._save(records)
         self._returned += chunk[len(records) :]
         self.worker_seconds += seconds

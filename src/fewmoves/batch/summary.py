@@ -3,9 +3,10 @@
 import heapq
 import math
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
-from fewmoves.batch.records import IMPORTED, Record, Variant
+from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.problem import STATUSES
 
 _Z_95 = 1.959964
@@ -13,25 +14,31 @@ _LISTED = 5
 
 
 class Totals:
-    """`counts` has the deals of each status."""
+    """`counts` has the deals of each status, and `claimed` those whose bound was only imported."""
 
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, records: Iterable[Record] = ()) -> None:
         self.variant = variant
         self.counts: Counter[str] = Counter(dict.fromkeys(STATUSES, 0))
         self.causes: Counter[str] = Counter()
         self.deals = 0
         self.total_moves = 0
         self.total_lower_bound = 0
-        self.imported = 0
+        self.claimed: Counter[str] = Counter(dict.fromkeys(STATUSES, 0))
+        self.audited = 0
+        self.audit_claimed = 0
         self.cpu_seconds = 0.0
         self._extremes: dict[str, list[tuple[float, int, Record]]] = {
             name: [] for name in ("hardest", "longest", "shortest")
         }
+        for record in records:
+            self.add(record)
 
     def add(self, record: Record) -> None:
         self.deals += 1
         self.counts[record.status] += 1
-        self.imported += record.proved_by == IMPORTED
+        self.claimed[record.status] += record.proved_by == IMPORTED
+        self.audited += record.audited == HERE
+        self.audit_claimed += record.audited == IMPORTED
         self.cpu_seconds += record.cpu_seconds
         if record.cause:
             self.causes[record.cause] += 1
@@ -49,6 +56,10 @@ class Totals:
 
     def extremes(self, name: str) -> list[Record]:
         return [record for _, _, record in sorted(self._extremes[name], reverse=True)]
+
+    @property
+    def imported(self) -> int:
+        return self.claimed.total()
 
     @property
     def wins(self) -> int:
@@ -69,6 +80,9 @@ class Totals:
             "win_rate": self.wins / self.deals if self.deals else None,
             "win_rate_interval": list(self.win_rate_interval()),
             "imported": self.imported,
+            "claimed": dict(self.claimed),
+            "audited": self.audited,
+            "audit_claimed": self.audit_claimed,
             "causes": dict(self.causes),
             "cpu_seconds": round(self.cpu_seconds, 3),
             **{

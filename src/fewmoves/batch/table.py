@@ -3,18 +3,17 @@
 import csv
 import io
 import lzma
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
-from fewmoves.batch.records import IMPORTED, Record, Variant
-from fewmoves.batch.store import Store
+from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.errors import InputError
 from fewmoves.files import replacing
+from fewmoves.formats.deal_lists import DealKey
 from fewmoves.formats.table import COLUMNS, read_rows
 
-_SAVED_AT_ONCE = 5000
+_CSV_COLUMNS = (*COLUMNS[:-1], "proved_by", "cause", "cpu_seconds", "audited")
 
 
 def export(records: Iterable[Record], kind: str, path: Path) -> None:
@@ -30,22 +29,25 @@ def _write(records: Iterable[Record], kind: str, file: TextIO) -> None:
         file.writelines(f"{record.deal}: {record.moves or ''}".strip() + "\n" for record in records)
         return
     # Every field is a number or a word that we spelled, so none can act as a formula.
-    names = COLUMNS if kind == "table" else (*COLUMNS, "proved_by", "cause", "cpu_seconds")
-    writer = csv.writer(file, delimiter="\t" if kind == "table" else ",", lineterminator="\n")
-    writer.writerow(names)
-    writer.writerows([getattr(record, name) for name in names] for record in records)
+    names = COLUMNS if kind == "table" else _CSV_COLUMNS
+    delimiter = "\t" if kind == "table" else ","
+    writer = csv.DictWriter(
+        file, names, extrasaction="ignore", delimiter=delimiter, lineterminator="\n"
+    )
+    writer.writeheader()
+    # A table passes imported audits on, as it does imported bounds: to its reader all are claims.
+    audits = {HERE: "yes", IMPORTED: "yes" if kind == "table" else IMPORTED, None: "no"}
+    writer.writerows(vars(record) | {"audited": audits[record.audited]} for record in records)
 
 
-def read_table(path: Path, variant: Variant) -> Iterator[Record]:
-    """Replays every plan. Bounds cannot be checked here, and are marked as imported."""
+def read_table(path: Path, variant: Variant) -> list[Record]:
+    """One record a deal, with its plan replayed. Bounds and audits are marked as imported."""
+    records: dict[DealKey, Record] = {}
     for line, row in read_rows(path, variant.rules):
-        record = Record(*row, proved_by=IMPORTED)
+        audited = IMPORTED if row.audited else None
+        record = Record(*row[:-1], proved_by=IMPORTED, audited=audited)
         if fault := record.fault(variant):
             raise InputError(f"{path}, line {line}: deal {record.deal}: {fault}")
-        yield record
-
-
-def store_table(path: Path, variant: Variant, store: Store) -> None:
-    records = read_table(path, variant)
-    while store.save(variant, islice(records, _SAVED_AT_ONCE)):
-        pass
+        known = records.get(record.deal)
+        records[record.deal] = known.improved_by(record) if known else record
+    return list(records.values())

@@ -3,15 +3,19 @@
 import json
 import math
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
-from fewmoves.batch.records import Record, Variant
+from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.problem import Problem
 from fewmoves.formats.deal_lists import DealKey
+from fewmoves.limits import Limits, safe_memory_mb
 from fewmoves.planner import loop
+from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.limits import Limits, safe_memory_mb
+from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.result import Result
 from fewmoves.planner.strategy import EngineName, Strategy
 
@@ -23,8 +27,8 @@ _cancelled_batches: set[str] = set()
 
 class Task(NamedTuple):
     deal: DealKey
-    # The stored plan, to start from.
-    moves: str | None = None
+    # What the store has, to start from.
+    known: Record | None = None
     # How often a worker has died while it held this deal alone.
     deaths: int = 0
 
@@ -35,12 +39,19 @@ class Settings:
     engine: EngineName = "auto"
     fast: bool = False
     limits: Limits = Limits()  # noqa: RUF009
+    audit: bool = False
+    reprove: bool = False
 
     def limits_text(self) -> str:
         return json.dumps(asdict(self.limits) | {"engine": self.engine}, sort_keys=True)
 
+    def doubts(self, record: Record) -> bool:
+        return self.reprove and record.proved_by == IMPORTED
+
     def can_improve(self, record: Record) -> bool:
         """False if the deal is settled, or the limit that stopped it last time is no larger now."""
+        if self.doubts(record) or (self.audit and record.audited != HERE):
+            return True
         if record.is_settled or (self.fast and record.moves is not None):
             return False
         before = json.loads(record.limits or "{}")
@@ -64,14 +75,12 @@ def solve_chunk(
         if batch_id in _cancelled_batches:
             raise KeyboardInterrupt
 
+    def run(problem: Problem, strategy: Strategy) -> Result:
+        return loop.run(problem, strategy, Budget(limits), stop_if_cancelled).result
+
     records = []
     for task in tasks:
-        cpu_before = time.process_time()
-        start_plan = None if task.moves is None else parse_moves(task.moves.split())
-        problem = settings.variant.problem(task.deal)
-        strategy = Strategy(settings.engine, settings.fast, start_plan)
-        result = loop.run(problem, strategy, Budget(limits), stop_if_cancelled).result
-        records.append(_record(task.deal, result, settings, time.process_time() - cpu_before))
+        records.append(_work_on(task, settings, run))
         if time.monotonic() - started > _LONGEST_CHUNK_S or batch_id in _cancelled_batches:
             break
     return records, time.monotonic() - started
@@ -79,6 +88,27 @@ def solve_chunk(
 
 def cancel(batch_id: str) -> None:
     _cancelled_batches.add(batch_id)
+
+
+def _work_on(task: Task, settings: Settings, run: Callable[[Problem, Strategy], Result]) -> Record:
+    cpu_before, known = time.process_time(), task.known
+    problem = settings.variant.problem(task.deal)
+    plan = None if known is None or known.moves is None else parse_moves(known.moves.split())
+    strategy = Strategy(settings.engine, settings.fast, plan, audit=settings.audit)
+    if known and known.is_settled and not settings.doubts(known):
+        # Only the audit is left to do.
+        claim = LowerBound(NO_PLAN if plan is None else len(plan), known.proved_by or IMPORTED)
+        try:
+            audited = run(problem, replace(strategy, start_bound=claim)).audited
+        except RefutedError:
+            if known.proved_by != IMPORTED:
+                raise RefutedError(f"the auditor refutes the bound of deal {task.deal}") from None
+        else:
+            prover = "auditor" if known.proved_by == IMPORTED else known.proved_by
+            record = replace(known, proved_by=prover, audited=HERE) if audited else known
+            return replace(record, cpu_seconds=time.process_time() - cpu_before)
+    result = run(problem, strategy)
+    return _record(task.deal, result, settings, time.process_time() - cpu_before)
 
 
 def _record(deal: DealKey, result: Result, settings: Settings, cpu_seconds: float) -> Record:
@@ -94,4 +124,5 @@ def _record(deal: DealKey, result: Result, settings: Settings, cpu_seconds: floa
         limits=None if is_settled else settings.limits_text(),
         cpu_seconds=cpu_seconds,
         proof_seconds=cpu_seconds if is_settled else None,
+        audited=HERE if result.audited else None,
     )

@@ -7,21 +7,29 @@ from typing import Any, Protocol
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError
-from fewmoves.certificates import drat_1
+from fewmoves.certificates import closed_set_2, drat_1
 from fewmoves.certificates.claim import Claim, NotValidError, read_claim
-from fewmoves.certificates.container import Container, opened
+from fewmoves.certificates.container import Container, noticing_damage, opened
+from fewmoves.certificates.watch import LimitError, Watch
 from fewmoves.files import FilePath, make_folder, replacing
+from fewmoves.limits import Limit, Limits
 
 
 class Proof(Protocol):
-    def check(self) -> None:
+    kind: str
+
+    def check(self, watch: Watch) -> None:
         """Raises `NotValidError` unless it establishes the claim's lower bound."""
 
     def unpack(self) -> Mapping[str, Iterable[bytes]]:
         """The files that another checker takes, by name."""
 
 
-_PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {drat_1.VERSION: drat_1.DratProof}
+# Versions are counted across the kinds, so an older fewmoves can say that a file is too new.
+_PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
+    drat_1.VERSION: drat_1.DratProof,
+    closed_set_2.VERSION: closed_set_2.ClosedSetProof,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +45,10 @@ class CertificateCheck:
     board: dict[str, Any] | None = None
     constraints: dict[str, Any] | None = None
     metric: str | None = None
+    # `drat` or `closed_set`.
+    kind: str | None = None
+    # The limit that ended the check. The certificate is then neither confirmed nor refuted.
+    stop_reason: Limit | None = None
     # The same board, as a `Board`.
     position: Board | None = field(default=None, repr=False)
 
@@ -45,14 +57,30 @@ class CertificateCheck:
         return {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
 
 
-def check_certificate(path: FilePath) -> CertificateCheck:
-    """Replays the plan, and checks the proof against the claim's own board. It runs no solver."""
+def check_certificate(
+    path: FilePath,
+    *,
+    time_limit_s: float | None = None,
+    memory_limit_mb: float | None = None,
+    on_progress: Callable[[float], None] | None = None,
+) -> CertificateCheck:
+    """Replays the plan, and checks the proof against the claim's own board. It runs no solver.
+
+    `on_progress` gets the share of the work that is done.
+    """
+    watch, kind = Watch(Limits(time_limit_s, memory_limit_mb), on_progress), None
     try:
-        claim, proof = _read(Path(path))
-        claim.check_plan()
-        proof.check()
+        with opened(Path(path)) as container:
+            claim, proof = _read(container, path)
+            kind = proof.kind
+            claim.check_plan()
+            proof.check(watch)
     except NotValidError as error:
-        return CertificateCheck(valid=False, reason=str(error))
+        return CertificateCheck(valid=False, reason=str(error), kind=kind)
+    except (LimitError, MemoryError) as error:
+        limit = error.limit if isinstance(error, LimitError) else "memory_limit"
+        reason = f"the check reached its {limit.replace('_', ' ')}"
+        return CertificateCheck(valid=False, reason=reason, kind=kind, stop_reason=limit)
     problem = claim.problem
     return CertificateCheck(
         valid=True,
@@ -62,6 +90,7 @@ def check_certificate(path: FilePath) -> CertificateCheck:
         board=problem.board.to_dict(),
         constraints=problem.constraints.to_dict() if problem.constraints else None,
         metric=problem.metric,
+        kind=kind,
         position=problem.board,
     )
 
@@ -69,18 +98,19 @@ def check_certificate(path: FilePath) -> CertificateCheck:
 def unpack_certificate(path: FilePath, folder: FilePath) -> list[Path]:
     """Writes the files that another checker takes, and returns their paths. It checks nothing."""
     try:
-        files = {Path(folder, name): parts for name, parts in _read(Path(path))[1].unpack().items()}
-        make_folder(Path(folder))
-        for target, parts in files.items():
-            with replacing(target) as file:
-                file.writelines(parts)
+        with opened(Path(path)) as container:
+            files = _read(container, path)[1].unpack()
+            make_folder(Path(folder))
+            for name, pieces in files.items():
+                with replacing(Path(folder, name)) as file:
+                    file.writelines(pieces)
     except NotValidError as error:
         raise InputError(f"cannot unpack {path}: {error}") from None
-    return list(files)
+    return [Path(folder, name) for name in files]
 
 
-def _read(path: Path) -> tuple[Claim, Proof]:
-    with opened(path) as container:
+def _read(container: Container, path: FilePath) -> tuple[Claim, Proof]:
+    with noticing_damage():
         version = container.fields["version"]
         if version not in _PROOFS:
             raise InputError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fewmoves.cards.constraints import Constraints, check_constraints
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, printable, quote
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem, Status, status_of
 from fewmoves.cards.rules import make_rules
@@ -15,6 +15,9 @@ from fewmoves.verify.replay import find_fault
 
 class NotValidError(Exception):
     """The file is a certificate, but does not establish its claim. The message says why."""
+
+    def __init__(self, reason: object) -> None:
+        super().__init__(printable(str(reason))[:300])
 
 
 @dataclass(frozen=True)
@@ -53,11 +56,13 @@ class Claim:
 def read_claim(fields: Mapping[str, Any]) -> Claim:
     try:
         board = read_board(fields["board"], make_rules(**fields["rules"]))
+        if unknown := fields["constraints"].keys() - Constraints.__annotations__:
+            raise NotValidError(f"{quote(min(unknown))} is not a side constraint")
         constraints = check_constraints(Constraints(**fields["constraints"]), board)
         problem = Problem(board, fields["metric"], constraints)
         plan = None if fields["moves"] is None else parse_moves(fields["moves"])
     except InputError as error:
-        raise NotValidError(str(error)) from None
+        raise NotValidError(error) from None
     if fields["lower_bound"] is not None and type(fields["lower_bound"]) is not int:
         raise NotValidError("the claim's bound must be a whole number")
     return Claim(problem, fields["lower_bound"], plan)

@@ -3,10 +3,10 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from fewmoves.cards.errors import InputError
 from fewmoves.certificates.claim import NotValidError
@@ -25,31 +25,31 @@ _DAMAGE = (
 class Container:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self.fields: Mapping[str, Any] = json.loads(self.read(_CLAIM, _MOST_CLAIM_BYTES))
+        with noticing_damage():
+            if self.size_of(_CLAIM) > _MOST_CLAIM_BYTES:
+                raise NotValidError(f"{_CLAIM} is over the limit of {_MOST_CLAIM_BYTES >> 20} MB")
+            self.fields: Mapping[str, Any] = json.loads(b"".join(self.pieces(_CLAIM, 1 << 16)))
 
-    def read(self, name: str, most_bytes: int) -> bytes:
-        if self._archive.getinfo(name).file_size > most_bytes:
-            limit = f"the limit of {most_bytes >> 20} MB"
-            raise InputError(f"{self._archive.filename}: {name} is over {limit}")
-        return self._archive.read(name)
+    def size_of(self, name: str) -> int:
+        with noticing_damage():
+            return self._archive.getinfo(name).file_size
+
+    def pieces(self, name: str, size: int) -> Iterator[bytes]:
+        """A member may be far larger than the file, so it is never held whole."""
+        with noticing_damage():
+            # zipfile unpacks the other methods without any limit.
+            method = self._archive.getinfo(name).compress_type
+            if method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise NotValidError(f"{name} is packed by another method than deflate")
+            with self._archive.open(name) as member:
+                while piece := member.read(size):
+                    yield piece
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Container]:
-    """Damage that comes to light within the block is reported as that."""
-    foreign = InputError(f"{path}: this is not a fewmoves certificate")
+def noticing_damage() -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            if file.read(2) != b"PK":
-                raise foreign
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    try:
-        with zipfile.ZipFile(path) as archive:
-            container = Container(archive)
-            if container.fields["format"] != _FORMAT:
-                raise foreign
-            yield container
+        yield
     except InputError:
         raise
     except _DAMAGE as error:
@@ -57,12 +57,33 @@ def opened(path: Path) -> Iterator[Container]:
 
 
 @contextmanager
-def created(path: Path, fields: Mapping[str, Any], proof_name: str) -> Iterator[IO[bytes]]:
-    """Gives the member to write the proof to."""
+def opened(path: Path) -> Iterator[Container]:
+    foreign = InputError(f"{path}: this is not a fewmoves certificate")
+    with ExitStack() as exits:
+        try:
+            file = exits.enter_context(path.open("rb"))
+            if file.read(2) != b"PK":
+                raise foreign
+            file.seek(0)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror or 'not a regular file'}") from None
+        with noticing_damage():
+            archive = exits.enter_context(zipfile.ZipFile(file))
+            if _CLAIM not in archive.namelist():
+                raise foreign
+            container = Container(archive)
+            if container.fields["format"] != _FORMAT:
+                raise foreign
+        yield container
+
+
+def write_container(
+    path: Path, fields: Mapping[str, Any], proof_name: str, proof: Iterable[bytes]
+) -> None:
     with (
         replacing(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         archive.writestr(_CLAIM, json.dumps({"format": _FORMAT, **fields}))
-        with archive.open(proof_name, "w", force_zip64=True) as proof:
-            yield proof
+        with archive.open(proof_name, "w", force_zip64=True) as member:
+            member.writelines(proof)

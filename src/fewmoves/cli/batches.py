@@ -1,15 +1,16 @@
 """The commands `batch`, `report` and `import`."""
 
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 import fewmoves
 from fewmoves.api.choices import Metric
 from fewmoves.cli import options as o
-from fewmoves.cli.output import Exit, print_json, say
+from fewmoves.cli.output import even_if_cut_short, print_json, say
 from fewmoves.cli.progress import batch_bar
 from fewmoves.formats.words import plural
 
@@ -22,6 +23,12 @@ def batch(
     store: Annotated[Path, Option(metavar="FILE", help="The SQLite file of results.")],
     engine: o.Engine = "auto",
     fast: o.Fast = False,
+    audit: Annotated[
+        bool, Option("--audit", help="Audit each proof, stored or imported ones too.")
+    ] = False,
+    reprove: Annotated[
+        bool, Option("--reprove", help="Do not count imported bounds as settled.")
+    ] = False,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Join a Dask cluster on a trusted network.")
     ] = None,
@@ -34,34 +41,35 @@ def batch(
     limits: o.SearchLimitOptions,
 ) -> None:
     """Solve many deals into a store. Limits hold for each deal; a rerun takes up the rest."""
-    status = Exit.DONE
-    try:
+
+    def run() -> "fewmoves.BatchTotals":
         with batch_bar() as on_progress:
-            totals = fewmoves.run_batch(
+            return fewmoves.run_batch(
                 deals,
                 store,
                 metric=metric,
                 engine=engine,
                 fast=fast,
+                audit=audit,
+                reprove=reprove,
                 scheduler=scheduler,
                 jobs=jobs,
                 on_progress=on_progress,
                 **rules.keywords(),
                 **limits.keywords(),
             )
-    except fewmoves.Interrupted as interruption:
-        totals, status = interruption.result, Exit.INTERRUPTED
-    if as_json:
-        print_json(totals.to_dict())
-    else:
+
+    with even_if_cut_short(run) as totals:
+        if as_json:
+            print_json(totals.to_dict())
+            return
         _print_totals(totals)
         if totals.skipped:
             say(
                 f"Skipped {plural(totals.skipped, 'deal')}: settled, or tried with limits as large."
             )
-        if status:
-            say("Interrupted. Run the same command again to go on.")
-    raise typer.Exit(status)
+        if totals.deals < totals.asked:
+            say("Stopped early. Run the same command again to go on.")
 
 
 def report(
@@ -79,7 +87,8 @@ def report(
     metric: Annotated[Metric | None, Option(help="Needed if the store holds both.")] = None,
 ) -> None:
     """Totals, plots and exports from a store."""
-    totals = fewmoves.report(
+    run = partial(
+        fewmoves.report,
         store,
         game=game,
         metric=metric,
@@ -89,9 +98,14 @@ def report(
         table=table,
         **size.keywords(),
     )
-    if as_json:
-        print_json(totals.to_dict())
-        return
+    with even_if_cut_short(run) as totals:
+        if as_json:
+            print_json(totals.to_dict())
+        else:
+            _print_report(totals)
+
+
+def _print_report(totals: "fewmoves.Totals") -> None:
     say(str(totals.variant), "bold")
     _print_totals(totals)
     for name in ("longest", "shortest"):
@@ -120,8 +134,7 @@ def import_table(
 
 
 def _print_totals(totals: "fewmoves.Totals") -> None:
-    counts = ", ".join(f"{count:,} {status}" for status, count in totals.counts.items())
-    say(f"{plural(totals.deals, 'deal')}: {counts}", "bold")
+    say(f"{plural(totals.deals, 'deal')}: {_listed(totals.counts)}", "bold")
     say(
         f"Total: {totals.total_moves:,} moves, and at least {totals.total_lower_bound:,} are needed"
     )
@@ -129,9 +142,17 @@ def _print_totals(totals: "fewmoves.Totals") -> None:
         low, high = totals.win_rate_interval()
         say(f"Won: {totals.wins / totals.deals:.3%} (95% interval {low:.3%} to {high:.3%})")
     if totals.causes:
-        causes = ", ".join(f"{count:,} {cause}" for cause, count in totals.causes.items())
-        say(f"Stopped by: {causes.replace('_', ' ')}")
+        say(f"Stopped by: {_listed(totals.causes).replace('_', ' ')}")
     if totals.imported:
-        say(f"Imported bounds, not proved here: {totals.imported:,}")
+        say(f"Proved here: {_listed(totals.counts - totals.claimed) or 'none'}")
+        say(f"Imported claims, not proved here: {_listed(+totals.claimed)}")
+    if totals.audited:
+        say(f"Audited here: {totals.audited:,}")
+    if totals.audit_claimed:
+        say(f"Imported as audited, and not audited here: {totals.audit_claimed:,}")
     if totals.cpu_seconds:
         say(f"CPU time: {totals.cpu_seconds:,.1f} s")
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

@@ -1,16 +1,43 @@
 """The `fewmoves` process: every way in which it can end, and the exit status of each."""
 
-import os
 import re
+import signal
 import sys
+import warnings
+from types import FrameType
 
 from fewmoves import InputError, InternalError
 from fewmoves.cli.commands import app
-from fewmoves.cli.output import Exit
+from fewmoves.cli.output import Exit, tell
+from fewmoves.cli.streams import guard_streams
 from fewmoves.formats.deal_numbers import find_deal_number
 
 
 def main() -> None:
+    guard_streams()
+    warnings.showwarning = lambda message, *_: tell(f"warning: {message}")
+    received = _stop_on_signals()
+    status = _run()
+    sys.exit(128 + received[0] if received else status)
+
+
+def _stop_on_signals() -> list[int]:
+    """Makes these do what Ctrl-C does. The list gets those that arrive."""
+    received: list[int] = []
+
+    def stop(number: int, _: FrameType | None) -> None:
+        received.append(number)
+        # `timeout` sends its signal twice, and the second must not cut the report short.
+        if len(received) == 1:
+            raise KeyboardInterrupt
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, stop)
+    return received
+
+
+def _run() -> int | str | None:
     try:
         # A negative deal number would be taken for an unknown option.
         if len(sys.argv) > 2 and re.fullmatch(r"-\d+", sys.argv[2]):
@@ -19,22 +46,17 @@ def main() -> None:
             app(prog_name="fewmoves")
         finally:
             sys.stdout.flush()
-    except InputError as error:
-        _fail(str(error), Exit.BAD_INPUT)
-    except InternalError as error:
-        _fail(f"INTERNAL ERROR, please report it: {error}", Exit.INTERNAL_ERROR)
+    except SystemExit as exit_:
+        return exit_.code
     except KeyboardInterrupt:
-        sys.exit(Exit.INTERRUPTED)
+        return Exit.INTERRUPTED
+    except (InputError, OSError) as error:
+        tell(str(error))
+        return Exit.BAD_INPUT
+    except InternalError as error:
+        tell(f"INTERNAL ERROR, please report it: {error}")
+        return Exit.INTERNAL_ERROR
     except MemoryError:
-        _fail("out of memory", Exit.LIMIT)
-    except OSError as error:
-        # Python would try again to flush the output as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        if isinstance(error, BrokenPipeError):
-            sys.exit(Exit.BROKEN_PIPE)
-        _fail(str(error), Exit.BAD_INPUT)
-
-
-def _fail(message: str, status: Exit) -> None:
-    print(f"fewmoves: {message}", file=sys.stderr)
-    sys.exit(status)
+        tell("out of memory")
+        return Exit.LIMIT
+    return Exit.DONE

@@ -2,14 +2,20 @@
 
 import json
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from fewmoves import Board
+from fewmoves import Board, Interrupted
+from fewmoves.files import OutputError
 from fewmoves.formats.boards.drawing import drawing
+from fewmoves.formats.terminal import printable_lines
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+Record = TypeVar("Record")
 
 
 class Exit(IntEnum):
@@ -31,10 +37,29 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def say(text: str = "", style: str = "") -> None:
+    text = printable_lines(text)
     if style and sys.stdout.isatty():
         console().print(text, style=style)
     else:
         print(text)
+
+
+def tell(message: str) -> None:
+    """A complaint, on standard error."""
+    print(f"fewmoves: {printable_lines(message)}", file=sys.stderr)
+
+
+@contextmanager
+def even_if_cut_short(call: Callable[[], Record]) -> Iterator[Record]:
+    """Gives the call's record to print. If Ctrl-C or a failed file cut the call short, it gives the
+    record so far, and that cause ends the command afterwards."""
+    try:
+        record = call()
+    except (Interrupted, OutputError) as cause:
+        if cause.result is not None:
+            yield cause.result
+        raise
+    yield record
 
 
 def print_json(record: dict[str, Any]) -> None:

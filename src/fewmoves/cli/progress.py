@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from fewmoves import BatchTotals, Result
 
 _REFRESH_S = 0.2
+_LOG_S = 2.0
 
 
 @contextmanager
@@ -85,3 +87,24 @@ def batch_bar() -> Iterator[Callable[[BatchTotals], None]]:
             bar.update(task, completed=done, total=total, description=text)
 
         yield update
+
+
+@contextmanager
+def share_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal. Elsewhere, a line every few seconds."""
+    if not sys.stderr.isatty():
+        logged_at = time.monotonic()
+
+        def log(share: float) -> None:
+            nonlocal logged_at
+            if time.monotonic() - logged_at >= _LOG_S:
+                logged_at = time.monotonic()
+                print(f"{label}: {share:.0%}", file=sys.stderr)
+
+        yield log
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda share: bar.update(task, completed=share)

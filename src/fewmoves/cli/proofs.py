@@ -11,6 +11,7 @@ import fewmoves
 from fewmoves.api.choices import FormulaFormat
 from fewmoves.cli import options as o
 from fewmoves.cli.output import Exit, draw, print_json, say
+from fewmoves.cli.progress import share_bar
 from fewmoves.files import replacing
 from fewmoves.formats.words import plural, title
 
@@ -22,9 +23,10 @@ def check(
     *,
     unpack: Annotated[
         Path | None,
-        Option(metavar="FOLDER", help="Write formula.cnf and proof.drat there, and check nothing."),
+        Option(metavar="FOLDER", help="Write the files for another checker, and check nothing."),
     ] = None,
     as_json: o.Json = False,
+    limits: o.LimitOptions,
 ) -> None:
     """Check a certificate with no solver."""
     if unpack:
@@ -34,15 +36,21 @@ def check(
         else:
             say(f"Wrote {' and '.join(files)}.")
         return
-    outcome = fewmoves.check_certificate(path)
+    with share_bar("checking") as on_progress:
+        outcome = fewmoves.check_certificate(path, on_progress=on_progress, **limits.keywords())
     if as_json:
         print_json(outcome.to_dict())
     else:
         _print_check(outcome)
+    if outcome.stop_reason:
+        raise typer.Exit(Exit.LIMIT)
     raise typer.Exit(Exit.DONE if outcome.valid else Exit.NOT_VALID)
 
 
 def _print_check(outcome: "fewmoves.CertificateCheck") -> None:
+    if outcome.stop_reason:
+        say(f"Unknown: {outcome.reason}.", "bold")
+        return
     if outcome.position is None:
         say(f"Not valid: {outcome.reason}.", "bold red")
         return

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fewmoves.cli.output import say
-from fewmoves.formats.words import plural
+import fewmoves
+from fewmoves.cli.output import draw, say
+from fewmoves.formats.terminal import printable_lines
+from fewmoves.formats.words import plural, title
 
 if TYPE_CHECKING:
-    from fewmoves import Result
+    from fewmoves import Board, Result
 
 _PROVERS = {
     "search": "exhaustive search",
@@ -26,14 +29,31 @@ _STOPS = {
 }
 
 
-def print_summary(result: Result, certificate: Path | None) -> None:
-    headline, *details = summary(result, certificate)
+def print_solution(board: Board, result: Result, notation: str, certificate: Path | None) -> None:
+    """Under another notation than `steps`, standard output gets the moves alone."""
+    moves = fewmoves.format_solution(board, result.moves, notation) if result.moves else ""
+    if notation == "steps":
+        print_report(board, result, moves, certificate)
+    else:
+        print(moves, end="")
+        print(
+            printable_lines("\n".join([title(board), *_summary(result, certificate)])),
+            file=sys.stderr,
+        )
+
+
+def print_report(board: Board, result: Result, body: str, certificate: Path | None) -> None:
+    say(title(board), "bold")
+    draw(board)
+    if body:
+        say(body)
+    headline, *details = _summary(result, certificate)
     say(headline, {"optimal": "bold green", "unsolvable": "bold red"}.get(result.status, "bold"))
     for line in details:
         say(line)
 
 
-def summary(result: Result, certificate: Path | None) -> list[str]:
+def _summary(result: Result, certificate: Path | None) -> list[str]:
     prover = _PROVERS.get(result.proved_by or "", result.proved_by)
     unit = "" if result.metric == "cards" else " (a run counts as one)"
     moves = plural(result.upper_bound or 0, "move") + unit
@@ -56,5 +76,7 @@ def summary(result: Result, certificate: Path | None) -> list[str]:
         claim = "that there is no solution" if bound is None else f"the lower bound {bound}"
         lines.append(f"{certificate} certifies {claim}.")
     elif certificate:
-        lines.append("No certificate was written: the SAT solver refuted nothing.")
+        is_lost = result.status == "unsolvable" and result.proved_by == "search"
+        advice = " For FreeCell's family, --engine search certifies a loss." * is_lost
+        lines.append(f"No certificate was written.{advice}")
     return [*lines, f"Took {result.seconds:.2f} s."]

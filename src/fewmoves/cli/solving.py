@@ -1,6 +1,5 @@
 """The commands `solve` and `bound`."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,14 +11,17 @@ from typer import Option
 import fewmoves
 from fewmoves import Board
 from fewmoves.cli import options as o
-from fewmoves.cli.output import Exit, draw, print_json, say
+from fewmoves.cli.output import Exit, even_if_cut_short, print_json
 from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import print_summary, summary
+from fewmoves.cli.results import print_report, print_solution
 from fewmoves.formats.solutions.writing import OUTPUT_FORMATS, require_notation
-from fewmoves.formats.words import title
 
 Certificate = Annotated[
-    Path | None, Option(metavar="FILE", help="Write a proof that `fewmoves check` can check.")
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Write a proof for `fewmoves check`: by SAT, or for any deal with --engine search.",
+    ),
 ]
 
 
@@ -29,7 +31,7 @@ def solve(
     engine: o.Engine = "auto",
     fast: o.Fast = False,
     audit: Annotated[
-        bool, Option("--audit", help="Re-prove the result with the verifier's own plain search.")
+        bool, Option("--audit", help="Re-prove the result with the verifier's own search.")
     ] = False,
     start_from: Annotated[
         str | None, Option(metavar="SOLUTION", help="Take this file as the first upper bound.")
@@ -61,32 +63,24 @@ def solve(
             constraints=constraints,
             **notation.keywords(),
         )
-    result = _with_progress(
-        partial(
-            fewmoves.solve,
-            board,
-            metric=metric,
-            engine=engine,
-            fast=fast,
-            audit=audit,
-            start_from=start,
-            constraints=constraints,
-            certificate=certificate,
-            jobs=jobs,
-            **limits.keywords(),
-        )
+    run = partial(
+        fewmoves.solve,
+        board,
+        metric=metric,
+        engine=engine,
+        fast=fast,
+        audit=audit,
+        start_from=start,
+        constraints=constraints,
+        certificate=certificate,
+        jobs=jobs,
+        **limits.keywords(),
     )
-    solution = fewmoves.format_solution(board, result.moves, output_format) if result.moves else ""
-    if as_json:
-        print_json(_record(board, result))
-    elif output_format == "steps":
-        say(title(board), "bold")
-        draw(board)
-        print(solution, end="\n" if solution else "")
-        print_summary(result, certificate)
-    else:
-        print(solution, end="")
-        print(title(board), *summary(result, certificate), sep="\n", file=sys.stderr)
+    with even_if_cut_short(lambda: _with_progress(run)) as result:
+        if as_json:
+            print_json(_record(board, result))
+        else:
+            print_solution(board, result, output_format, certificate)
     is_done = result.stop_reason in ("proved", "fast")
     raise typer.Exit(_exit_status(result, Exit.DONE if is_done else Exit.LIMIT))
 
@@ -106,38 +100,31 @@ def bound(
 ) -> None:
     """Raise a lower bound as far as the limits allow."""
     board = rules.load_board(source, board_format)
-    result = _with_progress(
-        partial(
-            fewmoves.bound,
-            board,
-            metric=metric,
-            engine=engine,
-            constraints=side.constraints(),
-            certificate=certificate,
-            jobs=jobs,
-            **limits.keywords(),
-        )
+    run = partial(
+        fewmoves.bound,
+        board,
+        metric=metric,
+        engine=engine,
+        constraints=side.constraints(),
+        certificate=certificate,
+        jobs=jobs,
+        **limits.keywords(),
     )
     lattice = fewmoves.explain_bound(board, metric=metric)
-    if as_json:
-        print_json(_record(board, result) | ({"lattice": lattice.to_dict()} if lattice else {}))
-    else:
-        say(title(board), "bold")
-        draw(board)
-        if lattice:
-            print(*lattice.lines(), "", sep="\n")
-        print_summary(result, certificate)
+    with even_if_cut_short(lambda: _with_progress(run)) as result:
+        if as_json:
+            print_json(_record(board, result) | ({"lattice": lattice.to_dict()} if lattice else {}))
+        else:
+            print_report(
+                board, result, "\n".join([*lattice.lines(), ""]) if lattice else "", certificate
+            )
     lacks_certificate = certificate is not None and not result.certified
     raise typer.Exit(_exit_status(result, Exit.LIMIT if lacks_certificate else Exit.DONE))
 
 
 def _with_progress(run: Callable[..., "fewmoves.Result"]) -> "fewmoves.Result":
     with live_bounds() as on_progress:
-        try:
-            return run(on_progress=on_progress)
-        except fewmoves.Interrupted as interruption:
-            result: fewmoves.Result = interruption.result
-            return result
+        return run(on_progress=on_progress)
 
 
 def _record(board: Board, result: "fewmoves.Result") -> dict[str, object]:
@@ -146,6 +133,4 @@ def _record(board: Board, result: "fewmoves.Result") -> dict[str, object]:
 
 
 def _exit_status(result: "fewmoves.Result", otherwise: Exit) -> Exit:
-    if result.stop_reason == "interrupted":
-        return Exit.INTERRUPTED
     return Exit.UNSOLVABLE if result.status == "unsolvable" else otherwise

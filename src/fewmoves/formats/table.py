@@ -2,6 +2,7 @@
 
 import csv
 import lzma
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,10 @@ from fewmoves.formats.deal_lists import DealKey, key_of_text
 from fewmoves.formats.text import decode
 
 MOST_TABLE_BYTES = 1 << 30
+# As pandas, R and spreadsheets write them.
+_BLANKS = ("nan", "na", "<na>", "#n/a", "none", "null")
+_WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
+_ANSWERS = {"yes": True, "true": True, "imported": True, "no": False, "false": False, "": False}
 _XZ_MARK = b"\xfd7zXZ\0"
 
 
@@ -22,6 +27,8 @@ class Row(NamedTuple):
     lower_bound: int | None
     length: int | None
     moves: str | None
+    # Tables of the first format lack it.
+    audited: bool
 
 
 COLUMNS = Row._fields
@@ -35,7 +42,7 @@ def read_rows(path: Path, rules: Rules) -> Iterator[tuple[int, Row]]:
     rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     try:
         header = [name.strip().lower().replace(" ", "_") for name in next(rows)]
-        if missing := [name for name in COLUMNS if name not in header]:
+        if missing := [name for name in COLUMNS[:-1] if name not in header]:
             raise InputError(f"the header lacks {', '.join(missing)}")
         for row in rows:
             if any(field.strip() for field in row):
@@ -59,16 +66,23 @@ def _read(path: Path) -> str:
         raise InputError(f"{path}: {error}") from None
 
 
-def _row(row: dict[str, str], rules: Rules) -> Row:
-    def number(name: str) -> int | None:
-        text = row.get(name, "")
-        if text and not (text.isascii() and text.isdigit() and len(text) < 10):
-            raise InputError(f"the {name} {quote(text)} is not a whole number")
-        return int(text) if text else None
+def _row(fields: dict[str, str], rules: Rules) -> Row:
+    def text(name: str) -> str:
+        value = fields.get(name, "")
+        return "" if value.lower() in _BLANKS else value
 
-    status = row.get("status", "").lower()
+    def number(name: str) -> int | None:
+        whole = _WHOLE_NUMBER.fullmatch(text(name))
+        if text(name) and not (whole and len(whole[1]) < 10):
+            raise InputError(f"the {name} {quote(text(name))} is not a whole number")
+        return int(whole[1]) if whole else None
+
+    status, audited = text("status").lower(), text("audited").lower()
     if status not in STATUSES:
         raise InputError(f"{quote(status)} is not a status")
-    deal = key_of_text(rules, row.get("deal", ""))
-    moves = " ".join(row.get("moves", "").upper().split()) or None
-    return Row(deal, status, number("lower_bound"), number("length"), moves)
+    if audited not in _ANSWERS:
+        raise InputError(f"audited is {quote(audited)}, and not yes or no")
+    deal = key_of_text(rules, re.sub(r"[.,]0{1,2}$", "", text("deal")))
+    moves = " ".join(text("moves").upper().split()) or None
+    lower_bound = None if status == "unsolvable" else number("lower_bound")
+    return Row(deal, status, lower_bound, number("length"), moves, _ANSWERS[audited])

@@ -1,0 +1,66 @@
+"""Format 2: a closed set of positions, which no plan under the claim's bound can leave."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fewmoves.cards.card import card_names
+from fewmoves.certificates.claim import Claim, NotValidError
+from fewmoves.certificates.container import Container, write_container
+from fewmoves.certificates.watch import Watch
+from fewmoves.verify import _checkers, closed_sets
+
+VERSION = 2
+_MEMBERS = "members.bin"
+_MEMBERS_AT_ONCE = 1 << 14
+# Of a check's time, about this share goes to reading the members.
+_READING_SHARE = 0.15
+
+
+def write(path: Path, claim: Claim, proof: closed_sets.ClosedSet) -> None:
+    fields = {"version": VERSION, "kind": ClosedSetProof.kind, **claim.to_dict()}
+    write_container(path, fields, _MEMBERS, proof.records)
+
+
+class ClosedSetProof:
+    kind = "closed_set"
+
+    def __init__(self, claim: Claim, container: Container) -> None:
+        if lack := closed_sets.why_no_closed_set(claim.problem):
+            raise NotValidError(f"closed sets are for {lack}")
+        if not 0 <= (claim.lower_bound or 0) <= closed_sets.MOST_LOWER_BOUND:
+            raise NotValidError(f"the bound must be 0 to {closed_sets.MOST_LOWER_BOUND}")
+        self._claim = claim
+        self._container = container
+
+    def check(self, watch: Watch) -> None:
+        claim = closed_sets.claim_for(self._claim.problem.board, self._claim.lower_bound)
+        checker = _checkers.ClosedSetChecker(*claim)
+        listed = 1 + self._container.size_of(_MEMBERS) // _checkers.RECORD_BYTES
+        try:
+            for records in self._records():
+                members = checker.members + len(records) // _checkers.RECORD_BYTES
+                watch.tick(_READING_SHARE * members / listed, closed_sets.memory_bytes(members))
+                checker.read(records)
+            for first in range(0, checker.members, _MEMBERS_AT_ONCE):
+                watch.tick(_READING_SHARE + (1 - _READING_SHARE) * first / listed, 0)
+                checker.check(first, first + _MEMBERS_AT_ONCE)
+        except ValueError as fault:
+            raise NotValidError(fault) from None
+
+    def unpack(self) -> dict[str, Iterable[bytes]]:
+        board, bound = self._claim.problem.board, self._claim.lower_bound
+        rules, in_cells = board.rules, [card for card in board.cells if card is not None]
+        lines = [
+            f"lower_bound {-1 if bound is None else bound}",
+            f"ranks {rules.ranks}",
+            f"builds_in_suit {rules.builds_in_suit:d}",
+            f"kings_only {rules.kings_only:d}",
+            f"cells {rules.cells}",
+            f"columns {rules.columns}",
+            " ".join(["in_cells", *card_names(in_cells)]),
+            *(" ".join(["column", *card_names(column)]) for column in board.columns),
+        ]
+        return {"claim.txt": [f"{line}\n".encode() for line in lines], _MEMBERS: self._records()}
+
+    def _records(self) -> Iterator[bytes]:
+        return self._container.pieces(_MEMBERS, _checkers.RECORD_BYTES * _MEMBERS_AT_ONCE)

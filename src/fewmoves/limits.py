@@ -1,0 +1,70 @@
+"""What the user allows a run, and what the machine has."""
+
+import math
+import os
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from fewmoves.cards.errors import InputError
+
+MOST_JOBS = 256
+MB = 1 << 20
+# About what the interpreter and the command line occupy before the work starts.
+_INTERPRETER_MB = 48
+# Enough for a first plan, whatever the limit.
+_LEAST_WORKING_MB = 4
+
+Limit = Literal["time_limit", "memory_limit", "state_limit"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    time_limit_s: float | None = None
+    memory_limit_mb: float | None = None
+    state_limit: int | None = None
+    jobs: int = 1
+
+    def __post_init__(self) -> None:
+        for name, value in (
+            ("time limit", self.time_limit_s),
+            ("memory limit", self.memory_limit_mb),
+            ("state limit", self.state_limit),
+        ):
+            if value is not None and not (isinstance(value, int | float) and value > 0):
+                raise InputError(f"the {name} must be a number above 0, not {value!r}")
+        if type(self.jobs) is not int or not 1 <= self.jobs <= MOST_JOBS:
+            raise InputError(f"jobs must be 1 to {MOST_JOBS}, not {self.jobs!r}")
+
+
+class Meter:
+    """The clock starts when it is made."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._start = time.monotonic()
+        memory_mb = min(limits.memory_limit_mb or safe_memory_mb(), 2**40)
+        self.working_bytes = int(max(memory_mb - _INTERPRETER_MB, _LEAST_WORKING_MB) * MB)
+
+    def seconds(self) -> float:
+        return time.monotonic() - self._start
+
+    def seconds_left(self) -> float:
+        return (self.limits.time_limit_s or math.inf) - self.seconds()
+
+
+def usable_cores() -> int:
+    """Within the quotas of the container, and of any container around it."""
+    import proclimits
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, math.ceil(proclimits.get_cpu_limit() or MOST_JOBS), MOST_JOBS)
+
+
+def safe_memory_mb() -> float:
+    """Half of what is free, on the machine and within those quotas."""
+    import proclimits
+    import psutil
+
+    free, quota = psutil.virtual_memory().available, proclimits.get_memory_budget()
+    return max(1, int(min(free, quota.available if quota else free)) / 2 / MB)

@@ -1,0 +1,52 @@
+// The only file of the verifier's C++ that knows about Python.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
+#include "closed_set/auditor.hpp"
+#include "drat_proof/checker.hpp"
+
+namespace nb = nanobind;
+
+namespace {
+
+// Lets other threads run while the checker reads.
+template <class Checker>
+auto read(Checker& checker, nb::bytes bytes) {
+  const std::string_view view(bytes.c_str(), bytes.size());
+  nb::gil_scoped_release unlocked;
+  return checker.read(view);
+}
+
+}  // namespace
+
+NB_MODULE(_checkers, module) {
+  using closed_set::Auditor, closed_set::Board, closed_set::Checker;
+  using Limit = std::optional<int>;
+  const nb::call_guard<nb::gil_scoped_release> unlocked;
+
+  module.attr("RECORD_BYTES") = closed_set::kRecordBytes;
+  nb::class_<Board>(module, "Board")
+      .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, bool, bool>());
+  nb::class_<Checker>(module, "ClosedSetChecker")
+      .def(nb::init<const Board&, Limit>(), nb::arg(), nb::arg().none())
+      .def_prop_ro("members", &Checker::members)
+      .def("read", &read<Checker>)
+      .def("check", &Checker::check, unlocked);
+  nb::class_<Auditor>(module, "Auditor")
+      .def(nb::init<const Board&, Limit, bool>(), nb::arg(), nb::arg().none(), nb::arg())
+      .def_prop_ro("members", &Auditor::members)
+      .def_prop_ro("has_found_a_win", &Auditor::has_found_a_win)
+      .def_prop_ro("is_closed", &Auditor::is_closed)
+      .def("advance", &Auditor::advance, unlocked)
+      .def("take_records", [](Auditor& auditor) {
+        const std::string records = auditor.take_records();
+        return nb::bytes(records.data(), records.size());
+      });
+  nb::class_<drat::Checker>(module, "DratChecker")
+      .def(nb::init<>())
+      .def_prop_ro("memory_bytes", &drat::Checker::memory_bytes)
+      .def("add_to_formula", &drat::Checker::add_to_formula)
+      .def("read", &read<drat::Checker>)
+      .def("finish", &drat::Checker::finish);
+}
