@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -25,6 +26,7 @@ from fewmoves.formats.deal_lists import read_deal_list
 
 # In Baker's Game deals are quick, and both wins and losses common.
 DEALS, OPTIONS = "1-300", ["--game", "bakers", "--jobs", "2"]
+STORED = Path(__file__).parent / "stored"
 FREECELL = Variant(make_rules())
 
 
@@ -48,9 +50,14 @@ def undisturbed():
 
 def start(path, deals=DEALS, options=OPTIONS):
     command = [*COMMAND, "batch", deals, "--store", str(path), "--json", *options]
-    pipe = subprocess.PIPE
     return psutil.Popen(
-        command, stdout=pipe, stderr=pipe, text=True, start_new_session=True, preexec_fn=heed_ctrl_c
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"TMPDIR": str(path.parent)},
+        start_new_session=True,
+        preexec_fn=heed_ctrl_c,
     )
 
 
@@ -76,7 +83,9 @@ def is_gone(process):
     return True
 
 
-@pytest.mark.parametrize("disturbance", ["kill a worker", "kill the client", "ctrl-c", "a rival"])
+@pytest.mark.parametrize(
+    "disturbance", ["kill a worker", "kill the client", "ctrl-c", "sigterm", "a rival"]
+)
 def test_a_disturbed_batch_loses_nothing(tmp_path, undisturbed, disturbance):
     path = tmp_path / "store"
     process = start(path)
@@ -89,14 +98,16 @@ def test_a_disturbed_batch_loses_nothing(tmp_path, undisturbed, disturbance):
         process.kill()
     elif disturbance == "ctrl-c":
         os.killpg(process.pid, signal.SIGINT)
+    elif disturbance == "sigterm":
+        os.killpg(process.pid, signal.SIGTERM)
     for batch in filter(None, [process, rival]):
         errors = batch.communicate()[1]
-        assert batch.returncode == {"kill the client": -9, "ctrl-c": 130}.get(disturbance, 0), (
-            errors
-        )
+        statuses = {"kill the client": -9, "ctrl-c": 130, "sigterm": 143}
+        assert batch.returncode == statuses.get(disturbance, 0), errors
         assert "Traceback" not in errors or disturbance == "kill the client"
     wait_for(lambda: all(map(is_gone, workers)))
     assert before.items() <= stored(path).items()
+    assert list(tmp_path.iterdir()) == [path] or disturbance == "kill the client"
     record, _ = run_json("batch", DEALS, "--store", path, *OPTIONS)
     assert record["skipped"] >= len(before)
     assert stored(path) == undisturbed
@@ -132,24 +143,55 @@ def test_a_deal_that_keeps_killing_its_worker_is_recorded(tmp_path):
     assert (record["unknown"], record["causes"]) == (1, {"worker_died": 1})
 
 
-def test_joining_a_cluster(tmp_path):
-    address_file = tmp_path / "scheduler.json"
-    dask = [sys.executable, "-m", "dask"]
-    shared = ["--host", "127.0.0.1", "--scheduler-file", str(address_file), "--no-dashboard"]
-    shared += ["--dashboard-address", "127.0.0.1:0"]
-    commands = [["scheduler", "--port", "0"]] + [["worker", "--nthreads", "1", "--no-nanny"]] * 2
-    members = [subprocess.Popen([*dask, *c, *shared], stderr=subprocess.DEVNULL) for c in commands]
+def test_joining_a_cluster(tmp_path, undisturbed):
+    """Whose workers come late, are unfit or die, and whose scheduler then dies too."""
+    address_file, path, members = tmp_path / "scheduler.json", tmp_path / "store", []
+    (tmp_path / "__init__.py").write_text("")
+
+    def join(*words, pretending=None):
+        shared = ["--host", "127.0.0.1", "--scheduler-file", address_file, "--no-dashboard"]
+        shared += ["--dashboard-address", "127.0.0.1:0"]
+        lines = [
+            "import sys, runpy, types",
+            pretending,
+            "runpy.run_module('dask', None, '__main__')",
+        ]
+        program = "; ".join(filter(None, lines))
+        command = [sys.executable, "-P", "-c", program, *words, *shared]
+        members.append(subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment))
+        return members[-1]
+
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    worker = ["worker", "--nthreads", "1", "--no-nanny"]
+    other = f"types.SimpleNamespace(origin={str(tmp_path / '__init__.py')!r})"
     try:
+        scheduler = join("scheduler", "--port", "0")
         wait_for(lambda: address_file.exists() and address_file.read_text().endswith("}"))
         address = json.loads(address_file.read_text())["address"]
-        record, _ = run_json(
-            "batch", "2,3,7-8", "--store", tmp_path / "store", "--scheduler", address
+        members.append(
+            batch := start(path, "1-100000", ["--game", "bakers", "--scheduler", address])
         )
+        assert "waiting for a worker" in batch.stderr.readline()
+        join(*worker, pretending="sys.modules['fewmoves'] = None")
+        assert "has no fewmoves, so it gets no work" in batch.stderr.readline()
+        join(
+            *worker, pretending=f"sys.modules['fewmoves'] = types.SimpleNamespace(__spec__={other})"
+        )
+        assert re.search(r"worker tcp://\S+ has fewmoves .*, and not", batch.stderr.readline())
+        first = join(*worker)
+        wait_for(lambda: stored(path))
+        first.kill()
+        join(*worker)
+        wait_for(lambda: undisturbed.items() <= stored(path).items())
+        scheduler.kill()
+        output, errors = batch.communicate()
     finally:
         for member in members:
-            member.kill()
+            with suppress(psutil.Error):
+                member.kill()
             member.wait()
-    assert (record["optimal"], record["total_moves"]) == (4, sum(OPTIMA[n] for n in (2, 3, 7, 8)))
+    assert (batch.returncode, "the scheduler has gone" in errors) == (2, True), errors
+    assert json.loads(output)["deals"] == len(stored(path))
 
 
 def test_reruns_reports_and_the_table(tmp_path):
@@ -171,6 +213,80 @@ def test_reruns_reports_and_the_table(tmp_path):
         assert stored(tmp_path / "copy") == stored(path)
     assert run_json("report", tmp_path / "copy")[0]["imported"] == 3
     assert run("report", path, "--csv", path).returncode == 2
+
+
+def table_of(folder, *rows, header="deal\tstatus\tlower_bound\tlength\tmoves\taudited"):
+    lines = [header, *("\t".join(map(str, row)) for row in rows)]
+    (folder / "table").write_text("\n".join(lines) + "\n")
+    return folder / "table"
+
+
+@pytest.mark.parametrize("flag", ["--reprove", "--audit"])
+def test_false_claims_of_a_table_give_way(tmp_path, flag):
+    best = fewmoves.solve(6).moves
+    filled = next(index for index, move in enumerate(best, 1) if move[1] == "A")
+    long = [*best[:filled], "AD", "DA", *best[filled:]]
+    rows = [
+        (6, "optimal", len(long), len(long), " ".join(long), "yes"),
+        (2, "unsolvable", "", "", "", "yes"),
+        (3, "unknown", 500, "", "", "no"),
+        (146692, "unsolvable", "", "", "", "yes"),
+    ]
+    path = tmp_path / "store"
+    fewmoves.import_table(table_of(tmp_path, *rows), path)
+    text = run("report", path).stdout
+    assert "Proved here: none" in text
+    assert "not proved here: 1 optimal, 2 unsolvable, 1 unknown" in text
+    claims = fewmoves.report(path).to_dict()
+    assert (claims["audited"], claims["audit_claimed"]) == (0, 3)
+    record, _ = run_json("batch", "2,3,6,146692", "--store", path, "--jobs", 1, flag)
+    assert (record["imported"], record["audited"]) == (0, 4 if flag == "--audit" else 0)
+    truth = {number: ("optimal", OPTIMA[number]) for number in (2, 3, 6)}
+    assert stored(path) == truth | {146692: ("unsolvable", None)}
+
+
+def test_a_table_as_pandas_saves_it(tmp_path):
+    row = (0, "2.0", "optimal", "75.0", "75.0", " ".join(fewmoves.solve(2).moves))
+    lost = (1, 11982, "unsolvable", "NaN", "", "nan")
+    table = table_of(tmp_path, row, lost, row, header="\tdeal\tstatus\tlower_bound\tlength\tmoves")
+    totals = fewmoves.import_table(table, tmp_path / "store")
+    assert (totals.deals, totals.total_moves, totals.audit_claimed) == (2, 75, 0)
+    assert totals.to_dict() == fewmoves.report(tmp_path / "store").to_dict()
+
+
+def test_a_store_of_format_1_is_migrated_by_an_audit(tmp_path):
+    path = Path(shutil.copy(STORED / "store-1.db", tmp_path))
+    before = fewmoves.report(path, csv=tmp_path / "before")
+    assert path.read_bytes() == (STORED / "store-1.db").read_bytes()
+    record, _ = run_json("batch", "2,11982", "--store", path, "--audit", "--jobs", 1)
+    assert (record["audited"], record["skipped"]) == (2, 0)
+    assert fewmoves.run_batch([2, 11982], path, audit=True).skipped == 2
+    after = fewmoves.report(path, csv=tmp_path / "after", table=tmp_path / "table")
+    assert (after.counts, after.audited) == (before.counts, 2)
+    old, new = ((tmp_path / name).read_text().splitlines() for name in ("before", "after"))
+    assert [line.split(",")[:7] for line in old] == [line.split(",")[:7] for line in new]
+    marks = [line.split("\t")[-1] for line in (tmp_path / "table").read_text().splitlines()]
+    assert marks == ["audited", "yes", "no", "yes"]
+
+
+def changed_store(tmp_path, change):
+    path = shutil.copy(STORED / "store-1.db", tmp_path)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(f"UPDATE results SET {change} WHERE deal = 2")
+    return path
+
+
+def test_a_proof_of_ours_that_the_auditor_refutes_is_an_internal_error(tmp_path):
+    path = changed_store(tmp_path, "status = 'unsolvable', length = NULL, moves = NULL")
+    done = run("batch", 2, "--store", path, "--audit")
+    assert done.returncode == 70
+    assert "the audit refutes the bound of deal 2" in done.stderr
+
+
+@pytest.mark.parametrize("change", ["cause = char(27) || '[2K'", "moves = '=1+1'", "rules = '['"])
+def test_a_tampered_store_is_refused(tmp_path, change):
+    with pytest.raises(fewmoves.InputError, match=r"is damaged|cannot be read"):
+        fewmoves.report(changed_store(tmp_path, change))
 
 
 def test_a_table_with_a_bad_plan_is_refused(tmp_path):
@@ -201,9 +317,9 @@ def test_other_files_are_refused_and_left_untouched(tmp_path, kind):
         path.write_text("notes\n" * 50)
     else:
         if kind == "newer":
-            shutil.copy(Path(__file__).parent / "stored" / "store-1.db", path)
+            shutil.copy(STORED / "store-1.db", path)
         with closing(sqlite3.connect(path)) as database:
-            database.execute("PRAGMA user_version = 2")
+            database.execute("PRAGMA user_version = 3")
     content = path.read_bytes()
     for command in (["batch", 2, "--store", path], ["report", path]):
         done = run(*command)

@@ -43,8 +43,9 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
 
 
 def _start_local_cluster(workers: int, exits: ExitStack) -> LocalCluster:
-    exits.enter_context(dask.config.set(_LOCAL_SETTINGS))
     folder = tempfile.TemporaryDirectory(prefix="fewmoves-", ignore_cleanup_errors=True)
+    scratch = {"temporary-directory": exits.enter_context(folder)}
+    exits.enter_context(dask.config.set(_LOCAL_SETTINGS | scratch))
     # Starting the tracker would let the signals through again, so that comes first.
     resource_tracker.ensure_running()
     with shielded_from_signals():
@@ -58,7 +59,6 @@ def _start_local_cluster(workers: int, exits: ExitStack) -> LocalCluster:
             # Each deal keeps to its own memory limit, and keeps its bounds when it gets there.
             memory_limit=0,
             silence_logs=logging.CRITICAL + 1,
-            local_directory=exits.enter_context(folder),
         )
         exits.enter_context(cluster)
     return cluster

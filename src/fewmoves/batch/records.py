@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 
 from fewmoves.cards.errors import InputError, InternalError
-from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem, Status, status_of
 from fewmoves.cards.rules import Metric, Rules, make_rules
 from fewmoves.formats.boards.reading import board_from_text
@@ -61,16 +61,19 @@ class Record:
     def is_settled(self) -> bool:
         return self.status in ("optimal", "unsolvable")
 
+    @property
+    def plan(self) -> list[Move] | None:
+        return None if self.moves is None else parse_moves(self.moves.split())
+
     def fault(self, variant: Variant) -> str | None:
         """Replays the plan, and holds the other fields to it."""
-        if self.moves is not None:
-            try:
-                moves = parse_moves(self.moves.split())
-            except InputError as error:
-                return str(error)
-            if fault := find_fault(variant.problem(self.deal), moves):
-                return str(fault)
-        length = None if self.moves is None else len(self.moves.split())
+        try:
+            plan = self.plan
+        except InputError as error:
+            return str(error)
+        if plan is not None and (fault := find_fault(variant.problem(self.deal), plan)):
+            return str(fault)
+        length = None if plan is None else len(plan)
         if self.length != length:
             return f"the length is given as {self.length}, but there are {length or 0} moves"
         if length is not None and (self.lower_bound or 0) > length:
@@ -85,7 +88,7 @@ class Record:
             self.length is None or new.length < self.length
         )
         plan = new if has_better_plan else self
-        claims = [claim for claim in (self, new) if not claim._is_refuted_by(plan.length)]
+        claims = [claim for claim in (self, new) if not claim.is_refuted_by(plan.length)]
         for claim in (self, new):
             if claim not in claims and claim.proved_by != IMPORTED:
                 raise InternalError(
@@ -115,7 +118,7 @@ class Record:
     def _strength(self) -> tuple[bool, int]:
         return self.status == "unsolvable", self.lower_bound or 0
 
-    def _is_refuted_by(self, length: int | None) -> bool:
+    def is_refuted_by(self, length: int | None) -> bool:
         return length is not None and (
             self.status == "unsolvable" or (self.lower_bound or 0) > length
         )

@@ -1,6 +1,8 @@
 """Feeds deals to a cluster in chunks, and stores what comes back."""
 
+import asyncio
 import contextlib
+import queue
 import threading
 import uuid
 from collections import deque
@@ -28,6 +30,8 @@ _CHUNKS_PER_THREAD = 2
 # A deal may be lost once with a worker that another deal killed.
 _MOST_DEATHS = 2
 
+_Answer = tuple[list[Record], float] | BaseException
+
 
 class _Chunk(NamedTuple):
     tasks: list[Task]
@@ -46,6 +50,7 @@ class Batch:
         self._returned: deque[Task] = deque()
         self._suspects: deque[Task] = deque()
         self._in_flight: dict[Future[Any], _Chunk] = {}
+        self._answers: queue.SimpleQueue[tuple[Future[Any], _Answer]] = queue.SimpleQueue()
         self._seconds_per_deal = _CHUNK_S
         self.totals = BatchTotals(settings.variant, len(deals))
         self.worker_seconds = 0.0
@@ -79,7 +84,6 @@ class Batch:
     def _feed(
         self, client: Client, crew: Crew, waiting: Iterator[Task], on_progress: Callable[[], object]
     ) -> None:
-        has_news = threading.Event()
         while self.totals.deals < self.totals.asked:
             crew.survey()
             self._take_back_stranded(crew)
@@ -90,14 +94,19 @@ class Batch:
                 future = client.submit(
                     tasks.solve_chunk, *arguments, pure=False, workers=crew.addresses
                 )
-                future.add_done_callback(lambda _: has_news.set())
                 self._in_flight[future] = _Chunk(chunk, crew.addresses)
+                threading.Thread(target=self._fetch, args=[future], daemon=True).start()
             if self.totals.deals < self.totals.asked:
-                has_news.wait(timeout=1)
-            has_news.clear()
-            for future in [future for future in self._in_flight if future.done()]:
-                self._collect(future, self._in_flight.pop(future).tasks)
+                with contextlib.suppress(queue.Empty):
+                    self._collect(*self._answers.get(timeout=1))
             on_progress()
+
+    def _fetch(self, future: "Future[Any]") -> None:
+        """In a thread, since even a finished chunk blocks if its worker died with the answer."""
+        try:
+            self._answers.put((future, future.result()))
+        except (Exception, asyncio.CancelledError) as error:
+            self._answers.put((future, error))
 
     def _take_back_stranded(self, crew: Crew) -> None:
         """A chunk whose workers have all left would wait for ever."""
@@ -115,14 +124,18 @@ class Batch:
         chunk = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
         return chunk + list(islice(waiting, size - len(chunk)))
 
-    def _collect(self, future: "Future[Any]", chunk: list[Task]) -> None:
-        try:
-            records, seconds = future.result()
-        except KilledWorker:
+    def _collect(self, future: "Future[Any]", answer: _Answer) -> None:
+        if future not in self._in_flight:
+            return
+        chunk = self._in_flight.pop(future).tasks
+        if isinstance(answer, KilledWorker):
             self._note_death(chunk)
             return
-        except CancelledError:
-            raise scheduler_gone() from None
+        if isinstance(answer, CancelledError | asyncio.CancelledError | OSError):
+            raise scheduler_gone()
+        if isinstance(answer, BaseException):
+            raise answer
+        records, seconds = answer
         self._save(records)
         self._returned += chunk[len(records) :]
         self.worker_seconds += seconds

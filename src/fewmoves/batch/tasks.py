@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
-from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.limits import Limits, safe_memory_mb
@@ -21,6 +21,8 @@ from fewmoves.planner.strategy import EngineName, Strategy
 
 # A chunk that turns out hard hands the rest back, so that its results are stored soon.
 _LONGEST_CHUNK_S = 4.0
+
+Run = Callable[[Problem, Strategy], Result]
 
 _cancelled_batches: set[str] = set()
 
@@ -90,25 +92,31 @@ def cancel(batch_id: str) -> None:
     _cancelled_batches.add(batch_id)
 
 
-def _work_on(task: Task, settings: Settings, run: Callable[[Problem, Strategy], Result]) -> Record:
+def _work_on(task: Task, settings: Settings, run: Run) -> Record:
     cpu_before, known = time.process_time(), task.known
     problem = settings.variant.problem(task.deal)
-    plan = None if known is None or known.moves is None else parse_moves(known.moves.split())
-    strategy = Strategy(settings.engine, settings.fast, plan, audit=settings.audit)
     if known and known.is_settled and not settings.doubts(known):
-        # Only the audit is left to do.
-        claim = LowerBound(NO_PLAN if plan is None else len(plan), known.proved_by or IMPORTED)
-        try:
-            audited = run(problem, replace(strategy, start_bound=claim)).audited
-        except RefutedError:
-            if known.proved_by != IMPORTED:
-                raise RefutedError(f"the auditor refutes the bound of deal {task.deal}") from None
-        else:
-            prover = "auditor" if known.proved_by == IMPORTED else known.proved_by
-            record = replace(known, proved_by=prover, audited=HERE) if audited else known
-            return replace(record, cpu_seconds=time.process_time() - cpu_before)
-    result = run(problem, strategy)
+        if audited := _audit(known, problem, run):
+            return replace(audited, cpu_seconds=time.process_time() - cpu_before)
+        if known.proved_by != IMPORTED:
+            raise InternalError(f"the audit refutes the bound of deal {task.deal}")
+    plan = known.plan if known else None
+    result = run(problem, Strategy(settings.engine, settings.fast, plan, audit=settings.audit))
     return _record(task.deal, result, settings, time.process_time() - cpu_before)
+
+
+def _audit(known: Record, problem: Problem, run: Run) -> Record | None:
+    """The record after its audit, even one that a limit stopped; None if its bound is false."""
+    # Against a bound that is far too high, the auditor would fill the memory before it won.
+    if known.is_refuted_by(run(problem, Strategy(fast=True)).upper_bound):
+        return None
+    claim = LowerBound(NO_PLAN if known.length is None else known.length, "the store")
+    try:
+        result = run(problem, Strategy(start_plan=known.plan, start_bound=claim, audit=True))
+    except RefutedError:
+        return None
+    prover = "auditor" if known.proved_by == IMPORTED else known.proved_by
+    return replace(known, proved_by=prover, audited=HERE) if result.audited else known
 
 
 def _record(deal: DealKey, result: Result, settings: Settings, cpu_seconds: float) -> Record:
