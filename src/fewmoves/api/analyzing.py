@@ -13,9 +13,9 @@ from fewmoves.files import FilePath, replacing, require_writable
 from fewmoves.grading.analysis import Analysis, analyze_game
 from fewmoves.grading.hints import Hint, rate_moves
 from fewmoves.grading.survey import Survey
+from fewmoves.limits import Limits
 from fewmoves.planner import loop
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.limits import Limits
 from fewmoves.planner.result import Result
 from fewmoves.planner.strategy import Strategy
 

@@ -37,7 +37,7 @@ def print_solution(board: Board, result: Result, notation: str, certificate: Pat
     else:
         print(moves, end="")
         print(
-            printable_lines("\n".join([title(board), *_summary(result, certificate)])),
+            printable_lines("\n".join([title(board), *summary(result, certificate)])),
             file=sys.stderr,
         )
 
@@ -47,13 +47,13 @@ def print_report(board: Board, result: Result, body: str, certificate: Path | No
     draw(board)
     if body:
         say(body)
-    headline, *details = _summary(result, certificate)
+    headline, *details = summary(result, certificate)
     say(headline, {"optimal": "bold green", "unsolvable": "bold red"}.get(result.status, "bold"))
     for line in details:
         say(line)
 
 
-def _summary(result: Result, certificate: Path | None) -> list[str]:
+def summary(result: Result, certificate: Path | None) -> list[str]:
     prover = _PROVERS.get(result.proved_by or "", result.proved_by)
     unit = "" if result.metric == "cards" else " (a run counts as one)"
     moves = plural(result.upper_bound or 0, "move") + unit

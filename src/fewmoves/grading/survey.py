@@ -15,13 +15,13 @@ from dataclasses import replace
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.grading.positions import Plan, Position, Positions
 from fewmoves.grading.repair import lend_plan
+from fewmoves.limits import Limits, safe_memory_mb
 from fewmoves.planner import loop
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Slice
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.games import kernel_for
-from fewmoves.planner.limits import Limits, safe_memory_mb
 from fewmoves.planner.relaxation import relaxation
 from fewmoves.planner.result import StopReason
 from fewmoves.planner.strategy import Strategy
