@@ -1,12 +1,14 @@
-"""Fuzzes a reader with atheris: `python fuzz.py board -max_total_time=600`, or `solution`.
+"""Fuzzes a reader with atheris: `python fuzz.py board -max_total_time=600`, `solution` or `many`.
 
-Anything but our own input error is a fault. atheris cannot instrument an editable installation.
+Anything but our own input error is a fault, and so is an input that takes too long.
+atheris cannot instrument an editable installation.
 """
 
 import contextlib
 import json
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import atheris
@@ -20,6 +22,8 @@ with atheris.instrument_imports(include=["fewmoves"]):
     from fewmoves.formats.solutions.written import FORMATS
     from fewmoves.formats.text import decode
 
+# For one input, under instrumentation. A later -timeout on the command line overrides it.
+TIME_LIMIT_S = 5
 GAMES = ["freecell", "seahaven", "eight-off", "worm-hole", "spider"]
 BOARDS = [fewmoves.deal(2, game=game) for game in GAMES]
 
@@ -43,6 +47,16 @@ def read_solution(data: bytes) -> None:
         fewmoves.verify_solution(BOARDS[game], text, format=name).position.to_dict()
 
 
+def read_many(data: bytes) -> None:
+    with contextlib.suppress(fewmoves.InputError):
+        game, name, text = pick(data, list(FORMATS))
+        deals = "1-3" if len(data) % 2 else None
+        fewmoves.grade(text, deals=deals, game=GAMES[game], format=name).to_dict()
+
+
+READERS = {"board": read_board, "solution": read_solution, "many": read_many}
+
+
 def examples(reader: str, board: fewmoves.Board) -> list[str]:
     moves = fewmoves.solve(board, fast=True).moves
     texts = []
@@ -61,6 +75,11 @@ def examples(reader: str, board: fewmoves.Board) -> list[str]:
         *texts,
         json.dumps({"moves": moves}),
         "2:1h1r1h2r2h6212\n2, 3, 1h 1a 1h, 5\n2couldn't solve",
+        "#2 Attempt: 1 NumFcs=3\n1h 4a\n4b\n#3\n",
+        "AS out\n3H to temp\nAD to 2H\nJH to empty pile\n1|28|5S-4H|6H|AC-2C;AD\n",
+        "1|1h|AS|h|AC-2C;AD\n2|28|5S-4H|6H|\n",
+        f"Success!\n--------\n{board_to_text(board)}\n==\nColumn 0 -> Freecell 1\n{after}END",
+        f"{board_to_text(board)}1h 4a",
         "Playing Deck: 2\nSolution: (2,[(0,13),(0,8)])",
         f"-=-=-=\n{board_to_text(board)}=====\nMove: 1h\n{after}=====\nThis game is solveable.",
         "-=-=-=\n 3D     H-0\n--- ---\n -- --\n KH  KC\n QC\n=====\n\n--- ---\n -- --\n KH  KC\n",
@@ -69,11 +88,13 @@ def examples(reader: str, board: fewmoves.Board) -> list[str]:
 
 def main() -> None:
     reader = sys.argv.pop(1)
+    warnings.simplefilter("ignore", UserWarning)
     with tempfile.TemporaryDirectory() as corpus:
         for game, board in enumerate(BOARDS):
             for index, text in enumerate(examples(reader, board)):
                 Path(corpus, f"{game}-{index}").write_bytes(bytes([game, 99]) + text.encode())
-        atheris.Setup([*sys.argv, corpus], {"board": read_board, "solution": read_solution}[reader])
+        arguments = [sys.argv[0], f"-timeout={TIME_LIMIT_S}", *sys.argv[1:], corpus]
+        atheris.Setup(arguments, READERS[reader])
         atheris.Fuzz()
 
 

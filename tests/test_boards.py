@@ -3,16 +3,22 @@
 import json
 import pickle
 import random
+import re
+from pathlib import Path
 
 import pytest
 from helpers import CRAMPED, run, run_json
 from oracle import after_random_moves
 
 import fewmoves
+from fewmoves.cards.card import RANKS
 from fewmoves.cards.deals import fresh_order
 from fewmoves.cards.rules import GAMES
+from fewmoves.formats.boards.drawing import drawing
 from fewmoves.formats.boards.writing import WRITE_FORMATS, board_to_text
+from fewmoves.formats.words import title
 
+CASES = Path(__file__).parent / "cases"
 DEAL = fewmoves.deal(617)
 COLUMNS = "".join(" ".join(column) + "\n" for column in DEAL.to_dict()["columns"])
 ROWS = board_to_text(DEAL, "rows")
@@ -49,6 +55,7 @@ def test_other_games_are_dealt_as_in_pysolfc(game, name, number):
     assert fewmoves.parse_board(text, game=game) == fewmoves.deal(f"pysol{number}", game=game)
 
 
+@pytest.mark.filterwarnings("ignore:the cards were read in dealing order")
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(12))
 def test_every_format_round_trips(game, seed):
@@ -61,11 +68,12 @@ def test_every_format_round_trips(game, seed):
         board = fewmoves.verify_solution(board, moves[: generator.randrange(50)]).position
     assert fewmoves.parse_board(json.dumps(board.to_dict()), game=game) == board
     for name in WRITE_FORMATS:
-        if name != "drawing" and (name != "golf" or fresh_order(board)):
+        if name != "golf" or fresh_order(board):
             text = board_to_text(board, name)
-            assert fewmoves.parse_board(text, game=game, format=name) == board, text
-            if name != "rows":
-                assert fewmoves.parse_board(text, game=game) == board, text
+            for layout in ("auto", name.replace("drawing", "rows")):
+                assert fewmoves.parse_board(text, game=game, format=layout) == board, text
+    on_screen = "".join(span.text for span in drawing(board, with_symbols=True))
+    assert fewmoves.parse_board(f"{title(board)}\n{on_screen}\n", game=game) == board
 
 
 @pytest.mark.parametrize("text", [COLUMNS, ROWS, board_to_text(DEAL, "golf"), board_to_text(DEAL)])
@@ -78,6 +86,7 @@ def test_every_format_round_trips(game, seed):
         lambda text: text.replace(" ", ", ").encode(),
         lambda text: text.replace(" ", "\t").encode(),
         lambda text: text.replace(" ", "\xa0").encode("cp1252"),
+        lambda text: f"Partie n° 617 – “été”\n{text}".encode("cp1252"),
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r").encode("utf-16"),
         lambda text: text.encode("utf-16-be"),
@@ -91,6 +100,59 @@ def test_boards_as_people_save_them(tmp_path, text, save):
     assert fewmoves.read_board(tmp_path / "board") == DEAL
 
 
+@pytest.mark.parametrize(
+    ("name", "game", "number"),
+    [
+        ("card-glyphs.txt", "freecell", 47602),
+        ("suit-first.txt", "freecell", 47502),
+        ("patsolve-cells-line.txt", "seahaven", 47402),
+    ],
+)
+def test_boards_of_other_programs(name, game, number):
+    assert fewmoves.read_board(CASES / name, game=game) == fewmoves.deal(number, game=game)
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda rank, suit: f"{suit}{rank}",
+        lambda rank, suit: f"{suit.lower()}{rank - 1}",
+        lambda rank, suit: chr(0x1F0A0 + 16 * "SHDC".index(suit) + rank + (rank > 11)),
+    ],
+)
+def test_other_spellings_of_cards(spell):
+    text = re.sub(r"(\w)(\w)", lambda card: spell(RANKS.index(card[1]) + 1, card[2]), COLUMNS)
+    assert fewmoves.parse_board(text) == DEAL
+
+
+def test_columns_joined_on_one_line():
+    with pytest.warns(UserWarning, match="column after column, which makes Microsoft deal 47702"):
+        assert fewmoves.read_board(CASES / "columns-one-line.txt") == fewmoves.deal(47702)
+    unnumbered = fewmoves.deal("pysol50000")
+    text = board_to_text(unnumbered)
+    joined = text.partition("-\n")[2].replace("\n:", "").lstrip(":")
+    with pytest.warns(UserWarning, match="read in dealing order"):
+        assert fewmoves.parse_board(joined) != unnumbered
+    assert fewmoves.parse_board(joined, format="columns") == unnumbered
+    assert fewmoves.parse_board(text.partition("-\n")[2].replace("\n", " ")) == unnumbered
+
+
+def test_a_drawing_says_which_rules_it_is_for():
+    board = fewmoves.deal(1, game="bakers", cells=3)
+    text = run("show", 1, "--game", "bakers", "--cells", 3).stdout
+    assert fewmoves.parse_board(text, game="bakers", cells=3) == board
+    for options, advice in [({}, "give --game"), ({"game": "bakers"}, "give --cells")]:
+        with pytest.raises(fewmoves.InputError, match=advice):
+            fewmoves.parse_board(text, **options)
+
+
+def test_a_drawing_of_spider_late_in_the_game():
+    start = fewmoves.deal(4, game="spider", suits=2)
+    board = fewmoves.verify_solution(start, fewmoves.solve(start, fast=True).moves[:-12]).position
+    assert any(board.foundations)
+    assert fewmoves.parse_board(board_to_text(board, "drawing"), game="spider", suits=2) == board
+
+
 def test_json_inside_other_text_is_still_json():
     record = json.dumps(json.loads(board_to_text(DEAL, "solvitaire")), indent=2)
     assert fewmoves.parse_board(f"// my deal\n```json\n{record}\n```\n") == DEAL
@@ -101,10 +163,8 @@ def test_rows_are_not_taken_for_columns():
     assert fewmoves.parse_board(with_colons) == DEAL
 
 
-def test_rows_in_mid_game_are_queried():
+def test_gaps_may_be_marked_in_one_row_and_blank_in_others():
     rows = board_to_text(fewmoves.parse_board(CRAMPED), "rows")
-    with pytest.raises(fewmoves.InputError, match="--board-format rows"):
-        fewmoves.parse_board(rows)
     spaced = rows.replace("--", "  ").replace("KH   ", "KH --", 1)
     assert fewmoves.parse_board(spaced, format="rows") == fewmoves.parse_board(CRAMPED)
 
@@ -141,17 +201,19 @@ def test_a_board_is_traced_to_its_number():
         (b"[bold]hello[/bold]", "[bold]hello"),
     ],
 )
-def test_bad_boards_get_one_line_and_status_2(tmp_path, content, message):
+def test_bad_boards_get_one_line(tmp_path, content, message):
     (tmp_path / "board").write_bytes(content)
-    done = run("solve", tmp_path / "board")
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
-    assert message in done.stderr
+    with pytest.raises(fewmoves.InputError, match=re.escape(message)) as refusal:
+        fewmoves.read_board(tmp_path / "board")
+    assert str(refusal.value).isprintable()
 
 
 def test_a_huge_file_is_refused(tmp_path):
     with (tmp_path / "board").open("wb") as file:
         file.truncate(100 << 20)
-    assert "limit of 1 MB" in run("solve", tmp_path / "board").stderr
+    done = run("solve", tmp_path / "board")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "limit of 1 MB" in done.stderr
 
 
 @pytest.mark.parametrize("number", [0, -1, 2**33, 10**40])

@@ -1,8 +1,9 @@
 """Judging, grading and writing solutions."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from fewmoves.api.boards import as_board, as_problem
@@ -17,12 +18,15 @@ from fewmoves.cards.rules import Metric, make_rules
 from fewmoves.files import FilePath, replacing
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.solutions.writing import write_solution
+from fewmoves.formats.solutions.written import Written
 from fewmoves.formats.text import text_of
+from fewmoves.grading.conventions import Conventions
 from fewmoves.grading.grades import Grade, Gradebook
-from fewmoves.grading.pairing import pair_with_board, pair_with_deals, the_solution_for
-from fewmoves.grading.verdict import Conventions, Verdict, judge
+from fewmoves.grading.pairing import Pairing, pair_with_board, pair_with_deals, the_solution_for
+from fewmoves.grading.unfinished import what_remains
+from fewmoves.grading.verdict import Verdict, judge
 from fewmoves.limits import Limits
-from fewmoves.planner.result import OnProgress
+from fewmoves.planner.result import OnProgress, Result
 from fewmoves.verify.replay import find_fault, play_through
 
 
@@ -68,7 +72,8 @@ def grade(
     """Replays each solution in a text, or in the file at a `Path`.
 
     They are for `board`; or for `deals`, such as "1-100" or the name of a file of deck lines; or
-    else each names its own deal. With `gap` each board is solved too, within the limits.
+    else each names its own deal. With `gap` each board is solved too, and so is the position that
+    an unfinished game has reached, each within the limits.
     """
     rules = make_rules(game, cells=cells, suits=suits)
     conventions = Conventions(autoplay, empty_column)
@@ -76,28 +81,53 @@ def grade(
     listed = None if deals is None else read_deal_list(deals, rules, keep_order=True)
     with text_of(solutions) as text:
         if board is None:
-            pairs = pair_with_deals(rules, listed, text, format)
+            pairing = pair_with_deals(rules, listed, text, format, cells_given=cells is not None)
         else:
-            pairs = pair_with_board(as_board(board), text, format)
+            pairing = Pairing(pair_with_board(as_board(board), text, format))
     grades = [
-        Grade(start, judge(as_problem(start, metric, constraints), written, conventions))
-        for start, written in pairs
+        Grade(start, judge(_problem_for(start, written, metric, constraints), written, conventions))
+        for start, written in pairing.pairs
     ]
-    for index, item in enumerate(grades if gap else ()):
+    solved = partial(solve, metric=metric, on_progress=on_progress, **asdict(limits))
+
+    def gradebook() -> Gradebook:
+        return Gradebook(tuple(grades), pairing.missing, pairing.missing_deals)
+
+    for index in range(len(grades) if gap else 0):
         try:
-            result = solve(
-                item.board,
-                metric=metric,
-                start_from=item.verdict.moves if item.verdict.valid else None,
-                constraints=constraints,
-                on_progress=on_progress,
-                **asdict(limits),
-            )
+            grades[index] = _with_optimum(grades[index], constraints, solved)
         except Interrupted as interruption:
-            grades[index] = replace(item, result=interruption.result)
-            raise Interrupted(Gradebook(tuple(grades))) from None
-        grades[index] = replace(item, result=result)
-    return Gradebook(tuple(grades))
+            grades[index] = interruption.result
+            raise Interrupted(gradebook()) from None
+    return gradebook()
+
+
+def _problem_for(
+    board: Board, written: Written, metric: Metric, constraints: Constraints | None
+) -> Problem:
+    """An unreadable entry may have no board, and so none of the cards that constraints name."""
+    return as_problem(board, metric, None if written.unreadable else constraints)
+
+
+def _with_optimum(
+    item: Grade, constraints: Constraints | None, solved: Callable[..., Result]
+) -> Grade:
+    verdict = item.verdict
+    if verdict.outcome == "unreadable":
+        return item
+    try:
+        start = verdict.moves if verdict.valid else None
+        result = solved(item.board, constraints=constraints, start_from=start)
+    except Interrupted as interruption:
+        raise Interrupted(replace(item, result=interruption.result)) from None
+    item = replace(item, result=result)
+    if verdict.outcome != "unfinished":
+        return item
+    position, left = what_remains(as_problem(item.board, "runs", constraints), verdict)
+    try:
+        return replace(item, position_result=solved(position, constraints=left))
+    except Interrupted as interruption:
+        raise Interrupted(replace(item, position_result=interruption.result)) from None
 
 
 def format_solution(board: Board | int, moves: Sequence[str], format: str = "steps") -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import fewmoves
 from fewmoves.cli.output import draw, print_json, say
-from fewmoves.formats.words import plural, title
+from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
 
 if TYPE_CHECKING:
     from fewmoves import Grade, Gradebook
@@ -16,8 +16,8 @@ _OUTCOMES = {
     "illegal": "illegal",
     "unfinished": "unfinished",
     "no_solution": "no solution",
+    "unreadable": "unreadable",
 }
-_EMPTY_COLUMN = {"one": "one card", "longest": "the longest run", "search": "inferred counts"}
 
 
 def print_one(grade: Grade, as_json: bool, with_steps: bool) -> None:
@@ -39,14 +39,18 @@ def print_one(grade: Grade, as_json: bool, with_steps: bool) -> None:
         if verdict.failed_move or verdict.outcome == "unfinished":
             draw(verdict.position)
         say(f"{_OUTCOMES[verdict.outcome].capitalize()}: {verdict.reason}.", "bold red")
-    say(
-        f"Read as: {verdict.format} notation; autoplay: {verdict.autoplay}; "
-        f"to an empty column, if no count is given: {_EMPTY_COLUMN[verdict.empty_column]}."
-    )
+    if verdict.moves_written:
+        say(
+            f"Read as: {verdict.format} notation; autoplay: {verdict.autoplay}; "
+            "to an empty column, if no count is given: "
+            f"{EMPTY_COLUMN_PHRASES[verdict.empty_column]}."
+        )
     for note in verdict.notes:
         say(f"Note: {note}.")
     if grade.result:
         say(_gap_text(grade), "bold")
+    if grade.position_result:
+        say(_position_text(grade), "bold")
 
 
 def print_many(book: Gradebook, as_json: bool) -> None:
@@ -56,15 +60,18 @@ def print_many(book: Gradebook, as_json: bool) -> None:
     say(f"{'deal':<22}{'result':<13}{'written':>7}{'single':>8}  read as", "bold")
     for number, grade in enumerate(book.grades, 1):
         verdict = grade.verdict
-        reading = f"{verdict.format}, autoplay {verdict.autoplay}"
+        reading = f"{verdict.format}, autoplay {verdict.autoplay}" * bool(verdict.moves_written)
+        remarks = [reading, verdict.reason, *verdict.notes, _gap_text(grade), _position_text(grade)]
         print(
             f"{grade.board.name or f'solution {number}':<21} {_OUTCOMES[verdict.outcome]:<13}"
             f"{verdict.moves_written:>7}{verdict.single_card_moves:>8}  "
-            + "; ".join(filter(None, [reading, verdict.reason, _gap_text(grade)]))
+            + "; ".join(filter(None, remarks))
         )
     tally = ", ".join(f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in book.counts.items())
+    if book.absence:
+        say(f"Missing: {book.absence}.", "bold red")
     say(
-        f"{plural(len(book.grades), 'solution')}: {tally}. The valid ones have "
+        f"{plural(len(book.grades), 'solution')}: {tally or 'none'}. The valid ones have "
         f"{book.moves_written:,} moves written and {book.single_card_moves:,} single-card moves.",
         "bold green" if book.valid else "bold red",
     )
@@ -85,3 +92,15 @@ def _gap_text(grade: Grade) -> str:
         return f"{plural(gap, 'move')} above the optimum of {optimum}." if gap else "Optimal."
     least = len(grade.verdict.moves) - (result.upper_bound or 0)
     return f"{least} to {gap} moves above the optimum, which is {span}."
+
+
+def _position_text(grade: Grade) -> str:
+    result = grade.position_result
+    if result is None:
+        return ""
+    if result.upper_bound is None:
+        if result.status == "unsolvable":
+            return "The position reached is lost: it is proved unsolvable."
+        return "It is unknown if the position reached can be won."
+    least = "" if result.status == "optimal" else f"between {result.lower_bound} and "
+    return f"The position reached can be won in {least}{plural(result.upper_bound, 'more move')}."

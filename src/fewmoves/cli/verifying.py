@@ -63,7 +63,7 @@ def verify(
             )
     except fewmoves.Interrupted as interruption:
         book, is_interrupted = interruption.result, True
-    is_single = len(book.grades) == 1
+    is_single = len(book.grades) == 1 and not book.missing
     if is_single and not is_list:
         verdicts.print_one(book.grades[0], as_json, steps)
     else:

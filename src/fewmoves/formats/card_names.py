@@ -1,7 +1,13 @@
-"""Cards as people write them: `TH`, `10h`, `10♥`."""
+"""Cards as people write them: `TH`, `10h`, `10♥`, `H10`, `🂺`."""
+
+import re
+from collections.abc import Mapping
 
 from fewmoves.cards.card import RANKS, SUITS, Card, make_card
 from fewmoves.cards.errors import InputError, quote
+
+# Cards by their names in upper case.
+Spelling = Mapping[str, Card]
 
 SUIT_SYMBOLS = "♣♦♥♠"
 SUIT_SPELLINGS = {
@@ -13,21 +19,58 @@ RANK_SPELLINGS = {name: index + 1 for index, name in enumerate(RANKS)} | {
     str(rank): rank for rank in range(1, 14)
 }
 
-_CARDS = {
+# Unicode gives each suit a block of 16, with a knight between the jack and the queen.
+GLYPHS = "\U0001f0a1-\U0001f0de"
+_GLYPH_BLOCKS = (0x1F0D0, 0x1F0C0, 0x1F0B0, 0x1F0A0)
+_KNIGHTS = [chr(block + 12) for block in _GLYPH_BLOCKS]
+
+
+def _glyphs(*, has_knights: bool) -> dict[str, Card]:
+    """fc-solve's web page draws a queen as a knight, and a king as a queen."""
+    return {
+        chr(block + rank + (rank > 11 and not has_knights)): make_card(rank, suit)
+        for suit, block in enumerate(_GLYPH_BLOCKS)
+        for rank in range(1, 14)
+    }
+
+
+def _suit_first(ranks: Mapping[str, int]) -> dict[str, Card]:
+    return {
+        letter + name: make_card(rank, suit)
+        for name, rank in ranks.items()
+        for suit, letter in enumerate(SUITS)
+    }
+
+
+USUAL_SPELLING: Spelling = _glyphs(has_knights=False) | {
     name: make_card(rank, suit)
     for rank_name, rank in RANK_SPELLINGS.items()
     for suit_name, suit in SUIT_SPELLINGS.items()
     # A suit letter before the rank is left out: H5 names a foundation, or a spreadsheet's cell.
     for name in (rank_name + suit_name, *([] if suit_name in SUITS else [suit_name + rank_name]))
 }
+_SUIT_FIRST = _suit_first(RANK_SPELLINGS)
+_SUIT_FIRST_FROM_ZERO = _suit_first({str(index): index + 1 for index in range(13)})
 
 
-def find_card(name: str) -> Card | None:
-    return _CARDS.get(name.upper())
+def spelling_of(text: str) -> Spelling:
+    """How a whole board spells its cards, which one card alone would not tell."""
+    if any(knight in text for knight in _KNIGHTS):
+        return _glyphs(has_knights=True)
+    words = set(re.findall(r"\w+", text.upper()))
+    if len(words & _SUIT_FIRST.keys()) <= len(words & USUAL_SPELLING.keys()):
+        return USUAL_SPELLING
+    if words >= _SUIT_FIRST_FROM_ZERO.keys():
+        return _SUIT_FIRST_FROM_ZERO
+    return {**USUAL_SPELLING, **_SUIT_FIRST}
 
 
-def parse_card(name: str, place: str = "") -> Card:
-    card = find_card(name.strip())
+def find_card(name: str, spelling: Spelling = USUAL_SPELLING) -> Card | None:
+    return spelling.get(name.upper())
+
+
+def parse_card(name: str, place: str = "", spelling: Spelling = USUAL_SPELLING) -> Card:
+    card = find_card(name.strip(), spelling)
     if card is None:
         complaint = f"{quote(name)} is not a card (write them as AS, 10H or TH)"
         raise InputError(f"{place}: {complaint}" if place else complaint)

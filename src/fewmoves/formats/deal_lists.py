@@ -1,19 +1,20 @@
 """Lists of deals: `1-32768`, `1,5,10-20`, or a file with a deck or a number on each line."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.games import dealer_for
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.boards.sheet import is_remark
+from fewmoves.formats.boards.scanning import is_remark
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MOST_SOLUTION_BYTES, read_text, source_name
+from fewmoves.formats.text import MOST_SOLUTION_BYTES, Passage, read_text, source_name
 
 # A number in the game's usual numbering, or else text that reads as the board.
 DealKey = int | str
@@ -33,7 +34,7 @@ class DealList:
 
     def __contains__(self, key: DealKey) -> bool:
         deal = find_deal(self.rules, str(key))
-        return key in self.listed or any(
+        return key in self._listed_set or any(
             deal.number in numbers
             and deal_key(self.rules, DealNumber(deal.number, is_pysol)) == key
             for numbers, is_pysol in self.ranges
@@ -44,6 +45,13 @@ class DealList:
         for numbers, is_pysol in self.ranges:
             yield from (deal_key(self.rules, DealNumber(number, is_pysol)) for number in numbers)
         yield from self.listed
+
+    @cached_property
+    def _listed_set(self) -> frozenset[DealKey]:
+        return frozenset(self.listed)
+
+    def distinct(self) -> "DealList":
+        return DealList(self.rules, _merged(self.ranges), list(dict.fromkeys(self.listed)))
 
 
 def deal_key(rules: Rules, deal: DealNumber) -> DealKey:
@@ -56,18 +64,23 @@ def deal_key(rules: Rules, deal: DealNumber) -> DealKey:
 def key_of_text(rules: Rules, text: str) -> DealKey:
     if deal := find_deal(rules, text):
         return deal_key(rules, deal)
-    return board_to_text(board_from_text(text, rules, "golf"), "golf").strip()
+    return board_to_text(board_from_text(text, rules), "golf").strip()
 
 
 def read_deal_list(text: str, rules: Rules, *, keep_order: bool = False) -> DealList:
     """Unless the order is kept, a deal that is listed twice counts once."""
+    deals = _read_in_order(text, rules)
+    return deals if keep_order else deals.distinct()
+
+
+def _read_in_order(text: str, rules: Rules) -> DealList:
     if re.fullmatch(rf"{_ITEM}(?:,{_ITEM})*,?", text, re.I | re.ASCII) and not (
-        re.search("[a-z]", text, re.I) and Path(text).exists()
+        re.search("[a-z]", text, re.I) and os.path.exists(text)
     ):
         ranges = [_range(item, rules) for item in text.split(",") if item]
-        return DealList(rules, ranges=ranges if keep_order else _merged(ranges))
+        return DealList(rules, ranges=ranges)
     keys: list[DealKey] = []
-    for number, line in enumerate(read_text(text, MOST_SOLUTION_BYTES).split("\n"), 1):
+    for number, line in Passage(read_text(text, MOST_SOLUTION_BYTES)).lines():
         content = line.strip(' \t,;"')
         is_title = not keys and is_remark(content) and not content[-1:].isdigit()
         try:
@@ -78,7 +91,7 @@ def read_deal_list(text: str, rules: Rules, *, keep_order: bool = False) -> Deal
             raise InputError(f"{source_name(text)}, line {number}: {reason}") from None
     if not keys:
         raise InputError(f"{source_name(text)}: no deals found")
-    return DealList(rules, listed=keys if keep_order else list(dict.fromkeys(keys)))
+    return DealList(rules, listed=keys)
 
 
 def _range(item: str, rules: Rules) -> tuple[range, bool]:
@@ -92,7 +105,7 @@ def _range(item: str, rules: Rules) -> tuple[range, bool]:
     return range(first.number, last.number + 1), first.is_pysol
 
 
-def _merged(ranges: list[tuple[range, bool]]) -> list[tuple[range, bool]]:
+def _merged(ranges: Sequence[tuple[range, bool]]) -> list[tuple[range, bool]]:
     merged: list[tuple[range, bool]] = []
     for numbers, is_pysol in sorted(ranges, key=lambda item: (item[1], item[0].start)):
         if merged and merged[-1][1] == is_pysol and numbers.start <= merged[-1][0].stop:

@@ -1,29 +1,69 @@
 """Turns a user's file into clean text, however it was saved."""
 
-import codecs
+import json
 import os
 import re
 import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from fewmoves.cards.errors import InputError
 
 MOST_BOARD_BYTES = 1 << 20
 MOST_SOLUTION_BYTES = 64 << 20
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Terminal colour codes, and characters with no width.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 _LINE_BREAK = re.compile("\r\r\n|\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
-_TYPOGRAPHY = str.maketrans("–—−‐“”‘’", "----\"\"''")
+# The escapes are the same marks, and the no-break space, as Windows-1252 saves them.
+_TYPOGRAPHY = str.maketrans(
+    "–—−‐“”‘’\udc96\udc97\udc93\udc94\udc91\udc92\udca0", "----\"\"''--\"\"'' "
+)
+# The characters that only ever stand between words.
+SEPARATORS = r"""-\s,;|"'\[\]():=_.#*/"""
+_REST_OF_LINE = re.compile(f"[^{SEPARATORS}].*")
+
+
+class TextLine(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A piece of a file, which knows where in the file it starts."""
+
+    text: str
+    first_line: int = 1
+
+    def lines(self) -> Iterator[TextLine]:
+        """Those that hold more than spaces and separators, stripped."""
+        for match, number in self.matches(_REST_OF_LINE):
+            start = self.text.rfind("\n", 0, match.start()) + 1
+            yield TextLine(number, self.text[start : match.end()].strip())
+
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], int]]:
+        """Each with the number of the line on which it starts."""
+        number, position = self.first_line, 0
+        for match in pattern.finditer(self.text):
+            number += self.text.count("\n", position, match.start())
+            position = match.start()
+            yield match, number
+
+    def part(self, start: int, end: int | None = None) -> "Passage":
+        return Passage(self.text[start:end], self.first_line + self.text.count("\n", 0, start))
+
+    def split(self, divider: re.Pattern[str]) -> Iterator["Passage"]:
+        """What lies before, between and after the dividers."""
+        number, position = self.first_line, 0
+        for match, line in self.matches(divider):
+            yield Passage(self.text[position : match.start()], number)
+            number, position = line + match[0].count("\n"), match.end()
+        yield Passage(self.text[position:], number)
 
 
 def source_name(path: str | os.PathLike[str]) -> str:
@@ -53,10 +93,14 @@ def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:
         raise InputError(f"{name}: {error.strerror or error}") from None
     except ValueError:
         raise InputError(f"{name}: not a usable file name") from None
-    if len(data) > most_bytes:
-        raise InputError(f"{name}: the file is larger than the limit of {most_bytes >> 20} MB")
     with naming(path):
+        check_size(len(data), most_bytes)
         return decode(data)
+
+
+def check_size(size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise InputError(f"the input is larger than the limit of {most_bytes >> 20} MB")
 
 
 @contextmanager
@@ -76,19 +120,10 @@ def decode(data: bytes) -> str:
             "this is a Python pickle, such as a PySolFC saved game; "
             "use File > Export current layout in PySolFC instead"
         )
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and len(data) >= 4:
-        # UTF-16 with no mark shows as a zero in every other byte.
-        for offset, name in ((1, "utf-16-le"), (0, "utf-16-be")):
-            if data[offset::2].count(0) > len(data) // 4:
-                encoding = name
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise InputError(f"the file looks like {encoding.upper()} but is damaged") from None
-        text = data.decode("cp1252", errors="replace")
-    return clean(text)
+        return clean(data.decode(json.detect_encoding(data), "surrogateescape"))
+    except UnicodeDecodeError as error:
+        raise InputError(f"the file looks like {error.encoding.upper()} but is damaged") from None
 
 
 def find_json(text: str) -> str | None:
@@ -107,4 +142,7 @@ def clean(text: str) -> str:
         raise InputError("this is a binary file, not text")
     if text.isascii():
         return text
-    return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    # Each character on its own: normalising a run of accents takes quadratic time.
+    return text.translate(
+        {ord(c): unicodedata.normalize("NFKC", c).translate(_TYPOGRAPHY) for c in set(text)}
+    )

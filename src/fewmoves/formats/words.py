@@ -1,10 +1,23 @@
 """Phrases that several outputs share."""
 
+from collections.abc import Iterable
+
 from fewmoves.cards.board import Board
+
+EMPTY_COLUMN_PHRASES = {
+    "one": "one card",
+    "longest": "the longest run",
+    "search": "inferred counts",
+}
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def title(board: Board) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from fewmoves.cards.board import Board
+from fewmoves.formats.words import plural
 from fewmoves.grading.verdict import Outcome, Verdict
 from fewmoves.planner.result import Result
 
@@ -15,6 +16,8 @@ class Grade:
     verdict: Verdict
     # The planner's bounds for the board, if the gap was asked for.
     result: Result | None = None
+    # The same for the position that an unfinished game has reached.
+    position_result: Result | None = None
 
     @property
     def gap(self) -> int | None:
@@ -26,8 +29,10 @@ class Grade:
     def to_dict(self) -> dict[str, Any]:
         """The object that `fewmoves verify --json` prints for one solution."""
         record = self.verdict.to_dict() | {"board": self.board.name or None}
+        bounds = ("status", "lower_bound", "upper_bound")
+        if self.position_result:
+            record |= {f"position_{key}": getattr(self.position_result, key) for key in bounds}
         if self.result:
-            bounds = ("status", "lower_bound", "upper_bound")
             record |= {key: getattr(self.result, key) for key in bounds} | {"gap": self.gap}
         return record
 
@@ -35,6 +40,9 @@ class Grade:
 @dataclass(frozen=True)
 class Gradebook:
     grades: tuple[Grade, ...]
+    # How many of the deals that were asked for have no entry, and the first of them.
+    missing: int = 0
+    missing_deals: tuple[str, ...] = ()
 
     @property
     def counts(self) -> Counter[Outcome]:
@@ -48,7 +56,16 @@ class Gradebook:
 
     @property
     def valid(self) -> bool:
-        return not self.faults
+        return not self.faults and not self.missing
+
+    @property
+    def absence(self) -> str | None:
+        """The missing deals, in words."""
+        if not self.missing:
+            return None
+        deals = f"{plural(self.missing, 'deal')} {'has' if self.missing == 1 else 'have'}"
+        more = ", ..." if self.missing > len(self.missing_deals) else ""
+        return f"{deals} no solution in the file ({', '.join(self.missing_deals)}{more})"
 
     @property
     def moves_written(self) -> int:
@@ -68,8 +85,10 @@ class Gradebook:
             "moves_written": self.moves_written,
             "single_card_moves": self.single_card_moves,
             "failed_move": faults[0].failed_move if faults else None,
-            "reason": faults[0].reason if faults else None,
+            "reason": faults[0].reason if faults else self.absence,
             "solutions": len(self.grades),
             **{outcome: counts[outcome] for outcome in get_args(Outcome)},
+            "missing": self.missing,
+            "missing_deals": list(self.missing_deals),
             "rows": [{key: row[key] for key in row if key != "moves"} for row in rows],
         }

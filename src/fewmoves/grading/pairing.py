@@ -1,19 +1,36 @@
 """Finds the solutions in a text, and the board that each is for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.deals import deal_board
+from fewmoves.cards.deals import deal_board, identify
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import find_move
-from fewmoves.cards.rules import Rules
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.cards.shuffles import DealNumber
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.deal_lists import DealList, key_of_text
+from fewmoves.formats.deal_lists import DealKey, DealList, key_of_text
 from fewmoves.formats.solutions.reading import read_solutions
-from fewmoves.formats.solutions.written import Written
+from fewmoves.formats.solutions.written import Written, require_readable
+from fewmoves.formats.words import plural
+from fewmoves.grading.verdict import judge, may_start_from
 
 Pair = tuple[Board, Written]
+
+_MOST_NAMED_MISSING = 10
+# Tracing a board to its number takes a tenth of a second.
+_MOST_TRACED_BOARDS = 20
+
+
+class Pairing(NamedTuple):
+    pairs: list[Pair]
+    # How many of the listed deals have no entry, and the first of them.
+    missing: int = 0
+    missing_deals: tuple[str, ...] = ()
 
 
 def the_solution_for(board: Board, solution: str | Sequence[str], notation: str) -> Written:
@@ -22,45 +39,97 @@ def the_solution_for(board: Board, solution: str | Sequence[str], notation: str)
         if notation == "auto" and len(moves) == len(solution):
             return Written("golf", moves)
         solution = " ".join(solution)
-    pairs = pair_with_board(board, solution, notation)
-    if len(pairs) > 1:
-        raise InputError(f"there are {len(pairs)} solutions for this board; give one")
-    return pairs[0][1]
+    found = [written for _, written in pair_with_board(board, solution, notation)]
+    for written in found:
+        require_readable([written])
+    if len(found) > 1:
+        raise InputError(f"there are {len(found)} solutions for this board; give one")
+    return found[0]
 
 
 def pair_with_board(board: Board, text: str, notation: str) -> list[Pair]:
     """The solutions that are not marked as another deal's."""
-    found = list(read_solutions(text, board.rules, len(board.cards_in_play()), notation))
-    matching = [w for w in found if w.deal is None or _board_of(w, board.rules) == board]
+    found = read_solutions(text, board.rules, len(board.cards_in_play()), notation)
+    matching = [written for written in found if _may_be_for(board, written, len(found) == 1)]
     if not matching:
-        first = quote(str(found[0].deal).strip())
-        raise InputError(f"no solution is for this board; the first is for deal {first}")
-    return [(board, written) for written in matching]
+        deal = found[0].deal
+        first = f"is for deal {quote(deal.strip())}" if deal else "starts from another position"
+        raise InputError(f"no solution is for this board; the first {first}")
+    require_readable(matching)
+    return [(board, _noting_cells(written, board.rules)) for written in matching]
 
 
-def pair_with_deals(rules: Rules, deals: DealList | None, text: str, notation: str) -> list[Pair]:
+def _may_be_for(board: Board, written: Written, is_alone: bool) -> bool:
+    if written.deal is None:
+        return is_alone or may_start_from(board, written)
+    if _own_board(written, board.rules)[0] == board:
+        return True
+    # A line such as "#2 by hand" was a comment after all, if the moves win.
+    return is_alone and written.has_header and judge(Problem(board, "runs"), written).valid
+
+
+def _noting_cells(written: Written, rules: Rules) -> Written:
+    if written.cells in (None, rules.cells):
+        return written
+    note = f"its header says {plural(written.cells or 0, 'cell')}, but {rules.cells} were allowed"
+    return replace(written, notes=(*written.notes, note))
+
+
+def pair_with_deals(
+    rules: Rules, deals: DealList | None, text: str, notation: str, *, cells_given: bool
+) -> Pairing:
     """Solutions with no deal number go with the listed deals, in order."""
     cards = len(deal_board(rules, DealNumber(1)).cards_in_play())
-    found = list(read_solutions(text, rules, cards, notation, one_a_line=deals is not None))
+    found = read_solutions(text, rules, cards, notation, None if deals is None else len(deals))
+    is_numbered = any(written.deal is not None for written in found)
+    if deals is not None and not is_numbered:
+        return Pairing(_in_order(deals, found))
+    pairing = Pairing([])
     if deals is not None:
-        if any(written.deal is None for written in found):
-            return _in_order(deals, found)
-        found = [written for written in found if key_of_text(rules, str(written.deal)) in deals]
-        if not found:
-            raise InputError("none of its solutions is for one of these deals")
-    return [(_board_of(written, rules), written) for written in found]
+        keys = [_key(written, rules) for written in found]
+        found = [w for w, key in zip(found, keys, strict=True) if key is None or key in deals]
+        pairing = _absent(deals.distinct(), {key for key in keys if key is not None})
+    pairs = [_own_board(written, rules, may_set_cells=not cells_given) for written in found]
+    if deals is None:
+        require_readable([written for _, written in pairs])
+    if len(pairs) <= _MOST_TRACED_BOARDS:
+        pairs = [(identify(board) if written.start else board, written) for board, written in pairs]
+    return pairing._replace(pairs=[(b, _noting_cells(written, b.rules)) for b, written in pairs])
 
 
 def _in_order(deals: DealList, found: list[Written]) -> list[Pair]:
     if len(found) != len(deals):
         raise InputError(
-            f"{len(found)} solutions for {len(deals)} deals; "
+            f"{plural(len(found), 'solution')} for {plural(len(deals), 'deal')}; "
             "start each line with its deal's number and a colon"
         )
     return list(zip((board_from_text(str(d), deals.rules) for d in deals), found, strict=True))
 
 
-def _board_of(written: Written, rules: Rules) -> Board:
-    if written.deal is None:
-        raise InputError("the solution does not say which deal it is for: give the board too")
-    return board_from_text(written.deal, rules)
+def _key(written: Written, rules: Rules) -> DealKey | None:
+    try:
+        return None if written.deal is None else key_of_text(rules, written.deal)
+    except InputError:
+        return None
+
+
+def _absent(deals: DealList, present: set[DealKey]) -> Pairing:
+    absent = (str(key) for key in deals if key not in present)
+    first = [
+        key if len(key) < 30 else f"{key[:15]}..." for key in islice(absent, _MOST_NAMED_MISSING)
+    ]
+    return Pairing([], len(deals) - sum(key in deals for key in present), tuple(first))
+
+
+def _own_board(written: Written, rules: Rules, *, may_set_cells: bool = False) -> Pair:
+    """A solution that does not lead to a board is unreadable, and gets one with no cards."""
+    if written.start:
+        return written.start, written
+    try:
+        if written.deal is None:
+            raise InputError("the solution does not say which deal it is for: give the board too")
+        if may_set_cells and written.cells is not None:
+            rules = make_rules(**{**rules.parameters(), "cells": written.cells})
+        return board_from_text(written.deal, rules), written
+    except InputError as error:
+        return Board(rules, ()), replace(written, unreadable=written.unreadable or str(error))

@@ -1,24 +1,19 @@
 """Judges anyone's solution."""
 
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InternalError
-from fewmoves.cards.moves import Move, parse_moves
+from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import check_choice
-from fewmoves.formats.solutions.written import (
-    ANY_CELL,
-    AUTOPLAY_RULES,
-    EMPTY_COLUMN_READINGS,
-    Written,
-)
-from fewmoves.grading.conventions import Interpreter, Play
+from fewmoves.formats.solutions.written import ANY_CELL, Written
+from fewmoves.grading.conventions import GUESSED, Convention, Conventions, Play, describe
+from fewmoves.grading.interpreter import Interpreter
 from fewmoves.verify.replay import find_fault, play_through
 
-Outcome = Literal["won", "illegal", "unfinished", "no_solution"]
+Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +23,8 @@ class Verdict:
     # The written move that is illegal, from 1.
     failed_move: int | None = None
     reason: str | None = None
+    # The written move that wins. Any after it are left out of `moves`.
+    winning_move: int | None = None
     # The legal moves, with automatic ones filled in, and with runs expanded under `cards`.
     moves: tuple[str, ...] = ()
     # For each of `moves`, the written move that it is part of or follows: from 1, or 0 for none.
@@ -58,6 +55,7 @@ class Verdict:
         names = "valid outcome moves_written single_card_moves failed_move reason metric format"
         record = {name: getattr(self, name) for name in names.split()}
         return record | {
+            "winning_move": self.winning_move,
             "autoplay": self.autoplay,
             "empty_column": self.empty_column,
             "notes": list(self.notes),
@@ -66,86 +64,91 @@ class Verdict:
         }
 
 
-@dataclass(frozen=True)
-class Conventions:
-    """What overrides the guesses that the notation suggests."""
-
-    autoplay: str = "auto"
-    empty_column: str = "auto"
-
-    def __post_init__(self) -> None:
-        check_choice("autoplay rule", self.autoplay, ("auto", *AUTOPLAY_RULES))
-        check_choice("reading", self.empty_column, ("auto", *EMPTY_COLUMN_READINGS))
-
-
-GUESSED = Conventions()
-
-
 def judge(problem: Problem, written: Written, conventions: Conventions = GUESSED) -> Verdict:
-    board, metric = problem.board, problem.metric
-    common: dict[str, Any] = {
-        "moves_written": len(written.moves),
-        "written_moves": tuple(written.spellings or map(str, written.moves)),
-        "metric": metric,
-        "format": written.format,
-        "_start": board,
-    }
+    unplayed = Verdict(
+        outcome="illegal",
+        moves_written=len(written.moves),
+        written_moves=tuple(written.spellings or map(str, written.moves)),
+        metric=problem.metric,
+        format=written.format,
+        notes=written.notes,
+        _start=problem.board,
+    )
+    if written.unreadable:
+        return replace(unplayed, outcome="unreadable", reason=written.unreadable)
     if written.gave_up:
         report = "the solver reports no solution, which does not prove that there is none"
-        return Verdict(outcome="no_solution", reason=report, **common)
-    if written.start not in (None, board.columns):
-        mismatch = "the solution starts from another position than this board"
-        return Verdict(outcome="illegal", reason=mismatch, **common)
+        return replace(unplayed, outcome="no_solution", reason=report)
+    if not may_start_from(problem.board, written):
+        return replace(unplayed, reason="the solution starts from another position than this board")
+    tried = conventions.to_try(problem.board, written)
+    play = _best_play(problem, written, tried)
+    verdict = _checked(problem, play, written.broken, unplayed)
+    return replace(verdict, notes=(*written.notes, *_notes(verdict, play, tried)))
 
-    play, autoplay, empty_column = _best_play(board, written, conventions)
-    numbered = play.whole if metric == "runs" else play.singles
-    # The interpreter only proposes. The plain replay has the last word on what it made.
+
+def may_start_from(board: Board, written: Written) -> bool:
+    if written.start is None:
+        return True
+    # Moves that name their cards mean the same in any order of the columns.
+    if written.cards:
+        return sorted(written.start.columns) == sorted(board.columns)
+    return written.start.columns == board.columns
+
+
+def _best_play(problem: Problem, written: Written, tried: list[Convention]) -> Play:
+    is_literal = (
+        all(convention.autoplay == "none" for convention in tried)
+        and written.format != "macroxue"
+        and all(move.cards == 1 and move.target != ANY_CELL for move in written.moves)
+    )
+    if is_literal or problem.board.rules.family != "freecell":
+        numbered = list(enumerate(written.moves, 1))
+        return Play(Convention(), numbered, numbered, len(numbered))
+    plays = []
+    for convention in tried:
+        plays.append(Interpreter(problem.board, written, convention).read())
+        if plays[-1].is_exact_win:
+            break
+    best = max(plays, key=lambda play: play.merit)
+    return replace(best, is_complete=best.is_won or all(play.is_complete for play in plays))
+
+
+def _checked(problem: Problem, play: Play, broken: str | None, unplayed: Verdict) -> Verdict:
+    """The interpreter only proposes. The plain replay has the last word on what it made."""
+    numbered = play.whole if problem.metric == "runs" else play.singles
+    done, error = play.done, play.error or broken
     fault = find_fault(problem, [move for _, move in numbered])
-    failed_move, reason = play.done + 1, play.error or written.broken
     if fault and fault.move:
         if play.singles is not play.whole and not problem.constraints:
             raise InternalError(f"an expanded solution does not replay: {fault}")
-        failed_move, reason = max(1, numbered[fault.move - 1][0]), fault.reason
+        done, error = max(0, numbered[fault.move - 1][0] - 1), fault.reason
         numbered = numbered[: fault.move - 1]
-    notes = written.notes
-    if empty_column == "search":
-        notes += ("the counts of cards moved to empty columns were inferred",)
-    if not play.is_complete:
-        notes += ("not every reading of the counts could be tried",)
-    return Verdict(
-        outcome="illegal" if reason else "unfinished" if fault else "won",
-        failed_move=failed_move if reason else None,
-        reason=f"move {failed_move}: {reason}" if reason else fault and fault.reason,
+        fault = find_fault(problem, [move for _, move in numbered])
+    verdict = replace(
+        unplayed,
         moves=tuple(str(move) for _, move in numbered),
         written_numbers=tuple(number for number, _ in numbered),
-        single_card_moves=len(play.singles if metric == "runs" else numbered),
-        autoplay=autoplay,
-        empty_column=empty_column,
-        notes=notes,
-        **common,
+        single_card_moves=len(play.singles if problem.metric == "runs" else numbered),
+        autoplay=play.convention.autoplay,
+        empty_column=play.convention.empty_column,
     )
+    if not fault and (done or not error):
+        return replace(verdict, outcome="won", winning_move=done)
+    if error:
+        return replace(verdict, failed_move=done + 1, reason=f"move {done + 1}: {error}")
+    return replace(verdict, outcome="unfinished", reason=fault and fault.reason)
 
 
-def _best_play(board: Board, written: Written, conventions: Conventions) -> tuple[Play, str, str]:
-    autoplays = written.autoplay if conventions.autoplay == "auto" else [conventions.autoplay]
-    readings = written.empty_column
-    if conventions.empty_column != "auto":
-        readings = [conventions.empty_column]
-    is_literal = [*autoplays] == ["none"] and written.format != "macroxue"
-    if board.rules.family != "freecell" or (is_literal and all(map(_is_plain, written.moves))):
-        numbered = list(enumerate(written.moves, 1))
-        return Play(numbered, numbered, len(numbered)), "none", "one"
-    best: tuple[Play, str, str] | None = None
-    for reading, autoplay in product(readings, autoplays):
-        play = Interpreter(board, written, autoplay, reading).read()
-        if best is None or play.merit > best[0].merit:
-            best = play, autoplay, reading
-        best[0].is_complete &= play.is_complete or best[0].merit[0]
-        if play.merit[0]:
-            break
-    assert best is not None
-    return best
-
-
-def _is_plain(move: Move) -> bool:
-    return move.cards == 1 and move.target != ANY_CELL
+def _notes(verdict: Verdict, play: Play, tried: list[Convention]) -> Iterator[str]:
+    if verdict.winning_move and (extra := verdict.moves_written - verdict.winning_move):
+        follow = "move follows" if extra == 1 else "moves follow"
+        yield f"the game is won at move {verdict.winning_move}, and {extra} more {follow}"
+    if play.convention.waits:
+        yield "no card went home by itself until after the first move, as in FreeCell Pro"
+    if play.convention.empty_column == "search":
+        yield "the counts of cards moved to empty columns were inferred"
+    if not play.is_complete:
+        yield "not every reading of the counts could be tried"
+    if not verdict.valid and len(tried) > 1 and play.singles is not play.whole:
+        yield f"no convention wins; tried {describe(tried)}"

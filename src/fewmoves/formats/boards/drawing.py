@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import RANKS, SUITS, Card, is_red, make_card
+from fewmoves.cards.card import RANKS, SUITS, Card, card_name, is_red, make_card
 from fewmoves.cards.moves import CELL_NAMES
 from fewmoves.formats.card_names import SUIT_SYMBOLS
 from fewmoves.formats.words import plural
@@ -28,9 +28,11 @@ def drawing(board: Board, *, with_symbols: bool = False) -> list[Span]:
 def _face(card: Card | None, suits: str, is_face_down: bool = False) -> Span:
     if card is None:
         return Span("--", "dim")
-    name = RANKS[card // 4] + suits[card % 4]
     colour = "red" if is_red(card) else "default"
-    return Span(name.lower(), f"dim {colour}") if is_face_down else Span(name, f"bold {colour}")
+    if is_face_down:
+        # A suit's symbol has no lower case, so a copy of the text would lose the mark.
+        return Span(card_name(card).lower(), f"dim {colour}")
+    return Span(RANKS[card // 4] + suits[card % 4], f"bold {colour}")
 
 
 def _spaced(items: list[list[Span]]) -> list[Span]:

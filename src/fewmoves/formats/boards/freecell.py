@@ -1,38 +1,53 @@
 """Boards of the FreeCell family as text."""
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import RANKS, SUITS, card_name, make_card
+from fewmoves.cards.card import RANKS, SUITS, Card, card_name, make_card, rank_of, suit_of
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.games.freecell import DEALT_CELLS, lay_out
+from fewmoves.cards.games.freecell import lay_out
 from fewmoves.cards.rules import Rules
-from fewmoves.formats.boards import arrange
-from fewmoves.formats.boards.sheet import Entry, Sheet, foundation_heights
+from fewmoves.formats.boards.census import check_cards, checked_cells
+from fewmoves.formats.boards.sheet import Entry, Sheet, cards_of
 
 
-def read(rules: Rules, sheet: Sheet, layout: str, cells_given: bool) -> Board:
-    deck = range(4 * rules.ranks)
+def read_deck(rules: Rules, order: list[Entry]) -> Board:
+    check_cards(order, range(4 * rules.ranks))
+    return lay_out(rules, cards_of(order))
+
+
+def read(rules: Rules, sheet: Sheet) -> Board:
     if sheet.stock:
         raise InputError(f"{sheet.stock[0].place}: {rules.game} has no stock; give --game")
-    if (order := arrange.deck_line(sheet, layout)) is not None:
-        arrange.check_cards(order, deck)
-        return lay_out(rules, arrange.cards_of(order))
-    dealt = len(deck) - len(DEALT_CELLS.get(rules.game, ()))
-    columns = arrange.find_columns(sheet, rules, layout, dealt)
-    cells = arrange.find_cells(sheet, rules, cells_given)
-    heights = foundation_heights(sheet, rules.ranks)
+    deck, columns, cells = range(4 * rules.ranks), sheet.columns, checked_cells(sheet, rules)
+    heights = _foundation_heights(sheet, rules.ranks)
     home = [
         Entry(make_card(rank, suit), "the foundations")
         for suit, height in enumerate(heights)
         for rank in range(1, height + 1)
     ]
     held = [entry for entry in cells if entry]
-    arrange.check_cards([*home, *held, *(entry for column in columns for entry in column)], deck)
+    check_cards([*home, *held, *(entry for column in columns for entry in column)], deck)
     return Board(
         rules,
-        tuple(map(arrange.cards_of, columns)),
+        tuple(map(cards_of, columns)),
         tuple(entry.card if entry else None for entry in cells),
         heights,
     )
+
+
+def _foundation_heights(sheet: Sheet, most: int) -> tuple[int, ...]:
+    """Listed cards may be all that are home, or the top of each suit."""
+    heights = dict(sheet.heights or {})
+    for entry in sheet.home or []:
+        suit = suit_of(entry.card)
+        heights[suit] = max(heights.get(suit, 0), rank_of(entry.card))
+    for suit, height in heights.items():
+        if not 0 <= height <= most:
+            raise InputError(f"the foundation of {SUITS[suit]} cannot stand at {height}")
+    return tuple(heights.get(suit, 0) for suit in range(4))
+
+
+def builds_on(rules: Rules, card: Card, below: Card) -> bool:
+    return rules.builds_on(card, below)
 
 
 def cells_line(board: Board) -> str:

@@ -4,13 +4,20 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card
 from fewmoves.cards.rules import Family, Rules
 from fewmoves.formats.boards import freecell, hole, spider
-from fewmoves.formats.boards.sheet import Sheet
+from fewmoves.formats.boards.sheet import Entry, Sheet
 
 
 class BoardText(Protocol):
-    def read(self, rules: Rules, sheet: Sheet, layout: str, cells_given: bool) -> Board: ...
+    def read(self, rules: Rules, sheet: Sheet) -> Board:
+        """The sheet's columns are filled in."""
+
+    def read_deck(self, rules: Rules, order: list[Entry]) -> Board: ...
+
+    def builds_on(self, rules: Rules, card: Card, below: Card) -> bool:
+        """Whether a move can put the one card on the other."""
 
     def header(self, board: Board) -> list[str]:
         """The lines above the columns."""

@@ -1,42 +1,44 @@
 """Boards of Spider as text."""
 
+from collections import Counter
 from itertools import takewhile
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import SUITS, card_names, make_card, suit_of
+from fewmoves.cards.card import SUITS, Card, card_names, make_card, rank_of, suit_of
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.games.spider import deck_of, lay_out, order_of
 from fewmoves.cards.rules import Rules
-from fewmoves.formats.boards import arrange
-from fewmoves.formats.boards.sheet import Entry, Sheet
+from fewmoves.formats.boards.census import check_cards, checked_cells
+from fewmoves.formats.boards.sheet import Entry, Sheet, cards_of
 
 
-def read(rules: Rules, sheet: Sheet, layout: str, cells_given: bool) -> Board:
-    if sheet.stock is None and (order := arrange.deck_line(sheet, layout)) is not None:
-        arrange.check_cards(order, deck_of(rules))
-        return lay_out(rules, arrange.cards_of(order))
-    arrange.find_cells(sheet, rules, cells_given)
-    columns = arrange.find_columns(sheet, rules, "columns" if layout == "auto" else layout, 0)
-    stock = sheet.stock or []
+def read_deck(rules: Rules, order: list[Entry]) -> Board:
+    check_cards(order, deck_of(rules))
+    return lay_out(rules, cards_of(order))
+
+
+def read(rules: Rules, sheet: Sheet) -> Board:
+    checked_cells(sheet, rules)
+    columns, stock = sheet.columns, sheet.stock or []
     in_play = [entry for pile in [*columns, stock] for entry in pile]
     found = len({suit_of(entry.card) for entry in in_play})
     if len(in_play) == 8 * rules.ranks and found != rules.suits:
         raise InputError(f"the board has {found} suits, not {rules.suits}; give --suits")
-    removed = _removed_runs(sheet)
+    removed = _removed_runs(sheet, rules, in_play)
     home = [
         Entry(make_card(rank, suit), "the foundations")
         for suit, runs in enumerate(removed)
         for rank in [*range(1, rules.ranks + 1)] * runs
     ]
-    arrange.check_cards(home + in_play, deck_of(rules))
+    check_cards(home + in_play, deck_of(rules))
     if len(stock) % rules.columns:
         raise InputError(f"the stock has {len(stock)} cards, which is not a whole number of rows")
     hidden = [_count_face_down(column) for column in columns]
     board = Board(
         rules,
-        tuple(map(arrange.cards_of, columns)),
+        tuple(map(cards_of, columns)),
         foundations=removed,
-        stock=arrange.cards_of(stock),
+        stock=cards_of(stock),
         face_down=tuple(hidden),
     )
     # A fresh deal needs no marks: only its last row lies face up.
@@ -45,7 +47,13 @@ def read(rules: Rules, sheet: Sheet, layout: str, cells_given: bool) -> Board:
     return fresh if is_unmarked and fresh.columns == board.columns else board
 
 
-def _removed_runs(sheet: Sheet) -> tuple[int, ...]:
+def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Entry]) -> tuple[int, ...]:
+    if sheet.removed:
+        # Our drawing only counts them, and the missing aces tell their suits.
+        gone = Counter(deck_of(rules)) - Counter(cards_of(in_play))
+        runs = tuple(gone[make_card(1, suit)] for suit in range(4))
+        if sum(runs) == sheet.removed:
+            return runs
     if sheet.home:
         kings = [entry.card for entry in sheet.home if entry.card >= make_card(13, 0)]
         return tuple(sum(suit_of(king) == suit for king in kings) for suit in range(4))
@@ -61,6 +69,10 @@ def _count_face_down(column: list[Entry]) -> int:
         if entry.is_face_down:
             raise InputError(f"{entry.place}: a face-down card must lie under a face-up one")
     return hidden
+
+
+def builds_on(rules: Rules, card: Card, below: Card) -> bool:
+    return rank_of(card) + 1 == rank_of(below)
 
 
 def header(board: Board) -> list[str]:

@@ -34,8 +34,12 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
     ]
     if board_format == "rows":
         lines = [" ".join(row) for row in zip_longest(*columns, fillvalue="--")]
-        if fresh_order(board) and board.rules.game in ("freecell", "bakers"):
+        is_plainly_a_deal = fresh_order(board) and len(lines) != len(columns)
+        if is_plainly_a_deal and board.rules.game in ("freecell", "bakers"):
             header, lines = [], [line.rstrip(" -") for line in lines]
+        elif lines and "--" not in lines[-1] and not is_plainly_a_deal:
+            # Without any gap, the rows would pass for columns.
+            lines.append(" ".join(["--"] * len(columns)))
     elif board_format == "pysol" and board.rules.family == "freecell":
         started = [item for item in header[0].split()[1:] if not item.endswith("-0")]
         header = [" ".join(["Founds:", *started])] * bool(started) + [

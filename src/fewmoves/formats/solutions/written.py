@@ -3,22 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card
+from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move
 
 # As a move's count of cards: the notation leaves it to the position.
 IMPLIED = 0
-# As a move's target: whichever cell is free.
+# As a move's source: wherever its named card is.
+ANYWHERE = "?"
+# As a move's target: whichever cell is free, or column is empty. A card's name is a target too.
 ANY_CELL = "R"
+ANY_COLUMN = "_"
 
 MOST_MOVES = 200_000
 
-FORMATS = ("golf", "golf-pairs", "standard", "fc-solve", "macroxue", "pirorikinn39", "steps")
+FORMATS = (
+    *("golf", "golf-pairs", "standard", "fc-solve", "macroxue", "pirorikinn39", "steps"),
+    *("patsolve", "hart", "dbm"),
+)
+# The format of an entry with no moves to tell it by.
+NO_FORMAT = "none"
 AUTOPLAY_RULES = ("none", "horne", "raymond", "greedy")
+# In place of a rule: the solution itself says which cards go home after each move.
+LISTED = "listed"
 # How many cards go to an empty column when the count is implied.
 EMPTY_COLUMN_READINGS = ("one", "longest", "search")
-
-Columns = tuple[tuple[Card, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -28,14 +38,35 @@ class Written:
     # The conventions that the writer may have followed, the likeliest first.
     autoplay: Sequence[str] = ("none",)
     empty_column: Sequence[str] = ("one",)
-    # The deal's number or deck line, where the solution gives one.
+    # Each move as its author spelt it, where that is not how we would.
+    spellings: Sequence[str] = ()
+    # For each move, where the notation gives them: the first card moved, and those then home.
+    cards: Sequence[Card] = ()
+    homes: Sequence[frozenset[Card]] = ()
+
+    # What the solution says of its board: a number or a deck line, the cells, the first position.
     deal: str | None = None
-    # The first position, where the solution prints one.
-    start: Columns | None = None
+    cells: int | None = None
+    start: Board | None = None
+    # The deal comes from a line such as "#2 by hand", which might be a mere comment.
+    has_header: bool = False
+
     # The solver wrote that it found no solution.
     gave_up: bool = False
     # Why the text after the last move is no move.
     broken: str | None = None
+    # Why nothing could be read.
+    unreadable: str | None = None
     notes: tuple[str, ...] = ()
-    # Each move as its author spelt it, where that is not how we would.
-    spellings: Sequence[str] = ()
+
+
+def check_length(moves: int) -> None:
+    if moves > MOST_MOVES:
+        raise InputError(f"a solution has at most {MOST_MOVES} moves")
+
+
+def require_readable(solutions: Sequence[Written]) -> None:
+    """If not one could be read, the input is at fault, and no verdict is due."""
+    faults = [written.unreadable for written in solutions if written.unreadable]
+    if len(faults) == len(solutions):
+        raise InputError(faults[0])

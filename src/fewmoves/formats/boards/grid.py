@@ -1,0 +1,159 @@
+"""Finds the column of each card in lines that are rows, from marks, delimiters or alignment."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from fewmoves.cards.errors import InputError
+from fewmoves.formats.boards.sheet import Line, Slots
+
+# Characters from one column to the next.
+_PITCHES = range(2, 9)
+
+
+class Row(NamedTuple):
+    line: Line
+    # How many places it has.
+    width: int
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.line.words) >= self.width
+
+
+def place_cards(rows: Sequence[Row], ruler: Line | None) -> list[Slots]:
+    if delimiter := _delimiter(rows):
+        return _by_fields(rows, delimiter)
+    if not (gapped := first_blank_gap(rows)):
+        return [row.line.slots for row in rows]
+    guides = [row.line for row in rows if row.is_full][-1:] + [ruler] * bool(ruler)
+    grids = list(_under_guides(rows, guides)) or list(_evenly_spaced(rows))
+    if not grids or any(grid != grids[0] for grid in grids):
+        raise InputError(
+            f"{gapped.place}: if these lines are rows, it is unclear which column each card is "
+            "in; mark the gaps with '-', or give --board-format columns"
+        )
+    return grids[0]
+
+
+def first_blank_gap(rows: Sequence[Row]) -> Line | None:
+    """The first short row with room for a card between two of its words, or before them."""
+    indents = [row.line.words[0].start for row in rows if row.is_full]
+    for line in (row.line for row in rows if not row.is_full):
+        room = _card_width(line) + 1
+        indent = line.words[0].start - (indents[-1] if indents else line.margin)
+        if indent >= room or any(b.start - a.end > room for a, b in pairwise(line.words)):
+            return line
+    return None
+
+
+def are_padded(rows: Sequence[Row]) -> bool:
+    """Whether short rows are filled out to the length of the others, so no gap was dropped."""
+    delimiter = _delimiter(rows)
+    texts = [row.line.text for row in rows]
+    lengths = {text.count(delimiter) if delimiter else len(text) for text in texts}
+    return len(lengths) == 1 and any(row.is_full for row in rows)
+
+
+def _card_width(line: Line) -> int:
+    return min(2, *(word.end - word.start for word in line.words if word.entry))
+
+
+def _delimiter(rows: Sequence[Row]) -> str | None:
+    lines = [row.line for row in rows]
+    spaces = [line.text[a.end : b.start] for line in lines for a, b in pairwise(line.words)]
+    # A single pile has no two cards side by side.
+    spaces = spaces or [line.text for line in lines]
+    return next((mark for mark in "\t;,|" if all(mark in space for space in spaces)), None)
+
+
+def _by_fields(rows: Sequence[Row], delimiter: str) -> list[Slots]:
+    lines, width = [row.line for row in rows], max(row.width for row in rows)
+    # The bar that opens a row of a table opens no field.
+    has_border = delimiter == "|" and all(line.text.lstrip().startswith("|") for line in lines)
+    fields = [
+        [line.text.count(delimiter, 0, word.start) - has_border for word in line.words]
+        for line in lines
+    ]
+    used = sorted({field for row in fields for field in row})
+    has_spare = any(line.text.count(delimiter) - 2 * has_border >= width for line in lines)
+    if len(used) >= width:
+        # Fields that are empty in every line are not part of the board.
+        fields = [[used.index(field) for field in row] for row in fields]
+    elif used[-1] >= width or (has_spare and used[0] > 0):
+        raise InputError(
+            f"{lines[0].place}: if these lines are rows, it is unclear which empty fields are "
+            "empty columns; mark those with '-', or give --board-format columns"
+        )
+    return [_slots(line, indexes) for line, indexes in zip(lines, fields, strict=True)]
+
+
+def _slots(line: Line, indexes: Sequence[int | None]) -> Slots:
+    placed = {i: word.entry for i, word in zip(indexes, line.words, strict=True) if word.entry}
+    return [placed.get(index) for index in range(max(i or 0 for i in placed) + 1)]
+
+
+def _starts(line: Line) -> list[int]:
+    return [word.start for word in line.words]
+
+
+def _ends(line: Line) -> list[int]:
+    return [word.end - 1 for word in line.words]
+
+
+def _starts_with_narrow_tens(line: Line) -> list[int]:
+    """For a writer who lets each `10` push the rest of its row along."""
+    pushes = accumulate((word.end - word.start == 3 for word in line.words), initial=0)
+    return [word.start - push for word, push in zip(line.words, pushes, strict=False)]
+
+
+_Measure = Callable[[Line], list[int]]
+_MEASURES: tuple[_Measure, ...] = (_starts, _ends, _starts_with_narrow_tens)
+
+
+def _under_guides(rows: Sequence[Row], guides: Sequence[Line | None]) -> Iterator[list[Slots]]:
+    """A guide is a line with a word in every column."""
+    for guide in filter(None, guides):
+        for measure in _MEASURES:
+            if grid := _fit(rows, measure, measure(guide)):
+                yield grid
+
+
+def _evenly_spaced(rows: Sequence[Row]) -> Iterator[list[Slots]]:
+    width = max(row.width for row in rows)
+    for measure in _MEASURES:
+        spots = [
+            spot
+            for line, _ in rows
+            for spot, word in zip(measure(line), line.words, strict=True)
+            if word.entry
+        ]
+        margin = min(row.line.margin for row in rows)
+        for pitch in _PITCHES[_card_width(rows[0].line) - 1 :]:
+            spans_all = max(spots) - min(spots) == pitch * (width - 1)
+            first = min(spots) if spans_all else margin + (min(spots) - margin) % pitch
+            if grid := _fit(rows, measure, range(first, first + pitch * width, pitch)):
+                yield grid
+
+
+def _all_end_before(rows: Sequence[Row], spot: int) -> bool:
+    """Rows that are padded to one length show how wide the board is."""
+    lengths = {len(row.line.text) for row in rows[1:]}
+    is_padded = len(lengths) == 1 and all(row.line.text.endswith(" ") for row in rows)
+    return is_padded and lengths.pop() <= spot
+
+
+def _fit(rows: Sequence[Row], measure: _Measure, spots: Sequence[int]) -> list[Slots] | None:
+    """The rows, if each of their cards stands exactly at one of the spots."""
+    if _all_end_before(rows, spots[: rows[-1].width][-1]):
+        return None
+    columns = {spot: index for index, spot in enumerate(spots)}
+    grid = []
+    for row in rows:
+        line = row.line
+        indexes = [*range(len(line.words))] if row.is_full else [*map(columns.get, measure(line))]
+        for index, word in zip(indexes, line.words, strict=True):
+            if word.entry and (index is None or index >= row.width):
+                return None
+        grid.append(_slots(line, indexes))
+    return grid

@@ -1,0 +1,188 @@
+"""Plays a written FreeCell solution under one convention, filling in what it implies."""
+
+from typing import NamedTuple
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card, card_name, rank_of, suit_of
+from fewmoves.cards.moves import HOME, Move, place_name
+from fewmoves.formats.card_names import find_card
+from fewmoves.formats.solutions.written import (
+    ANY_CELL,
+    ANY_COLUMN,
+    ANYWHERE,
+    IMPLIED,
+    LISTED,
+    Written,
+)
+from fewmoves.grading import runs
+from fewmoves.grading.conventions import Convention, Play, goes_home
+from fewmoves.verify.games.freecell import FreeCellReferee
+from fewmoves.verify.referee import IllegalMoveError
+
+# Moves played, over all the counts that are tried for one solution. A few seconds' worth.
+MOST_TRIED_MOVES = 300_000
+
+
+class _Fork(NamedTuple):
+    """A count that is yet to be tried for a move, and the state before that move."""
+
+    cards: int
+    done: int
+    board: Board
+    arrivals: tuple[str, ...]
+    singles: int
+    whole: int
+
+
+class Interpreter:
+    def __init__(self, board: Board, written: Written, convention: Convention) -> None:
+        self._written = written
+        self._convention = convention
+        self._referee = FreeCellReferee(board, "runs")
+        # The cells in use, in order of arrival: macroxue's letters count these.
+        self._arrivals = [name for name, cell in self._referee.cells.items() if cell]
+        self._play = Play(convention)
+        self._forks: list[_Fork] = []
+        self._seen: set[tuple[int, Board]] = set()
+        self._tried = 0
+
+    def read(self) -> Play:
+        """The winning reading if there is one, or else the one that gets furthest."""
+        if not self._convention.waits:
+            self._autoplay(0)
+        self._play_on()
+        best = self._play.copy()
+        while self._forks and not best.is_exact_win and self._tried <= MOST_TRIED_MOVES:
+            fork = self._forks.pop()
+            self._return_to(fork)
+            self._play_on(fork.cards)
+            if self._play.merit > best.merit:
+                best = self._play.copy()
+        best.is_complete = best.is_won or not self._forks
+        return best
+
+    def _play_on(self, forced_count: int = 0) -> None:
+        play = self._play
+        try:
+            while play.done < len(self._written.moves):
+                self._tried += 1
+                move = self._locate(play.done)
+                counts = [forced_count] if forced_count else self._counts(move)
+                forced_count = 0
+                if len(counts) > 1 and not self._fork(counts[1:]):
+                    break
+                self._make(move._replace(cards=counts[0]), play.done + 1)
+                self._autoplay(play.done + 1)
+                play.done += 1
+        except IllegalMoveError as error:
+            play.error = str(error)
+        # If autoplay wins unaided, the written moves are not what won.
+        play.is_won = not self._referee.cards_left() and bool(play.done or not play.error)
+
+    def _fork(self, counts: list[int]) -> bool:
+        """False if this position was met at this move before."""
+        play, board = self._play, self._referee.board()
+        if (play.done, board) in self._seen:
+            return False
+        self._seen.add((play.done, board))
+        state = (play.done, board, tuple(self._arrivals), len(play.singles), len(play.whole))
+        self._forks += [_Fork(count, *state) for count in reversed(counts)]
+        return True
+
+    def _return_to(self, fork: _Fork) -> None:
+        play = self._play
+        play.done, play.error = fork.done, None
+        del play.singles[fork.singles :], play.whole[fork.whole :]
+        self._referee, self._arrivals = FreeCellReferee(fork.board, "runs"), [*fork.arrivals]
+
+    def _locate(self, index: int) -> Move:
+        """The written move, with the places that it means."""
+        move, cells = self._written.moves[index], self._referee.cells
+        if self._written.cards:
+            move = self._from_card(move, self._written.cards[index])
+        elif self._written.format == "macroxue" and move.source in cells:
+            arrival = list(cells).index(move.source)
+            if arrival >= len(self._arrivals):
+                raise IllegalMoveError(f"there is no card in cell {move.source.lower()}")
+            move = move._replace(source=self._arrivals[arrival])
+        if move.target in self._referee.piles or move.target == HOME:
+            return move
+        return move._replace(target=self._target(move))
+
+    def _from_card(self, move: Move, card: Card) -> Move:
+        """The card takes those on top of it along."""
+        source = self._place_of(card)
+        if move.source not in (ANYWHERE, source):
+            raise IllegalMoveError(f"{card_name(card)} is not in {place_name(move.source)}")
+        pile = self._referee.piles[source]
+        cards = len(pile) - pile.index(card)
+        if cards > self._referee.run_length(source):
+            raise IllegalMoveError(f"{card_name(card)} lies under {card_name(pile[-1])}")
+        return Move(source, move.target, cards)
+
+    def _place_of(self, card: Card) -> str:
+        for name, pile in self._referee.piles.items():
+            if card in pile:
+                return name
+        raise IllegalMoveError(f"{card_name(card)} is not in play")
+
+    def _target(self, move: Move) -> str:
+        referee = self._referee
+        name = card_name(referee.source(move._replace(cards=1))[-(move.cards or 1)])
+        if move.target in (ANY_CELL, ANY_COLUMN):
+            is_cell = move.target == ANY_CELL
+            for place, pile in (referee.cells if is_cell else referee.columns).items():
+                if not pile:
+                    return place
+            where = "a cell: none is free" if is_cell else "an empty column: there is none"
+            raise IllegalMoveError(f"{name} cannot go to {where}")
+        if (below := find_card(move.target)) is None:
+            return move.target
+        place = self._place_of(below)
+        if referee.columns.get(place, [])[-1:] != [below]:
+            raise IllegalMoveError(f"{name} cannot go on {move.target}: it does not end a column")
+        return place
+
+    def _counts(self, move: Move) -> list[int]:
+        referee = self._referee
+        source, target = referee.piles.get(move.source), referee.piles.get(move.target)
+        if move.cards != IMPLIED or not source or target is None:
+            return [move.cards or 1]
+        run = referee.run_length(move.source)
+        if target:
+            needed = rank_of(target[-1]) - rank_of(source[-1])
+            return [needed if 1 <= needed <= run else 1]
+        longest = min(run, referee.capacity(move.target))
+        if referee.rules.kings_only:
+            return [run if rank_of(source[-run]) == referee.rules.ranks else 1]
+        if self._convention.empty_column == "search":
+            return list(dict.fromkeys([longest, *range(1, longest)]))
+        return [longest if self._convention.empty_column == "longest" else 1]
+
+    def _make(self, move: Move, number: int) -> None:
+        referee, play = self._referee, self._play
+        spare = referee.spare_places(move.target) if move.cards > 1 else None
+        referee.play(move)
+        singles = runs.expand(move, *spare) if spare else [move]
+        play.singles += [(number, single) for single in singles]
+        play.whole.append((number, move))
+        if move.source in referee.cells:
+            self._arrivals.remove(move.source)
+        if move.target in referee.cells:
+            self._arrivals.append(move.target)
+
+    def _autoplay(self, number: int) -> None:
+        """After the written move of this number."""
+        referee, rule = self._referee, self._convention.autoplay
+        listed = self._written.homes[number - 1] if rule == LISTED and number else frozenset()
+        is_moving = rule != "none"
+        while is_moving:
+            is_moving = False
+            for name, pile in referee.piles.items():
+                by = "greedy" if pile and pile[-1] in listed else rule
+                if pile and goes_home(by, pile[-1], referee.foundations, referee.rules):
+                    self._make(Move(name, HOME), number)
+                    is_moving = True
+        for card in sorted(listed):
+            if rank_of(card) > referee.foundations[suit_of(card)]:
+                raise IllegalMoveError(f"{card_name(card)} is said to go home after it, but cannot")
