@@ -204,6 +204,12 @@ def test_empty_columns_change_nothing(plans, row):
     assert (outcomes(book), deals(book)) == (["won"] * 3 + ["no_solution"], [1, 2, 3, 11982])
 
 
+def test_a_row_that_lost_its_deal_is_not_taken_for_another(plans):
+    moves = " ".join(plans[1])
+    book = fewmoves.grade(f"1,{len(plans[1])},{moves}\n,{len(plans[1])},{moves}\n")
+    assert outcomes(book) == ["won", "unreadable"]
+
+
 def test_the_gap_of_an_unfinished_game_covers_the_position_reached():
     board = fewmoves.parse_board(ENDGAME)
     record = fewmoves.grade("1A AB", board=board, gap=True, format="golf").grades[0].to_dict()

@@ -74,11 +74,6 @@ def _unjoined(line: str, place: str) -> list[str]:
     return parts
 
 
-def is_header(text: str) -> bool:
-    header = _HEADER.match(text)
-    return bool(header and header[2])
-
-
 def is_remark(text: str, spelling: Spelling = USUAL_SPELLING) -> bool:
     """A title or comment. Skipping a line of cards by mistake would show as missing cards."""
     if text.lstrip().startswith(("#", "//")):

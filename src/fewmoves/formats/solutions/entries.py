@@ -76,8 +76,10 @@ def _has_numbered_lines(file: Passage) -> bool:
 def _is_whole_row(line: TextLine) -> bool:
     """Sure to be a deal and its solution, and not moves with commas between them."""
     entry = _row(line)
-    words = short.line_words(entry.body.text) if entry else []
-    if not entry or not words or not short.is_move(words[0]):
+    if not entry or GAVE_UP.fullmatch(entry.body.text):
+        return bool(entry)
+    words = short.line_words(entry.body.text)
+    if not words or not short.is_move(words[0]):
         return False
     return len(words) > 1 if entry.format else len(entry.body.text) > _LONGEST_WRAPPED_LINE
 
@@ -124,6 +126,12 @@ def _row(line: TextLine) -> Entry | None:
     if not deal or not any(delimiter in line.text for delimiter in ",;\t"):
         return None
     moves = [*fields, "", ""][2 if length else 1]
+    if _NUMBER_FIELD.fullmatch(moves):
+        # The moves' field is empty, and this is a statistic after it.
+        moves = ""
+    if not length and line.text[0] in ",;" and deal[1] == str(len(moves.split())):
+        # The deal's field is empty, and this is the length.
+        return None
     name = "pirorikinn39" if length and moves and "F" not in moves else None
     return Entry(Passage(moves, line.number), deal[1], name)
 

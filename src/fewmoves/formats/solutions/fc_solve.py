@@ -50,7 +50,7 @@ def read(output: Passage, rules: Rules) -> Written:
     first = next(positions, None)
     lines = [line for line in body.lines() if line.text[:5].lower() in ("move ", "move:")]
     if sentences := [line for line in lines if line.text[4] == " "]:
-        spellings = [line.text for line in sentences]
+        spellings = [" ".join(line.text.split()) for line in sentences]
         written = Written("fc-solve", [*map(_sentence, sentences)], spellings=spellings)
     elif first:
         stated = short.read_standard(short.words_of(lines), rules)

@@ -26,13 +26,15 @@ from fewmoves.formats.text import Passage, TextLine
 _CARD = "(?:10|[1-9ATJQK])[CDHS♣♦♥♠]"
 _CARDS = f"{_CARD}(?:-{_CARD})?"
 
+_BAR = r"""[ "]*+\|[ "]*+"""
+
 PATSOLVE = re.compile(
-    rf"(?:\d++[.:)]\s*+)?({_CARD})\s++(?:out|to\s++(temp|empty pile|{_CARD}))\W*+(?:#.*)?", re.I
+    rf"(?:\d++[.:)]\s*+)?(({_CARD})\s++(?:out|to\s++(temp|empty pile|{_CARD})))\W*+", re.I
 )
 # The step, the move, the cards that move, where they land, and the cards that then go home.
 HART = re.compile(
-    rf"\W*+\d++ *+\| *+(\w\w) *+\| *+({_CARDS}) *+\| *+(?:[efh]|{_CARD}) *+"
-    rf"(?:\| *+((?:{_CARDS}[;, ]*+){{0,52}}))?\W*+",
+    rf"\W*+\d++{_BAR}(\w\w){_BAR}({_CARDS}){_BAR}(?:[efh]|{_CARD})"
+    rf"(?:{_BAR}((?:{_CARDS}[;, ]*+){{0,52}}))?\W*+",
     re.I,
 )
 DBM = re.compile(
@@ -49,7 +51,7 @@ class _Step(NamedTuple):
     homes: frozenset[Card] = frozenset()
 
 
-def _written(name: str, steps: list[_Step], autoplay: tuple[str, ...] = (LISTED,)) -> Written:
+def _written(name: str, steps: list[_Step], autoplay: tuple[str, ...]) -> Written:
     return Written(
         name,
         [step.move for step in steps],
@@ -65,26 +67,28 @@ def _matches(
 ) -> Iterator[tuple[re.Match[str], str]]:
     """Titles and statistics are skipped, but a damaged move is not."""
     for number, text in lines:
-        if match := pattern.fullmatch(text):
+        if match := pattern.fullmatch(text.partition(" #")[0]):
             yield match, f"line {number}"
-        elif not text.startswith(("#", "//")) and _is_damaged(text):
+        elif _is_damaged(text):
             raise InputError(f"line {number}: {quote(text)} is not a move such as {example}")
 
 
 def _is_damaged(text: str) -> bool:
     words = text.lower().split(maxsplit=3)
     has_verb = words[1:2] in (["out"], ["to"]) and len(words[0]) <= 3
-    return has_verb or find_card(words[0]) is not None or text.count("|") > 2
+    is_row = text.count("|") > 2 and re.search(rf"\b{_CARD}\b", text)
+    is_comment = words[0] in ("#", "//")
+    return not is_comment and bool(has_verb or is_row or find_card(words[0]) is not None)
 
 
 def read_patsolve(lines: Iterable[TextLine], cards_in_play: int) -> Written:
     targets = {None: HOME, "temp": ANY_CELL, "empty pile": ANY_COLUMN}
     steps = []
     for match, place in _matches(lines, PATSOLVE, "AC out, 6D to temp or 9H to TS"):
-        onto = match[2] and match[2].lower()
+        onto = match[3] and match[3].lower()
         target = targets.get(onto) or card_name(parse_card(onto, place))
-        spelling = " ".join(match[0][match.start(1) :].split(maxsplit=4)[:4])
-        steps.append(_Step(Move(ANYWHERE, target, IMPLIED), parse_card(match[1], place), spelling))
+        spelling = " ".join(match[1].split())
+        steps.append(_Step(Move(ANYWHERE, target, IMPLIED), parse_card(match[2], place), spelling))
     is_complete = sum(step.move.target == HOME for step in steps) >= cards_in_play
     return _written("patsolve", steps, ("none",) if is_complete else AUTOPLAY_RULES)
 
@@ -100,7 +104,7 @@ def read_hart(lines: Iterable[TextLine], rules: Rules) -> Written:
         )
         first = parse_card(match[2].partition("-")[0], place)
         steps.append(_Step(move._replace(cards=IMPLIED), first, match[1], homes))
-    return _written("hart", steps)
+    return _written("hart", steps, (LISTED,) if any(s.homes for s in steps) else AUTOPLAY_RULES)
 
 
 def _span(text: str, place: str) -> range:
@@ -134,7 +138,7 @@ def read_dbm(output: Passage, rules: Rules) -> Written:
         homes = frozenset(_cards(before) - _cards(after))
         steps.append(_Step(move, before[source][-1], arrow[0].strip(), homes))
         before = after
-    return replace(_written("dbm", steps), start=read_position(first, rules), broken=broken)
+    return replace(_written("dbm", steps, (LISTED,)), start=read_position(first, rules), broken=broken)
 
 
 def _without_log(block: Passage) -> Passage:
