@@ -11,7 +11,7 @@ from typer import Argument, Option
 import fewmoves
 from fewmoves.cli import options as o
 from fewmoves.cli import verdicts
-from fewmoves.cli.output import Exit
+from fewmoves.cli.output import Exit, even_if_cut_short
 from fewmoves.cli.progress import live_bounds
 
 
@@ -20,7 +20,7 @@ def verify(
         str,
         Argument(
             metavar="BOARD",
-            help="A board; or several deals (1-100); or, alone, a file of numbered solutions.",
+            help="A board; or several deals (1-100); or, alone, solutions that name their boards.",
         ),
     ],
     solution: Annotated[str | None, Argument(metavar="SOLUTION", help=o.SOLUTION_HELP)] = None,
@@ -44,11 +44,11 @@ def verify(
     """Replay anyone's solution, or a file of many."""
     o.require_one_standard_input(source, solution)
     is_list = decks or _names_several_deals(source)
-    is_interrupted = False
     board = rules.load_board(source, board_format) if solution and not is_list else None
-    try:
+
+    def grade() -> fewmoves.Gradebook:
         with live_bounds() if gap else nullcontext() as on_progress:
-            book = fewmoves.grade(
+            return fewmoves.grade(
                 o.FileName(solution or source),
                 board=board,
                 deals=source if solution and is_list else None,
@@ -61,15 +61,13 @@ def verify(
                 **notation.keywords(),
                 **limits.keywords(),
             )
-    except fewmoves.Interrupted as interruption:
-        book, is_interrupted = interruption.result, True
-    is_single = len(book.grades) == 1 and not book.missing
-    if is_single and not is_list:
-        verdicts.print_one(book.grades[0], as_json, steps)
-    else:
-        verdicts.print_many(book, as_json)
-    if is_interrupted:
-        raise typer.Exit(Exit.INTERRUPTED)
+
+    with even_if_cut_short(grade) as book:
+        is_single = len(book.grades) == 1 and not book.missing
+        if is_single and not is_list:
+            verdicts.print_one(book.grades[0], as_json, steps)
+        else:
+            verdicts.print_many(book, as_json)
     is_valid = book.grades[0].verdict.valid if is_single else book.valid
     raise typer.Exit(Exit.DONE if is_valid else Exit.NOT_VALID)
 

@@ -138,7 +138,9 @@ def read_dbm(output: Passage, rules: Rules) -> Written:
         homes = frozenset(_cards(before) - _cards(after))
         steps.append(_Step(move, before[source][-1], arrow[0].strip(), homes))
         before = after
-    return replace(_written("dbm", steps, (LISTED,)), start=read_position(first, rules), broken=broken)
+    return replace(
+        _written("dbm", steps, (LISTED,)), start=read_position(first, rules), broken=broken
+    )
 
 
 def _without_log(block: Passage) -> Passage:

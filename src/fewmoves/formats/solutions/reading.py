@@ -9,7 +9,13 @@ from fewmoves.cards.rules import Rules, check_choice
 from fewmoves.formats.solutions import entries, fc_solve, golf_pairs, named, ours, short
 from fewmoves.formats.solutions.entries import Entry
 from fewmoves.formats.solutions.positions import split_opening_board
-from fewmoves.formats.solutions.written import FORMATS, NO_FORMAT, Written, check_length, require_readable
+from fewmoves.formats.solutions.written import (
+    FORMATS,
+    NO_FORMAT,
+    Written,
+    check_length,
+    require_readable,
+)
 from fewmoves.formats.text import MOST_SOLUTION_BYTES, Passage, check_size, clean, find_json
 
 _SHORT_FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
