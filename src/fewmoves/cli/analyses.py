@@ -76,7 +76,7 @@ def _print_options(hint: Hint) -> None:
         if lower is None:
             length, cost = "none", "loses"
         elif upper is None:
-            length, cost = f"{lower} or more", "may lose"
+            length, cost = f"{lower} or more", "may not win"
         elif lower == upper and hint.status == "optimal":
             excess = upper - len(hint.moves)
             length, cost = str(upper), f"+{excess}" if excess else "best"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from fewmoves.cards.board import Board
@@ -56,7 +57,7 @@ class Analysis:
             return None
         return len(self.steps) - self.upper_bound
 
-    @property
+    @cached_property
     def losing_move(self) -> int | None:
         """The step, from 1, before which a win was found and after which none is possible."""
         before = self.upper_bound

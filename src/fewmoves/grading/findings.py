@@ -26,7 +26,8 @@ def findings(analysis: Analysis) -> list[str]:
         cause = f"The {analysis.stop_reason.replace('_', ' ')} was reached"
         cause = "Interrupted" if analysis.stop_reason == "interrupted" else cause
         unsettled = sum(s.cost is None and s.status != "unsolvable" for s in analysis.steps)
-        lines.append(f"{cause}, with the cost of {plural(unsettled, 'move')} not settled.")
+        left = f", with the cost of {plural(unsettled, 'move')} not settled" if unsettled else ""
+        lines.append(f"{cause}{left}.")
     return lines
 
 
