@@ -1,7 +1,10 @@
 """Benchmarks of the compiled search that need no peer."""
 
 import argparse
+import csv
+import lzma
 import os
+import random
 import resource
 import runpy
 import statistics
@@ -21,6 +24,12 @@ from fewmoves.planner.budget import Budget
 from fewmoves.planner.strategy import Strategy
 
 KNOWN = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "known.py"))
+TABLE = Path(__file__).parent / "results" / "microsoft-32768.tsv.xz"
+SIDE_CONSTRAINTS = {
+    "--never-in-cell QH": fewmoves.Constraints(never_in_cell=["QH"]),
+    "--home-before 5H,2S": fewmoves.Constraints(home_before=[("5H", "2S")]),
+    "--max-cell-moves 7": fewmoves.Constraints(max_cell_moves=7),
+}
 
 
 def optima(numbers: list[int]) -> None:
@@ -34,12 +43,47 @@ def optima(numbers: list[int]) -> None:
     row(len(runs), sum(seconds), seconds[len(runs) // 2], seconds[-1], peak_mb)
 
 
-def fast(numbers: list[int]) -> None:
-    """How far --fast is above the optimum."""
-    runs = [timed(fewmoves.solve, number, fast=True) for number in numbers]
-    excess = [r.upper_bound - KNOWN["OPTIMA"][n] for n, (r, _) in zip(numbers, runs, strict=True)]
-    header("Mean excess", "Optimal", "Mean CPU ms")
-    row(sum(excess) / len(runs), excess.count(0), 1000 * sum(s for _, s in runs) / len(runs))
+def table_sample(size: int, seed: int) -> dict[int, int]:
+    """The optima of random deals that the published table has proved."""
+    with lzma.open(TABLE, "rt") as lines:
+        rows = [row for row in csv.DictReader(lines, delimiter="\t") if row["status"] == "optimal"]
+    chosen = random.Random(seed).sample(rows, size)
+    return {int(row["deal"]): int(row["length"]) for row in chosen}
+
+
+def table(size: int, seed: int) -> None:
+    """Proves random deals again, and compares with the published table."""
+    seconds = 0.0
+    for number, length in table_sample(size, seed).items():
+        result, spent = timed(fewmoves.solve, number)
+        assert (result.status, result.upper_bound) == ("optimal", length), number
+        seconds += spent
+    header("Deals that agree", "CPU s")
+    row(size, seconds)
+
+
+def fast(size: int, seed: int) -> None:
+    """How far --fast is above the optimum, on random deals of the published table."""
+    optima = table_sample(size, seed)
+    runs = [timed(fewmoves.solve, number, fast=True) for number in optima]
+    excess = [r.upper_bound - length for length, (r, _) in zip(optima.values(), runs, strict=True)]
+    header("Deals", "Mean excess", "Optimal", "Mean CPU ms")
+    row(size, f"{sum(excess) / size:.3f}", excess.count(0), 1000 * sum(s for _, s in runs) / size)
+
+
+def constraints(numbers: list[int]) -> None:
+    """Deals settled in 20 s each under a side constraint. It binds if it changes the optimum."""
+    header("Constraint", "Settled", "Binds on", "Median s", "Slowest s", "Open")
+    for name, side in SIDE_CONSTRAINTS.items():
+        runs = {n: timed(fewmoves.solve, n, constraints=side, time_limit_s=20) for n in numbers}
+        results = {number: result for number, (result, _) in runs.items()}
+        unsettled = [n for n, r in results.items() if r.status not in ("optimal", "unsolvable")]
+        binding = sum(
+            r.lower_bound != KNOWN["OPTIMA"][n] for n, r in results.items() if n not in unsettled
+        )
+        seconds = [seconds for _, seconds in runs.values()]
+        settled = len(numbers) - len(unsettled)
+        row(name, settled, binding, statistics.median(seconds), max(seconds), unsettled or "")
 
 
 def threads(numbers: list[int]) -> None:
@@ -49,7 +93,7 @@ def threads(numbers: list[int]) -> None:
     def seconds(number: int, cores: list[int]) -> float:
         os.sched_setaffinity(0, cores)
         started = time.monotonic()
-        assert fewmoves.solve(number, engine="search", jobs=len(cores)).status == "optimal"
+        assert fewmoves.solve(number, jobs=len(cores)).status == "optimal"
         return time.monotonic() - started
 
     header("Deal", "One job s", "Two jobs s", "Speed-up")
@@ -93,7 +137,7 @@ def reductions(numbers: list[int]) -> None:
 
 BENCHMARKS = {
     optima: "1-100",
-    fast: "1-100",
+    constraints: "1-20",
     threads: "39,49,70",
     runs: "1-10",
     memory: "70",
@@ -107,9 +151,14 @@ def main() -> None:
     for benchmark, deals in BENCHMARKS.items():
         command = commands.add_parser(benchmark.__name__, help=benchmark.__doc__)
         command.add_argument("--deals", default=deals)
-        command.set_defaults(benchmark=benchmark)
+        command.set_defaults(run=lambda given, on=benchmark: on(deal_numbers(given.deals)))
+    for benchmark in (fast, table):
+        command = commands.add_parser(benchmark.__name__, help=benchmark.__doc__)
+        command.add_argument("--size", type=int, default=1000)
+        command.add_argument("--seed", type=int, default=1)
+        command.set_defaults(run=lambda given, on=benchmark: on(given.size, given.seed))
     options = parser.parse_args()
-    options.benchmark(deal_numbers(options.deals))
+    options.run(options)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@ import enum
 from collections.abc import Sequence
 
 NO_COST_LIMIT: int
+MOST_CELL_MOVES: int
+NETWORK_SHAPE: dict[str, int]
 FREECELL_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]
 SPIDER_REDUCTIONS: list[str]
@@ -48,6 +50,16 @@ def freecell(
     home_before: Sequence[tuple[int, int]],
     most_cell_moves: int,
 ) -> Game: ...
+def lessons(
+    columns: Sequence[Sequence[int]],
+    cells: int,
+    same_suit: bool,
+    runs: bool,
+    weights: bytes,
+    width: int,
+    rivals: int,
+    /,
+) -> bytes: ...
 def plain_lattice_bound(columns: Sequence[Sequence[int]], ranks: int, /) -> int: ...
 def hole(
     piles: Sequence[Sequence[int]],

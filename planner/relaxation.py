@@ -6,7 +6,7 @@ from fewmoves.planner.games import fixed_moves, kernel_for
 
 
 def relaxation(problem: Problem) -> LowerBound:
-    """Side constraints only forbid plans, so a bound that ignores them holds with them too."""
+    """Side constraints only forbid plans, so this bound, which `explain` can show, ignores them."""
     kernel = kernel_for(problem)
     detours = kernel.game(problem.unconstrained(), frozenset()).root_bound()
     return LowerBound(fixed_moves(problem) + detours, kernel.RELAXATION)

@@ -3,10 +3,10 @@
 import random
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 import fewmoves
-from fewmoves.cards.constraints import NO_CONSTRAINTS
+from fewmoves.cards.constraints import NO_CONSTRAINTS, CheckedConstraints
 from fewmoves.cards.moves import DEAL, HOME, Move
 from fewmoves.verify.games import referee_for
 from fewmoves.verify.referee import IllegalMoveError
@@ -148,6 +148,25 @@ def middling_board(seed):
     game = generator.choice(["freecell"] * 4 + ["bakers", "seahaven"])
     board = fewmoves.deal(seed + 1, game=game, ranks=ranks, columns=columns, cells=max(cells, 2))
     return after_random_moves(board, generator.choice([0, 6]), generator)
+
+
+CONSTRAINT_KINDS = ("never_in_cell", "home_before", "max_cell_moves", "all")
+
+
+def random_constraints(board, kind, seed):
+    """Side constraints of one kind, or of all three, that are likely to bind."""
+    generator = random.Random(seed)
+    cards = sorted(board.cards_in_play())
+    # Any order that keeps each suit's own is one in which the cards could go home.
+    speeds = [generator.uniform(1, 3) for _ in range(4)]
+    order = sorted(cards, key=lambda card: (card // 4 + 1) * speeds[card % 4])
+    pairs = [(first, second) for first, second in combinations(order, 2) if first > second]
+    choices = {
+        "never_in_cell": frozenset(generator.sample(cards, len(cards) // 5)),
+        "home_before": tuple(generator.sample(pairs, min(len(pairs), generator.randint(1, 3)))),
+        "max_cell_moves": generator.randint(len(cards) // 8, len(cards) // 3),
+    }
+    return CheckedConstraints(**(choices if kind == "all" else {kind: choices[kind]}))
 
 
 def small_hole(seed, game):

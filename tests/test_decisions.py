@@ -13,18 +13,21 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 import pytest
-from oracle import small_freecell, small_hole, small_spider
+from oracle import random_constraints, small_freecell, small_hole, small_spider
 
 import fewmoves
+from fewmoves.cards.constraints import NO_CONSTRAINTS
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
+from fewmoves.planner.games import freecell
 
 UNLIMITED = _kernel.NO_COST_LIMIT
 SLACKS = (0, 1, 2, UNLIMITED)
 NO_NOTE = 0
 # The choice of instructions is the one switch that must change no decision.
-CARD_REDUCTIONS = [name for name in _kernel.FREECELL_REDUCTIONS if name != "vector_instructions"]
-CARDS_ONLY = {"dead_ends", "lazy_moves", "shortcuts", "tight_safe_moves"}
-RUN_REDUCTIONS = [name for name in CARD_REDUCTIONS if name not in CARDS_ONLY]
+FREECELL_REDUCTIONS = [
+    name for name in _kernel.FREECELL_REDUCTIONS if name != "vector_instructions"
+]
 
 
 def distances(sources, neighbours):
@@ -58,6 +61,10 @@ class Game:
     def piles(self, position):
         return position
 
+    def is_outdone(self, position):
+        """Whether a position that is at least as good can be reached at less cost."""
+        return False
+
     @cached_property
     def graph(self):
         """The moves from every reachable position."""
@@ -86,16 +93,16 @@ class Game:
 class FreeCell(Game):
     """A position is the sorted columns, and then the cards in cells."""
 
-    def __init__(self, board, runs=False):
-        self.board, self.rules, self.runs = board, board.rules, runs
-        self.reductions = RUN_REDUCTIONS if runs else CARD_REDUCTIONS
-        self.held = [card for card in board.cells if card is not None]
-        self.start = self.position([*board.columns, self.held])
+    reductions = FREECELL_REDUCTIONS
+
+    def __init__(self, board, metric="cards", constraints=NO_CONSTRAINTS):
+        self.problem = Problem(board, metric, constraints)
+        self.rules, self.runs = board.rules, metric == "runs"
+        held = [card for card in board.cells if card is not None]
+        self.start = FreeCell.position(self, [*board.columns, held])
 
     def kernel(self, without):
-        rules = self.rules
-        variant = rules.cells, rules.ranks, rules.builds_in_suit, rules.kings_only, self.runs
-        return _kernel.freecell(self.board.columns, self.held, *variant, without, 0, [], -1)
+        return freecell.game(self.problem, frozenset(without))
 
     def position(self, piles):
         return (*sorted(map(tuple, piles[:-1])), tuple(sorted(piles[-1])))
@@ -118,12 +125,13 @@ class FreeCell(Game):
     def moves(self, position):
         rules, columns, cells = self.rules, position[:-1], position[-1]
         in_play = {card for pile in position for card in pile}
-        free_cells = rules.cells - len(cells)
+        free_cells, constraints = rules.cells - len(cells), self.problem.constraints
         for run, rest, held in self.lifts(columns, cells):
             card = run[0]
-            if len(run) == 1 and card - 4 not in in_play:
+            earlier = (card - 4, *(a for a, b in constraints.home_before if b == card))
+            if len(run) == 1 and in_play.isdisjoint(earlier):
                 yield (*sorted(rest), held), 0
-            if len(run) == 1 and free_cells:
+            if len(run) == 1 and free_cells and card not in constraints.never_in_cell:
                 yield (*sorted(rest), tuple(sorted(held + run))), 1
             may_fill_column = not rules.kings_only or card // 4 + 1 == rules.ranks
             for index, column in enumerate(rest):
@@ -133,6 +141,32 @@ class FreeCell(Game):
                     spare_columns = 0 if rules.kings_only else columns.count(()) - (not column)
                     if len(run) <= (free_cells + 1) << spare_columns:
                         yield (*sorted(replaced(rest, index, column + run)), held), 1
+
+
+class CappedFreeCell(FreeCell):
+    """A position ends in one more pile, which holds the number of moves into cells so far."""
+
+    def __init__(self, *problem):
+        super().__init__(*problem)
+        self.start = (*self.start, (0,))
+
+    def position(self, piles):
+        return (*super().position(piles[:-1]), tuple(piles[-1]))
+
+    def is_won(self, position):
+        return not any(position[:-1])
+
+    def is_outdone(self, position):
+        thriftier = ((*position[:-1], (fewer,)) for fewer in range(position[-1][0]))
+        cost = self.from_start[position]
+        return any(self.from_start.get(other, cost) < cost for other in thriftier)
+
+    def moves(self, position):
+        *_, cells, (before,) = position
+        for child, cost in super().moves(position[:-1]):
+            cell_moves = before + (len(child[-1]) > len(cells))
+            if cell_moves <= self.problem.constraints.max_cell_moves:
+                yield (*child, (cell_moves,)), cost
 
 
 class Hole(Game):
@@ -270,7 +304,7 @@ def check_notes_within(game, decisions, cost_limit):
 
     def matters(position):
         total = game.from_start[position] + game.to_win.get(position, UNLIMITED)
-        return cost_limit == UNLIMITED or total <= cost_limit
+        return (cost_limit == UNLIMITED or total <= cost_limit) and not game.is_outdone(position)
 
     def shortest_steps(position, note):
         spent = game.from_start[position]
@@ -370,9 +404,17 @@ LARGER_BOARDS = {
 
 
 def under(metric, boards):
-    return {
-        f"{metric}, {name}": FreeCell(board, metric == "runs") for name, board in boards.items()
-    }
+    return {f"{metric}, {name}": FreeCell(board, metric) for name, board in boards.items()}
+
+
+def constrained(kind, seeds):
+    games = {}
+    for seed in seeds:
+        board = small_freecell(seed)
+        constraints = random_constraints(board, kind, seed)
+        rules = FreeCell if constraints.max_cell_moves is None else CappedFreeCell
+        games[f"{kind} {seed}"] = rules(board, "cards", constraints)
+    return games
 
 
 def holes(game, seeds):
@@ -383,6 +425,7 @@ def holes(game, seeds):
 SMALL_GAMES = {
     "cards": under("cards", SMALL_BOARDS),
     "runs": under("runs", SMALL_BOARDS),
+    "constraints": constrained("all", (3, 7, 14, 21)) | constrained("home_before", (0, 28)),
     "hole": holes("black-hole", (1, 2, 3, 4, 7, 8, 9))
     | holes("worm-hole", (1, 2, 14))
     | holes("strict-worm-hole", (52,)),
@@ -391,8 +434,13 @@ SMALL_GAMES = {
 LARGER_GAMES = {
     "cards": under("cards", LARGER_BOARDS),
     "runs": under("runs", LARGER_BOARDS),
+    "constraints": constrained("never_in_cell", (0, 3, 5, 8, 15, 21, 28, 34))
+    | constrained("home_before", (2, 3, 7, 8, 15, 21, 29, 32))
+    | constrained("max_cell_moves", (3, 4, 7, 14, 21, 26, 32))
+    | constrained("all", (0, 1, 18, 26, 34)),
     "hole": holes("black-hole", (0, 5, 6)) | holes("worm-hole", (8, 11, 15)),
 }
+WITH_NOTES = ("cards", "runs", "constraints")
 SWITCHES = [
     (family, reduction)
     for family, games in SMALL_GAMES.items()
@@ -411,7 +459,7 @@ def test_a_step_of_a_shortest_plan_is_left_everywhere(game):
     check_steps(game, Decisions(game))
 
 
-@each_game("cards")
+@each_game(*WITH_NOTES)
 def test_no_choice_of_notes_loses_a_position(game):
     check_notes(game, Decisions(game))
 
@@ -421,7 +469,7 @@ def test_the_other_reductions_hold_without_one(family, reduction):
     for game in SMALL_GAMES[family].values():
         decisions = Decisions(game, [reduction])
         check_steps(game, decisions)
-        if family == "cards":
+        if family in WITH_NOTES:
             check_notes(game, decisions)
 
 

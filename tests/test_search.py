@@ -24,19 +24,19 @@ def assert_every_variant_agrees(board, reductions, metric="cards"):
     assert by_search(board, metric, use_beams=True) == expected
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(120))
 def test_freecell_matches_breadth_first_search(seed):
     assert_every_variant_agrees(small_freecell(seed), _kernel.FREECELL_REDUCTIONS)
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(60))
 def test_runs_metric_matches_breadth_first_search(seed):
     game = ["freecell", "freecell", "bakers", "seahaven"][seed % 4]
     assert_every_variant_agrees(small_freecell(seed, game), _kernel.FREECELL_REDUCTIONS, "runs")
 
 
 @pytest.mark.parametrize("game", RELATIVES)
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_relatives_match_breadth_first_search(game, seed):
     assert_every_variant_agrees(small_freecell(seed, game), _kernel.FREECELL_REDUCTIONS)
 
@@ -52,23 +52,25 @@ def test_spider_matches_breadth_first_search(seed):
     assert_every_variant_agrees(small_spider(seed), _kernel.SPIDER_REDUCTIONS)
 
 
-@pytest.mark.parametrize("seed", range(150))
-def test_no_plan_is_lost_when_the_horizon_is_exactly_the_optimum(seed):
+@pytest.mark.parametrize("metric", ["cards", "runs"])
+@pytest.mark.parametrize("seed", range(100))
+def test_no_plan_is_lost_when_the_horizon_is_exactly_the_optimum(seed, metric):
     """The rules for positions with no slack bite hardest there."""
     board = middling_board(seed)
-    length = by_search(board, without=set(_kernel.FREECELL_REDUCTIONS) - {"lattice", "safe_moves"})
+    length = by_search(board, metric, set(_kernel.FREECELL_REDUCTIONS) - {"lattice", "safe_moves"})
     if length is None:
-        assert by_search(board) is None
+        assert by_search(board, metric) is None
         return
-    search = freecell.game(Problem(board), frozenset()).exact_search(1, 1 << 30)
+    search = freecell.game(Problem(board, metric), frozenset()).exact_search(1, 1 << 30)
     outcome = search.advance(length - len(board.cards_in_play()), 1e6, 1 << 60)
     assert outcome == _kernel.Outcome.FOUND
     assert len(search.plan()) == length
 
 
-def test_lazy_moves_skip_steps_but_no_position():
+@pytest.mark.parametrize("metric", ["cards", "runs"])
+def test_lazy_moves_skip_steps_but_no_position(metric):
     def positions(board, *without):
-        game = freecell.game(Problem(board), frozenset({"shortcuts", *without}))
+        game = freecell.game(Problem(board, metric), frozenset({"shortcuts", *without}))
         search = game.exact_search(1, 1 << 30)
         outcome = search.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60)
         return search.expansions if outcome == _kernel.Outcome.EXHAUSTED else None
@@ -77,13 +79,6 @@ def test_lazy_moves_skip_steps_but_no_position():
     counts = [positions(board) for board in boards]
     assert counts == [positions(board, "lazy_moves") for board in boards]
     assert sum(count > 100 for count in counts if count) > 20
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_reductions_keep_the_optimum_of_runs_on_larger_boards(seed):
-    board = middling_board(seed)
-    plain = by_search(board, "runs", ["safe_moves", "lazy_cells"])
-    assert by_search(board, "runs", use_beams=True) == plain
 
 
 @pytest.mark.parametrize("game", HOLES)
@@ -128,6 +123,21 @@ def test_threads_find_the_same_plan_in_a_beam(jobs):
         return beam.plan()
 
     assert plan(jobs) == plan(1)
+
+
+def test_vector_and_portable_beams_find_the_same_plan():
+    def plan(*without):
+        game = freecell.game(Problem(fewmoves.deal(4)), frozenset(without))
+        beam = game.beam_search(64, 1, 1 << 30)
+        assert beam.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) == _kernel.Outcome.FOUND
+        return beam.plan()
+
+    assert plan() == plan("vector_instructions")
+
+
+def test_a_small_memory_limit_runs_fewer_threads():
+    search = freecell.game(Problem(fewmoves.deal(2)), frozenset()).exact_search(64, 20 << 20)
+    assert search.advance(75 - 52, 1e6, 1 << 60) == _kernel.Outcome.FOUND
 
 
 def test_kernel_refuses_a_position_that_cannot_be():

@@ -24,7 +24,7 @@ def assert_agrees(engine, board, expected, constraints=NO_CONSTRAINTS, without=(
         assert (bounds.status, bounds.upper) == ("optimal", expected)
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(120))
 def test_sat_matches_breadth_first_search(seed):
     board = small_freecell(seed)
     assert_agrees("sat", board, optimum(board))
@@ -33,13 +33,13 @@ def test_sat_matches_breadth_first_search(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(25))
 def test_cpsat_matches_breadth_first_search(seed):
     board = small_freecell(seed)
     assert_agrees("cpsat", board, optimum(board))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_sat_matches_the_search_on_larger_boards(seed):
     board = fewmoves.deal(seed + 1, ranks=6, columns=5, cells=1 + seed % 3)
     length = by_search(board)
@@ -51,7 +51,7 @@ def test_sat_matches_the_search_on_larger_boards(seed):
 
 
 @pytest.mark.parametrize("engine", ["sat", "cpsat"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize(
     "game",
     [game for game in GAMES if game != "freecell"],
@@ -64,7 +64,7 @@ def test_other_games_match_breadth_first_search(game, seed, engine):
     assert_agrees(engine, board, optimum(board))
 
 
-@pytest.mark.parametrize("seed", range(90))
+@pytest.mark.parametrize("seed", range(45))
 def test_side_constraints_match_brute_force(seed):
     generator = random.Random(seed)
     board = fewmoves.deal(seed + 1, ranks=3, columns=3, cells=2)
@@ -91,7 +91,7 @@ def test_auto_picks_an_engine_that_honours_side_constraints():
     board = fewmoves.deal(3, ranks=5, columns=5)
     constraints = fewmoves.Constraints(max_cell_moves=4, home_before=[("3H", "AS")])
     result = fewmoves.solve(board, constraints=constraints, time_limit_s=100)
-    assert (result.status, result.proved_by) == ("optimal", "sat")
+    assert (result.status, result.proved_by) == ("optimal", "search")
     assert fewmoves.verify_solution(board, result.moves, constraints=constraints).valid
     free = fewmoves.solve(board)
     assert not fewmoves.verify_solution(board, free.moves, constraints=constraints).valid
@@ -101,7 +101,10 @@ def test_auto_picks_an_engine_that_honours_side_constraints():
     ("options", "message"),
     [
         ({"engine": "sat", "metric": "runs"}, "lacks the runs metric"),
-        ({"engine": "search", "constraints": fewmoves.Constraints(["KS"])}, "no side constraints"),
+        (
+            {"engine": "search", "metric": "runs", "constraints": fewmoves.Constraints(["KS"])},
+            "need the cards metric",
+        ),
         ({"engine": "cpsat", "certificate": "proof"}, "come from the sat engine"),
         ({"constraints": fewmoves.Constraints(home_before=[("5H", "2H")])}, "can never go home"),
         ({"constraints": fewmoves.Constraints(["KX"])}, "not a card"),

@@ -4,19 +4,17 @@ from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
-from fewmoves.planner.games import cost_limit, fixed_moves, if_allowed, kernel_for
+from fewmoves.planner.games import cost_limit, fixed_moves, kernel_for
 
 
 class Search:
-    """It knows no side constraints. Its bounds hold all the same, but its plan may not."""
-
     def __init__(
         self, problem: Problem, share: Share, without: frozenset[str], *, reports_bounds: bool
     ) -> None:
         """Where a solver is to prove the bound, the search reports only a plan or a loss."""
         self._problem = problem
         self._kernel = kernel_for(problem)
-        self._game = self._kernel.game(problem.unconstrained(), without)
+        self._game = self._kernel.game(problem, without)
         self._share = share
         self._reports_bounds = reports_bounds
         self._search: _kernel.Search | None = None
@@ -38,7 +36,7 @@ class Search:
         bound = LowerBound(fixed_moves(problem) + search.lower_bound, "search")
         plan = None
         if outcome == _kernel.Outcome.FOUND:
-            plan = if_allowed(problem, self._kernel.moves(problem.board, search.plan()))
+            plan = self._kernel.moves(problem.board, search.plan())
         is_out_of_memory = outcome == _kernel.Outcome.OUT_OF_MEMORY
         return Progress(bound if self._reports_bounds else None, plan, is_out_of_memory)
 

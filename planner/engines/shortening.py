@@ -7,8 +7,7 @@ from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.engines import Progress, Share, Slice
 from fewmoves.planner.engines.beams import Beams
-from fewmoves.planner.games import if_allowed
-from fewmoves.verify.replay import play_through
+from fewmoves.verify.replay import find_fault, play_through
 
 _RESTARTS = 8
 
@@ -24,7 +23,10 @@ class Shortening:
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         for plan in self._plans:
-            return Progress(plan=None if plan is None else if_allowed(self._problem, plan))
+            # A new ending knows nothing of the side constraints.
+            if plan and self._problem.constraints and find_fault(self._problem, plan):
+                return Progress()
+            return Progress(plan=plan)
         self.close()
         return Progress()
 

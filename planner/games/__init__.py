@@ -10,7 +10,6 @@ from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Family
 from fewmoves.planner import _kernel
 from fewmoves.planner.games import freecell, hole, spider
-from fewmoves.verify.replay import find_fault
 
 
 class KernelGame(Protocol):
@@ -39,8 +38,9 @@ def kernel_for(problem: Problem) -> KernelGame:
 
 
 def why_not_searchable(problem: Problem) -> str | None:
-    if problem.constraints:
-        return "the search engine has no side constraints: use --engine sat or cpsat"
+    # A run stands for single moves through the cells, and it is not settled whether those count.
+    if problem.constraints and problem.metric == "runs":
+        return "side constraints need the cards metric"
     return None
 
 
@@ -52,8 +52,3 @@ def fixed_moves(problem: Problem) -> int:
 def cost_limit(problem: Problem, horizon: int | None) -> int:
     most = _kernel.NO_COST_LIMIT
     return most if horizon is None else min(horizon - fixed_moves(problem), most)
-
-
-def if_allowed(problem: Problem, plan: list[Move]) -> list[Move] | None:
-    """A plan from the kernel, unless it breaks a side constraint."""
-    return None if problem.constraints and find_fault(problem, plan) else plan

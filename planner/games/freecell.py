@@ -6,8 +6,8 @@ from fewmoves.planner import _kernel
 
 RELAXATION = "lattice"
 HAS_BOUNDED_PLAY = False
-FIRST_WIDTH = 64
-SEARCH_SHARE = 20.0
+FIRST_WIDTH = 32
+SEARCH_SHARE = 12.0
 
 moves = spell_moves
 
@@ -26,10 +26,11 @@ def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
         without=sorted(without),
         never_in_cell=sum(1 << card for card in constraints.never_in_cell),
         home_before=constraints.home_before,
-        most_cell_moves=-1 if cap is None else min(cap, _kernel.NO_COST_LIMIT),
+        # No deal is known to need so many. Bounds hold without the cap, and plans are verified.
+        most_cell_moves=-1 if cap is None or cap > _kernel.MOST_CELL_MOVES else cap,
     )
 
 
 def fast_width(gap: int) -> int:
     # A wide gap means a cramped deal, where more lines must be kept alive.
-    return min(52 * gap, 1000)
+    return min(30 * gap, 450)

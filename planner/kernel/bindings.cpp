@@ -1,5 +1,6 @@
 // The only file of the kernel that knows about Python.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
@@ -70,6 +71,15 @@ void bind_freecell(nb::module_& module) {
       },
       "columns"_a, "cell_cards"_a, "cells"_a, "ranks"_a, "same_suit"_a, "kings_only"_a, "runs"_a,
       "without"_a, "never_in_cell"_a, "home_before"_a, "most_cell_moves"_a);
+  module.attr("MOST_CELL_MOVES") = freecell::kMostCellMoves;
+  module.attr("NETWORK_SHAPE") = freecell::network_shape();
+  module.def("lessons", [](Piles columns, int cells, bool same_suit, bool runs, nb::bytes weights,
+                           std::size_t width, int rivals) {
+    const std::span bytes(static_cast<const std::byte*>(weights.data()), weights.size());
+    const auto rows = freecell::lessons({columns, {}, cells, 13, same_suit, false, {}}, runs, bytes,
+                                        width, rivals);
+    return nb::bytes(rows.data(), rows.size() * sizeof rows[0]);
+  });
   module.def("plain_lattice_bound", [](Piles columns, int ranks) {
     return freecell::plain_root_bound({columns, {}, 0, ranks, false, false, {}});
   });

@@ -22,6 +22,7 @@ using CardSets = std::array<Cards, kPlaceCount>;
 
 constexpr Cards kAll = (Cards{1} << kCardCount) - 1;
 constexpr Cards kAces = 0xF;
+constexpr Cards kKings = kAces << 48;
 constexpr Cards kClubs = 0x1111111111111;
 
 constexpr Cards only(int card) { return Cards{1} << card; }
@@ -31,9 +32,6 @@ constexpr int lowest(Cards cards) { return std::countr_zero(cards); }
 constexpr int highest(Cards cards) { return 63 - std::countl_zero(cards); }
 constexpr Cards suit_cards(int suit) { return kClubs << suit; }
 
-// The card and the higher cards of its suit: all that cannot go home before it.
-constexpr Cards from(int card) { return kClubs << card & kAll; }
-
 // The cards of the same ranks and the other colour.
 constexpr Cards other_colour(Cards cards) {
   const Cards black = (cards | cards >> 3) & kClubs;
@@ -42,7 +40,7 @@ constexpr Cards other_colour(Cards cards) {
 }
 
 // The cards that are home or next in their suit.
-constexpr Cards due(Cards home) { return home << 4 | kAces; }
+constexpr Cards next_in_suit(Cards home) { return home << 4 | kAces; }
 
 // As && and ||, but with no branch to mispredict.
 constexpr bool all_hold(auto... conditions) { return (int{conditions} & ...); }

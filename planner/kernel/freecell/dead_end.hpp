@@ -1,4 +1,4 @@
-// DEAD ENDS: cramped positions that cannot be won within the cost limit, under `cards`.
+// DEAD ENDS: cramped positions that cannot be won within the cost limit.
 //
 // The bound counts only first detours of payers. Any other detour is wasted, and takes one from the
 // slack; so does landing where the card is doomed, as it must then move again. A space is a free
@@ -20,25 +20,33 @@
 // always at least as far on, with as much space. So each real move has either been made in it
 // already, or is one of the choices, which we then take. If the plan wins, that line does not
 // stall. Wherever there are too many choices, the test gives up and the position is kept.
+//
+// Under `runs` the test is made only with no slack, and run_metric.hpp says which detours are then
+// left. With no space they move single cards. With one, a detour may carry one card along, unless
+// it fills that space. So there is one more move that uses up nothing: while there is a space, a
+// card is lifted if the next card under it in its run has a target. With more space we give up.
 #pragma once
 
 #include "freecell/successor.hpp"
 
 namespace fewmoves::freecell {
 
+template <class Metric>
 class DeadEnd {
  public:
   // `at` is the position, which a step from `parent` has reached. `slack` may be more than its
   // true slack, but never less.
-  static bool is_reached(const Layout& parent, const Successor& at, Cards payers, int slack) {
+  static bool is_reached(const Layout& parent, const Successor& at, Cards doomed, Cards open,
+                         int slack) {
     const int space = parent.space(at.position, at.exposed);
-    if (slack + space > 1) return false;
-    const DeadEnd test(parent, at, payers);
+    if (slack + space > 1 || (slack && Metric::kRuns)) return false;
+    const DeadEnd test(parent, at, doomed, open);
     const Cards in_cells = at.position.in_cells();
     Progress start{at.position.home(), at.exposed, in_cells, in_cells, 0, space};
-    for (int card : Each{at.exposed}) start.welcome |= at.takers(card);
+    for (int card : Each{at.exposed}) start.welcome |= test.movers_.takers(card);
     const bool has_floor = parent.has_empty_column(at.exposed);
-    return slack ? test.stalls_with_waste(start) : test.stalls<kMostParkings>(start, has_floor);
+    return slack ? test.stalls_with_waste(start)
+                 : test.template stalls<kMostParkings>(start, has_floor);
   }
 
  private:
@@ -57,8 +65,8 @@ class DeadEnd {
     Cards stuck() const { return uncovered & ~moved; }
   };
 
-  DeadEnd(const Layout& parent, const Successor& at, Cards payers)
-      : parent_(parent), at_(at), payers_(payers) {}
+  DeadEnd(const Layout& parent, const Successor& at, Cards doomed, Cards open)
+      : parent_(parent), at_(at), movers_(parent, at, doomed, open) {}
 
   void make_target(Progress& game, int card) const {
     game.targets |= only(card);
@@ -72,14 +80,16 @@ class DeadEnd {
     game.has_floor |= below == kFloor;
     game.uncovered |= only(below) & kAll;
     game.targets |= only(below) & kAll;
-    game.welcome |= at_.takers(below);
+    game.welcome |= movers_.takers(below);
   }
 
   // Makes the moves that use up nothing, and says whether they win.
   bool play_free_moves(Progress& game) const {
     for (;;) {
-      const Cards ready = due(game.home) & ~game.home & (game.uncovered | game.moved);
-      const Cards leaving = (ready | (payers_ & game.welcome)) & game.stuck();
+      const Cards ready = parent_.due(game.home) & ~game.home & (game.uncovered | game.moved);
+      const Cards starting = movers_.starters & game.welcome;
+      const Cards carried = game.space ? movers_.carried_by(starting) : 0;
+      const Cards leaving = (ready | starting | carried) & game.stuck();
       if (!(ready | leaving)) return game.home == parent_.deck;
       game.home |= ready;
       game.space += count(ready & game.parked);
@@ -100,7 +110,7 @@ class DeadEnd {
       return false;
     } else {
       has_floor |= game.has_floor;
-      for (int card : Each{game.stuck() & payers_}) {
+      for (int card : Each{game.stuck() & movers_.starters}) {
         Progress next = game;
         --next.space;
         next.parked |= only(card);
@@ -118,7 +128,7 @@ class DeadEnd {
     if (play_free_moves(game) || game.space) return false;
     const Cards wasters =
         (game.parked & game.welcome) |
-        (game.stuck() & (game.welcome | (payers_ & parent_.children(game.targets))));
+        (game.stuck() & (game.welcome | (movers_.starters & parent_.children(game.targets))));
     for (int card : Each{wasters}) {
       Progress next = game;
       make_target(next, card);
@@ -135,7 +145,7 @@ class DeadEnd {
 
   const Layout& parent_;
   const Successor& at_;
-  Cards payers_;
+  typename Metric::Movers movers_;
 };
 
 }  // namespace fewmoves::freecell

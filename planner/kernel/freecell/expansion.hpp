@@ -1,15 +1,14 @@
-// The children of one position under the `cards` metric. They are gathered first and get their
-// bounds later, which gives the cache's entries time to arrive.
+// The children of one position. They are gathered first and get their bounds later, which gives the
+// cache's entries time to arrive.
 #pragma once
 
 #include <algorithm>
 #include <span>
-#include <utility>
 
 #include "freecell/bound_cache.hpp"
+#include "freecell/card_metric.hpp"
 #include "freecell/dead_end.hpp"
 #include "freecell/history.hpp"
-#include "freecell/lattice.hpp"
 
 namespace fewmoves::freecell {
 
@@ -20,7 +19,8 @@ struct Candidate {
 
   Successor next;
   Cards doomed;
-  Cards doubtful;
+  Cards open;
+  int certain;
   int least;
   int most;
   int limit;
@@ -28,50 +28,71 @@ struct Candidate {
   std::uint64_t hash;
 };
 
+// A beam caps the slack, so it keeps dead ends, which might be won with more. It makes tight safe
+// moves whatever the slack, since positions that differ only by those would crowd its layers.
+enum class Purpose { kProof, kBeam };
+
+template <class Metric>
 class Expansion {
  public:
-  enum class DeadEnds { kDrop, kKeep };
-
-  Expansion(const Deal& deal, const Reductions& reductions)
+  explicit Expansion(const Deal& deal)
       : at(deal),
-        reductions_(reductions),
+        reductions_(deal.reductions),
         use_avx2_(reductions_.vector_instructions && has_avx2()) {}
 
+  // Unpacks the position into `at`, and works out its bound afresh.
+  int load_and_bound(const Position& position, BoundCache& cache) {
+    load(position);
+    if (!reductions_.lattice) return metric_.certain;
+    const auto question = BoundCache::ask(position, metric_.open, at.exposed);
+    return metric_.certain + cache.answer(question, [&] {
+      return metric_.count_breakers(use_avx2_, at, position, metric_.open, 0, kCardCount);
+    });
+  }
+
+  // How many detours the loaded position must waste, as far as dead ends show.
+  int sure_waste() const {
+    const Successor same(at);
+    int waste = 0;
+    while (DeadEnd<Metric>::is_reached(at, same, at.doomed, metric_.open, waste)) ++waste;
+    return waste;
+  }
+
   // Finds the children that may be worth their cost.
-  std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack,
-                                 DeadEnds dead_ends) {
-    at.load(parent.key.position());
-    drops_dead_ends_ = reductions_.dead_ends && dead_ends == DeadEnds::kDrop;
-    history_ = History(at, reductions_, parent.note);
+  std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack, Purpose purpose) {
+    load(parent.key.position());
+    purpose_ = purpose;
+    history_ = History<Metric::kRuns>(at, reductions_, parent.note);
     parent_name_ = parent.name;
-    const int breakers = bound - count(at.doomed);
-    const auto doomed_after = [&](const Step& step) {
-      return (at.doomed & ~step.lifted()) | (at.covering(step.target) & only(step.card));
+    const int breakers = bound - metric_.certain;
+    const auto least_after = [&](Forecast child) {
+      return std::max(0, breakers - child.most_saved);
     };
-    const auto limit_after = [&](const Step& step) {
-      return bound + slack - step.cost() - count(doomed_after(step));
-    };
-    // Each doubtful card that is lifted saves at most one circle breaker, and one that lands adds
-    // at most one.
-    const auto least_after = [&](const Step& step) {
-      return std::max(0, breakers - count(step.lifted() & at.doubtful));
+    const auto limit_after = [&](const Step& step, Forecast child) {
+      return bound + slack - step.cost() - child.certain;
     };
     // Which steps pass cannot be predicted, so they are sifted without a branch.
     int passed = 0;
-    Steps<false>(at, reductions_, slack).for_each([&](const Step& step) {
+    Steps<Metric::kRuns>(at, reductions_, slack).for_each([&](const Step& step) {
+      const Forecast forecast = metric_.forecast(at, step);
       steps_[passed] = step;
-      passed += all_hold(least_after(step) <= limit_after(step), !history_.rules_out(at, step));
+      passed += all_hold(least_after(forecast) <= limit_after(step, forecast),
+                         !history_.rules_out(at, step));
     });
     candidates_.clear();
     for (const Step& step : std::span(steps_.data(), passed)) {
-      const Cards blocks = at.covering(step.target);
-      const Cards added = blocks ? only(step.card) & ~blocks : 0;
+      const Forecast forecast = metric_.forecast(at, step);
       Candidate& child = candidates_.emplace_back(at, step);
-      child.doomed = doomed_after(step);
-      child.doubtful = (at.doubtful & ~step.lifted()) | added;
-      child.least = least_after(step);
-      child.most = reductions_.lattice ? breakers + count(added) : 0;
-      child.limit = limit_after(step);
+      child.certain = forecast.certain;
+      child.least = least_after(forecast);
+      child.limit = limit_after(step, forecast);
+      const Cards moved = Metric::kRuns ? step.moved() : only(step.card);
+      const Cards blocking = at.covering(step.target) ? moved : moved & ~only(step.card);
+      child.doomed = at.doomed_after(step.lifted(), moved, step.target);
+      child.open = Metric::open_in(at, child.next, child.doomed,
+                                   (at.doubtful & ~step.lifted()) | (blocking & ~child.doomed));
+      // Each card that lands, or that is open again, adds at most one breaker.
+      child.most = reductions_.lattice ? breakers + count(child.open & (moved | ~metric_.open)) : 0;
       if (reductions_.safe_moves) child.next.play_safe_cards();
       if (!survives(child, child.limit - child.least)) candidates_.pop_back();
     }
@@ -80,14 +101,13 @@ class Expansion {
 
   void ask(const BoundCache& cache) {
     for (Candidate& child : candidates_) {
-      child.question = BoundCache::ask(child.next.position, child.doubtful, child.next.exposed);
+      child.question = BoundCache::ask(child.next.position, child.open, child.next.exposed);
       cache.prefetch(child.hash = child.question.hash());
     }
   }
 
   void finish(BoundCache& cache, std::vector<Child<Key>>& children) {
     for (Candidate& child : candidates_) {
-      const Step& step = child.next.step();
       int breakers = child.least;
       if (child.least < child.most) {
         breakers = cache.answer(child.question, child.hash, [&] { return count_breakers(child); });
@@ -95,58 +115,69 @@ class Expansion {
         if (breakers > child.least && !survives(child, child.limit - breakers)) continue;
       }
       children.push_back({.key = Key(child.next.position),
-                          .cost = step.cost(),
-                          .bound = count(child.doomed) + breakers,
+                          .cost = child.next.step().cost(),
+                          .bound = child.certain + breakers,
                           .note = history_.after(at, child.next),
                           .parent = parent_name_});
     }
   }
 
+  // Only for shortcuts: lazy moves count on other paths, which a beam may have dropped.
+  Note beam_note(const Candidate& child) const {
+    return history_.without_lazy_moves(history_.after(at, child.next));
+  }
+
   Layout at;
 
  private:
-  // A card may go home, into a cell, onto two parents or onto any floor.
-  static constexpr int kMostSteps = kCardCount * (4 + kMostColumns) + 1;
+  using Movers = typename Metric::Movers;
+
+  // A card may go home, into a cell, or onto two parents or any floor; and so may each run.
+  static constexpr int kMostSteps = kCardCount * (4 + kMostColumns + 3 * 12 * Metric::kRuns) + 1;
+
+  void load(const Position& position) {
+    at.load(position);
+    metric_.load(at);
+  }
 
   int count_breakers(const Candidate& child) {
-    const int card = child.next.step().card;
-    const Cards before = std::exchange(at.blocks[card], child.next.blocks(card));
-    const int found = count_circle_breakers(use_avx2_, at.blocks, child.doubtful, child.most);
-    at.blocks[card] = before;
-    return found;
+    const Step& step = child.next.step();
+    return at.with_run_on(step.moved(), step.target, [&] {
+      return metric_.count_breakers(use_avx2_, at, child.next.position, child.open, child.least,
+                                    child.most);
+    });
   }
 
   // Makes the child's tight safe moves, and says whether it may yet be won within the cost limit.
   // `slack` may be more than the child's true slack, but never less.
   //
-  // TIGHT SAFE MOVES. The cards that make detours in a plan include all doomed cards, and doubtful
-  // ones that break all circles: at least as many payers as the bound says. With no slack there are
-  // no other detours. So only payers make them, one each, and none lands where it is doomed.
-  //
-  // Say 7H can go home. It is no payer, so it stays where it is until it does, and its only use is
-  // to take a black six. If it is in a cell, or each black six is no payer or would be doomed on
-  // it, then no plan within the cost limit uses it. It goes home now, and the bound stays the same.
+  // TIGHT SAFE MOVES. With no slack few detours are left, and each metric's Movers say which. Say
+  // 7H can go home. No detour starts at it, so its only use is to take a black six. If it is in a
+  // cell, or no detour can put a black six on it, then no plan within the cost limit uses it. It
+  // goes home now, which leaves every move as much room, and the bound stays the same.
   bool survives(Candidate& child, int slack) const {
     Successor& next = child.next;
-    if (slack == 0 && reductions_.tight_safe_moves) {
+    if ((slack == 0 || purpose_ == Purpose::kBeam) && reductions_.tight_safe_moves) {
       next.play([&](Cards ready) {
-        const Cards payers = (child.doomed | child.doubtful) & ~due(next.position.home());
+        const Cards open = child.open & ~at.due(next.position.home());
+        const Movers movers(at, next, child.doomed, open);
         Cards useless = ready;
         for (int card : Each{ready & next.exposed}) {
-          if (next.takers(card) & payers) useless ^= only(card);
+          if (movers.takers(card) & movers.starters) useless ^= only(card);
         }
         return useless;
       });
     }
-    child.doubtful &= ~due(next.position.home());
-    return !drops_dead_ends_ ||
-           !DeadEnd::is_reached(at, next, child.doomed | child.doubtful, slack);
+    child.open &= ~at.due(next.position.home());
+    return purpose_ == Purpose::kBeam || !reductions_.dead_ends ||
+           !DeadEnd<Metric>::is_reached(at, next, child.doomed, child.open, slack);
   }
 
   Reductions reductions_;
   bool use_avx2_;
-  bool drops_dead_ends_ = false;
-  History history_;
+  Purpose purpose_ = Purpose::kProof;
+  Metric metric_;
+  History<Metric::kRuns> history_;
   std::uint32_t parent_name_ = 0;
   std::vector<Step> steps_ = std::vector<Step>(kMostSteps);
   std::vector<Candidate> candidates_;

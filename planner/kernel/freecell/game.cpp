@@ -1,5 +1,8 @@
 #include "freecell/game.hpp"
 
+#include <cstring>
+#include <map>
+#include <span>
 #include <stdexcept>
 
 #include "search/dispatch.hpp"
@@ -7,8 +10,8 @@
 
 FEWMOVES_BEGIN_DISPATCHED
 #include "freecell/circles.hpp"
-#include "freecell/constrained_model.hpp"
-#include "freecell/run_model.hpp"
+#include "freecell/lessons.hpp"
+#include "freecell/run_metric.hpp"
 FEWMOVES_END_DISPATCHED
 
 namespace fewmoves::freecell {
@@ -25,22 +28,53 @@ void check(const Deal& deal) {
       if (is_sound) seen |= only(card);
     }
   }
-  for (auto [first, second] : deal.constraints.home_before) {
-    is_sound = is_sound && std::min(first, second) >= 0 && std::max(first, second) < kCardCount;
-  }
   // The cards that are home must be the lowest of their suits.
   if (!is_sound || (seen << 4 & ~seen & ((Cards{1} << 4 * deal.ranks) - 1))) {
     throw std::invalid_argument("not a position of the FreeCell family");
   }
 }
 
+static void check_constraints(const Deal& deal, bool moves_runs) {
+  const Constraints& constraints = deal.constraints;
+  const Layout plain({deal.columns, deal.cell_cards, deal.cells, deal.ranks, false, false, {}});
+  const auto is_in_play = [&](int card) {
+    return card >= 0 && card < 4 * deal.ranks && !has(plain.start.home(), card);
+  };
+  bool is_sound =
+      constraints.most_cell_moves <= kMostCellMoves && !(moves_runs && constraints.any());
+  for (auto [first, second] : constraints.home_before) {
+    is_sound = is_sound && is_in_play(first) && is_in_play(second);
+  }
+  if (!is_sound || HomeOrder(constraints).is_circular()) {
+    throw std::invalid_argument("not side constraints that the search can honour");
+  }
+}
+
 std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
   check(deal);
-  if (deal.constraints.any()) {
-    return std::make_unique<ModelGame<CardModel, Beam<ConstrainedModel>>>(std::move(deal));
-  }
-  if (moves_runs) return std::make_unique<ModelGame<RunModel>>(std::move(deal));
-  return std::make_unique<ModelGame<CardModel>>(std::move(deal));
+  check_constraints(deal, moves_runs);
+  if (moves_runs) return std::make_unique<ModelGame<Model<RunMetric>>>(std::move(deal));
+  return std::make_unique<ModelGame<Model<CardMetric>>>(std::move(deal));
+}
+
+std::map<std::string, int> network_shape() {
+  return {{"features", Features::kCount},
+          {"most_present", Features::kMostPresent},
+          {"units", Network::kUnits},
+          {"input_scale", Network::kInputScale},
+          {"output_scale", Network::kOutputScale}};
+}
+
+std::vector<std::int16_t> lessons(Deal deal, bool moves_runs, std::span<const std::byte> weights,
+                                  std::size_t width, int rivals) {
+  check(deal);
+  if (weights.size() != sizeof(Network) || rivals < 1)
+    throw std::invalid_argument("not a network, or no rival");
+  const auto network = std::make_unique<Network>();
+  std::memcpy(network.get(), weights.data(), sizeof(Network));
+  deal.network = network.get();
+  return moves_runs ? lessons_from_beam<RunMetric>(deal, width, rivals)
+                    : lessons_from_beam<CardMetric>(deal, width, rivals);
 }
 
 int plain_root_bound(const Deal& deal) {

@@ -1,6 +1,11 @@
 // FreeCell and its relatives. A plan's cost is its detours.
-// The inspector's piles are the columns, buried card first, and then the cards in cells.
+// The inspector's piles are the columns, buried card first, and then the cards in cells. Under a
+// cap, a last pile holds the number of cell moves so far.
 #pragma once
+
+#include <map>
+#include <span>
+#include <string>
 
 #include "freecell/position.hpp"
 #include "search/search.hpp"
@@ -8,6 +13,15 @@
 namespace fewmoves::freecell {
 
 std::unique_ptr<Game> make_game(Deal deal, bool moves_runs);
+
+// The sizes and scales of the beam's network, by name.
+std::map<std::string, int> network_shape();
+
+// Runs a beam whose network has these weights: those of each feature in turn, and then the outputs.
+// For each layer it gives a row for the state that led to the win, and one for each rival. A row is
+// the rough promise, and then the features, padded with the number after the last.
+std::vector<std::int16_t> lessons(Deal deal, bool moves_runs, std::span<const std::byte> weights,
+                                  std::size_t width, int rivals);
 
 // The lattice bound by branch and bound, for tests to hold the vector code to.
 int plain_root_bound(const Deal& deal);

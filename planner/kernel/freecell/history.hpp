@@ -1,4 +1,4 @@
-// Two rules that skip a step because of how its position was reached, under the `cards` metric.
+// Two rules that skip a step because of how its position was reached.
 //
 // Many paths may reach a position. The search keeps one of the cheapest, whichever came first, and
 // a note of how it ended. So neither rule may count on which path that is.
@@ -56,13 +56,24 @@
 //   - Shortcuts, dead ends and the bound drop nothing that is on a shortest plan within the cost
 //     limit, and the whole square is on one.
 //
-// The claim does need every stored position to be expanded, so the beam uses no notes.
+// The claim does need every stored position to be expanded, so the beam has only shortcuts.
+//
+// UNDER `runs` a move needs room for what it carries, and takes along what was put on its cards.
+//
+//   - If 7H carried 6C, a step that digs up 7H digs up 6C too, and both could have gone straight
+//     into the cells.
+//   - A card that has passed 8S by has been uncovered ever since, so it carries nothing. The note
+//     lapses if 8S is carried off. So the card, put on 8S at once, adds to no run that moves.
+//   - A step that carries cards needs room, as one that digs does, and so belongs before one that
+//     does neither. It is not swapped with a last step that freed a cell or used a floor. The last
+//     step must be one that carried nothing, so that it can as well come second.
 #pragma once
 
 #include "freecell/successor.hpp"
 
 namespace fewmoves::freecell {
 
+template <bool kRuns>
 class History {
  public:
   History() = default;
@@ -74,11 +85,12 @@ class History {
     const int card = place_in(note, kCard), source = place_in(note, kSource);
     if (!reductions.lazy_moves || source < 0) return;
     // No step is swapped with the last if a card can go home now, or could before it.
-    due_ = due(at.position.home());
+    due_ = at.due(at.position.home());
     if (due_ & (at.exposed | at.position.in_cells() | only(at.under[card])) & kAll) return;
     touched_ = card_in(note, kCard) | card_in(note, kSource);
     touched_ |= source == kFloor || at.under[card] == kFloor ? only(kFloor) : 0;
     cells_before_ = at.free_cells - (source == kCell);
+    had_as_much_room_ = source != kCell && !has(touched_, kFloor);
     lower_cards_ = only(card) - 1;
   }
 
@@ -97,14 +109,15 @@ class History {
     // A card that moves passes its uncovered parents by. That lapses once a parent of it is newly
     // uncovered, moves or takes a card. But the parent that the step's card leaves counts as passed
     // by, since the card could have stayed there.
+    const Cards moved = card | carried(step);
     Cards passed_by =
-        (passed_by_ | step.dug) & ~card & ~at.children(fresh | card | only(step.target));
+        (passed_by_ | step.dug) & ~moved & ~at.children(fresh | moved | only(step.target));
     passed_by |= card & ~at.children(fresh & ~only(source));
     // The note is small, so it holds only cards that could move at once. To forget one is safe.
     passed_by &= at.children(next.exposed) & (next.exposed | next.position.in_cells());
     Note note = 0;
     if (!has_played && step.target != kCell) {
-      note = noting(kCard, step.card) | (step.dug ? 0 : noting(kSource, source));
+      note = noting(kCard, step.card) | (needs_room(step) ? 0 : noting(kSource, source));
     }
     for (int field = kPassedBy; field < kFields; ++field, passed_by &= passed_by - 1) {
       note |= noting(field, lowest(passed_by | only(kFloor)));
@@ -112,14 +125,19 @@ class History {
     return note;
   }
 
+  static Note without_lazy_moves(Note note) { return note & ~(Note{63} << 6 * kSource); }
+
  private:
   // A note has six bits for each: the card that moved last, if none went home; where it came from,
-  // if it dug nothing; and three of the cards that passed a target by.
+  // if it needed no room; and three of the cards that passed a target by.
   enum Field { kCard, kSource, kPassedBy, kFields = 5 };
 
   static Note noting(int field, int place) { return (place + 1) << 6 * field; }
   static int place_in(Note note, int field) { return static_cast<int>(note >> 6 * field & 63) - 1; }
   static Cards card_in(Note note, int field) { return only(place_in(note, field) + 1) >> 1 & kAll; }
+
+  static Cards carried(const Step& step) { return kRuns ? step.carried : 0; }
+  static bool needs_room(const Step& step) { return step.dug | carried(step); }
 
   bool has_shortcut(const Layout& at, const Step& step) const {
     return any_holds((step.dug & last_card_) != 0,
@@ -128,11 +146,11 @@ class History {
 
   // Whether the step can be swapped with the last, and belongs before it.
   bool could_come_first(const Layout& at, const Step& step) const {
-    const Cards involved = step.dug | only(step.card) | only(step.target);
+    const Cards involved = step.dug | only(step.card) | carried(step) | only(step.target);
     return all_hold(!(involved & (touched_ | only(kHome) | only(kCell))),
                     !((involved | only(at.under[step.card])) & due_ & kAll),
-                    count(step.dug) <= cells_before_,
-                    any_holds(step.dug != 0, has(lower_cards_, step.card)));
+                    count(step.dug) <= cells_before_, any_holds(!carried(step), had_as_much_room_),
+                    any_holds(needs_room(step), has(lower_cards_, step.card)));
   }
 
   Cards last_card_ = 0;
@@ -140,6 +158,7 @@ class History {
   Cards touched_ = 0;    // The last step's card and what it left, with kFloor if it used a floor.
   Cards due_ = 0;
   Cards lower_cards_ = 0;
+  bool had_as_much_room_ = false;
   int cells_before_ = -1;  // Free before the last step. Negative if no step may be swapped with it.
 };
 

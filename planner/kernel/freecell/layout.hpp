@@ -1,6 +1,7 @@
 // A position unpacked into the sets that move generation and the bound read.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "freecell/position.hpp"
@@ -12,10 +13,12 @@ class Layout {
   explicit Layout(const Deal& deal)
       : deck((Cards{1} << 4 * deal.ranks) - 1),
         never_in_cell(deal.constraints.never_in_cell),
+        is_capped(deal.constraints.is_capped()),
+        most_cell_moves_(is_capped ? deal.constraints.most_cell_moves : kMostCells),
         cells_(deal.cells),
         columns_(static_cast<int>(deal.columns.size())),
         same_suit_(deal.same_suit),
-        home_before_(deal.constraints.home_before),
+        order_(deal.constraints),
         floor_takes_(deal.kings_only ? kAces << 4 * (deal.ranks - 1) : kAll) {
     for (int card : Each{deck}) children_of[card] = children(only(card));
     Cards in_columns = 0;
@@ -28,6 +31,8 @@ class Layout {
         dealt_[index][++height] = static_cast<std::uint8_t>(card);
         dealt_columns_[index] |= only(card);
         classify(card, dealt_doomed_, dealt_doubtful_);
+        if (has(children_of[below], card))
+          dealt_on_parent_[code_for(card, below) - 1] |= only(card);
         below = card;
       }
       in_columns |= dealt_columns_[index];
@@ -47,6 +52,7 @@ class Layout {
     doomed = dealt_doomed_ & as_dealt;
     doubtful = dealt_doubtful_ & as_dealt;
     free_cells = cells_ - count(position.in_cells());
+    usable_cells = std::min(free_cells, most_cell_moves_ - position.cell_moves);
     empty_columns = -count(position.on_new_floors());
     exposed = moved;
     for (int index = 0; index < columns_; ++index) {
@@ -70,18 +76,43 @@ class Layout {
   }
 
   // The cards that a card would block if it lay on `below`.
-  Cards covering(int below) const { return blocks[below] | from(below); }
+  Cards covering(int below) const { return blocks[below] | order_.from(below); }
+
+  // The cards that are home, or that can go there once they are uncovered.
+  Cards due(Cards home) const { return order_.due(home); }
+
+  // The doomed cards once some are lifted, and those of them that are `moved` lie on `target`.
+  Cards doomed_after(Cards lifted, Cards moved, int target) const {
+    return (doomed & ~lifted) | (covering(target) & moved);
+  }
+
+  // Calls `look` while `blocks` is as if the run, which may be one card, lay on `target`.
+  template <class Look>
+  int with_run_on(Cards run, int target, Look look) {
+    Cards before[13];
+    int lifted = 0;
+    for (Cards rest = run; rest; rest ^= only(target = highest(rest))) {
+      before[lifted++] = std::exchange(blocks[highest(rest)], covering(target));
+    }
+    const int seen = look();
+    for (int card : Each{run}) blocks[card] = before[--lifted];
+    return seen;
+  }
 
   // The cards that can lie on some card of the set, and those that some card of it can lie on.
   Cards children(Cards cards) const { return (same_suit_ ? cards : other_colour(cards)) >> 4; }
   Cards parents(Cards cards) const { return (same_suit_ ? cards : other_colour(cards)) << 4; }
   // A card's first or second parent, and the cards that have that parent in the set.
   int parent(int card, int code) const { return (card + 4) ^ (same_suit_ ? 0 : code); }
-  Cards children(Cards cards, int code) const {
-    if (same_suit_) return code == 1 ? cards >> 4 : 0;
-    const Cards lower_suits = kClubs * (code == 1 ? 5 : 3);
-    return ((cards & lower_suits) << code | (cards >> code & lower_suits)) >> 4;
+  Cards children(Cards cards, int code) const { return to_other_suit(cards, code) >> 4; }
+  Cards parents(Cards cards, int code) const { return to_other_suit(cards, code) << 4; }
+  // The cards of any position that lie on their first or second parent.
+  Cards lying_on_parent(const Position& other, int code) const {
+    const Cards moved_there =
+        (code == 1 ? other.first & ~other.second : other.second & ~other.first);
+    return ~other.gone & (moved_there | (dealt_on_parent_[code - 1] & ~other.moved()));
   }
+  bool builds_in_suit() const { return same_suit_; }
   Cards floor_takes() const { return floor_takes_; }
   bool continues_run(int card) const { return has(parents(only(card)) & kAll, under[card]); }
 
@@ -97,24 +128,17 @@ class Layout {
 
   // SAFE MOVES (Raymond's rule): the cards that go home as soon as they are uncovered.
   //
-  // Call a card due if it is home or next in its suit. 7H is safe if it is due, and so are the
+  // A card is due if it is home or next in its suit. 7H is safe if it is due, and so are the
   // black sixes, which could be put on it, and the red fives, which could be put on those. The
   // black fours are then home, so nothing can ever be put on one of these five cards but another of
   // them.
   //
   // Take a shortest plan. Send 7H home now, and each of the other four home when it would first
   // move, and leave out their later moves. Every other card finds its target as before, with no
-  // less room. So the new plan is legal, and no longer. For `runs`, see run_model.hpp.
+  // less room. So the new plan is legal, and no longer. For `runs`, see run_metric.hpp.
   Cards safe_cards(Cards home) const {
     const Cards wanted = parents(deck & ~due(home));
     return due(home) & ~home & ~wanted & ~parents(wanted);
-  }
-
-  // The cards that a side constraint keeps from going home for now.
-  Cards held_back(Cards home) const {
-    Cards cards = 0;
-    for (auto [first, second] : home_before_) cards |= has(home, first) ? 0 : only(second);
-    return cards;
   }
 
   // Records in `next` that `card` lies on `below`. A card back where it was dealt is as dealt, so
@@ -122,12 +146,12 @@ class Layout {
   void place(Position& next, int card, int below) const {
     const bool is_back =
         dealt_under_[card] == below && !has(next.gone | next.first | next.second, below);
-    const int code = below == kFloor ? 3 : same_suit_ ? 1 : (card ^ below) & 3;
-    next.put_in_column(card, is_back ? 0 : code);
+    next.put_in_column(card, is_back ? 0 : code_for(card, below));
   }
 
   Cards deck;
   Cards never_in_cell;
+  bool is_capped;
   Position start;
 
   Position position;
@@ -138,11 +162,12 @@ class Layout {
   // that blocks something is doubtful. With 9H over 4S and 9S over 4H, each nine blocks the other:
   // they form a circle, and one must make a detour. Doomed and doubtful cards are the payers.
   //
-  // A suit's next card is not counted as doubtful. Whatever blocks it lies over it, and so blocks
+  // A due card is not counted as doubtful. Whatever blocks it lies over it, and so blocks
   // all that it does: a circle through it is still a circle without it.
   Cards doomed = 0;
   Cards doubtful = 0;
   int free_cells = 0;
+  int usable_cells = 0;  // As many of those as the cap on cell moves allows.
   int empty_columns = 0;
   std::array<std::uint8_t, kPlaceCount> under = filled(kCell);
   CardSets blocks{};
@@ -155,20 +180,32 @@ class Layout {
     return places;
   }
 
+  Cards to_other_suit(Cards cards, int code) const {
+    if (same_suit_) return code == 1 ? cards : 0;
+    const Cards lower_suits = kClubs * (code == 1 ? 5 : 3);
+    return (cards & lower_suits) << code | (cards >> code & lower_suits);
+  }
+
+  int code_for(int card, int below) const {
+    return below == kFloor ? 3 : same_suit_ ? 1 : (card ^ below) & 3;
+  }
+
   void classify(int card, Cards& doomed_cards, Cards& doubtful_cards) const {
     doomed_cards |= blocks[card] & only(card);
     doubtful_cards |= blocks[card] ? ~blocks[card] & only(card) : 0;
   }
 
+  int most_cell_moves_;
   int cells_;
   int columns_;
   bool same_suit_;
-  std::vector<std::pair<int, int>> home_before_;
+  HomeOrder order_;
   Cards floor_takes_;
   std::array<std::array<std::uint8_t, kCardCount + 1>, kMostColumns> dealt_{};  // By height.
   std::array<Cards, kMostColumns> dealt_columns_{};
   std::array<std::uint8_t, kPlaceCount> dealt_under_ = filled(kCell);
   CardSets dealt_blocks_{};
+  Cards dealt_on_parent_[2] = {};
   Cards dealt_doomed_ = 0;
   Cards dealt_doubtful_ = 0;
 };

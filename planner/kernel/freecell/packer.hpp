@@ -14,12 +14,18 @@ class Packer {
   explicit Packer(const Deal& deal) : deal_(deal), at_(deal) {}
 
   Key pack(const Piles& piles) const {
-    require(piles.size() == deal_.columns.size() + 1);
+    const std::size_t columns = deal_.columns.size();
+    require(piles.size() == columns + 1 + at_.is_capped);
     Deal now = deal_;
-    now.columns.assign(piles.begin(), piles.end() - 1);
-    now.cell_cards = piles.back();
+    now.columns.assign(piles.begin(), piles.begin() + columns);
+    now.cell_cards = piles[columns];
     check(now);
     Position position;
+    if (at_.is_capped) {
+      require(piles.back().size() == 1);
+      position.cell_moves = piles.back()[0];
+      require(position.cell_moves >= 0 && position.cell_moves <= deal_.constraints.most_cell_moves);
+    }
     position.send_home(at_.deck);
     for (int card : now.cell_cards) position.put_in_cells(only(card));
     for (const auto& column : now.columns) {
@@ -44,6 +50,7 @@ class Packer {
     }
     piles.resize(deal_.columns.size() + 1);
     for (int card : Each{at_.position.in_cells()}) piles.back().push_back(card);
+    if (at_.is_capped) piles.push_back({at_.position.cell_moves});
     return piles;
   }
 

@@ -3,13 +3,14 @@
 
 #include <vector>
 
-#include "freecell/cards.hpp"
+#include "freecell/constraints.hpp"
 #include "search/model.hpp"
 
 namespace fewmoves::freecell {
 
 constexpr int kMostColumns = 10;
 constexpr int kMostCells = 10;
+constexpr int kMostCellMoves = 255;
 
 // Every reduction can be switched off, so that tests can show that it changes no optimum.
 struct Reductions {
@@ -23,14 +24,7 @@ struct Reductions {
   bool vector_instructions = true;
 };
 
-// Side constraints. Only the beam honours them.
-struct Constraints {
-  Cards never_in_cell = 0;
-  std::vector<std::pair<int, int>> home_before;
-  int most_cell_moves = -1;  // Negative for no cap.
-
-  bool any() const { return never_in_cell || !home_before.empty() || most_cell_moves >= 0; }
-};
+struct Network;
 
 struct Deal {
   std::vector<std::vector<int>> columns;  // Buried card first.
@@ -41,6 +35,7 @@ struct Deal {
   bool kings_only = false;
   Reductions reductions;
   Constraints constraints = {};
+  const Network* network = nullptr;  // For the beam, in place of the fitted one.
 };
 
 // Throws std::invalid_argument unless the deal is a position of the FreeCell family.
@@ -58,6 +53,7 @@ struct Position {
   Cards gone = 0;
   Cards first = 0;
   Cards second = 0;
+  int cell_moves = 0;  // Counted only if they are capped.
 
   Cards home() const { return gone & ~first; }
   Cards in_cells() const { return gone & first; }
@@ -83,17 +79,21 @@ struct Position {
   int code(int card) const { return has(first, card) | has(second, card) << 1; }
 };
 
-// A position's 156 bits in 20 bytes.
+// A position in 20 bytes. A king has no parent, so its `second` bit follows from the other two.
+// That leaves eight bits for the count of cell moves.
 class [[gnu::packed, gnu::aligned(4)]] Key {
  public:
   Key() = default;
   explicit Key(const Position& position)
       : low_(position.gone | position.second >> 32 << 52),
-        middle_(position.first | position.second >> 44 << 52),
+        middle_(position.first | (position.second & ~kKings) >> 44 << 52 |
+                Cards(position.cell_moves) << 56),
         high_(static_cast<std::uint32_t>(position.second)) {}
 
   Position position() const {
-    return {low_ & kAll, middle_ & kAll, high_ | low_ >> 52 << 32 | middle_ >> 52 << 44};
+    const Cards second = high_ | low_ >> 52 << 32 | (middle_ >> 52 & 0xF) << 44;
+    return {low_ & kAll, middle_ & kAll, second | (middle_ & ~low_ & kKings),
+            static_cast<int>(middle_ >> 56)};
   }
   bool operator==(const Key& other) const {
     return ((low_ ^ other.low_) | (middle_ ^ other.middle_) | (high_ ^ other.high_)) == 0;

@@ -1,30 +1,16 @@
 // How the beam ranks positions of equal cost: a guess at the detours still to come, in 64ths.
 //
-// The weights are a logistic fit that tells the positions on a wide beam's winning path from the
-// others in their layers, on Microsoft deals above 100,000. They never touch a proof.
+// A rough promise is linear. A careful one adds the output of a small network, whose weights
+// experiments/fit_promise.py fits. They never touch a proof.
 #pragma once
 
-#include "freecell/layout.hpp"
+#include <cstring>
+
+#include "freecell/features.hpp"
 
 namespace fewmoves::freecell {
 
 constexpr int kDetour = 64;
-
-struct BeamTraits {
-  using Deal = freecell::Deal;
-  using Key = freecell::Key;
-
-  static constexpr std::size_t kAppraisedPerPlace = 3;
-  static constexpr int kCrowding = 8;
-  // Steps that waste more detours than this are hardly ever kept.
-  static constexpr int kMostWaste = 2;
-
-  // Positions with the same cards out of their dealt places are of one kind.
-  static std::uint64_t kind(const Key& key) {
-    const Position position = key.position();
-    return mix(position.gone | position.moved(), 0);
-  }
-};
 
 // How many cards must go home before the cards in the cells can.
 inline int cell_wait(const Position& position) {
@@ -41,32 +27,36 @@ inline int rough_promise(const Position& position, Cards exposed, int bound) {
          52 * count(exposed) - 10 * count(position.home());
 }
 
-inline int promise(const Layout& at, int bound) {
-  constexpr int kFirstQueen = 44;
-  const Cards home = at.position.home();
-  const Cards next = due(home), next_two = due(next);
-  const Cards payers = at.doomed | at.doubtful;
-  Cards welcome = 0;  // The cards that could move onto a column without being doomed there.
-  Cards second = 0;   // The cards right under the exposed ones.
-  int total = kDetour * bound;
-  for (int top : Each{at.exposed}) {
-    welcome |= at.children(only(top)) & ~at.covering(top);
-    second |= only(at.under[top]);
-    Cards column = 0;
-    int bottom = top;
-    for (int card = top, depth = 0; card != kFloor; bottom = card, card = at.under[card], ++depth) {
-      total += depth * (6 * has(next, card) + 3 * has(next_two, card));
-      column |= only(card);
+// One layer of rectified units, in integers so that every machine finds the same plan.
+struct Network {
+  static constexpr int kUnits = 32;
+  // Each weight is this many times its real value.
+  static constexpr int kInputScale = 128;
+  static constexpr int kOutputScale = 16;
+
+  int correction(const Layout& at, Estimate estimate) const {
+    typedef std::int16_t Lanes __attribute__((vector_size(32), aligned(2), may_alias));
+    constexpr int kLanes = 16, kVectors = kUnits / kLanes;
+    Lanes units[kVectors] = {};
+    Features::for_each(at, estimate, [&](int feature) {
+      const auto* row = reinterpret_cast<const Lanes*>(inputs[feature]);
+      for (int v = 0; v < kVectors; ++v) units[v] += row[v];
+    });
+    std::int16_t sums[kUnits];
+    std::memcpy(sums, units, sizeof sums);
+    int total = 0;
+    for (int unit = 0; unit < kUnits; ++unit) {
+      total += std::max<std::int16_t>(sums[unit], 0) * outputs[unit];
     }
-    const bool is_cheap_to_clear = count(column & ~payers) <= 1;
-    total -= 15 * is_cheap_to_clear + 3 * (bottom / 4);
+    return total / (kInputScale * kOutputScale);
   }
-  total += 35 * (at.free_cells + at.empty_columns == 0) - 75 * at.empty_columns;
-  total += 4 * cell_wait(at.position) - 23 * count(home) - 15 * count(second & next);
-  total += 18 * count(at.doomed >> kFirstQueen) - 11 * count(at.doomed);
-  total -= 30 * count(at.doubtful & ~at.as_dealt);
-  total -= 15 * count(welcome & payers & at.exposed) + 7 * count(welcome & payers & second);
-  return total - 11 * count(welcome & at.position.in_cells()) - 10 * count(welcome & at.doomed);
-}
+
+  alignas(64) std::int16_t inputs[Features::kCount][kUnits];
+  std::int16_t outputs[kUnits];
+};
+
+inline constexpr Network kFittedNetwork = {
+#include "freecell/weights.inc"
+};
 
 }  // namespace fewmoves::freecell

@@ -29,7 +29,8 @@ struct Step {
   int target;         // A card, kFloor, kCell or kHome.
   Cards carried = 0;  // The rest of a run that moves with `card`.
 
-  Cards lifted() const { return dug | only(card) | carried; }
+  Cards moved() const { return only(card) | carried; }
+  Cards lifted() const { return dug | moved(); }
   int cost() const { return count(dug) + (target != kHome); }
 };
 
@@ -41,17 +42,18 @@ class Steps {
   Steps(const Layout& layout, const Reductions& reductions, int slack)
       : at_(layout),
         is_lazy_(reductions.lazy_cells),
-        playable_(due(at_.position.home()) & ~at_.held_back(at_.position.home())),
+        playable_(at_.due(at_.position.home())),
         safe_(reductions.safe_moves ? playable_ & at_.safe_cards(at_.position.home()) : 0) {
     const Cards idle = kRuns ? 0 : ~(at_.doomed | at_.doubtful);
     for (int top : Each{at_.exposed}) {
       Cards cover = 0;
-      for (int card = top, cells = is_lazy_ ? at_.free_cells : 0;; card = at_.under[card]) {
+      for (int card = top, cells = is_lazy_ ? at_.usable_cells : 0;; card = at_.under[card]) {
         cover_[card] = cover;
         top_[card] = static_cast<std::uint8_t>(top);
         reached_ |= only(card);
         cover |= only(card);
-        if (cells-- == 0 || has(safe_, card) || count(cover & idle) > slack) break;
+        if (cells-- == 0 || has(safe_ | at_.never_in_cell, card) || count(cover & idle) > slack)
+          break;
         if (at_.under[card] == kFloor) {
           clearable_[clearable_count_++] = cover;
           break;
@@ -78,14 +80,14 @@ class Steps {
         const int target = at_.parent(card, code);
         const Cards dug = cover_[card] | cover_[target];
         const bool is_possible = top_[card] != top_[target]
-                                     ? count(dug) <= at_.free_cells
+                                     ? count(dug) <= at_.usable_cells
                                      : has(dug, card) && at_.under[card] != target;
         if (is_possible) visit(Step{dug, card, target});
       }
     }
     if (at_.empty_columns || clearable_count_) to_floors(movable, visit);
-    if (!is_lazy_ && at_.free_cells) {
-      for (int card : Each{at_.exposed & ~safe_}) visit(Step{0, card, kCell});
+    if (!is_lazy_ && at_.usable_cells) {
+      for (int card : Each{at_.exposed & ~safe_ & ~at_.never_in_cell}) visit(Step{0, card, kCell});
     }
     if constexpr (kRuns) {
       for (int i = 0; i < clearable_count_; ++i) empty_column(clearable_[i], visit);
@@ -102,7 +104,7 @@ class Steps {
       if (has(reached_, card) && at_.under[card] == kFloor) continue;
       for (int i = 0; i < (at_.empty_columns ? 1 : clearable_count_); ++i) {
         const Cards dug = cover_[card] | (at_.empty_columns ? 0 : clearable_[i]);
-        if (count(dug) <= at_.free_cells) visit(Step{dug, card, kFloor});
+        if (count(dug) <= at_.usable_cells) visit(Step{dug, card, kFloor});
       }
     }
   }

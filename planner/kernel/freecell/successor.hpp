@@ -14,6 +14,7 @@ class Successor {
     const Cards last = step.carried ? step.carried & -step.carried : only(step.card);
     exposed &= kAll & ~step.lifted();
     position.put_in_cells(step.dug);
+    if (at_.is_capped) position.cell_moves += count(step.dug) + (step.target == kCell);
     if (step.target == kHome) {
       position.send_home(only(step.card));
     } else if (step.target == kCell) {
@@ -27,8 +28,12 @@ class Successor {
     }
   }
 
+  // The parent itself.
+  explicit Successor(const Layout& parent)
+      : position(parent.position), exposed(parent.exposed), at_(parent), step_{0, kHome, kHome} {}
+
   // The cards that can go home now.
-  Cards ready() const { return (exposed | position.in_cells()) & due(position.home()); }
+  Cards ready() const { return (exposed | position.in_cells()) & at_.due(position.home()); }
 
   void send_home(Cards cards) {
     for (int card : Each{cards & exposed}) exposed |= only(under(card));
@@ -46,13 +51,13 @@ class Successor {
     play([&](Cards cards) { return cards & at_.safe_cards(position.home()); });
   }
 
-  // For a card in a column, after a step that carries no run: what it lies on, what it blocks, and
-  // the cards that could lie on it without being doomed.
+  // For a card in a column: what it lies on, and the cards that could lie on it without being
+  // doomed. Those are lower than any card of its run, so only what lies under the run matters.
   int under(int card) const { return card == step_.card ? step_.target : at_.under[card]; }
-  Cards blocks(int card) const {
-    return card == step_.card ? at_.covering(step_.target) : at_.blocks[card];
+  Cards takers(int card) const {
+    const Cards blocks = has(step_.moved(), card) ? at_.covering(step_.target) : at_.blocks[card];
+    return at_.children_of[card] & ~blocks;
   }
-  Cards takers(int card) const { return at_.children_of[card] & ~blocks(card); }
 
   const Step& step() const { return step_; }
 

@@ -17,37 +17,29 @@ inline void trace_cell_moves(const Layout& at, Cards dug, Plan& plan) {
 template <bool kRuns>
 Plan trace_step(const Layout& at, const Reductions& reductions, const Position& end) {
   std::optional<Plan> shortest;
-  int its_cell_moves = 0;
   Steps<kRuns>(at, reductions, kNoCostLimit).for_each([&](const Step& step) {
-    if (step.dug & at.never_in_cell) return;
     Plan plan;
     trace_cell_moves(at, step.dug, plan);
     plan.emplace_back(step.card, step.target);
     Successor next(at, step);
     next.play([&](Cards ready) {
-      const Cards cards = ready & end.home() & ~at.held_back(next.position.home());
+      const Cards cards = ready & end.home();
       for (int card : Each{cards}) plan.emplace_back(card, kHome);
       return cards;
     });
-    if (Key(next.position) != Key(end)) return;
-    // Fewer moves into cells break a tie, in case they are capped.
-    if (!shortest ||
-        std::pair(plan.size(), count(step.dug)) < std::pair(shortest->size(), its_cell_moves)) {
+    if (Key(next.position) == Key(end) && (!shortest || plan.size() < shortest->size()))
       shortest = plan;
-      its_cell_moves = count(step.dug);
-    }
   });
   if (!shortest) throw std::logic_error("the search stored a step that it cannot repeat");
   return *shortest;
 }
 
-// Sends cards home until none can go, and says whether that was all of them.
-inline bool play_out(Layout& at, Position position, Plan& plan) {
+// Sends cards home until none can go.
+inline void play_out(Layout& at, Position position, Plan& plan) {
   for (;;) {
     at.load(position);
-    const Cards home = position.home();
-    const Cards ready = (at.exposed | position.in_cells()) & due(home) & ~at.held_back(home);
-    if (!ready) return home == at.deck;
+    const Cards ready = (at.exposed | position.in_cells()) & at.due(position.home());
+    if (!ready) return;
     plan.emplace_back(lowest(ready), kHome);
     position.send_home(only(lowest(ready)));
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,8 @@ namespace fewmoves {
 template <class Model>
 class Beam : public Search {
  public:
+  using Key = typename Model::Key;
+
   Beam(const typename Model::Deal& deal, std::size_t width, int threads, std::size_t memory_bytes)
       : Search(memory_bytes),
         deal_(deal),
@@ -34,14 +37,29 @@ class Beam : public Search {
     return workers_[0].model.moves(path);
   }
 
- private:
-  using Key = typename Model::Key;
+  // After kFound, for fitting promises. Each full layer on the winning path gives its state on
+  // that path, and then some others, spread evenly through the layer.
+  std::vector<Key> winners_and_rivals(std::size_t rivals) const {
+    std::vector<Key> states;
+    for (std::size_t number = next_; number; number = kept_[number].parent) {
+      const auto end = std::upper_bound(layer_starts_.begin(), layer_starts_.end(), number);
+      const std::size_t start = end[-1];
+      if (end == layer_starts_.end() || *end - start < width_ || number - start >= width_) continue;
+      states.push_back(kept_[number].key);
+      for (std::size_t i = 0; i < rivals; ++i) {
+        states.push_back(kept_[start + (i * width_ + mix(number, i) % width_) / rivals].key);
+      }
+    }
+    return states;
+  }
 
+ private:
   struct Candidate {
     Key key;
     std::uint32_t parent;
     int promise;
     int bound;
+    Note note = 0;
   };
   struct Layer {
     std::vector<Candidate> candidates;
@@ -83,7 +101,9 @@ class Beam : public Search {
     seen_.emplace(allowance_);
     kept_.emplace_back();
     const auto root = workers_[0].model.root();
-    if (root.bound <= cost_limit_) keep({root.key, 0, 0, root.bound});
+    if (root.bound <= cost_limit_) {
+      keep({root.key, 0, workers_[0].model.appraise(root.key, kNoCostLimit).promise, root.bound});
+    };
   }
 
   void expand(std::size_t end) {
@@ -95,19 +115,20 @@ class Beam : public Search {
       }
     }
     share(next_, end, [&](Worker& worker, std::size_t i) {
-      // A note may skip a step in favour of another path, which a beam may have dropped.
-      const Parent<Key> parent{
-          .key = kept_[i].key, .note = 0, .name = static_cast<std::uint32_t>(i)};
+      const Parent<Key> parent{.key = kept_[i].key,
+                               .note = kept_[i].note,
+                               .name = static_cast<std::uint32_t>(i),
+                               .promise = kept_[i].promise};
       const int bound = kept_[i].bound;
       worker.model.propose(parent, bound, cost_limit_ - cost_ - bound, worker.children);
     });
     next_ = end;
     for (Worker& worker : workers_) {
       for (const auto& child : worker.children) {
-        const Candidate candidate{child.key, child.parent, child.promise, child.bound};
+        const Candidate candidate{child.key, child.parent, child.promise, child.bound, child.note};
         if (child.cost) {
           offer(candidate, cost_ + child.cost);
-        } else if (kept_.size() - layer_start_ < 2 * width_ + 64) {
+        } else if (kept_.size() - layer_starts_.back() < 2 * width_ + 64) {
           keep(candidate);
         }
       }
@@ -133,22 +154,16 @@ class Beam : public Search {
       return;
     }
     auto finalists = choose_finalists(std::move(layers_[cost_].candidates));
-    // States of one kind tend to share one fate, so each makes the next less welcome.
-    sort_by_promise(finalists);
-    std::vector<int> alike(8 * width_);
-    for (Candidate& finalist : finalists) {
-      finalist.promise += Model::kCrowding * alike[Model::kind(finalist.key) % alike.size()]++;
-    }
-    sort_by_promise(finalists);
+    sort_for_variety(finalists, Model::kCrowding);
     finalists.resize(std::min(width_, finalists.size()));
-    layer_start_ = kept_.size();
+    layer_starts_.push_back(kept_.size());
     for (const Candidate& finalist : finalists) keep(finalist);
   }
 
   // The best candidates that are new and within the cost limit. Those passed over stay unseen, for
   // a later layer.
   std::vector<Candidate> choose_finalists(std::vector<Candidate> candidates) {
-    sort_by_promise(candidates);
+    sort_for_variety(candidates, Model::kCrowding / 4);
     Index in_layer(allowance_);
     in_layer.reserve(candidates.size());
     std::vector<Candidate> finalists;
@@ -179,7 +194,7 @@ class Beam : public Search {
   // Gives the finalists from `first` on their true bounds, and drops those beyond the cost limit.
   void appraise(std::vector<Candidate>& finalists, std::size_t first) {
     share(first, finalists.size(), [&](Worker& worker, std::size_t i) {
-      const Appraisal appraisal = worker.model.appraise(finalists[i].key);
+      const Appraisal appraisal = worker.model.appraise(finalists[i].key, cost_limit_ - cost_);
       finalists[i].bound = appraisal.bound;
       finalists[i].promise = appraisal.promise;
     });
@@ -202,6 +217,16 @@ class Beam : public Search {
     if (kept_.size() == kept_.capacity()) allowance_.take(2 * kept_.size() * sizeof(Candidate));
     seen_->fill(slot, hash, static_cast<std::uint32_t>(kept_.size()));
     kept_.push_back(candidate);
+  }
+
+  // States of one kind tend to share one fate, so each makes the next less welcome.
+  void sort_for_variety(std::vector<Candidate>& candidates, int crowding) {
+    sort_by_promise(candidates);
+    std::vector<int> alike(std::bit_ceil(2 * candidates.size()));
+    for (Candidate& candidate : candidates) {
+      candidate.promise += crowding * alike[Model::kind(candidate.key) & (alike.size() - 1)]++;
+    }
+    sort_by_promise(candidates);
   }
 
   // Promises span a small range, so counting beats comparing.
@@ -232,7 +257,7 @@ class Beam : public Search {
   std::vector<Layer> layers_;
   std::vector<Candidate> sorted_;
   std::size_t next_ = 1;
-  std::size_t layer_start_ = 1;
+  std::vector<std::size_t> layer_starts_ = {1};
   int cost_ = 0;
 };
 

@@ -17,7 +17,9 @@
 //                          as `expand` for one state, but quick: it may leave children out, gives
 //                          each a rough promise, and may give too low a bound to those that cost
 //                          something
-//   Appraisal appraise(key)  the true bound and a careful promise
+//   Appraisal appraise(key, cost_limit)
+//                          the true bound and a careful promise; or any bound beyond the limit, if
+//                          no win is within it
 //   kind(key), kCrowding   a hash shared by similar states, and the promise lost for each of them
 //   kAppraisedPerPlace     how many candidates are appraised for each one that is kept
 //
@@ -44,6 +46,7 @@ struct Parent {
   Key key;
   Note note;
   std::uint32_t name;
+  int promise = 0;  // Only in a beam.
 };
 
 template <class Key>

@@ -1,0 +1,109 @@
+// A greedy look ahead for the beam: how short of space does a position soon get?
+//
+// It digs for the due card with the fewest cards over it. Each card that it lifts goes onto a
+// parent where it is not doomed, or else is parked, even if there is no space for it.
+#pragma once
+
+#include <algorithm>
+
+#include "freecell/layout.hpp"
+
+namespace fewmoves::freecell {
+
+// Where the cards in columns lie. A card's depth counts the cards over it.
+struct Survey {
+  std::array<std::int8_t, kPlaceCount> depth{};
+  std::array<std::uint8_t, kPlaceCount> column{};  // From 1.
+  std::array<std::uint8_t, kMostColumns + 1> top{};
+};
+
+class Playout {
+ public:
+  Playout(const Layout& at, const Survey& survey)
+      : home(at.position.home()),
+        space(at.free_cells + at.empty_columns),
+        at_(at),
+        survey_(survey),
+        under_(at.under),
+        exposed_(at.exposed),
+        parked_(at.position.in_cells()) {
+    send_home();
+  }
+
+  void make_detours(int detours) {
+    for (; detours && home != at_.deck; --detours) {
+      const int card = survey_.top[easiest_column()];
+      Cards targets = 0;
+      for (int code : {1, 2}) {
+        const int parent = at_.parent(card, code);
+        targets |= Cards{!has(at_.blocks[parent], card)} << parent;
+      }
+      targets = (targets | landed_) & at_.parents(only(card)) & exposed_;
+      lift(card);
+      undoomed_lifts += !has(at_.doomed & ~landed_, card);
+      if (targets) {
+        land(card, lowest(targets));
+      } else {
+        parked_ |= only(card);
+        least_space = std::min(least_space, --space);
+      }
+      send_home();
+    }
+  }
+
+  Cards home;
+  int space;
+  int least_space = space;
+  int undoomed_lifts = 0;
+
+ private:
+  int easiest_column() const {
+    int easiest = 1 << 20;
+    for (int card : Each{at_.due(home) & ~home & at_.deck}) {
+      const int column = survey_.column[card];
+      easiest =
+          std::min(easiest, (survey_.depth[card] + growth_[column]) << 10 | card << 4 | column);
+    }
+    return easiest % 16;
+  }
+
+  void lift(int card) {
+    const int column = survey_.column[card];
+    --growth_[column];
+    survey_.top[column] = under_[card];
+    exposed_ ^= only(card) | (only(under_[card]) & kAll);
+    space += under_[card] == kFloor;
+  }
+
+  void land(int card, int target) {
+    const int column = survey_.column[card] = survey_.column[target];
+    survey_.depth[card] = static_cast<std::int8_t>(-++growth_[column]);
+    survey_.top[column] = static_cast<std::uint8_t>(card);
+    under_[card] = static_cast<std::uint8_t>(target);
+    exposed_ ^= only(card) | only(target);
+    landed_ |= only(card);
+  }
+
+  void send_home() {
+    for (Cards ready; (ready = at_.due(home) & (exposed_ | parked_));) {
+      const int card = lowest(ready);
+      home |= only(card);
+      if (has(parked_, card)) {
+        parked_ ^= only(card);
+        ++space;
+      } else {
+        lift(card);
+      }
+    }
+  }
+
+  const Layout& at_;
+  Survey survey_;
+  std::array<std::int8_t, kMostColumns + 1> growth_{};  // Of each column, since the survey.
+  std::array<std::uint8_t, kPlaceCount> under_;
+  Cards exposed_;
+  Cards parked_;
+  Cards landed_ = 0;  // These take any child, to save working out what they block.
+};
+
+}  // namespace fewmoves::freecell
