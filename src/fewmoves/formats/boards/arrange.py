@@ -101,7 +101,7 @@ def _with_empty_columns(sheet: Sheet, columns: int) -> list[Line]:
 def rows_of(sheet: Sheet, rules: Rules, *, with_top_row: bool) -> list[Row]:
     rows = [Row(line, rules.columns) for line in sheet.card_lines]
     if with_top_row:
-        rows[0] = Row(rows[0].line, rules.cells + FOUNDATIONS)
+        rows[0] = Row(rows[0].line, rules.cells + FOUNDATIONS, is_top=True)
     return rows
 
 

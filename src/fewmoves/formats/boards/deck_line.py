@@ -7,6 +7,7 @@ from itertools import islice
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import identify
 from fewmoves.cards.rules import GAMES, Rules
+from fewmoves.formats.boards.arrange import FOUNDATIONS
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 
@@ -19,7 +20,9 @@ def is_deck_line(sheet: Sheet, rules: Rules) -> bool:
         return False
     lines = [line for line in sheet.lines if not line.is_blank]
     is_list = len(lines) > _MOST_COLUMNS and all(len(line.entries) <= 1 for line in lines)
-    return is_list or len(lines) == 1
+    # With every column empty, a screen's top row is all that is left.
+    is_top_row = len(lines[0].entries) <= rules.cells + FOUNDATIONS < 4 * rules.ranks
+    return is_list or (len(lines) == 1 and not is_top_row)
 
 
 def read_deck_line(sheet: Sheet, rules: Rules, layout: str) -> Board:

@@ -14,6 +14,13 @@ from fewmoves.formats.boards.arrange import Reading
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 
+# So many more cards on their parents are unlikely to be chance.
+_TELLING_LEAD = 3
+
+
+def has_lone_colon(sheet: Sheet) -> bool:
+    return any(line.label and not line.words for line in sheet.lines)
+
 
 def is_marked_as_columns(sheet: Sheet, rules: Rules) -> bool:
     labels = [line.label for line in sheet.lines if not line.is_blank]
@@ -21,8 +28,7 @@ def is_marked_as_columns(sheet: Sheet, rules: Rules) -> bool:
         return True
     if any("row" in label for label in labels):
         return False
-    has_lone_colon = any(line.label and not line.words for line in sheet.lines)
-    if has_lone_colon or (len(labels) == rules.columns and all(labels)):
+    if has_lone_colon(sheet) or (len(labels) == rules.columns and all(labels)):
         return True
     # Blank lines stand for the empty columns, unless the text is merely double-spaced.
     pattern = "".join(" " if line.is_blank else "x" for line in sheet.lines)
@@ -61,6 +67,17 @@ def could_arise(board: Board) -> bool:
     depth = _dealt_depth(board.rules, len(board.stock))
     pairs = (pair for column in board.columns for pair in pairwise(column[depth - 1 :]))
     return all(_has_parent(board.rules, card, [below]) for below, card in pairs)
+
+
+def is_as_likely(board: Board, rival: Reading) -> bool:
+    """Play puts cards on their parents, and the wrong reading takes them off again."""
+    lead = _built_cards(rival) - _built_cards(board) if isinstance(rival, Board) else 0
+    return could_arise(board) and lead < _TELLING_LEAD
+
+
+def _built_cards(board: Board) -> int:
+    pairs = (pair for column in board.columns for pair in pairwise(column))
+    return sum(_has_parent(board.rules, card, [below]) for below, card in pairs)
 
 
 def rows_could_arise(sheet: Sheet, rules: Rules, reading: Reading) -> bool:

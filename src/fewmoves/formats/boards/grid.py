@@ -15,6 +15,8 @@ class Row(NamedTuple):
     line: Line
     # How many places it has.
     width: int
+    # It holds the cells and the foundations.
+    is_top: bool = False
 
     @property
     def is_full(self) -> bool:
@@ -120,20 +122,22 @@ def _under_guides(rows: Sequence[Row], guides: Sequence[Line | None]) -> Iterato
 
 
 def _evenly_spaced(rows: Sequence[Row]) -> Iterator[list[Slots]]:
-    width = max(row.width for row in rows)
+    """Columns count from the margin, unless both of the outer ones have cards."""
+    width, margin = max(row.width for row in rows), min(row.line.margin for row in rows)
+    widest = next((row for row in rows if not row.is_top), rows[0])
     for measure in _MEASURES:
-        spots = [
-            spot
-            for line, _ in rows
-            for spot, word in zip(measure(line), line.words, strict=True)
-            if word.entry
-        ]
-        margin = min(row.line.margin for row in rows)
-        for pitch in _PITCHES[_card_width(rows[0].line) - 1 :]:
-            spans_all = max(spots) - min(spots) == pitch * (width - 1)
-            first = min(spots) if spans_all else margin + (min(spots) - margin) % pitch
-            if grid := _fit(rows, measure, range(first, first + pitch * width, pitch)):
+        taken = {spot for row in rows for spot in _card_spots(row.line, measure)}
+        across = _card_spots(widest.line, measure)
+        for pitch in _PITCHES[_card_width(widest.line) - 1 :]:
+            spans_all = across[-1] - across[0] == pitch * (widest.width - 1)
+            first = across[0] if spans_all else margin + (across[0] - margin) % pitch
+            spots = range(first, first + pitch * width, pitch)
+            if taken <= set(spots) and (grid := _fit(rows, measure, spots)):
                 yield grid
+
+
+def _card_spots(line: Line, measure: _Measure) -> list[int]:
+    return [spot for spot, word in zip(measure(line), line.words, strict=True) if word.entry]
 
 
 def _all_end_before(rows: Sequence[Row], spot: int) -> bool:

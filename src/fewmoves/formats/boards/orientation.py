@@ -69,11 +69,11 @@ def _ambiguity(sheet: Sheet) -> InputError:
 
 def _despite_transposer(sheet: Sheet, columns: Board, rows: Reading) -> Reading:
     """fc-solve's transposer puts colons before rows too, but it writes no lone one."""
-    has_empty_column = not all(columns.columns)
     is_numbered = isinstance(rows, Board) and bool(identify(rows).name)
-    if not evidence.could_arise(columns) and not (has_empty_column and sheet.has_header):
+    is_fc_solve_board = evidence.has_lone_colon(sheet) and sheet.has_header
+    if not is_fc_solve_board and not evidence.is_as_likely(columns, rows):
         return rows if is_numbered else _ambiguity(sheet)
-    if is_numbered or not has_empty_column:
+    if is_numbered or all(columns.columns):
         warnings.warn(
             "the lines were read as columns; if they are rows, give --board-format rows",
             stacklevel=2,
@@ -89,8 +89,9 @@ def _unless_doubtful(sheet: Sheet, rules: Rules, columns: Reading) -> Reading:
         if " " in "".join("x" if slot else " " for slot in line.slots).strip():
             return _ambiguity(sheet)
     if arrange.has_lines_for_cells(sheet, rules) and not fresh_order(columns):
-        may_open_with_cells = len(sheet.card_lines[0].entries) <= rules.cells
-        if may_open_with_cells or not evidence.could_arise(columns):
+        # The first line might be the cells instead, with some aces at home.
+        others = sum(rank_of(entry.card) > 1 for entry in sheet.card_lines[0].entries)
+        if others <= rules.cells or not evidence.could_arise(columns):
             return _ambiguity(sheet)
     return columns
 
@@ -121,7 +122,7 @@ def _as_rows(sheet: Sheet, rules: Rules) -> Reading:
         if isinstance(plain, InputError)
         else [*filter(evidence.could_arise, (plain, topped))]
     )
-    if len(boards) == 1 and not (boards[0] is topped and _has_doubtful_ace(topped)):
+    if len(boards) == 1 and not (boards[0] is topped and _has_doubtful_ace(sheet, topped)):
         return boards[0]
     return InputError(
         f"{place}: unclear which of these cards are in cells or home; write those on lines that "
@@ -129,7 +130,11 @@ def _as_rows(sheet: Sheet, rules: Rules) -> Reading:
     )
 
 
-def _has_doubtful_ace(board: Board) -> bool:
-    """Some screens have the foundations on the left, and only a card at home rules that out."""
+def _has_doubtful_ace(sheet: Sheet, board: Board) -> bool:
+    """An ace in a cell may be home, if the foundations are on the left or the gaps were closed."""
     has_ace = any(card is not None and rank_of(card) == 1 for card in board.cells)
-    return has_ace and not any(board.foundations)
+    is_packed = (
+        None not in board.cells
+        and len(sheet.card_lines[0].words) < len(board.cells) + arrange.FOUNDATIONS
+    )
+    return has_ace and (is_packed or not any(board.foundations))
