@@ -11,7 +11,7 @@ from fewmoves.cards.games import dealer_for
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.boards.scanning import is_remark
+from fewmoves.formats.boards.tokens import is_remark
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.text import MOST_SOLUTION_BYTES, Passage, read_text, source_name

@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from fewmoves.cards.errors import InputError
-from fewmoves.formats.boards.scanning import MOST_LINES, MOST_WORDS
+from fewmoves.formats.boards.scanning import MOST_LINES
 from fewmoves.formats.boards.sheet import Entry, Sheet, Slots
+from fewmoves.formats.boards.tokens import MOST_WORDS
 from fewmoves.formats.card_names import SUIT_SPELLINGS, parse_card
 
 
