@@ -57,13 +57,15 @@ def print_many(book: Gradebook, as_json: bool) -> None:
     if as_json:
         print_json(book.to_dict())
         return
-    say(f"{'deal':<22}{'result':<13}{'written':>7}{'single':>8}  read as", "bold")
-    for number, grade in enumerate(book.grades, 1):
+    names = [grade.board.name or f"solution {n}" for n, grade in enumerate(book.grades, 1)]
+    width = max([21, *map(len, names)])
+    say(f"{'deal':<{width}} {'result':<13}{'written':>7}{'single':>8}  read as", "bold")
+    for name, grade in zip(names, book.grades, strict=True):
         verdict = grade.verdict
         reading = f"{verdict.format}, autoplay {verdict.autoplay}" * bool(verdict.moves_written)
         remarks = [reading, verdict.reason, *verdict.notes, _gap_text(grade), _position_text(grade)]
         print(
-            f"{grade.board.name or f'solution {number}':<21} {_OUTCOMES[verdict.outcome]:<13}"
+            f"{name:<{width}} {_OUTCOMES[verdict.outcome]:<13}"
             f"{verdict.moves_written:>7}{verdict.single_card_moves:>8}  "
             + "; ".join(filter(None, remarks))
         )
