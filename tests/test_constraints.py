@@ -6,10 +6,10 @@ from oracle import CONSTRAINT_KINDS, middling_board, optimum, random_constraints
 
 import fewmoves
 from fewmoves.cards.problem import Problem
+from fewmoves.limits import Limits
 from fewmoves.planner import _kernel, loop
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.games import freecell
-from fewmoves.planner.limits import Limits
 from fewmoves.planner.strategy import Strategy
 
 # Those whose boards breadth-first search gets through quickly.

@@ -10,8 +10,6 @@ from fewmoves.planner.games import cost_limit, kernel_for
 _WIDENING = 4
 # Choosing a layer cannot be interrupted, and must stay well under a second.
 _MOST_WIDTH = 150_000
-# A beam this wide seldom improves a plan. Narrower ones mostly do, so their turn comes sooner.
-_SELDOM_BETTER_WIDTH = 2048
 
 
 class Beams:
@@ -30,7 +28,7 @@ class Beams:
         self._earlier_states = 0
         self.width = self._kernel.FIRST_WIDTH
         self.finished_width = 0
-        # The states that the next beam is expected to take, less a discount if it is narrow.
+        # The states that the next beam is expected to take.
         self.next_cost = 0.0
         self.is_spent = False
 
@@ -57,8 +55,7 @@ class Beams:
         widening = _WIDENING ** (2 if is_outclassed and outcome != _kernel.Outcome.FOUND else 1)
         self.width *= widening
         self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self.width > _MOST_WIDTH
-        discount = min(1.0, self.width / _SELDOM_BETTER_WIDTH) ** 0.75
-        self.next_cost = discount * widening * max(beam.expansions, self.finished_width)
+        self.next_cost = widening * max(beam.expansions, self.finished_width)
         if outcome == _kernel.Outcome.FOUND:
             return Progress(plan=self._kernel.moves(self._problem.board, beam.plan()))
         return Progress()

@@ -6,7 +6,7 @@ from fewmoves.planner import _kernel
 
 RELAXATION = "lattice"
 HAS_BOUNDED_PLAY = False
-FIRST_WIDTH = 32
+FIRST_WIDTH = 48
 SEARCH_SHARE = 12.0
 
 moves = spell_moves
@@ -33,4 +33,4 @@ def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
 
 def fast_width(gap: int) -> int:
     # A wide gap means a cramped deal, where more lines must be kept alive.
-    return min(30 * gap, 450)
+    return min(26 * gap, 640)

@@ -16,6 +16,9 @@ class BoundCache {
         is_shared_(threads > 1),
         entries_(allowance, is_shared_ ? shared_size(allowance) : kFirstSize) {}
 
+  // What `compute` returns if it finds that the answer is not needed after all.
+  static constexpr int kNoAnswer = -1;
+
   struct Question {
     Cards words[3];
     std::uint64_t hash() const { return mix(mix(words[0], words[1]), words[2]); }
@@ -45,6 +48,7 @@ class BoundCache {
     if (!(difference | (load(entry.stamp) ^ stamp))) return stamp % kBeingWritten;
 
     const int count = compute();
+    if (count == kNoAnswer) return count;
     if (!is_shared_) {
       entry = {question, static_cast<std::uint64_t>(count)};
       if (++misses_ > entries_.size() / 2 && entries_.size() < kLargestSize) grow();

@@ -59,7 +59,9 @@ class HomeOrder {
   // The cards that are home, or that wait for no other.
   Cards due(Cards home) const {
     Cards cards = next_in_suit(home);
-    for (int first : Each{firsts_ & ~home}) cards &= ~seconds_[first];
+    if (firsts_) [[unlikely]] {
+      for (int first : Each{firsts_ & ~home}) cards &= ~seconds_[first];
+    }
     return cards;
   }
 

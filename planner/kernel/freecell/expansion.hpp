@@ -61,7 +61,6 @@ class Expansion {
   // Finds the children that may be worth their cost.
   std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack, Purpose purpose) {
     load(parent.key.position());
-    purpose_ = purpose;
     history_ = History<Metric::kRuns>(at, reductions_, parent.note);
     parent_name_ = parent.name;
     const int breakers = bound - metric_.certain;
@@ -94,7 +93,8 @@ class Expansion {
       // Each card that lands, or that is open again, adds at most one breaker.
       child.most = reductions_.lattice ? breakers + count(child.open & (moved | ~metric_.open)) : 0;
       if (reductions_.safe_moves) child.next.play_safe_cards();
-      if (!survives(child, child.limit - child.least)) candidates_.pop_back();
+      if (purpose == Purpose::kBeam) play_tight_safe_moves(child);
+      child.open &= ~at.due(child.next.position.home());
     }
     return candidates_;
   }
@@ -108,12 +108,17 @@ class Expansion {
 
   void finish(BoundCache& cache, std::vector<Child<Key>>& children) {
     for (Candidate& child : candidates_) {
-      int breakers = child.least;
+      // A dead end costs less to find than a count that the cache lacks, but more than one it has.
+      int breakers = child.least, survives_with = BoundCache::kNoAnswer;
       if (child.least < child.most) {
-        breakers = cache.answer(child.question, child.hash, [&] { return count_breakers(child); });
-        if (breakers > child.limit) continue;
-        if (breakers > child.least && !survives(child, child.limit - breakers)) continue;
+        breakers = cache.answer(child.question, child.hash, [&] {
+          if (!survives(child, child.limit - child.least)) return BoundCache::kNoAnswer;
+          survives_with = child.least;
+          return count_breakers(child);
+        });
+        if (breakers == BoundCache::kNoAnswer || breakers > child.limit) continue;
       }
+      if (breakers != survives_with && !survives(child, child.limit - breakers)) continue;
       children.push_back({.key = Key(child.next.position),
                           .cost = child.next.step().cost(),
                           .bound = child.certain + breakers,
@@ -150,32 +155,32 @@ class Expansion {
 
   // Makes the child's tight safe moves, and says whether it may yet be won within the cost limit.
   // `slack` may be more than the child's true slack, but never less.
-  //
+  bool survives(Candidate& child, int slack) const {
+    if (slack == 0) play_tight_safe_moves(child);
+    return !reductions_.dead_ends ||
+           !DeadEnd<Metric>::is_reached(at, child.next, child.doomed, child.open, slack);
+  }
+
   // TIGHT SAFE MOVES. With no slack few detours are left, and each metric's Movers say which. Say
   // 7H can go home. No detour starts at it, so its only use is to take a black six. If it is in a
   // cell, or no detour can put a black six on it, then no plan within the cost limit uses it. It
   // goes home now, which leaves every move as much room, and the bound stays the same.
-  bool survives(Candidate& child, int slack) const {
+  void play_tight_safe_moves(Candidate& child) const {
+    if (!reductions_.tight_safe_moves) return;
     Successor& next = child.next;
-    if ((slack == 0 || purpose_ == Purpose::kBeam) && reductions_.tight_safe_moves) {
-      next.play([&](Cards ready) {
-        const Cards open = child.open & ~at.due(next.position.home());
-        const Movers movers(at, next, child.doomed, open);
-        Cards useless = ready;
-        for (int card : Each{ready & next.exposed}) {
-          if (movers.takers(card) & movers.starters) useless ^= only(card);
-        }
-        return useless;
-      });
-    }
+    next.play([&](Cards ready) {
+      const Movers movers(at, next, child.doomed, child.open & ~at.due(next.position.home()));
+      Cards useless = ready;
+      for (int card : Each{ready & next.exposed}) {
+        if (movers.takers(card) & movers.starters) useless ^= only(card);
+      }
+      return useless;
+    });
     child.open &= ~at.due(next.position.home());
-    return purpose_ == Purpose::kBeam || !reductions_.dead_ends ||
-           !DeadEnd<Metric>::is_reached(at, next, child.doomed, child.open, slack);
   }
 
   Reductions reductions_;
   bool use_avx2_;
-  Purpose purpose_ = Purpose::kProof;
   Metric metric_;
   History<Metric::kRuns> history_;
   std::uint32_t parent_name_ = 0;
