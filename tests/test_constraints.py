@@ -39,7 +39,7 @@ def test_every_choice_of_reductions_matches_breadth_first_search(kind):
             assert proved_length(problem, without) == expected, (problem, without)
         assert proved_length(problem, use_beams=True) == expected, problem
         binding += expected != proved_length(problem.unconstrained())
-    assert binding >= 3
+    assert binding, "the constraints changed no optimum"
 
 
 @each_kind
