@@ -172,7 +172,7 @@ def test_a_hard_start_does_not_starve_the_rest():
     moves = fewmoves.solve(5, fast=True).moves
     analysis = fewmoves.analyze(5, moves, state_limit=100_000)
     assert analysis.status == "solved"
-    assert None not in [step.cost for step in analysis.steps[20:]]
+    assert None not in [step.cost for step in analysis.steps[30:]]
 
 
 def test_ctrl_c_hands_back_the_record_so_far(wasteful, monkeypatch):

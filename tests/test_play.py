@@ -67,7 +67,9 @@ def test_a_run_moves_only_under_its_metric_and_within_the_free_space():
 
 def test_a_spent_cell_stays_spent():
     text = "Foundations: 2S\nFreecells: 3H\n: 4C AC\n: 4D\n"
-    board = fewmoves.parse_board(text, game="unstable-worm-hole", ranks=5, columns=2)
+    board = fewmoves.parse_board(
+        text, game="unstable-worm-hole", ranks=5, columns=2, format="columns"
+    )
     assert board.play("AF").legal_moves() == ["2F"]
 
 

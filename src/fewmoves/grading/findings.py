@@ -39,11 +39,9 @@ def _length(analysis: Analysis) -> str:
     if analysis.gap is None:
         excess = f"{length - upper} to {length - lower}"
         return f"{won}: {excess} above the optimum, which is between {lower} and {upper}."
-    return (
-        f"{won}: {analysis.gap} above the optimum of {upper}."
-        if analysis.gap
-        else f"{won}: optimal."
-    )
+    if analysis.gap:
+        return f"{won}: {analysis.gap} above the optimum of {upper}."
+    return f"{won}: optimal."
 
 
 def _fate(analysis: Analysis) -> str:

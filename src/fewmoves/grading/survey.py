@@ -27,9 +27,9 @@ from fewmoves.planner.result import StopReason
 from fewmoves.planner.strategy import Strategy
 
 # How many times narrower a glance is than the first beam of a solve.
-_GLANCE_NARROWING = 2
+_GLANCE_NARROWING = 4
 # The beam before a proof has one place for this many states that the last proofs took.
-_STATES_PER_PLACE = 100
+_STATES_PER_PLACE = 300
 _MOST_WIDTH = 8192
 # A search that a limit cut short starts again from nothing, so its next share is much larger.
 _SHARE_GROWTH = 4
