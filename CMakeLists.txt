@@ -36,4 +36,5 @@ endif()
 if(NOT IS_DIRECTORY ${CMAKE_SOURCE_DIR}/src/fewmoves/encode)
   install(DIRECTORY encode planner verify DESTINATION fewmoves
           FILES_MATCHING PATTERN "*.py" PATTERN "*.pyi" PATTERN "__pycache__" EXCLUDE)
+  install(FILES experiments/results/microsoft-32768.tsv.xz DESTINATION fewmoves/grading)
 endif()

@@ -11,6 +11,8 @@ from .api.formulas import Decoded as Decoded
 from .api.formulas import decode_model as decode_model
 from .api.formulas import encode_formula as encode_formula
 from .api.interrupted import Interrupted as Interrupted
+from .api.many import solve_lines as solve_lines
+from .api.many import solve_many as solve_many
 from .api.solutions import format_solution as format_solution
 from .api.solutions import grade as grade
 from .api.solutions import verify_solution as verify_solution
@@ -18,6 +20,7 @@ from .api.solutions import write_page as write_page
 from .api.solving import bound as bound
 from .api.solving import explain_bound as explain_bound
 from .api.solving import solve as solve
+from .api.version import __version__ as __version__
 from .batch.summary import BatchTotals as BatchTotals
 from .batch.summary import Totals as Totals
 from .cards.board import Board as Board
@@ -28,9 +31,11 @@ from .cards.errors import InternalError as InternalError
 from .certificates.checking import CertificateCheck as CertificateCheck
 from .certificates.checking import check_certificate as check_certificate
 from .certificates.checking import unpack_certificate as unpack_certificate
+from .files import OutputError as OutputError
 from .grading.analysis import Analysis as Analysis
 from .grading.grades import Grade as Grade
 from .grading.grades import Gradebook as Gradebook
 from .grading.hints import Hint as Hint
+from .grading.published import published as published
 from .grading.verdict import Verdict as Verdict
 from .planner.result import Result as Result

@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from fewmoves.cards.errors import InputError
@@ -35,6 +35,11 @@ class Limits:
                 raise InputError(f"the {name} must be a number above 0, not {value!r}")
         if type(self.jobs) is not int or not 1 <= self.jobs <= MOST_JOBS:
             raise InputError(f"jobs must be 1 to {MOST_JOBS}, not {self.jobs!r}")
+
+    def for_each_job(self) -> "Limits":
+        """The limits of one of `jobs` runs that share a process, and so its memory."""
+        working_mb = (self.memory_limit_mb or safe_memory_mb()) - _INTERPRETER_MB
+        return replace(self, memory_limit_mb=_INTERPRETER_MB + working_mb / self.jobs, jobs=1)
 
 
 class Meter:

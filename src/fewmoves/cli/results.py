@@ -80,3 +80,8 @@ def summary(result: Result, certificate: Path | None) -> list[str]:
         advice = " For FreeCell's family, --engine search certifies a loss." * is_lost
         lines.append(f"No certificate was written.{advice}")
     return [*lines, f"Took {result.seconds:.2f} s."]
+
+
+def record_of(board: Board, result: Result) -> dict[str, object]:
+    about = {"board": board.name or None, "game": board.rules.game, "cells": board.rules.cells}
+    return result.to_dict() | about

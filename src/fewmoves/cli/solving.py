@@ -1,19 +1,21 @@
 """The commands `solve` and `bound`."""
 
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
 
 import fewmoves
-from fewmoves import Board
+from fewmoves import InputError
 from fewmoves.cli import options as o
+from fewmoves.cli.each import LINE_FORMATS, print_each
 from fewmoves.cli.output import Exit, even_if_cut_short, print_json
 from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import print_report, print_solution
+from fewmoves.cli.results import print_report, print_solution, record_of
 from fewmoves.formats.solutions.writing import OUTPUT_FORMATS, require_notation
 
 Certificate = Annotated[
@@ -36,6 +38,10 @@ def solve(
     start_from: Annotated[
         str | None, Option(metavar="SOLUTION", help="Take this file as the first upper bound.")
     ] = None,
+    after: o.After = None,
+    each: Annotated[
+        bool, Option("--each", help="BOARD has a board on each line; print a line for each.")
+    ] = False,
     certificate: Certificate = None,
     output_format: Annotated[
         str, Option("--format", help="How to write the moves: " + o.one_of(*OUTPUT_FORMATS))
@@ -50,10 +56,25 @@ def solve(
     notation: o.NotationOptions,
 ) -> None:
     """Find a shortest solution and prove it shortest."""
-    o.require_one_standard_input(source, start_from)
-    board = rules.load_board(source, board_format)
-    require_notation(board.rules, output_format)
     constraints = side.constraints()
+    options: dict[str, Any] = limits.keywords() | {
+        "metric": metric,
+        "engine": engine,
+        "fast": fast,
+        "audit": audit,
+        "constraints": constraints,
+        "certificate": certificate,
+        "jobs": jobs,
+    }
+    if each:
+        if start_from or after or output_format not in LINE_FORMATS:
+            raise InputError("--each writes golf or standard, and takes no --start-from or --after")
+        read = partial(fewmoves.parse_board, format=board_format, **rules.keywords())
+        with closing(fewmoves.solve_lines(source, read, **options)) as answers:
+            raise typer.Exit(print_each(answers, output_format, as_json))
+    o.require_one_standard_input(source, start_from, after)
+    board = o.position_after(rules.load_board(source, board_format), after, notation)
+    require_notation(board.rules, output_format)
     start = None
     if start_from is not None:
         start = fewmoves.verify_solution(
@@ -63,22 +84,10 @@ def solve(
             constraints=constraints,
             **notation.keywords(),
         )
-    run = partial(
-        fewmoves.solve,
-        board,
-        metric=metric,
-        engine=engine,
-        fast=fast,
-        audit=audit,
-        start_from=start,
-        constraints=constraints,
-        certificate=certificate,
-        jobs=jobs,
-        **limits.keywords(),
-    )
+    run = partial(fewmoves.solve, board, start_from=start, **options)
     with even_if_cut_short(lambda: _with_progress(run)) as result:
         if as_json:
-            print_json(_record(board, result))
+            print_json(record_of(board, result))
         else:
             print_solution(board, result, output_format, certificate)
     is_done = result.stop_reason in ("proved", "fast")
@@ -89,6 +98,7 @@ def bound(
     source: o.BoardArgument,
     *,
     engine: o.Engine = "auto",
+    after: o.After = None,
     certificate: Certificate = None,
     as_json: o.Json = False,
     rules: o.RulesOptions,
@@ -97,9 +107,11 @@ def bound(
     jobs: o.Jobs = 1,
     side: o.ConstraintOptions,
     board_format: o.BoardFormat = "auto",
+    notation: o.NotationOptions,
 ) -> None:
     """Raise a lower bound as far as the limits allow."""
-    board = rules.load_board(source, board_format)
+    o.require_one_standard_input(source, after)
+    board = o.position_after(rules.load_board(source, board_format), after, notation)
     run = partial(
         fewmoves.bound,
         board,
@@ -113,7 +125,9 @@ def bound(
     lattice = fewmoves.explain_bound(board, metric=metric)
     with even_if_cut_short(lambda: _with_progress(run)) as result:
         if as_json:
-            print_json(_record(board, result) | ({"lattice": lattice.to_dict()} if lattice else {}))
+            print_json(
+                record_of(board, result) | ({"lattice": lattice.to_dict()} if lattice else {})
+            )
         else:
             print_report(
                 board, result, "\n".join([*lattice.lines(), ""]) if lattice else "", certificate
@@ -125,11 +139,6 @@ def bound(
 def _with_progress(run: Callable[..., "fewmoves.Result"]) -> "fewmoves.Result":
     with live_bounds() as on_progress:
         return run(on_progress=on_progress)
-
-
-def _record(board: Board, result: "fewmoves.Result") -> dict[str, object]:
-    about = {"board": board.name or None, "game": board.rules.game, "cells": board.rules.cells}
-    return result.to_dict() | about
 
 
 def _exit_status(result: "fewmoves.Result", otherwise: Exit) -> Exit:
