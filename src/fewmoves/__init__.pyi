@@ -10,11 +10,11 @@ from .api.boards import read_board as read_board
 from .api.formulas import Decoded as Decoded
 from .api.formulas import decode_model as decode_model
 from .api.formulas import encode_formula as encode_formula
+from .api.grading import grade as grade
 from .api.interrupted import Interrupted as Interrupted
 from .api.many import solve_lines as solve_lines
 from .api.many import solve_many as solve_many
 from .api.solutions import format_solution as format_solution
-from .api.solutions import grade as grade
 from .api.solutions import verify_solution as verify_solution
 from .api.solutions import write_page as write_page
 from .api.solving import bound as bound

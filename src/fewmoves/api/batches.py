@@ -1,6 +1,6 @@
 """Many deals, and the store of their results."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from fewmoves.api.interrupted import Interrupted
@@ -26,6 +26,8 @@ def run_batch(
     game: str = "freecell",
     cells: int | None = None,
     suits: int | None = None,
+    ranks: int | None = None,
+    columns: int | None = None,
     metric: Metric = "cards",
     engine: EngineName = "auto",
     fast: bool = False,
@@ -45,7 +47,9 @@ def run_batch(
     # Dask takes seconds to load.
     from fewmoves.batch.runner import Batch
 
-    variant = Variant(make_rules(game, cells=cells, suits=suits), metric)
+    variant = Variant(
+        make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns), metric
+    )
     listed = read_deal_list(
         deals if isinstance(deals, str) else ",".join(map(str, deals)), variant.rules
     )
@@ -71,6 +75,8 @@ def report(
     game: str | None = None,
     cells: int | None = None,
     suits: int | None = None,
+    ranks: int | None = None,
+    columns: int | None = None,
     metric: Metric | None = None,
     plots: FilePath | None = None,
     csv: FilePath | None = None,
@@ -90,7 +96,8 @@ def report(
                 raise InputError(f"{path}: the export would overwrite the store")
         if plots is not None:
             make_folder(Path(plots))
-        variant = _choose_variant(opened.variants(), game, cells, suits, metric)
+        sizes = {"game": game, "cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
+        variant = _choose_variant(opened.variants(), sizes, metric)
         totals = Totals(variant, opened.records(variant))
         try:
             for kind, path in paths.items():
@@ -112,10 +119,14 @@ def import_table(
     game: str = "freecell",
     cells: int | None = None,
     suits: int | None = None,
+    ranks: int | None = None,
+    columns: int | None = None,
     metric: Metric = "cards",
 ) -> Totals:
     """Replays every plan of a table, and then adds its rows to the store, if one is given."""
-    variant = Variant(make_rules(game, cells=cells, suits=suits), metric)
+    variant = Variant(
+        make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns), metric
+    )
     records = read_table(Path(table), variant)
     if store is not None:
         with Store(Path(store), may_create=True) as opened:
@@ -126,20 +137,16 @@ def import_table(
 
 
 def _choose_variant(
-    stored: list[Variant],
-    game: str | None,
-    cells: int | None,
-    suits: int | None,
-    metric: str | None,
+    stored: list[Variant], wanted: Mapping[str, object], metric: str | None
 ) -> Variant:
     matching = [
         variant
         for variant in stored or [Variant(make_rules())]
-        if game in (None, variant.rules.game)
-        and cells in (None, variant.rules.cells)
-        and suits in (None, variant.rules.suits)
+        if all(wanted[name] in (None, value) for name, value in variant.rules.parameters().items())
         and metric in (None, variant.metric)
     ]
+    # Where the deck and the columns are not named, the game's own are meant.
+    matching = [variant for variant in matching if not variant.rules.departures()] or matching
     if len(matching) != 1:
         raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
     return matching[0]

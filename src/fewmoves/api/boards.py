@@ -43,7 +43,7 @@ def parse_board(
 ) -> Board:
     """A board from text in any known format."""
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    return board_from_text(text, rules, format, cells_given=cells is not None)
+    return board_from_text(text, rules, format, _given(cells=cells, ranks=ranks, columns=columns))
 
 
 def read_board(
@@ -60,7 +60,9 @@ def read_board(
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     text = read_text(path, MOST_BOARD_BYTES)
     with naming(path):
-        return board_from_text(text, rules, format, cells_given=cells is not None)
+        return board_from_text(
+            text, rules, format, _given(cells=cells, ranks=ranks, columns=columns)
+        )
 
 
 def format_board(board: Board | int, format: str = "fc-solve") -> str:
@@ -75,3 +77,7 @@ def as_board(board: Board | int) -> Board:
 def as_problem(board: Board | int, metric: Metric, constraints: Constraints | None) -> Problem:
     board = as_board(board)
     return Problem(board, metric, check_constraints(constraints, board, parse_card))
+
+
+def _given(**sizes: int | None) -> list[str]:
+    return [name for name, size in sizes.items() if size is not None]

@@ -37,6 +37,7 @@ class Variant:
     def __str__(self) -> str:
         rules = self.rules
         size = f"--suits {rules.suits}" if rules.family == "spider" else f"--cells {rules.cells}"
+        size += "".join(f" --{name} {value}" for name, value in rules.departures().items())
         return f"--game {rules.game} {size} --metric {self.metric}"
 
 

@@ -24,6 +24,8 @@ class Board:
     # For each column, how many cards lie face down; empty in games with none.
     face_down: tuple[int, ...] = ()
     name: str = field(default="", compare=False)
+    # From a PDDL task: our name and the task's for each object, since its plans must use those.
+    pddl_names: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `fewmoves show --json` prints."""

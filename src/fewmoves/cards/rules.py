@@ -32,6 +32,13 @@ class Rules:
         names = ("game", "cells", "suits", "ranks", "columns")
         return {name: getattr(self, name) for name in names}
 
+    def departures(self) -> dict[str, int]:
+        """The size of the deck and the number of columns, where they are not the game's own."""
+        sizes = {name: getattr(self, name) for name in ("ranks", "columns")}
+        return {
+            name: size for name, size in sizes.items() if size != getattr(GAMES[self.game], name)
+        }
+
     def builds_on(self, card: Card, below: Card) -> bool:
         """For the FreeCell family. The verifier has a rule of its own."""
         is_in_suit = suit_of(card) == suit_of(below)

@@ -56,11 +56,11 @@ def shuffle_one_deck(deal: DealNumber, ranks: int) -> list[Card]:
     return shuffle(deal, deck, [card for suit in (0, 3, 2, 1) for card in deck[suit::4]])
 
 
-def microsoft_number(order: Sequence[Card]) -> int | None:
-    """The deal among Microsoft's first million that has this order of 52 cards."""
+def microsoft_number(order: Sequence[Card], last: int = 1_000_000) -> int | None:
+    """The Microsoft deal, up to the last, that has this order of 52 cards."""
     candidates = [
         number
-        for number in range(1, 1_000_001)
+        for number in range(1, last + 1)
         if ((214013 * number + 2531011) >> 16 & 0x7FFF) % 52 == order[0]
     ]
     second = order[0] if order[1] == 51 else order[1]

@@ -54,6 +54,12 @@ class SizeOptions(Group):
     suits: Annotated[
         int | None, Option(help="Spider's suits: 1, 2 or 4.", rich_help_panel=_RULES)
     ] = None
+    ranks: Annotated[
+        int | None, Option(help="A smaller deck, with ranks up to this.", rich_help_panel=_RULES)
+    ] = None
+    columns: Annotated[
+        int | None, Option(help="Another number of columns.", rich_help_panel=_RULES)
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import TYPE_CHECKING
 
 from fewmoves.cli.output import console
@@ -108,3 +109,12 @@ def share_bar(label: str) -> Iterator[Callable[[float], None]]:
     with Progress(console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task(label, total=1)
         yield lambda share: bar.update(task, completed=share)
+
+
+@contextmanager
+def grading_progress() -> Iterator[tuple[Callable[[Result], None], Callable[[int, int], None]]]:
+    """The bounds of a single board, or one bar for several. Neither shows until it is used."""
+    with ExitStack() as displays:
+        bounds = cache(lambda: displays.enter_context(live_bounds()))
+        bar = cache(lambda: displays.enter_context(share_bar("solving")))
+        yield (lambda result: bounds()(result)), (lambda done, total: bar()(done / total))

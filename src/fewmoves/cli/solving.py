@@ -74,7 +74,7 @@ def solve(
             raise typer.Exit(print_each(answers, output_format, as_json))
     o.require_one_standard_input(source, start_from, after)
     board = o.position_after(rules.load_board(source, board_format), after, notation)
-    require_notation(board.rules, output_format)
+    require_notation(board.rules, output_format, metric)
     start = None
     if start_from is not None:
         start = fewmoves.verify_solution(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import fewmoves
+from fewmoves.cli.marks import print_marks
 from fewmoves.cli.output import draw, print_json, say
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
 
@@ -20,10 +21,11 @@ _OUTCOMES = {
 }
 
 
-def print_one(grade: Grade, as_json: bool, with_steps: bool) -> None:
+def print_one(book: Gradebook, as_json: bool, with_steps: bool) -> None:
+    [grade] = book.grades
     verdict = grade.verdict
     if as_json:
-        print_json(grade.to_dict())
+        print_json(grade.to_dict() | book.marks())
         return
     say(title(grade.board), "bold")
     if with_steps:
@@ -51,6 +53,7 @@ def print_one(grade: Grade, as_json: bool, with_steps: bool) -> None:
         say(_gap_text(grade), "bold")
     if grade.position_result:
         say(_position_text(grade), "bold")
+    print_marks(book, with_gaps=False)
 
 
 def print_many(book: Gradebook, as_json: bool) -> None:
@@ -64,7 +67,7 @@ def print_many(book: Gradebook, as_json: bool) -> None:
         verdict = grade.verdict
         reading = f"{verdict.format}, autoplay {verdict.autoplay}" * bool(verdict.moves_written)
         remarks = [reading, verdict.reason, *verdict.notes, _gap_text(grade), _position_text(grade)]
-        print(
+        say(
             f"{name:<{width}} {_OUTCOMES[verdict.outcome]:<13}"
             f"{verdict.moves_written:>7}{verdict.single_card_moves:>8}  "
             + "; ".join(filter(None, remarks))
@@ -77,6 +80,7 @@ def print_many(book: Gradebook, as_json: bool) -> None:
         f"{book.moves_written:,} moves written and {book.single_card_moves:,} single-card moves.",
         "bold green" if book.valid else "bold red",
     )
+    print_marks(book, with_gaps=True)
 
 
 def _gap_text(grade: Grade) -> str:

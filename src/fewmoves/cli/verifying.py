@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,8 +12,45 @@ from typer import Argument, Option
 import fewmoves
 from fewmoves.cli import options as o
 from fewmoves.cli import verdicts
+from fewmoves.cli.groups import Group
 from fewmoves.cli.output import Exit, even_if_cut_short
-from fewmoves.cli.progress import live_bounds
+from fewmoves.cli.progress import grading_progress
+
+_GRADING = "Grading"
+
+
+@dataclass(frozen=True)
+class GradingOptions(Group):
+    gap: Annotated[
+        bool,
+        Option("--gap", help="Also say how far above the optimum it is.", rich_help_panel=_GRADING),
+    ] = False
+    table: Annotated[
+        bool,
+        Option(
+            "--table",
+            help="Take Microsoft deals' optima from the published table.",
+            rich_help_panel=_GRADING,
+        ),
+    ] = False
+    max_gap: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Fail if a gap is wider, or a winnable deal has no solution.",
+            rich_help_panel=_GRADING,
+        ),
+    ] = None
+    against: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="Compare with an earlier --json output.", rich_help_panel=_GRADING
+        ),
+    ] = None
+    csv: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write a row for each deal.", rich_help_panel=_GRADING),
+    ] = None
 
 
 def verify(
@@ -23,9 +61,14 @@ def verify(
             help="A board; or several deals (1-100); or, alone, solutions that name their boards.",
         ),
     ],
-    solution: Annotated[str | None, Argument(metavar="SOLUTION", help=o.SOLUTION_HELP)] = None,
+    solution: Annotated[
+        str | None,
+        Argument(
+            metavar="SOLUTION", help=f"{o.SOLUTION_HELP} 'out/{{}}.sol' is a file for each deal."
+        ),
+    ] = None,
     *,
-    gap: Annotated[bool, Option("--gap", help="Also say how far above the optimum it is.")] = False,
+    grading: GradingOptions,
     steps: Annotated[
         bool, Option("--steps", help="List the moves, with runs and autoplay written out.")
     ] = False,
@@ -43,20 +86,22 @@ def verify(
 ) -> None:
     """Replay anyone's solution, or a file of many."""
     o.require_one_standard_input(source, solution)
-    is_list = decks or _names_several_deals(source)
+    is_pattern = "{" in (solution or "") and not os.path.exists(solution or "")
+    is_list = decks or is_pattern or _names_several_deals(source)
     board = rules.load_board(source, board_format) if solution and not is_list else None
 
     def grade() -> fewmoves.Gradebook:
-        with live_bounds() if gap else nullcontext() as on_progress:
+        with grading_progress() as (on_progress, on_graded):
             return fewmoves.grade(
                 o.FileName(solution or source),
                 board=board,
                 deals=source if solution and is_list else None,
-                gap=gap,
                 metric=metric,
                 constraints=side.constraints(),
                 jobs=jobs,
                 on_progress=on_progress,
+                on_graded=on_graded,
+                **grading.keywords(),
                 **rules.keywords(),
                 **notation.keywords(),
                 **limits.keywords(),
@@ -65,9 +110,12 @@ def verify(
     with even_if_cut_short(grade) as book:
         is_single = len(book.grades) == 1 and not book.missing
         if is_single and not is_list:
-            verdicts.print_one(book.grades[0], as_json, steps)
+            verdicts.print_one(book, as_json, steps)
         else:
             verdicts.print_many(book, as_json)
+    if book.max_gap is not None:
+        statuses = {True: Exit.DONE, False: Exit.NOT_VALID, None: Exit.LIMIT}
+        raise typer.Exit(statuses[book.is_within_max_gap])
     is_valid = book.grades[0].verdict.valid if is_single else book.valid
     raise typer.Exit(Exit.DONE if is_valid else Exit.NOT_VALID)
 

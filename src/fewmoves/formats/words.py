@@ -23,4 +23,5 @@ def listing(items: Iterable[str]) -> str:
 def title(board: Board) -> str:
     rules = board.rules
     size = plural(rules.suits, "suit") if rules.family == "spider" else plural(rules.cells, "cell")
+    size += "".join(f", {plural(count, name[:-1])}" for name, count in rules.departures().items())
     return f"{board.name or 'Board'} ({rules.game}, {size})"

@@ -1,13 +1,16 @@
 """A solution's verdict beside the optimum, and the same for many."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from fewmoves.cards.board import Board
 from fewmoves.formats.words import plural
+from fewmoves.grading.comparison import Comparison, Lengths, compare, deal_label, lengths_of
 from fewmoves.grading.verdict import Outcome, Verdict
 from fewmoves.planner.result import Result
+
+_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,19 @@ class Grade:
             return None
         return len(self.verdict.moves) - self.result.lower_bound
 
+    def is_within(self, max_gap: int) -> bool | None:
+        """None if a limit left that open. Only a lost deal needs no solution."""
+        result, length = self.result, len(self.verdict.moves)
+        if self.verdict.outcome not in ("won", "no_solution"):
+            return False
+        if result is None or result.status == "unknown":
+            return None
+        if not self.verdict.valid:
+            return result.status == "unsolvable"
+        if length - (result.upper_bound or 0) > max_gap:
+            return False
+        return length - (result.lower_bound or 0) <= max_gap or None
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `fewmoves verify --json` prints for one solution."""
         record = self.verdict.to_dict() | {"board": self.board.name or None}
@@ -33,7 +49,8 @@ class Grade:
         if self.position_result:
             record |= {f"position_{key}": getattr(self.position_result, key) for key in bounds}
         if self.result:
-            record |= {key: getattr(self.result, key) for key in bounds} | {"gap": self.gap}
+            record |= {key: getattr(self.result, key) for key in bounds}
+            record |= {"gap": self.gap, "proved_by": self.result.proved_by}
         return record
 
 
@@ -43,6 +60,9 @@ class Gradebook:
     # How many of the deals that were asked for have no entry, and the first of them.
     missing: int = 0
     missing_deals: tuple[str, ...] = ()
+    max_gap: int | None = None
+    # The lengths of an earlier run, to compare with.
+    earlier: Lengths | None = field(default=None, repr=False)
 
     @property
     def counts(self) -> Counter[Outcome]:
@@ -64,8 +84,33 @@ class Gradebook:
         if not self.missing:
             return None
         deals = f"{plural(self.missing, 'deal')} {'has' if self.missing == 1 else 'have'}"
-        more = ", ..." if self.missing > len(self.missing_deals) else ""
-        return f"{deals} no solution in the file ({', '.join(self.missing_deals)}{more})"
+        more = ", ..." if self.missing > _LISTED else ""
+        return f"{deals} no solution ({', '.join(self.missing_deals[:_LISTED])}{more})"
+
+    @property
+    def solved_share(self) -> float:
+        return self.counts["won"] / max(1, len(self.grades) + self.missing)
+
+    @property
+    def gaps(self) -> list[tuple[str, int]]:
+        """The deals that have one, the worst first. Where a limit was reached it may be less."""
+        named = [(deal_label(g.board.name, i), g.gap) for i, g in enumerate(self.grades, 1)]
+        return sorted(((deal, gap) for deal, gap in named if gap is not None), key=lambda x: -x[1])
+
+    @property
+    def is_within_max_gap(self) -> bool | None:
+        """None if a limit left that open, or no greatest gap was set."""
+        if self.max_gap is None:
+            return None
+        answers = {grade.is_within(self.max_gap) for grade in self.grades}
+        return False if self.missing or False in answers else None if None in answers else True
+
+    @property
+    def comparison(self) -> Comparison | None:
+        if self.earlier is None:
+            return None
+        rows = (grade.to_dict() for grade in self.grades)
+        return compare(self.earlier, lengths_of(rows, self.missing_deals))
 
     @property
     def moves_written(self) -> int:
@@ -90,5 +135,27 @@ class Gradebook:
             **{outcome: counts[outcome] for outcome in get_args(Outcome)},
             "missing": self.missing,
             "missing_deals": list(self.missing_deals),
+            "solved_share": self.solved_share,
+            **self.marks(),
             "rows": [{key: row[key] for key in row if key != "moves"} for row in rows],
         }
+
+    def marks(self) -> dict[str, Any]:
+        """The keys that the gaps, `max_gap` and `against` add."""
+        record: dict[str, Any] = {}
+        if results := [grade.result for grade in self.grades if grade.result]:
+            gaps = self.gaps
+            total = sum(gap for _, gap in gaps)
+            record = {
+                "total_gap": total,
+                "mean_gap": total / len(gaps) if gaps else None,
+                "worst_gap": gaps[0][1] if gaps else None,
+                "worst_deals": [{"deal": deal, "gap": gap} for deal, gap in gaps[:_LISTED] if gap],
+                "open": sum(result.status in ("solved", "unknown") for result in results),
+                "from_table": sum(result.proved_by == "table" for result in results),
+            }
+        if self.max_gap is not None:
+            record |= {"max_gap": self.max_gap, "within_max_gap": self.is_within_max_gap}
+        if comparison := self.comparison:
+            record["against"] = comparison.to_dict()
+        return record

@@ -1,5 +1,7 @@
 """Finds the solutions in a text, and the board that each is for."""
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -12,16 +14,20 @@ from fewmoves.cards.moves import find_move
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.cards.shuffles import DealNumber
+from fewmoves.files import FilePath
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey, DealList, key_of_text
 from fewmoves.formats.solutions.reading import read_solutions
-from fewmoves.formats.solutions.written import Written, require_readable
+from fewmoves.formats.solutions.written import NO_FORMAT, Written, require_readable
+from fewmoves.formats.text import MOST_SOLUTION_BYTES, naming, read_text
 from fewmoves.formats.words import plural
 from fewmoves.grading.verdict import judge, may_start_from
 
 Pair = tuple[Board, Written]
 
-_MOST_NAMED_MISSING = 10
+_MOST_NAMED_MISSING = 100_000
+# Where the deal goes in a file's name: `{}`, or `{:05}` for leading zeros.
+_DEAL_IN_NAME = re.compile(r"\{(?::0(\d)d?)?\}")
 # Tracing a board to its number takes a tenth of a second.
 _MOST_TRACED_BOARDS = 20
 
@@ -95,6 +101,45 @@ def pair_with_deals(
     if len(pairs) <= _MOST_TRACED_BOARDS:
         pairs = [(identify(board) if written.start else board, written) for board, written in pairs]
     return pairing._replace(pairs=[(b, _noting_cells(written, b.rules)) for b, written in pairs])
+
+
+def is_pattern(source: FilePath) -> bool:
+    """Whether it names a file for each deal. A string may also be the text of solutions."""
+    name = os.fspath(source)
+    return "\n" not in name and bool(_DEAL_IN_NAME.search(name)) and not os.path.exists(name)
+
+
+def pair_with_files(deals: DealList, pattern: str, notation: str) -> Pairing:
+    pairs, present = [], set()
+    for index, deal in enumerate(deals.distinct(), 1):
+        # A deck line goes by its place in the list.
+        label = str(index if " " in str(deal) else deal)
+        path = _name_for(label, pattern)
+        if os.path.lexists(path):
+            board = board_from_text(str(deal), deals.rules)
+            pairs.append((board, _solution_in(path, board, notation)))
+            present.add(deal)
+        if index - len(present) > _MOST_NAMED_MISSING:
+            raise InputError(
+                f"over {_MOST_NAMED_MISSING:,} of the deals have no file {quote(pattern)}"
+            )
+    return _absent(deals.distinct(), present)._replace(pairs=pairs)
+
+
+def _name_for(label: str, pattern: str) -> str:
+    return _DEAL_IN_NAME.sub(lambda match: label.zfill(int(match[1] or 0)), pattern)
+
+
+def _solution_in(path: str, board: Board, notation: str) -> Written:
+    """An empty file means that the solver gave up."""
+    try:
+        text = read_text(path, MOST_SOLUTION_BYTES)
+        with naming(path):
+            if text.strip():
+                return the_solution_for(board, text, notation)
+    except InputError as error:
+        return Written(NO_FORMAT, [], unreadable=str(error))
+    return Written(NO_FORMAT, [], gave_up=True)
 
 
 def _in_order(deals: DealList, found: list[Written]) -> list[Pair]:

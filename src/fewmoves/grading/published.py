@@ -1,15 +1,18 @@
 """The published table of Microsoft deals. Only grading reads it, and never a solver."""
 
 import lzma
+import math
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from fewmoves.cards.deals import deal_board
+from fewmoves.cards.board import Board
+from fewmoves.cards.deals import deal_board, fresh_order
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem, status_of
 from fewmoves.cards.rules import make_rules
-from fewmoves.cards.shuffles import DealNumber
+from fewmoves.cards.shuffles import DealNumber, microsoft_number
 from fewmoves.planner.result import Result
 from fewmoves.verify.replay import find_fault
 
@@ -18,14 +21,25 @@ LAST_PUBLISHED = 32_768
 
 def published(number: int) -> Result:
     """The table's result for a Microsoft deal. Its plan is replayed, and its bound is our claim."""
-    result = look_up(number)
-    board = deal_board(make_rules(), DealNumber(number))
-    if result.moves and (fault := find_fault(Problem(board), parse_moves(result.moves))):
+    result = _look_up(number)
+    if result.moves and (fault := find_fault(Problem(_deal(number)), parse_moves(result.moves))):
         raise InternalError(f"the table's plan for deal {number} fails: {fault}")
     return result
 
 
-def look_up(number: int) -> Result:
+def optimum_for(problem: Problem, plan: Sequence[str] | None) -> Result | None:
+    """The table's result, if it has this very problem. A verified plan must not beat it."""
+    is_plain = problem == Problem(problem.board) and problem.board.rules == make_rules()
+    number = _number_of(problem.board) if is_plain else None
+    if number is None:
+        return None
+    result = _look_up(number)
+    if plan is not None and len(plan) < (result.lower_bound or math.inf):
+        raise InternalError(f"a plan of {len(plan)} moves refutes the table on deal {number}")
+    return result
+
+
+def _look_up(number: int) -> Result:
     if type(number) is not int or not 1 <= number <= LAST_PUBLISHED:
         raise InputError(f"the table has deals 1 to {LAST_PUBLISHED}, and not {number!r}")
     deal, status, bound, _, plan, *_ = _lines()[number].split("\t")
@@ -43,6 +57,20 @@ def look_up(number: int) -> Result:
         seconds=0.0,
         states=0,
     )
+
+
+def _number_of(board: Board) -> int | None:
+    """Most boards bear their number, and tracing one that does not takes milliseconds."""
+    last_word = board.name.rpartition(" ")[2]
+    if last_word.isdecimal():
+        number = int(last_word)
+        return number if 1 <= number <= LAST_PUBLISHED and _deal(number) == board else None
+    order = fresh_order(board)
+    return microsoft_number(order, LAST_PUBLISHED) if order else None
+
+
+def _deal(number: int) -> Board:
+    return deal_board(make_rules(), DealNumber(number))
 
 
 @cache

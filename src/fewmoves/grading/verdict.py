@@ -8,6 +8,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
+from fewmoves.formats.pddl.plans import why_misstated
 from fewmoves.formats.solutions.written import ANY_CELL, Written
 from fewmoves.grading.conventions import GUESSED, Convention, Conventions, Play, describe
 from fewmoves.grading.interpreter import Interpreter
@@ -83,6 +84,8 @@ def judge(problem: Problem, written: Written, conventions: Conventions = GUESSED
         return replace(unplayed, reason="the solution starts from another position than this board")
     tried = conventions.to_try(problem.board, written)
     play = _best_play(problem, written, tried)
+    if written.format == "pddl":
+        play = _as_far_as_stated(problem.board, play, written)
     verdict = _checked(problem, play, written.broken, unplayed)
     return replace(verdict, notes=(*written.notes, *_notes(verdict, play, tried)))
 
@@ -100,6 +103,7 @@ def _best_play(problem: Problem, written: Written, tried: list[Convention]) -> P
     is_literal = (
         all(convention.autoplay == "none" for convention in tried)
         and written.format != "macroxue"
+        and not written.cards
         and all(move.cards == 1 and move.target != ANY_CELL for move in written.moves)
     )
     if is_literal or problem.board.rules.family != "freecell":
@@ -112,6 +116,16 @@ def _best_play(problem: Problem, written: Written, tried: list[Convention]) -> P
             break
     best = max(plays, key=lambda play: play.merit)
     return replace(best, is_complete=best.is_won or all(play.is_complete for play in plays))
+
+
+def _as_far_as_stated(board: Board, play: Play, written: Written) -> Play:
+    """Ends the play at the first action whose other parameters are not those of its move."""
+    moves = play_through(board, [move for _, move in play.whole])
+    for done, (played, spelling) in enumerate(zip(moves, written.spellings, strict=False)):
+        if error := why_misstated(spelling, played):
+            whole = play.whole[:done]
+            return replace(play, singles=[*whole], whole=whole, done=done, error=error)
+    return play
 
 
 def _checked(problem: Problem, play: Play, broken: str | None, unplayed: Verdict) -> Verdict:

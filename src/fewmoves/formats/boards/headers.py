@@ -18,7 +18,10 @@ _HEIGHT = re.compile(rf"({SUIT})-?(10|[0-9ATJQK])", re.I)
 _DRAWN_FOUNDATIONS = re.compile(r"(?:[HCDS]-(?:10|[0-9ATJQK])(?:\s++|$)){4}$")
 _UNDER_CELLS = re.compile(r"(?:--- ?){1,4}\s*+")
 
-_OUR_TITLE = re.compile(r"(?:Board|.{1,20} deal \d+) \(([a-z-]+), (\d\d?) (cell|suit)s?\)")
+_OUR_TITLE = re.compile(
+    r"(?:Board|.{1,20} deal \d+(?: after \d+ moves?)?) "
+    r"\(([a-z-]+), (\d\d?) (cell|suit)s?(?:, \d\d? (?:rank|column)s?){0,2}\)"
+)
 _OUR_REMOVED = re.compile(r"Removed +(\d) runs?")
 _OUR_CELL_LETTER = re.compile(r"\b[a-l]:")
 

@@ -1,5 +1,8 @@
 """A board from text in any format, or from its deal number."""
 
+import re
+from collections.abc import Collection
+
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError, quote
@@ -11,6 +14,7 @@ from fewmoves.formats.boards.json_board import scan_json
 from fewmoves.formats.boards.orientation import read_lines
 from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet
+from fewmoves.formats.boards.small_decks import fitted_rules
 from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.text import MOST_BOARD_BYTES, check_size, clean, find_json
 
@@ -23,13 +27,19 @@ READ_FORMATS = {
     "rows": "rows",
     "golf": "deck",
     "solvitaire": "columns",
+    "pddl": "columns",
 }
+_PDDL = re.compile(r"\(\s{0,99}define\s{0,99}\(", re.IGNORECASE)
+SIZES = ("cells", "ranks", "columns")
 
 
 def board_from_text(
-    text: str, rules: Rules, board_format: str = "golf", cells_given: bool = True
+    text: str, rules: Rules, board_format: str = "golf", given: Collection[str] = SIZES
 ) -> Board:
-    """By default the text is a deal's key: its number, or its cards in dealing order."""
+    """By default the text is a deal's key: its number, or its cards in dealing order.
+
+    The text may set those of the rules' sizes that were not `given`.
+    """
     layout = READ_FORMATS[check_choice("board format", board_format, tuple(READ_FORMATS))]
     check_size(len(text), MOST_BOARD_BYTES)
     text = clean(text)
@@ -37,11 +47,16 @@ def board_from_text(
         raise InputError("the board is empty")
     if deal := find_deal(rules, text):
         return deal_board(rules, deal)
+    if board_format == "pddl" or (board_format == "auto" and _PDDL.search(text)):
+        from fewmoves.formats.pddl.reading import read_task
+
+        return read_task(text, rules, given)
     record = find_json(text)
     sheet = scan_json(record or text) if record or text.lstrip().startswith("{") else scan(text)
     if board_format != "auto" and sheet.is_json != (board_format == "solvitaire"):
         raise InputError(f"this is not a board in the {board_format} format")
-    _match_rules(sheet, rules, cells_given)
+    _match_rules(sheet, rules, "cells" in given)
+    rules = fitted_rules(sheet, rules, layout, given)
     if sheet.is_json:
         if len(sheet.columns) != rules.columns:
             raise wrong_width(len(sheet.columns), rules)

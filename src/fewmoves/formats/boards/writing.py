@@ -12,11 +12,24 @@ from fewmoves.cards.rules import check_choice
 from fewmoves.formats.boards.drawing import drawing
 from fewmoves.formats.boards.games import BOARD_TEXTS
 
-WRITE_FORMATS = ("fc-solve", "pysol", "rows", "golf", "solvitaire", "drawing")
+WRITE_FORMATS = (
+    "fc-solve",
+    "pysol",
+    "rows",
+    "golf",
+    "solvitaire",
+    "drawing",
+    "pddl",
+    "pddl-domain",
+)
 
 
 def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
     check_choice("board format", board_format, WRITE_FORMATS)
+    if board_format.startswith("pddl"):
+        from fewmoves.formats.pddl.writing import domain_text, task_text
+
+        return task_text(board) if board_format == "pddl" else domain_text(board.rules)
     if board_format == "drawing":
         return "".join(span.text for span in drawing(board))
     if board_format == "solvitaire":

@@ -6,6 +6,7 @@ from itertools import islice
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.formats.pddl import plans
 from fewmoves.formats.solutions import entries, fc_solve, golf_pairs, named, ours, short
 from fewmoves.formats.solutions.entries import Entry
 from fewmoves.formats.solutions.positions import split_opening_board
@@ -20,6 +21,7 @@ from fewmoves.formats.text import MOST_SOLUTION_BYTES, Passage, check_size, clea
 
 _SHORT_FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
 _BY_LINE = {
+    "pddl": plans.ACTION.fullmatch,
     "steps": ours.STEP.match,
     "patsolve": named.PATSOLVE.fullmatch,
     "hart": named.HART.fullmatch,
@@ -98,6 +100,8 @@ def _read_body(entry: Entry, rules: Rules, cards: int, name: str) -> Written:
         written = ours.read_steps(body.lines())
     elif notation != "short" and rules.family != "freecell":
         raise InputError(f"{rules.game} has no {notation} notation")
+    elif notation == "pddl":
+        written = plans.read_plan(body)
     elif notation == "patsolve":
         written = named.read_patsolve(body.lines(), cards)
     elif notation == "hart":

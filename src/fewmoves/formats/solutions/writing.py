@@ -6,10 +6,11 @@ from fewmoves.cards.card import card_name
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, STOCK, Played, place_name
 from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.formats.pddl.plans import write_plan
 from fewmoves.formats.solutions import fc_solve
 from fewmoves.formats.solutions.short import STANDARD_CELLS
 
-OUTPUT_FORMATS = ("steps", "golf", "standard", "fc-solve")
+OUTPUT_FORMATS = ("steps", "golf", "standard", "fc-solve", "pddl")
 
 
 def describe(played: Played) -> str:
@@ -22,7 +23,9 @@ def describe(played: Played) -> str:
     return f"{cards}: {place_name(move.source)} to {target}"
 
 
-def require_notation(rules: Rules, name: str) -> None:
+def require_notation(rules: Rules, name: str, metric: str = "cards") -> None:
+    if name == "pddl" and metric != "cards":
+        raise InputError("a PDDL plan moves one card at a time; use --metric cards")
     check_choice("format", name, OUTPUT_FORMATS)
     is_general = name in ("steps", "golf") or (name == "fc-solve" and rules.family == "hole")
     if not is_general and rules.family != "freecell":
@@ -31,6 +34,8 @@ def require_notation(rules: Rules, name: str) -> None:
 
 def write_solution(rules: Rules, plan: Sequence[Played], name: str) -> str:
     require_notation(rules, name)
+    if name == "pddl":
+        return write_plan(plan)
     if name == "golf":
         return " ".join(str(played.move) for played in plan) + "\n"
     if name == "standard":

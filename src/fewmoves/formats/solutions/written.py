@@ -20,7 +20,7 @@ MOST_MOVES = 200_000
 
 FORMATS = (
     *("golf", "golf-pairs", "standard", "fc-solve", "macroxue", "pirorikinn39", "steps"),
-    *("patsolve", "hart", "dbm"),
+    *("patsolve", "hart", "dbm", "pddl"),
 )
 # The format of an entry with no moves to tell it by.
 NO_FORMAT = "none"

@@ -1,0 +1,1 @@
+"""FreeCell as the International Planning Competitions of 2000 and 2002 state it."""
