@@ -17,7 +17,7 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/python -m pytest -n 2 -m 'not peers'
+	$(BIN)/python -m pytest -n 2 -m 'not peers and not slow'
 
 lint: install
 	$(BIN)/python -m pip install --quiet \

@@ -48,6 +48,9 @@ class SatSolver:
         """The assumptions that the last refutation used. Asking also puts that into the proof."""
         return list(self._solver.get_core() or ())
 
+    def conflicts(self) -> int:
+        return int(self._solver.accum_stats()["conflicts"])
+
     def true_literals(self) -> set[int]:
         return set(self._solver.get_model())
 

@@ -12,9 +12,9 @@ import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.normal_form import RULES
 from fewmoves.limits import Limits
-from fewmoves.planner import loop
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.relaxation import relaxation
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 
@@ -39,7 +39,7 @@ def main() -> None:
     for _, gap, number, lattice, problem in sorted(cases):
         strategy = Strategy(options.engine, without=frozenset(options.without))
         (result, _), seconds = timed(
-            loop.run, problem, strategy, Budget(Limits(options.time_limit))
+            run_planner, problem, strategy, Budget(Limits(options.time_limit))
         )
         assert result.lower_bound <= lattice + gap
         closed += result.status == "optimal"

@@ -19,8 +19,9 @@ from common import deal_numbers, header, row, timed
 import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.limits import Limits
-from fewmoves.planner import _kernel, loop
+from fewmoves.planner import _kernel
 from fewmoves.planner.budget import Budget
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 KNOWN = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "known.py"))
@@ -131,7 +132,7 @@ def reductions(numbers: list[int]) -> None:
     for name in ["nothing", *sorted(set(_kernel.FREECELL_REDUCTIONS) - {"lattice"})]:
         strategy = Strategy("search", without=frozenset([name]) - {"nothing"})
         problems = [Problem(fewmoves.deal(number)) for number in numbers]
-        done = [timed(loop.run, problem, strategy, Budget(Limits())) for problem in problems]
+        done = [timed(run_planner, problem, strategy, Budget(Limits())) for problem in problems]
         row(name, sum(run.result.states for run, _ in done), sum(seconds for _, seconds in done))
 
 

@@ -6,7 +6,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.limits import Limit
 from fewmoves.planner.bounds import NO_PLAN, Bounds
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.engines import Slice
+from fewmoves.planner.engines import Engine, Slice
 from fewmoves.planner.engines.auditor import Auditor
 from fewmoves.planner.relaxation import relaxation
 
@@ -42,7 +42,7 @@ class Audit:
             auditor.aim_at(self._next_bound(), self._budget.half_share().memory_bytes)
         return auditor.is_running
 
-    def finish(self, report: Callable[[], None]) -> Limit | None:
+    def finish(self, report: Callable[[Engine], None]) -> Limit | None:
         """After the other engines have closed. Returns the limit that kept it from the goal."""
         auditor, budget = self.auditor, self._budget
         for aim in self._aims():
@@ -50,7 +50,7 @@ class Audit:
             while auditor.is_running:
                 if bound := auditor.advance(None, budget.allow(Slice())).lower_bound:
                     self._bounds.raise_lower(bound)
-                report()
+                report(auditor)
                 if budget.seconds_left() <= 0 and not self.is_confirmed:
                     return "time_limit"
         return None if self.is_confirmed else "memory_limit"

@@ -1,13 +1,14 @@
 """What a run of the planner established."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from fewmoves.cards.problem import Problem, Status
 from fewmoves.limits import Limit
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
+from fewmoves.planner.history import History
 
 StopReason = Literal["proved", "fast", "interrupted", Limit]
 
@@ -32,10 +33,13 @@ class Result:
     # Whether a certificate was written, and the lower bound that it proves.
     certified: bool = False
     certified_bound: int | None = None
+    # For each change of a bound: the time, both bounds, the engine and its counts.
+    history: tuple[dict[str, Any], ...] = field(default=(), compare=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `fewmoves solve --json` prints."""
-        record = asdict(self) | {"moves": list(self.moves), "seconds": round(self.seconds, 3)}
+        record = asdict(self) | {"seconds": round(self.seconds, 3)}
+        record |= {"moves": list(self.moves), "history": [dict(change) for change in self.history]}
         if self.audited is None:
             del record["audited"]
         return record
@@ -48,6 +52,7 @@ def result_of(
     problem: Problem,
     bounds: Bounds,
     budget: Budget,
+    history: History,
     stop_reason: StopReason | None = None,
     audited: bool | None = None,
 ) -> Result:
@@ -62,4 +67,5 @@ def result_of(
         seconds=budget.seconds(),
         states=budget.states(),
         audited=audited,
+        history=tuple(history.changes),
     )

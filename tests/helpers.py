@@ -8,12 +8,13 @@ import sys
 from fewmoves.cards.constraints import NO_CONSTRAINTS
 from fewmoves.cards.problem import Problem
 from fewmoves.limits import Limits
-from fewmoves.planner import loop
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.channel import Channel
 from fewmoves.planner.engines.process import Job
 from fewmoves.planner.engines.worker import run_solver
+from fewmoves.planner.loop import verified
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 COMMAND = [sys.executable, "-m", "fewmoves"]
@@ -54,7 +55,7 @@ def run_json(*arguments, **options):
 def by_search(board, metric="cards", without=(), jobs=1, use_beams=False):
     """The proved optimum, or None for a proved loss."""
     strategy = Strategy("search", use_beams=use_beams, without=frozenset(without))
-    result = loop.run(Problem(board, metric), strategy, Budget(Limits(jobs=jobs))).result
+    result = run_planner(Problem(board, metric), strategy, Budget(Limits(jobs=jobs))).result
     assert result.status in ("optimal", "unsolvable")
     return result.upper_bound
 
@@ -64,9 +65,10 @@ def by_solver(engine, board, constraints=NO_CONSTRAINTS, without=(), horizon=Non
     job = Job(engine, Problem(board, "cards", constraints), Strategy(without=frozenset(without)))
     bounds = Bounds()
 
-    def take(progress):
+    def take(report):
+        progress, _ = report
         if progress.plan is not None:
-            bounds.lower_upper(loop.verified(job.problem, progress.plan))
+            bounds.lower_upper(verified(job.problem, progress.plan))
         if progress.lower_bound is not None:
             bounds.raise_lower(progress.lower_bound)
 

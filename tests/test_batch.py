@@ -83,6 +83,7 @@ def is_gone(process):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "disturbance", ["kill a worker", "kill the client", "ctrl-c", "sigterm", "a rival"]
 )
@@ -113,6 +114,7 @@ def test_a_disturbed_batch_loses_nothing(tmp_path, undisturbed, disturbance):
     assert stored(path) == undisturbed
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(tmp_path, undisturbed):
     path = tmp_path / "store"
 
@@ -127,6 +129,7 @@ def test_a_full_disk_loses_nothing(tmp_path, undisturbed):
     assert stored(path) == undisturbed
 
 
+@pytest.mark.slow
 def test_a_deal_that_keeps_killing_its_worker_is_recorded(tmp_path):
     path = tmp_path / "store"
     process = start(path, "1", ["--engine", "sat"])
@@ -143,6 +146,7 @@ def test_a_deal_that_keeps_killing_its_worker_is_recorded(tmp_path):
     assert (record["unknown"], record["causes"]) == (1, {"worker_died": 1})
 
 
+@pytest.mark.slow
 def test_joining_a_cluster(tmp_path, undisturbed):
     """Whose workers come late, are unfit or die, and whose scheduler then dies too."""
     address_file, path, members = tmp_path / "scheduler.json", tmp_path / "store", []

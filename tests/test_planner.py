@@ -115,6 +115,23 @@ def test_a_solver_does_not_outlive_a_killed_planner():
     pytest.fail("the solver is still running")
 
 
+@pytest.mark.parametrize(
+    ("engine", "count"), [("search", "states"), ("sat", "conflicts"), ("cpsat", "variables")]
+)
+def test_the_history_has_each_change_of_a_bound(engine, count):
+    result = fewmoves.solve(fewmoves.deal(6, ranks=7, columns=5, cells=3), engine=engine)
+    history = result.to_dict()["history"]
+    lowers = [change["lower_bound"] or 0 for change in history]
+    uppers = [change["upper_bound"] or 999 for change in history]
+    assert (lowers, uppers) == (sorted(lowers), sorted(uppers, reverse=True))
+    assert len(set(zip(lowers, uppers, strict=True))) == len(history)
+    assert lowers[-1] == uppers[-1] == result.upper_bound
+    assert "beam" in [change["engine"] for change in history]
+    assert history[-1]["engine"] == engine
+    assert history[-1][count] > 0
+    assert history[-1]["seconds"] <= result.seconds + 0.001
+
+
 def test_a_false_claim_is_a_loud_error():
     board = fewmoves.parse_board(ENDGAME)
     plan = parse_moves(["1A", "1F", "AF"])

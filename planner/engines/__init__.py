@@ -1,5 +1,6 @@
 """Engines answer one question: is there a plan of at most `horizon` moves?"""
 
+from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from fewmoves.cards.moves import Move
@@ -29,6 +30,12 @@ class Progress(NamedTuple):
 
 
 class Engine(Protocol):
+    name: str
+
+    @property
+    def counts(self) -> Mapping[str, int]:
+        """Its work so far, for the run's history."""
+
     @property
     def states(self) -> int:
         """The states expanded so far."""

@@ -16,6 +16,7 @@ class RefutedError(InternalError):
 
 
 class Auditor:
+    name = "auditor"
     # They are no states of the searches, so the state limit does not count its members.
     states = 0
 
@@ -41,6 +42,10 @@ class Auditor:
     def memory_bytes(self) -> int:
         walk = closed_sets.memory_bytes(self._walk.members) if self._walk else 0
         return walk + self._recorded_bytes + self._kept_bytes
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"members": self.members_made}
 
     def aim_at(self, lower_bound: int, memory_bytes: int) -> None:
         """Starts afresh."""

@@ -13,6 +13,7 @@ _MOST_WIDTH = 150_000
 
 
 class Beams:
+    name = "beam"
     # A beam runs to its end before another engine takes memory.
     memory_bytes = 0
 
@@ -39,6 +40,10 @@ class Beams:
     @property
     def is_running(self) -> bool:
         return self._beam is not None
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"states": self.states, "width": self.finished_width}
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         limit = cost_limit(self._problem, horizon)

@@ -15,13 +15,17 @@ _GROWTH = 1.4
 
 
 def run(job: Job, channel: Channel) -> None:
-    steps = _FIRST_STEPS
+    steps, counts = _FIRST_STEPS, {"conflicts": 0}
+    channel.count = counts.copy
     while not channel.is_settled:
         horizon = channel.horizon
         encoding = CpEncoding(job.problem, horizon, steps, job.strategy.without)
         encoding.hint(job.plan or [])
         solver = _new_solver(job.threads, horizon, channel)
+        model = encoding.model.proto
+        counts.update(steps=steps, variables=len(model.variables), clauses=len(model.constraints))
         status = solver.solve(encoding.model)
+        counts["conflicts"] += solver.num_conflicts
         if status == cp_model.INFEASIBLE:
             channel.report_bound(NO_PLAN if horizon is None else horizon + 1)
             return

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from fewmoves.cards.errors import InternalError
@@ -19,6 +20,9 @@ from fewmoves.cards.problem import Problem
 from fewmoves.planner.engines import Progress, Slice
 from fewmoves.planner.strategy import Strategy
 from fewmoves.signals import shielded_from_signals
+
+# What a solver has found, and its counts by then.
+Report = tuple[Progress, Mapping[str, int]]
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,11 @@ class SolverProcess:
     def __init__(self, job: Job, memory_bytes: int) -> None:
         import psutil
 
-        self._engine = job.engine
+        self.name = job.engine
+        self.counts: Mapping[str, int] = {}
         self.memory_bytes = memory_bytes
         self._horizon: int | None = None
-        self._reports: queue.SimpleQueue[Progress | None] = queue.SimpleQueue()
+        self._reports: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         with shielded_from_signals():
             # It ends when its input closes.
@@ -62,13 +67,14 @@ class SolverProcess:
         try:
             report = self._reports.get(timeout=work.seconds)
         except queue.Empty:
-            report = Progress()
+            report = Progress(), self.counts
         if report is None:
             return self._explain_exit()
+        progress, self.counts = report
         if self._memory_in_use() > self.memory_bytes:
             self.close()
-            return report._replace(is_out_of_memory=True)
-        return report
+            return progress._replace(is_out_of_memory=True)
+        return progress
 
     def close(self) -> None:
         self.memory_bytes = 0
@@ -109,6 +115,4 @@ class SolverProcess:
         self.close()
         if status == -9 or "bad_alloc" in errors or "MemoryError" in errors:
             return Progress(is_out_of_memory=True)
-        raise InternalError(
-            f"the {self._engine} engine ended with status {status}: {errors[-2000:]}"
-        )
+        raise InternalError(f"the {self.name} engine ended with status {status}: {errors[-2000:]}")

@@ -13,6 +13,12 @@ _MORE_STEPS = 3
 def run(job: Job, channel: Channel) -> None:
     encoding = Encoding(job.problem, job.strategy.without)
     solver = SatSolver(encoding.formula, job.strategy.proof_path)
+    channel.count = lambda: {
+        "steps": encoding.steps,
+        "variables": encoding.formula.variables,
+        "clauses": len(encoding.formula.clauses),
+        "conflicts": solver.conflicts(),
+    }
     horizon = encoding.game.least_moves + regroup_by_cores(encoding, solver) - 1
 
     def is_wanted() -> bool:

@@ -8,6 +8,8 @@ from fewmoves.planner.games import cost_limit, fixed_moves, kernel_for
 
 
 class Search:
+    name = "search"
+
     def __init__(
         self, problem: Problem, share: Share, without: frozenset[str], *, reports_bounds: bool
     ) -> None:
@@ -24,6 +26,10 @@ class Search:
     @property
     def memory_bytes(self) -> int:
         return self._search.memory_bytes if self._search else 0
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"states": self.states}
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         problem = self._problem

@@ -13,6 +13,7 @@ _RESTARTS = 8
 
 
 class Shortening:
+    name = "shortening"
     states = 0
     memory_bytes = 0
 
@@ -20,6 +21,10 @@ class Shortening:
         self._problem = problem
         self._plans = _shorter_plans(problem, plan, share._replace(threads=1))
         self.is_spent = False
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {}
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         for plan in self._plans:

@@ -5,9 +5,8 @@ import pickle
 import sys
 import threading
 
-from fewmoves.planner.engines import Progress
 from fewmoves.planner.engines.channel import Channel
-from fewmoves.planner.engines.process import Job
+from fewmoves.planner.engines.process import Job, Report
 
 
 def main() -> None:
@@ -16,7 +15,7 @@ def main() -> None:
     os.dup2(2, 1)
     job: Job = pickle.load(sys.stdin.buffer)
 
-    def send(report: Progress) -> None:
+    def send(report: Report) -> None:
         pickle.dump(report, reports)
         reports.flush()
 

@@ -14,9 +14,9 @@ from fewmoves.grading.analysis import Analysis, analyze_game
 from fewmoves.grading.hints import Hint, rate_moves
 from fewmoves.grading.survey import Survey
 from fewmoves.limits import Limits
-from fewmoves.planner import loop
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.result import Result
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 
@@ -80,7 +80,7 @@ def hint(
     if all:
         found = rate_moves(problem, Survey(limits), on_progress)
     else:
-        found = Hint(**vars(loop.run(problem, Strategy(), Budget(limits), on_progress).result))
+        found = Hint(**vars(run_planner(problem, Strategy(), Budget(limits), on_progress).result))
     if found.stop_reason == "interrupted":
         raise Interrupted(found)
     return found

@@ -10,10 +10,10 @@ from fewmoves.certificates import closed_set_2, drat_1
 from fewmoves.certificates.claim import Claim
 from fewmoves.encode.recipe import Refutation
 from fewmoves.files import OutputError, require_writable
-from fewmoves.planner import loop
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.result import OnProgress, Result
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 
@@ -23,7 +23,7 @@ def run_and_certify(
     require_writable(path)
     with tempfile.TemporaryDirectory(prefix="fewmoves-") as folder:
         strategy = replace(strategy, proof_path=Path(folder, "proof"))
-        result, certified = loop.run(problem, strategy, budget, on_progress)
+        result, certified = run_planner(problem, strategy, budget, on_progress)
         result, failure = _write_the_best(path, problem, result, certified)
     is_whole = any(bound.finite == result.lower_bound for bound in certified)
     if not failure and result.proved_by == "sat" and not is_whole:

@@ -15,10 +15,10 @@ from fewmoves.files import FilePath
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
 from fewmoves.limits import Limits
-from fewmoves.planner import loop
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
 from fewmoves.planner.result import OnProgress, Result
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import EngineName, Strategy
 
 
@@ -100,7 +100,7 @@ def _run(
     on_progress: OnProgress | None,
 ) -> Result:
     if certificate is None:
-        result = loop.run(problem, strategy, budget, on_progress).result
+        result = run_planner(problem, strategy, budget, on_progress).result
     else:
         from fewmoves.api.certifying import run_and_certify
 

@@ -12,11 +12,11 @@ from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.limits import Limits, safe_memory_mb
-from fewmoves.planner import loop
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.result import Result
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import EngineName, Strategy
 
 # A chunk that turns out hard hands the rest back, so that its results are stored soon.
@@ -78,7 +78,7 @@ def solve_chunk(
             raise KeyboardInterrupt
 
     def run(problem: Problem, strategy: Strategy) -> Result:
-        return loop.run(problem, strategy, Budget(limits), stop_if_cancelled).result
+        return run_planner(problem, strategy, Budget(limits), stop_if_cancelled).result
 
     records = []
     for task in tasks:

@@ -16,14 +16,15 @@ from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.grading.positions import Plan, Position, Positions
 from fewmoves.grading.repair import lend_plan
 from fewmoves.limits import Limits, safe_memory_mb
-from fewmoves.planner import loop
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Slice
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.games import kernel_for
+from fewmoves.planner.loop import verified
 from fewmoves.planner.relaxation import relaxation
 from fewmoves.planner.result import StopReason
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 # How many times narrower a glance is than the first beam of a solve.
@@ -115,7 +116,7 @@ class Survey:
                 self._tick()
         self.states += budget.states()
         if plan is not None:
-            self._take_plan(position, loop.verified(position.problem, plan))
+            self._take_plan(position, verified(position.problem, plan))
 
     def _prove(self, position: Position, share: float) -> None:
         if position.is_settled:
@@ -123,7 +124,7 @@ class Survey:
         plan = position.plan.moves() if position.plan else None
         strategy = Strategy("search", start_plan=plan, start_bound=position.lower)
         budget = self._budget(share)
-        result = loop.run(position.problem, strategy, budget, lambda _: self._tick()).result
+        result = run_planner(position.problem, strategy, budget, lambda _: self._tick()).result
         self.states += result.states
         lower = NO_PLAN if result.status == "unsolvable" else result.lower_bound or 0
         position.raise_lower(LowerBound(lower, result.proved_by or "search"))
