@@ -68,7 +68,8 @@ def test_every_format_round_trips(game, seed):
         board = fewmoves.verify_solution(board, moves[: generator.randrange(50)]).position
     assert fewmoves.parse_board(json.dumps(board.to_dict()), game=game) == board
     for name in WRITE_FORMATS:
-        if name != "golf" or fresh_order(board):
+        lacks_it = {"golf": not fresh_order(board), "pddl": board.rules.family != "freecell"}
+        if name != "pddl-domain" and not lacks_it.get(name):
             text = board_to_text(board, name)
             for layout in ("auto", name.replace("drawing", "rows")):
                 assert fewmoves.parse_board(text, game=game, format=layout) == board, text

@@ -8,9 +8,10 @@ from oracle import CONSTRAINT_KINDS, middling_board, optimum, random_constraints
 import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.limits import Limits
-from fewmoves.planner import _kernel, loop
+from fewmoves.planner import _kernel
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.games import freecell
+from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 # Those whose boards breadth-first search gets through quickly.
@@ -20,7 +21,7 @@ each_kind = pytest.mark.parametrize("kind", CONSTRAINT_KINDS)
 
 def proved_length(problem, without=(), use_beams=False):
     strategy = Strategy("search", use_beams=use_beams, without=frozenset(without))
-    result = loop.run(problem, strategy, Budget(Limits())).result
+    result = run_planner(problem, strategy, Budget(Limits())).result
     assert result.status in ("optimal", "unsolvable")
     return result.upper_bound
 

@@ -79,7 +79,8 @@ def test_a_rejection_names_the_move_and_draws_the_position():
 def test_every_notation_round_trips(number, game, metric):
     board = fewmoves.deal(number, game=game)
     moves = fewmoves.solve(board, fast=True, metric=metric).moves
-    for name in OUTPUT_FORMATS:
+    # PDDL has no names for cells and columns, nor any move of a run.
+    for name in set(OUTPUT_FORMATS) - {"pddl"}:
         text = fewmoves.format_solution(board, moves, name)
         verdict = fewmoves.verify_solution(board, text, metric=metric)
         assert (verdict.valid, verdict.moves) == (True, moves), name

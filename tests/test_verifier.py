@@ -36,9 +36,9 @@ SPIDER_BOARD = "Foundations: C-2 H-3\nStock: AC AH 2C 3C\n: <3C> 2C AC\n: 3H\n: 
 
 def board_of(game):
     if game in FAMILY:
-        return fewmoves.parse_board(FAMILY_BOARD, game=game, cells=2, columns=6)
+        return fewmoves.parse_board(FAMILY_BOARD, game=game, cells=2, columns=6, format="columns")
     if game in HOLES:
-        return fewmoves.parse_board(HOLE_BOARD, game=game, columns=4)
+        return fewmoves.parse_board(HOLE_BOARD, game=game, columns=4, format="columns")
     return fewmoves.parse_board(SPIDER_BOARD, game="spider", suits=2, ranks=3, columns=4)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from fewmoves.api.boards import parse_board
@@ -18,6 +19,7 @@ from fewmoves.planner.result import OnProgress, Result
 
 # `#617` is a deal, and no comment.
 _PASSED_OVER = re.compile(r"[\s,;\ufeff\x1a]*(?:(?:#(?!\d)|//).*)?")
+_read_deck = partial(parse_board, format="golf")
 
 
 def solve_many(boards: Iterable[Board | int], **options: Any) -> Generator[Result, None, None]:
@@ -32,12 +34,12 @@ def solve_many(boards: Iterable[Board | int], **options: Any) -> Generator[Resul
 
 
 def solve_lines(
-    path: FilePath, read: Callable[[str], Board] = parse_board, **options: Any
+    path: FilePath, read: Callable[[str], Board] = _read_deck, **options: Any
 ) -> Generator[tuple[Board, Result] | InputError, None, None]:
     """As `solve_many`, for a file with a board on each line, or `-` for standard input.
 
-    Each answer comes as soon as it is known. A bad line yields its error, in its place. Blank lines
-    and comments are passed over.
+    By default a line is a deck in dealing order, or a deal's number. Each answer comes as soon as
+    it is known. A bad line yields its error, in its place. Blank lines and comments are skipped.
     """
     jobs, solve_one = solver_for_each_job(**options)
 

@@ -35,22 +35,23 @@ def in_order(
 
     def run(item: Item, future: Future[Answer]) -> None:
         try:
-            future.set_result(work(item, heed))
+            if future.set_running_or_notify_cancel():
+                future.set_result(work(item, heed))
         except BaseException as error:
             future.set_exception(error)
 
     def stop() -> None:
         is_stopping.set()
-        wait(pending)
+        wait([future for future in pending if not future.cancel()])
 
     # An iterator that is left unfinished must not keep the interpreter from exiting.
     atexit.register(stop)
     try:
         for item in items:
             if item is not None:
-                future: Future[Answer] = Future()
-                threading.Thread(target=run, args=(item, future), daemon=True).start()
-                pending.append(future)
+                # In this order, so that Ctrl-C in between leaves no thread that `stop` overlooks.
+                pending.append(Future())
+                threading.Thread(target=run, args=(item, pending[-1]), daemon=True).start()
             yield from _finished(pending, jobs)
         while pending:
             yield _take_first(pending)

@@ -69,7 +69,8 @@ def solve(
     if each:
         if start_from or after or output_format not in LINE_FORMATS:
             raise InputError("--each writes golf or standard, and takes no --start-from or --after")
-        read = partial(fewmoves.parse_board, format=board_format, **rules.keywords())
+        line_format = "golf" if board_format == "auto" else board_format
+        read = partial(fewmoves.parse_board, format=line_format, **rules.keywords())
         with closing(fewmoves.solve_lines(source, read, **options)) as answers:
             raise typer.Exit(print_each(answers, output_format, as_json))
     o.require_one_standard_input(source, start_from, after)

@@ -7,7 +7,7 @@ from fewmoves.cards.errors import InputError, quote
 
 def read_model(text: str) -> set[int]:
     """Lines of literals, with or without the `v` of the competitions; or one word of 0s and 1s."""
-    if re.search(r"^\s*(s\s+)?UNSAT", text, re.MULTILINE):
+    if re.search(r"^[ \t]*+(s[ \t]++)?UNSAT", text, re.MULTILINE):
         raise InputError("the solver found the formula unsatisfiable, so there is no model")
     literals: set[int] = set()
     for number, line in enumerate(text.split("\n"), 1):
