@@ -58,6 +58,14 @@ def keeps_gaps(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
     )
 
 
+def has_hole(rows: Reading) -> bool:
+    """Whether some row has a gap between two of its cards, as no column can."""
+    depths = [*map(len, rows.columns)] if isinstance(rows, Board) else []
+    return any(
+        depths[i] < min(max(depths[:i]), max(depths[i + 1 :])) for i in range(1, len(depths) - 1)
+    )
+
+
 def _rows(sheet: Sheet, rules: Rules) -> list[grid.Row]:
     return arrange.rows_of(sheet, rules, with_top_row=arrange.shows_top_row(sheet, rules))
 

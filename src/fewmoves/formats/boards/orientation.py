@@ -55,6 +55,8 @@ def _weigh(sheet: Sheet, rules: Rules) -> Reading:
         return rows
     if rows_arise and not columns_arise and evidence.keeps_gaps(sheet, rules, rows):
         return rows
+    if rows_arise and evidence.has_hole(rows) and not evidence.is_as_likely(columns, rows):
+        return rows
     if columns_arise and not rows_arise and (not says_rows or fresh_order(columns)):
         return _unless_doubtful(sheet, rules, columns)
     return _ambiguity(sheet)
