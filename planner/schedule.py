@@ -118,7 +118,7 @@ class Schedule:
         while self._bounds.plan is None and not self._search.is_spent:
             yield self._beams_or_search()
         self._search.close()
-        # If the search's plan broke a side constraint, only the beams and the solvers are left.
+        # If the search ran out of memory, only the beams and the solvers are left.
         while self._bounds.plan is None and self._can_widen_to(_WIDTH_BEFORE_SOLVERS):
             yield Turn(self._beams)
 

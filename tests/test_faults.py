@@ -59,6 +59,13 @@ def test_a_failed_file_loses_no_result(arguments, result):
     assert done.stderr.endswith("/dev/full: cannot write: No space left on device\n")
 
 
+@pytest.mark.parametrize("command", ["analyze", "replay"])
+def test_a_failed_page_loses_no_verdict(tmp_path, command):
+    (tmp_path / "moves").write_text("7a 7b")
+    done = run(command, 2, tmp_path / "moves", "--json", "--html", "/dev/full")
+    assert (done.returncode, json.loads(done.stdout)["outcome"]) == (2, "unfinished")
+
+
 @pytest.mark.parametrize("name", ["missing/proof", ".", "/proc/proof", "x" * 300])
 def test_an_unwritable_path_is_found_before_the_work(tmp_path, name):
     results = []
@@ -146,6 +153,7 @@ def test_records_and_exceptions_survive_pickling():
         *(result, fewmoves.deal(2), fewmoves.Constraints(["KS"]), fewmoves.Decoded(valid=False)),
         *(book, book.grades[0], book.grades[0].verdict, fewmoves.explain_bound(2)),
         fewmoves.check_certificate(STORED / "freecell-1.cert"),
+        *(fewmoves.analyze(2, result.moves[:2]), fewmoves.hint(2)),
     ]
     assert pickle.loads(pickle.dumps(records)) == records
     totals = fewmoves.report(STORED / "store-1.db")

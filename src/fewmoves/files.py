@@ -19,6 +19,16 @@ class OutputError(InputError):
 
 
 @contextmanager
+def keeping(result: object) -> Iterator[None]:
+    """If a file of the block fails, its error carries the result."""
+    try:
+        yield
+    except OutputError as failure:
+        failure.result = result
+        raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Once the block has ended, the whole file is on disk. A failure leaves what was there."""
     with _explaining(path):

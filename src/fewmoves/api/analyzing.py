@@ -9,7 +9,7 @@ from fewmoves.api.interrupted import Interrupted
 from fewmoves.api.solutions import verify_solution
 from fewmoves.cards.board import Board
 from fewmoves.cards.rules import Metric
-from fewmoves.files import FilePath, replacing, require_writable
+from fewmoves.files import FilePath, keeping, replacing, require_writable
 from fewmoves.grading.analysis import Analysis, analyze_game
 from fewmoves.grading.hints import Hint, rate_moves
 from fewmoves.grading.survey import Survey
@@ -56,7 +56,7 @@ def analyze(
     if html is not None:
         from fewmoves.page import replay_page
 
-        with replacing(Path(html)) as file:
+        with keeping(analysis), replacing(Path(html)) as file:
             file.write(replay_page(problem.board, verdict, analysis).encode())
     if analysis.stop_reason == "interrupted":
         raise Interrupted(analysis)

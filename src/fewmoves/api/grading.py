@@ -16,7 +16,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Metric, make_rules
-from fewmoves.files import FilePath, OutputError, replacing, require_writable
+from fewmoves.files import FilePath, keeping, replacing, require_writable
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.text import MOST_SOLUTION_BYTES, naming, read_text, text_of
 from fewmoves.grading.comparison import read_lengths
@@ -124,12 +124,8 @@ def _require_new_content(path: Path, *inputs: FilePath | None) -> None:
 
 
 def _write_csv(path: Path, book: Gradebook) -> None:
-    try:
-        with replacing(path) as file:
-            file.write(csv_text(book).encode())
-    except OutputError as failure:
-        failure.result = book
-        raise
+    with keeping(book), replacing(path) as file:
+        file.write(csv_text(book).encode())
 
 
 Solver = Callable[..., Result]

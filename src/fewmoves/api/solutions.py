@@ -11,7 +11,7 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
-from fewmoves.files import FilePath, replacing
+from fewmoves.files import FilePath, keeping, replacing
 from fewmoves.formats.solutions.writing import write_solution
 from fewmoves.formats.text import text_of
 from fewmoves.grading.conventions import Conventions
@@ -51,5 +51,5 @@ def write_page(path: FilePath, board: Board | int, verdict: Verdict) -> None:
     """Writes one self-contained HTML page that plays the solution behind the verdict."""
     from fewmoves.page import replay_page
 
-    with replacing(Path(path)) as file:
+    with keeping(verdict), replacing(Path(path)) as file:
         file.write(replay_page(as_board(board), verdict).encode())

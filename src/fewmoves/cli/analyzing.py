@@ -12,7 +12,7 @@ from typer import Argument, Option
 import fewmoves
 from fewmoves.cli import options as o
 from fewmoves.cli.analyses import print_analysis, print_hint, progress_line
-from fewmoves.cli.output import Exit, console, print_json, say
+from fewmoves.cli.output import Exit, console, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import live_bounds
 
 
@@ -34,9 +34,10 @@ def analyze(
     """Show which moves of a solution were wasted, and where a game was lost."""
     o.require_one_standard_input(source, solution)
     board = rules.load_board(source, board_format)
-    try:
+
+    def run() -> "fewmoves.Analysis":
         with _live_count() as on_progress:
-            analysis = fewmoves.analyze(
+            return fewmoves.analyze(
                 board,
                 o.FileName(solution),
                 metric=metric,
@@ -46,14 +47,14 @@ def analyze(
                 **notation.keywords(),
                 **limits.keywords(),
             )
-    except fewmoves.Interrupted as interruption:
-        analysis = interruption.result
-    if as_json:
-        print_json(analysis.to_dict())
-    else:
-        print_analysis(analysis)
-        if html:
-            say(f"Wrote {html}.")
+
+    with even_if_cut_short(run) as analysis:
+        if as_json:
+            print_json(analysis.to_dict())
+        else:
+            print_analysis(analysis)
+    if html and not as_json:
+        say(f"Wrote {html}.")
     _exit(analysis.stop_reason, Exit.DONE if analysis.verdict.valid else Exit.NOT_VALID)
 
 
@@ -73,9 +74,10 @@ def hint(
     """Name the best next move."""
     o.require_one_standard_input(source, after)
     board = o.position_after(rules.load_board(source, board_format), after, notation)
-    try:
+
+    def run() -> "fewmoves.Hint":
         with live_bounds() as on_progress:
-            found = fewmoves.hint(
+            return fewmoves.hint(
                 board,
                 all=rates_all,
                 metric=metric,
@@ -83,13 +85,13 @@ def hint(
                 on_progress=on_progress,
                 **limits.keywords(),
             )
-    except fewmoves.Interrupted as interruption:
-        found = interruption.result
-    if as_json:
-        about = {"board": board.name or None, "game": board.rules.game, "cells": board.rules.cells}
-        print_json(found.to_dict() | about)
-    else:
-        print_hint(board, found)
+
+    about = {"board": board.name or None, "game": board.rules.game, "cells": board.rules.cells}
+    with even_if_cut_short(run) as found:
+        if as_json:
+            print_json(found.to_dict() | about)
+        else:
+            print_hint(board, found)
     _exit(found.stop_reason, Exit.UNSOLVABLE if found.status == "unsolvable" else Exit.DONE)
 
 
@@ -104,6 +106,4 @@ def _live_count() -> Iterator["Callable[[fewmoves.Analysis], None] | None"]:
 
 def _exit(stop_reason: str | None, finding: Exit) -> None:
     """What was found out matters more than a limit that left other things open."""
-    if stop_reason == "interrupted":
-        raise typer.Exit(Exit.INTERRUPTED)
     raise typer.Exit(finding or (Exit.DONE if stop_reason == "proved" else Exit.LIMIT))

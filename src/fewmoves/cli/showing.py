@@ -54,9 +54,9 @@ def replay(
     verdict = fewmoves.verify_solution(
         board, o.FileName(solution), metric=metric, **notation.keywords()
     )
-    fewmoves.write_page(html, board, verdict)
     if as_json:
         print_json(verdict.to_dict())
-    else:
+    fewmoves.write_page(html, board, verdict)
+    if not as_json:
         say(f"Wrote {html}." + ("" if verdict.valid else f" It stops early: {verdict.reason}."))
     raise typer.Exit(Exit.DONE if verdict.valid else Exit.NOT_VALID)
