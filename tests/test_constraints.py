@@ -1,7 +1,6 @@
 """The search under side constraints. test_decisions.py checks it decision by decision."""
 
 import pytest
-from fewmoves.limits import Limits
 from helpers import by_solver
 from oracle import CONSTRAINT_KINDS, middling_board, optimum, random_constraints, small_freecell
 
