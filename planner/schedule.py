@@ -49,7 +49,7 @@ class Schedule:
         certifies = is_search and strategy.proof_path is not None
         search_share = budget.half_share() if certifies else budget.all_that_is_free()
         self._search = budget.charge_for(
-            Search(problem, search_share, without, reports_bounds=is_search)
+            Search(problem, search_share, without, reports_bounds=is_search, series=strategy.series)
         )
         self.audit = None
         if certifies or strategy.audit:

@@ -10,6 +10,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import check_choice
 from fewmoves.encode.recipe import why_not_encodable
 from fewmoves.planner.bounds import LowerBound
+from fewmoves.planner.engines.series import Series
 from fewmoves.planner.games import why_not_searchable
 from fewmoves.verify.closed_sets import why_no_closed_set
 
@@ -23,6 +24,8 @@ class Strategy:
     start_plan: list[Move] | None = None
     # A lower bound that was proved elsewhere, such as from a neighbouring position.
     start_bound: LowerBound | None = None
+    # Earlier searches of the same game, for this one to learn from and add to.
+    series: Series | None = None
     # The lower bound is what is wanted, so every quick one counts.
     is_bound_first: bool = False
     # Whether the auditor is to prove the final lower bound again.

@@ -4,6 +4,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
+from fewmoves.planner.engines.series import Series
 from fewmoves.planner.games import cost_limit, fixed_moves, kernel_for
 
 
@@ -11,13 +12,20 @@ class Search:
     name = "search"
 
     def __init__(
-        self, problem: Problem, share: Share, without: frozenset[str], *, reports_bounds: bool
+        self,
+        problem: Problem,
+        share: Share,
+        without: frozenset[str],
+        *,
+        reports_bounds: bool,
+        series: Series | None = None,
     ) -> None:
         """Where a solver is to prove the bound, the search reports only a plan or a loss."""
         self._problem = problem
         self._kernel = kernel_for(problem)
         self._game = self._kernel.game(problem, without)
         self._share = share
+        self._series = series
         self._reports_bounds = reports_bounds
         self._search: _kernel.Search | None = None
         self.states = 0
@@ -33,7 +41,7 @@ class Search:
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         problem = self._problem
-        search = self._search = self._search or self._game.exact_search(*self._share)
+        search = self._search = self._search or self._start()
         outcome = search.advance(cost_limit(problem, horizon), *work)
         self.states = search.expansions
         self.is_spent = outcome != _kernel.Outcome.RUNNING
@@ -45,6 +53,11 @@ class Search:
             plan = self._kernel.moves(problem.board, search.plan())
         is_out_of_memory = outcome == _kernel.Outcome.OUT_OF_MEMORY
         return Progress(bound if self._reports_bounds else None, plan, is_out_of_memory)
+
+    def _start(self) -> _kernel.Search:
+        if self._series:
+            return self._series.exact_search(self._problem.board, self._share)
+        return self._game.exact_search(*self._share)
 
     def close(self) -> None:
         self._search = None

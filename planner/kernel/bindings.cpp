@@ -146,10 +146,12 @@ NB_MODULE(_kernel, module) {
       .def_prop_ro("expansions", &Search::expansions)
       .def_prop_ro("memory_bytes", &Search::memory_bytes);
   bind_inspector(module);
+  nb::class_<Series>(module, "Series").def("exact_search", &Series::exact_search);
   nb::class_<Game>(module, "Game")
       .def("root_bound", &Game::root_bound)
       .def("exact_search", &Game::exact_search)
       .def("beam_search", &Game::beam_search)
+      .def("series", &Game::series)
       .def("inspector", &Game::inspector);
   bind_freecell(module);
   bind_hole(module);

@@ -29,7 +29,9 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <optional>
 
+#include "search/known_bounds.hpp"
 #include "search/search.hpp"
 #include "search/shard.hpp"
 #include "search/team.hpp"
@@ -39,15 +41,23 @@ namespace fewmoves {
 template <class Model>
 class BestFirst : public Search {
  public:
-  BestFirst(const typename Model::Deal& deal, int threads, std::size_t memory_bytes)
-      : Search(memory_bytes), threads_(Team::affordable(threads, memory_bytes)), team_(threads_) {
+  using Key = typename Model::Key;
+
+  // In a series, it starts from another position of the deal, and reads and raises `known`.
+  BestFirst(const typename Model::Deal& deal, int threads, std::size_t memory_bytes,
+            std::optional<Key> start = {}, std::shared_ptr<KnownBounds<Key>> known = {})
+      : Search(memory_bytes),
+        known_(std::move(known)),
+        threads_(Team::affordable(threads, memory_bytes)),
+        team_(threads_) {
     try {
       allowance_.take((threads_ - 1) * Team::kBytesPerThread);
       const Model model(deal, allowance_, threads_);
       for (int i = 0; i < threads_; ++i) {
         workers_.push_back(std::make_unique<Worker>(model, allowance_, threads_));
       }
-      const auto root = workers_[0]->model.root();
+      auto root = workers_[0]->model.root();
+      if (start) root = {*start, 0, workers_[0]->model.bound(*start)};
       estimate_ = root.bound;
       post(*workers_[0], root, 0);
       for (int i = 0; i < threads_; ++i) collect(i);
@@ -77,7 +87,6 @@ class BestFirst : public Search {
   }
 
  private:
-  using Key = typename Model::Key;
   using Store = Shard<Key>;
 
   struct alignas(64) Mailbox {
@@ -102,6 +111,20 @@ class BestFirst : public Search {
   }
 
   void work(std::uint64_t most_states) override {
+    run_round(most_states);
+    if (known_ && outcome_ != Outcome::kRunning) record_bounds();
+  }
+
+  void record_bounds() {
+    for (const auto& worker : workers_) {
+      worker->shard.for_each_taken([&](auto states, int cost) {
+        for (const auto& state : states) known_->prefetch(state.key);
+        for (const auto& state : states) known_->raise(state.key, lower_bound() - cost);
+      });
+    }
+  }
+
+  void run_round(std::uint64_t most_states) {
     if (estimate_ > cost_limit_) {
       outcome_ = Outcome::kExhausted;
       return;
@@ -144,10 +167,15 @@ class BestFirst : public Search {
   void expand(Worker& worker, int owner, typename Store::Batch batch) {
     const int bound = estimate_ - batch.cost;
     worker.parents.clear();
+    for (std::uint32_t i = 0; known_ && i < batch.count; ++i) {
+      known_->prefetch(workers_[owner]->shard.node(batch.first + i).key);
+    }
     for (std::uint32_t number = batch.first; number < batch.first + batch.count; ++number) {
       const auto& state = workers_[owner]->shard.node(number);
       const std::uint32_t name = number * threads_ + owner;
       if (state.parent == Store::kSuperseded) continue;
+      // Like the model's bound, this drops no state of a plan within the cost limit.
+      if (known_ && batch.cost + known_->bound(state.key) > cost_limit_) continue;
       if (worker.model.is_won(state.key, bound)) {
         won_ = name;
         return;
@@ -178,6 +206,7 @@ class BestFirst : public Search {
     }
   }
 
+  std::shared_ptr<KnownBounds<Key>> known_;
   int threads_;
   std::vector<std::unique_ptr<Worker>> workers_;
   Team team_;

@@ -34,6 +34,23 @@ class ModelInspector : public Inspector {
   typename Model::Packer packer_;
 };
 
+template <class Model>
+class ModelSeries : public Series {
+ public:
+  ModelSeries(const typename Model::Deal& deal, std::size_t memory_bytes)
+      : deal_(deal), known_(std::make_shared<KnownBounds<typename Model::Key>>(memory_bytes)) {}
+
+  std::unique_ptr<Search> exact_search(const Piles& root, int threads,
+                                       std::size_t memory_bytes) override {
+    const auto key = typename Model::Packer(deal_).pack(root);
+    return std::make_unique<BestFirst<Model>>(deal_, threads, memory_bytes, key, known_);
+  }
+
+ private:
+  typename Model::Deal deal_;
+  std::shared_ptr<KnownBounds<typename Model::Key>> known_;
+};
+
 template <class Model, class Heuristic = Beam<Model>>
 class ModelGame : public Game {
  public:
@@ -52,6 +69,9 @@ class ModelGame : public Game {
   }
   std::unique_ptr<Inspector> inspector() const override {
     return std::make_unique<ModelInspector<Model>>(deal_);
+  }
+  std::unique_ptr<Series> series(std::size_t memory_bytes) const override {
+    return std::make_unique<ModelSeries<Model>>(deal_, memory_bytes);
   }
 
  private:

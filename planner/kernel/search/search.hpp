@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <memory>
+#include <stdexcept>
 
 #include "search/inspector.hpp"
 #include "search/memory.hpp"
@@ -51,6 +52,14 @@ class Search {
   Outcome outcome_ = Outcome::kRunning;
 };
 
+// Exact searches from positions of one deal, which share what they prove. One runs at a time.
+class Series {
+ public:
+  virtual ~Series() = default;
+  virtual std::unique_ptr<Search> exact_search(const Piles& root, int threads,
+                                               std::size_t memory_bytes) = 0;
+};
+
 class Game {
  public:
   virtual ~Game() = default;
@@ -59,6 +68,9 @@ class Game {
   virtual std::unique_ptr<Search> beam_search(std::size_t width, int threads,
                                               std::size_t memory_bytes) const = 0;
   virtual std::unique_ptr<Inspector> inspector() const = 0;
+  virtual std::unique_ptr<Series> series(std::size_t /*memory_bytes*/) const {
+    throw std::invalid_argument("this game's searches share nothing");
+  }
 };
 
 }  // namespace fewmoves

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "search/index.hpp"
@@ -85,6 +86,12 @@ class alignas(64) Shard {
         if (chunk.size == kChunkSize) stack.erase(stack.begin() + i);
       }
     }
+  }
+
+  // Calls visit(states, cost) for the states that have been taken, a chunk at a time.
+  template <class Visit>
+  void for_each_taken(Visit visit) const {
+    for (const Chunk& chunk : chunks_) visit(std::span(chunk.nodes, chunk.closed), chunk.cost);
   }
 
   // No state of this estimate or above has been stored.

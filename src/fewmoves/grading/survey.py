@@ -15,11 +15,12 @@ from dataclasses import replace
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.grading.positions import Plan, Position, Positions
 from fewmoves.grading.repair import lend_plan
-from fewmoves.limits import Limits, safe_memory_mb
+from fewmoves.limits import MB, Limits, safe_memory_mb
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Slice
 from fewmoves.planner.engines.beams import Beams
+from fewmoves.planner.engines.series import Series
 from fewmoves.planner.games import kernel_for
 from fewmoves.planner.loop import verified
 from fewmoves.planner.relaxation import relaxation
@@ -36,6 +37,8 @@ _MOST_WIDTH = 8192
 _SHARE_GROWTH = 4
 # Even a lone leader leaves these at first, for the positions that follow it.
 _SPARE_SHARES = 3
+# The part of the memory that holds what earlier searches proved.
+_SERIES_MEMORY = 1 / 4
 _REPORT_EVERY_S = 0.1
 
 
@@ -48,7 +51,10 @@ class Survey:
     """The limits hold for all its searches together. The clock starts when it is made."""
 
     def __init__(self, limits: Limits) -> None:
-        self._limits = replace(limits, memory_limit_mb=limits.memory_limit_mb or safe_memory_mb())
+        memory_mb = min(limits.memory_limit_mb or safe_memory_mb(), 2**40)
+        self._limits = replace(limits, memory_limit_mb=memory_mb * (1 - _SERIES_MEMORY))
+        self._series_bytes = int(memory_mb * _SERIES_MEMORY * MB)
+        self._series: Series | None = None
         self._start = self._reported = time.monotonic()
         self._report: Callable[[], None] = lambda: None
         self._out_of_memory: set[Position] = set()
@@ -64,6 +70,8 @@ class Survey:
     ) -> StopReason:
         """However it ends, every position's bounds are honest."""
         self._report, in_order = report, positions.in_order()
+        if positions.start.problem.board.rules.family == "freecell":
+            self._series = Series(positions.start.problem, self._series_bytes)
         stop_reason: StopReason = "memory_limit"
         try:
             for position in in_order:
@@ -122,7 +130,9 @@ class Survey:
         if position.is_settled:
             return
         plan = position.plan.moves() if position.plan else None
-        strategy = Strategy("search", start_plan=plan, start_bound=position.lower)
+        strategy = Strategy(
+            "search", start_plan=plan, start_bound=position.lower, series=self._series
+        )
         budget = self._budget(share)
         result = run_planner(position.problem, strategy, budget, lambda _: self._tick()).result
         self.states += result.states
