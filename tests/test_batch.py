@@ -273,6 +273,14 @@ def test_a_store_of_format_1_is_migrated_by_an_audit(tmp_path):
     assert marks == ["audited", "yes", "no", "yes"]
 
 
+def test_a_store_of_format_2_and_a_table_with_audits_still_open(tmp_path):
+    stored = fewmoves.report(STORED / "store-2.db", table=tmp_path / "table")
+    assert (stored.deals, stored.total_moves, stored.audited) == (3, 167, 2)
+    assert (tmp_path / "table").read_text() == (STORED / "table-2.tsv").read_text()
+    imported = fewmoves.import_table(STORED / "table-2.tsv")
+    assert (imported.counts, imported.audited, imported.audit_claimed) == (stored.counts, 0, 2)
+
+
 def changed_store(tmp_path, change):
     path = shutil.copy(STORED / "store-1.db", tmp_path)
     with closing(sqlite3.connect(path)) as database, database:

@@ -71,6 +71,7 @@ def test_a_spent_cell_stays_spent():
         text, game="unstable-worm-hole", ranks=5, columns=2, format="columns"
     )
     assert board.play("AF").legal_moves() == ["2F"]
+    assert fewmoves.verify_solution(board, "AF").position == board.play("AF")
 
 
 @pytest.mark.parametrize("move", ["1F", "12", "A1", "S", "11", "9A", "", "1A 2B", None])

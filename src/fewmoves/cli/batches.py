@@ -111,8 +111,10 @@ def _print_report(totals: "fewmoves.Totals") -> None:
     for name in ("longest", "shortest"):
         listed = ", ".join(f"{record.deal} ({record.length})" for record in totals.extremes(name))
         say(f"{name.capitalize()}: {listed or 'none'}")
-    hardest = [f"{r.deal} ({r.cpu_seconds:.1f} s, {r.status})" for r in totals.extremes("hardest")]
-    say(f"Hardest: {', '.join(hardest) or 'none'}")
+    # An imported row took no time here.
+    if timed := [record for record in totals.extremes("hardest") if record.cpu_seconds]:
+        hardest = (f"{r.deal} ({r.cpu_seconds:.1f} s, {r.status})" for r in timed)
+        say(f"Hardest: {', '.join(hardest)}")
 
 
 def import_table(

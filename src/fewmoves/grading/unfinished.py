@@ -1,25 +1,17 @@
 """What is left to do when a solution stops before the game is won."""
 
-from dataclasses import replace
-
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import card_name, card_names
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.moves import CELL_INDEX, parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import make_rules
 from fewmoves.grading.verdict import Verdict
 
 
 def what_remains(problem: Problem, verdict: Verdict) -> tuple[Board, Constraints]:
     """The position reached, and the side constraints that still bind."""
-    position, rules, before = verdict.position, problem.board.rules, problem.constraints
+    position, before = verdict.position, problem.constraints
     cell_moves = sum(move.target in CELL_INDEX for move in parse_moves(verdict.moves))
-    was_cell_used = cell_moves or problem.board.cells != (None,)
-    if rules.cell_uses and was_cell_used and position.cells == (None,):
-        # A board cannot say that its empty cell is used up, but that makes the game Black Hole.
-        spent = make_rules("black-hole", ranks=rules.ranks, columns=rules.columns)
-        position = replace(position, rules=spent, cells=())
     in_play, cap = set(position.cards_in_play()), before.max_cell_moves
     return position, Constraints(
         card_names(before.never_in_cell & in_play),

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any, Literal
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.play import after
 from fewmoves.cards.problem import Problem
 from fewmoves.formats.pddl.plans import why_misstated
 from fewmoves.formats.solutions.written import ANY_CELL, Written
@@ -48,8 +50,7 @@ class Verdict:
     @property
     def position(self) -> Board:
         """The position after the legal moves."""
-        plan = list(play_through(self._start, parse_moves(self.moves)))
-        return plan[-1].after if plan else self._start
+        return replace(reduce(after, parse_moves(self.moves), self._start), name=self._start.name)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `fewmoves verify --json` prints."""
