@@ -66,6 +66,8 @@ def test_every_format_round_trips(game, seed):
     elif seed % 3 == 2 and game != "spider":
         moves = fewmoves.solve(board, fast=True).moves
         board = fewmoves.verify_solution(board, moves[: generator.randrange(50)]).position
+        # Once its cell is spent, Unstable Worm Hole is Black Hole.
+        game = board.rules.game
     assert fewmoves.parse_board(json.dumps(board.to_dict()), game=game) == board
     for name in WRITE_FORMATS:
         lacks_it = {"golf": not fresh_order(board), "pddl": board.rules.family != "freecell"}

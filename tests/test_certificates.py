@@ -110,7 +110,7 @@ def test_the_board_text_reads_back_and_is_the_one_that_people_know(game, seed):
     for count in range(0, len(moves) + 1, 9):
         position = fewmoves.verify_solution(board, moves[:count]).position
         assert write_board(position) == fewmoves.format_board(position)
-        assert read_board(write_board(position), board.rules) == position
+        assert read_board(write_board(position), position.rules) == position
 
 
 def test_cut_foreign_and_newer_files(certificate, tmp_path):

@@ -132,6 +132,7 @@ def test_a_task_must_agree_with_the_options():
         fewmoves.parse_board(fewmoves.format_board(fewmoves.deal(1, game="bakers"), "pddl"))
 
 
+@pytest.mark.filterwarnings("ignore:the lines were read as columns")
 @pytest.mark.parametrize("game", ["freecell", "worm-hole", "spider"])
 @pytest.mark.parametrize("seed", range(25))
 def test_a_smaller_deck_is_read_as_it_is_or_refused(game, seed):
