@@ -42,6 +42,10 @@ class Bounds:
         return None if self.plan is None else len(self.plan) - 1
 
     @property
+    def gap(self) -> int:
+        return (self.upper or NO_PLAN) - (self.lower.moves if self.lower else 0)
+
+    @property
     def status(self) -> Status:
         moves = self.lower.moves if self.lower else None
         return status_of(moves, self.upper, moves == NO_PLAN)

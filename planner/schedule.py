@@ -104,8 +104,7 @@ class Schedule:
         yield from self._find_first_plan()
         while not beams.is_spent:
             if not beams.is_running:
-                gap = (bounds.upper or 0) - (bounds.lower.moves if bounds.lower else 0)
-                if (width := self._kernel.fast_width(gap)) < 2 * beams.finished_width:
+                if (width := self._kernel.fast_width(bounds.gap)) < 2 * beams.finished_width:
                     break
                 beams.width = width
             yield Turn(beams)
@@ -123,6 +122,8 @@ class Schedule:
             yield Turn(self._beams)
 
     def _beams_or_search(self) -> Turn:
+        if self._can_sweep() and not self._beams.is_running:
+            return Turn(self._search)
         if self._are_beams_due(self._search.states):
             return Turn(self._beams)
         until_due = self._kernel.SEARCH_SHARE * self._beams.next_cost - self._search.states
@@ -145,6 +146,10 @@ class Schedule:
         if not self._strategy.use_beams or beams.is_spent:
             return False
         return beams.is_running or self._kernel.SEARCH_SHARE * beams.next_cost <= prover_states
+
+    def _can_sweep(self) -> bool:
+        """Near a good plan, the search finds better ones more cheaply than beams do."""
+        return self._bounds.gap <= self._kernel.WIDEST_GAP_FOR_SWEEPS
 
     def _can_widen_to(self, width: int) -> bool:
         return self._beams.finished_width < width and not self._beams.is_spent

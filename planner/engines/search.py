@@ -48,9 +48,7 @@ class Search:
         if outcome == _kernel.Outcome.EXHAUSTED and horizon is None:
             return Progress(LowerBound(NO_PLAN, "search"))
         bound = LowerBound(fixed_moves(problem) + search.lower_bound, "search")
-        plan = None
-        if outcome == _kernel.Outcome.FOUND:
-            plan = self._kernel.moves(problem.board, search.plan())
+        plan = self._kernel.moves(problem.board, search.plan()) if search.has_plan else None
         is_out_of_memory = outcome == _kernel.Outcome.OUT_OF_MEMORY
         return Progress(bound if self._reports_bounds else None, plan, is_out_of_memory)
 

@@ -20,6 +20,8 @@ class KernelGame(Protocol):
     FIRST_WIDTH: int
     # How many states the exact search expands for each one that the beams get.
     SEARCH_SHARE: float
+    # With the bounds this close, the exact search needs no more beams.
+    WIDEST_GAP_FOR_SWEEPS: int
 
     def game(self, problem: Problem, without: frozenset[str]) -> _kernel.Game:
         """`without` names reductions to switch off."""

@@ -8,6 +8,7 @@ RELAXATION = "lattice"
 HAS_BOUNDED_PLAY = False
 FIRST_WIDTH = 48
 SEARCH_SHARE = 12.0
+WIDEST_GAP_FOR_SWEEPS = 30
 
 moves = spell_moves
 

@@ -12,6 +12,7 @@ RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = True
 FIRST_WIDTH = 100
 SEARCH_SHARE = 30.0
+WIDEST_GAP_FOR_SWEEPS = 0
 
 
 def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:

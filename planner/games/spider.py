@@ -12,6 +12,7 @@ HAS_BOUNDED_PLAY = False
 FIRST_WIDTH = 300
 # The exact search can settle only endgames, and soon fills the memory on a whole deal.
 SEARCH_SHARE = 0.05
+WIDEST_GAP_FOR_SWEEPS = 0
 
 _STOCK, _REMOVED = 10, 11
 

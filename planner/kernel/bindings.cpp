@@ -142,6 +142,7 @@ NB_MODULE(_kernel, module) {
   nb::class_<Search>(module, "Search")
       .def("advance", &Search::advance, nb::call_guard<nb::gil_scoped_release>())
       .def("plan", &Search::plan)
+      .def_prop_ro("has_plan", &Search::has_plan)
       .def_prop_ro("lower_bound", &Search::lower_bound)
       .def_prop_ro("expansions", &Search::expansions)
       .def_prop_ro("memory_bytes", &Search::memory_bytes);

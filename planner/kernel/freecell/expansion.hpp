@@ -106,7 +106,8 @@ class Expansion {
     }
   }
 
-  void finish(BoundCache& cache, std::vector<Child<Key>>& children) {
+  template <class HandicapOf>
+  void finish(BoundCache& cache, std::vector<Child<Key>>& children, HandicapOf handicap_of) {
     for (Candidate& child : candidates_) {
       // A dead end costs less to find than a count that the cache lacks, but more than one it has.
       int breakers = child.least, survives_with = BoundCache::kNoAnswer;
@@ -122,6 +123,7 @@ class Expansion {
       children.push_back({.key = Key(child.next.position),
                           .cost = child.next.step().cost(),
                           .bound = child.certain + breakers,
+                          .handicap = handicap_of(child.next),
                           .note = history_.after(at, child.next),
                           .parent = parent_name_});
     }

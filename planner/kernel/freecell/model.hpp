@@ -20,6 +20,7 @@ class Model {
   using Packer = freecell::Packer;
   using Children = std::vector<Child<Key>>;
 
+  static constexpr bool kHasHandicaps = true;
   static constexpr std::size_t kAppraisedPerPlace = 3;
   static constexpr int kCrowding = 16;
 
@@ -48,13 +49,17 @@ class Model {
 
   // The two expansions take turns: one gathers while the cache's entries for the other arrive.
   void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, Children& children) {
+    const auto handicap_of = [&](const Successor& next) {
+      const int look = rough(next.position, next.exposed, 0) - kLeastRoughPromise;
+      return std::min(look / (kDetour / kHandicapsPerCost), kMostHandicap);
+    };
     dispatch(use_avx2_, [&] {
       for (std::size_t i = 0; i <= parents.size(); ++i) {
         if (i < parents.size()) {
           expansions_[i % 2].gather(parents[i], bound, slack, Purpose::kProof);
           expansions_[i % 2].ask(*cache_);
         }
-        if (i > 0) expansions_[(i - 1) % 2].finish(*cache_, children);
+        if (i > 0) expansions_[(i - 1) % 2].finish(*cache_, children, handicap_of);
       }
     });
   }

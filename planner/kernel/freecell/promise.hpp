@@ -1,4 +1,4 @@
-// How the beam ranks positions of equal cost: a guess at the detours still to come, in 64ths.
+// How the searches rank positions of equal cost: a guess at the detours still to come, in 64ths.
 //
 // A rough promise is linear. A careful one adds the output of a small network, whose weights
 // experiments/fit_promise.py fits. They never touch a proof.
@@ -26,6 +26,8 @@ inline int rough_promise(const Position& position, Cards exposed, int bound) {
   return kDetour * bound + 28 * count(position.in_cells()) + 3 * cell_wait(position) +
          52 * count(exposed) - 10 * count(position.home());
 }
+
+constexpr int kLeastRoughPromise = -10 * kCardCount;
 
 // One layer of rectified units, in integers so that every machine finds the same plan.
 struct Network {

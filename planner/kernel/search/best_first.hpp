@@ -1,7 +1,7 @@
 // The exact search: A*, in rounds that threads share and that the caller can stop between.
 //
-// A state's estimate is its cost so far plus its bound. All states of one estimate are expanded
-// before any of the next, and the search never goes back to a lower one. It needs the bound to be:
+// A state's estimate is its cost so far plus its bound. The lowest estimate of any open state is
+// the search's lower bound, and never falls. It needs the model's bound to be:
 //
 //   - Admissible: never more than the cost of the cheapest win. So no state on a plan has an
 //     estimate above that plan's cost, and one beyond the cost limit can be dropped.
@@ -14,16 +14,18 @@
 // all that it does return have been expanded. Then, if every estimate below 30 has been expanded
 // with no win, no plan costs less than 30, and a win at 30 is a shortest one.
 //
-// A state may be reached again more cheaply. Say it has bound 20 and was stored at cost 12, and now
-// arrives at cost 10. By consistency the search is at estimate 30 or less, so the old copy, at 32,
-// has not been expanded. It has no children, and its note has skipped nothing. It is marked as
-// superseded, and the new copy takes its place with its own parent and note. An arrival that is no
-// cheaper is dropped with its note (freecell/history.hpp says why any one note will do). So a state
-// is expanded at most once, and no path runs through a superseded copy.
+// Half of the rounds expand the lowest estimate. The others sweep ahead for a shorter plan
+// (sweep.hpp), which lowers the cost limit. The argument holds whatever they expand.
+//
+// A state may be reached again more cheaply. The old copy is then marked as superseded, and the new
+// one is opened with its own parent and note. If a sweep has expanded the old copy, its children
+// stay: their paths are real, only dearer. An arrival that is no cheaper is dropped with its note
+// (freecell/history.hpp says why any one note will do). So a copy of least cost is never
+// superseded, its path runs through such copies alone, and it is expanded once.
 //
 // Each thread owns the states whose hash falls to it. In a round every thread first expands states
-// and posts their children to the owners, then stores its own post. So no shard needs a lock. All
-// threads work at the same estimate, so the argument is the same for any number of them.
+// and posts their children to the owners, then stores its own post. So no shard needs a lock. The
+// lowest estimate moves on only between rounds, so the argument holds for any number of threads.
 #pragma once
 
 #include <algorithm>
@@ -34,6 +36,7 @@
 #include "search/known_bounds.hpp"
 #include "search/search.hpp"
 #include "search/shard.hpp"
+#include "search/sweep.hpp"
 #include "search/team.hpp"
 
 namespace fewmoves {
@@ -77,9 +80,11 @@ class BestFirst : public Search {
     return total;
   }
 
+  bool has_plan() const override { return win_.cost <= cost_limit_; }
+
   Plan plan() override {
     std::vector<Key> path;
-    for (std::uint32_t name = won_; name != Store::kNoParent; name = node(name).parent) {
+    for (std::uint32_t name = win_.name; name != Store::kNoParent; name = node(name).parent) {
       path.push_back(node(name).key);
     }
     std::reverse(path.begin(), path.end());
@@ -89,12 +94,19 @@ class BestFirst : public Search {
  private:
   using Store = Shard<Key>;
 
+  // Fewer states are expanded sooner than threads can agree on them.
+  static constexpr std::uint32_t kLeastShared = 24;
+
+  struct Win {
+    int cost = kNoCostLimit + 1;
+    std::uint32_t name = Store::kNoParent;
+  };
   struct alignas(64) Mailbox {
     std::vector<typename Store::Arrival> arrivals;
   };
   struct Worker {
     Worker(const Model& first, Allowance& allowance, int threads)
-        : shard(allowance, Store::kSuperseded / threads), model(first), outboxes(threads) {}
+        : shard(allowance, ~std::uint32_t{0} / threads), model(first), outboxes(threads) {}
     Store shard;
     Model model;
     std::vector<typename Store::Batch> batches;
@@ -102,6 +114,7 @@ class BestFirst : public Search {
     std::vector<Child<Key>> children;
     std::vector<Mailbox> outboxes;
     std::uint64_t expansions = 0;
+    Win win;
     alignas(64) std::atomic<std::size_t> next_batch{0};
   };
 
@@ -124,32 +137,62 @@ class BestFirst : public Search {
     }
   }
 
+  // Only plans that beat its own are still of interest.
+  int limit() const { return std::min(cost_limit_, win_.cost - 1); }
+
   void run_round(std::uint64_t most_states) {
-    if (estimate_ > cost_limit_) {
-      outcome_ = Outcome::kExhausted;
-      return;
-    }
     // Small rounds reach a win sooner; large ones spend less time waiting for other threads.
-    const auto most = std::min(
-        most_states, std::clamp<std::uint64_t>(expansions() / 64, 32, threads_ > 1 ? 2048 : 512));
-    bool any_open = false;
-    int estimate_end = 0;
+    const auto most = static_cast<std::uint32_t>(std::min(
+        most_states, std::clamp<std::uint64_t>(expansions() / 64, 32, threads_ > 1 ? 2048 : 512)));
+    // With no cost limit a state has too many children for a sweep to pay.
+    const bool may_sweep = Model::kHasHandicaps && limit() < kNoCostLimit;
+    if (may_sweep && sweep_.is_due(expansions()) && sweep_on(most)) return;
+    const auto take_lowest = [&](Worker& worker) {
+      return worker.shard.take_by_estimate(estimate_, most, worker.batches);
+    };
+    if (estimate_ <= limit() && !expand_round(take_lowest)) ++estimate_;
+    const auto reaches_estimate = [&](auto& worker) {
+      return worker->shard.estimate_end() > estimate_;
+    };
+    if (estimate_ > limit() || std::ranges::none_of(workers_, reaches_estimate)) {
+      outcome_ = has_plan() ? Outcome::kFound : Outcome::kExhausted;
+    }
+  }
+
+  // Says whether it found any state to expand.
+  bool sweep_on(std::uint32_t most) {
+    const auto take_best = [&](Worker& worker) {
+      const std::uint32_t share = std::min(most, (sweep_.round_size() + threads_ - 1) / threads_);
+      return worker.shard.take_by_cost(sweep_.cost(), limit(), share, worker.batches);
+    };
+    for (int cost = 0; cost <= limit(); ++cost) {
+      const std::uint32_t taken = expand_round(take_best);
+      sweep_.note_round(taken, limit(), expansions());
+      if (taken) return true;
+    }
+    return false;
+  }
+
+  // Expands the states that take(worker) puts in each worker's batches, and returns their number.
+  template <class Take>
+  std::uint32_t expand_round(Take take) {
+    std::uint32_t taken = 0;
     for (auto& worker : workers_) {
-      worker->shard.take(estimate_, static_cast<std::uint32_t>(most), worker->batches);
+      worker->batches.clear();
       worker->next_batch = 0;
-      any_open |= !worker->batches.empty();
-      estimate_end = std::max(estimate_end, worker->shard.estimate_end());
+      taken += take(*worker);
     }
-    if (!any_open) {
-      if (++estimate_ >= estimate_end) outcome_ = Outcome::kExhausted;
-      return;
+    if (threads_ == 1 || taken < kLeastShared) {
+      expand_batches(0);
+      for (int member = 0; member < threads_; ++member) collect(member);
+    } else {
+      team_.run([this](int member) { expand_batches(member); });
+      team_.run([this](int member) { collect(member); });
     }
-    team_.run([this](int member) { expand_batches(member); });
-    if (won_) {
-      outcome_ = Outcome::kFound;
-      return;
+    for (const auto& worker : workers_) {
+      if (worker->win.cost < win_.cost) win_ = worker->win;
     }
-    team_.run([this](int member) { collect(member); });
+    return taken;
   }
 
   // A thread starts on its own states, and then helps the others with theirs.
@@ -165,7 +208,7 @@ class BestFirst : public Search {
   }
 
   void expand(Worker& worker, int owner, typename Store::Batch batch) {
-    const int bound = estimate_ - batch.cost;
+    const int bound = batch.estimate - batch.cost;
     worker.parents.clear();
     for (std::uint32_t i = 0; known_ && i < batch.count; ++i) {
       known_->prefetch(workers_[owner]->shard.node(batch.first + i).key);
@@ -173,18 +216,18 @@ class BestFirst : public Search {
     for (std::uint32_t number = batch.first; number < batch.first + batch.count; ++number) {
       const auto& state = workers_[owner]->shard.node(number);
       const std::uint32_t name = number * threads_ + owner;
-      if (state.parent == Store::kSuperseded) continue;
+      if (state.is_superseded) continue;
       // Like the model's bound, this drops no state of a plan within the cost limit.
-      if (known_ && batch.cost + known_->bound(state.key) > cost_limit_) continue;
-      if (worker.model.is_won(state.key, bound)) {
-        won_ = name;
-        return;
+      if (known_ && batch.cost + known_->bound(state.key) > limit()) continue;
+      if (!worker.model.is_won(state.key, bound)) {
+        worker.parents.push_back({state.key, state.note, name});
+      } else if (batch.cost < worker.win.cost) {
+        worker.win = {batch.cost, name};
       }
-      worker.parents.push_back({state.key, state.note, name});
     }
     worker.expansions += worker.parents.size();
     worker.children.clear();
-    worker.model.expand(worker.parents, bound, cost_limit_ - estimate_, worker.children);
+    worker.model.expand(worker.parents, bound, limit() - batch.estimate, worker.children);
     for (const auto& child : worker.children) post(worker, child, batch.cost);
   }
 
@@ -192,10 +235,11 @@ class BestFirst : public Search {
     const std::uint64_t hash = child.key.hash();
     const auto cost = static_cast<std::int16_t>(parent_cost + child.cost);
     worker.outboxes[(hash >> 32) * threads_ >> 32].arrivals.push_back(
-        {{child.key, child.note, child.parent},
+        {{child.key, child.note, false, child.parent},
          static_cast<std::uint32_t>(hash),
          cost,
-         static_cast<std::int16_t>(cost + child.bound)});
+         static_cast<std::int16_t>(cost + child.bound),
+         child.handicap});
   }
 
   void collect(int member) {
@@ -211,7 +255,8 @@ class BestFirst : public Search {
   std::vector<std::unique_ptr<Worker>> workers_;
   Team team_;
   int estimate_ = 0;
-  std::atomic<std::uint32_t> won_{Store::kNoParent};
+  Sweep sweep_;
+  Win win_;
 };
 
 }  // namespace fewmoves

@@ -7,6 +7,7 @@
 //   void expand(parents, bound, slack, children)
 //                          appends the successors that can still win at no more than
 //                          bound + slack; `bound` is the value given with each of the parents
+//   kHasHandicaps          whether it gives them handicaps, without which there are no sweeps
 //   bool is_won(key, bound)
 //   Plan moves(path)       the single moves along a path of states from the root to a win
 // for the inspector:
@@ -38,8 +39,12 @@ using Plan = std::vector<std::pair<int, int>>;
 // Larger than the cost of any plan that fits in memory.
 constexpr int kNoCostLimit = 1 << 14;
 
-// What a model wants to remember of the path to a state. Zero says nothing.
+// What a model wants to remember of the path to a state, in 31 bits. Zero says nothing.
 using Note = std::uint32_t;
+
+// A handicap says how much worse a state looks than others of its bound. It only orders the search.
+constexpr int kHandicapsPerCost = 2;
+constexpr int kMostHandicap = 63;
 
 template <class Key>
 struct Parent {
@@ -54,7 +59,8 @@ struct Child {
   Key key;
   int cost;
   int bound;
-  int promise = 0;
+  int promise = 0;   // Only in a beam.
+  int handicap = 0;  // Only in the exact search.
   Note note = 0;
   std::uint32_t parent = 0;  // Its name.
 };

@@ -39,7 +39,8 @@ class Search {
   // No plan costs less.
   virtual int lower_bound() const = 0;
   virtual std::uint64_t expansions() const = 0;
-  // Only after kFound.
+  // Whether it holds a plan within the cost limit. An exact search may, long before it ends.
+  virtual bool has_plan() const { return outcome_ == Outcome::kFound; }
   virtual Plan plan() = 0;
   std::size_t memory_bytes() const { return allowance_.used_bytes(); }
 

@@ -1,10 +1,11 @@
 // One thread's share of the states of a best-first search.
 //
-// States lie in chunks, and a chunk holds states of one cost so far and one estimate of the whole
-// cost. So neither number is stored with a state, and the chunks are the open list too.
+// States lie in chunks, and a chunk holds states of one cost so far, one estimate of the whole cost
+// and one handicap. So none of the three is stored with a state, and the chunks are the open list.
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,14 +18,13 @@ namespace fewmoves {
 template <class Key>
 class alignas(64) Shard {
  public:
-  static constexpr std::uint32_t kChunkSize = 64;
+  static constexpr std::uint32_t kChunkSize = 32;
   static constexpr std::uint32_t kNoParent = 0;
-  // In place of a parent: the state has since been stored again at a lower cost.
-  static constexpr std::uint32_t kSuperseded = ~std::uint32_t{0};
 
   struct Node {
     Key key;
-    Note note;
+    Note note : 31;
+    Note is_superseded : 1;  // The state has since been stored again at a lower cost.
     std::uint32_t parent;
   };
   struct Arrival {
@@ -32,12 +32,14 @@ class alignas(64) Shard {
     std::uint32_t hash;
     std::int16_t cost;
     std::int16_t estimate;
+    int handicap;
   };
   // Consecutive open states of one chunk.
   struct Batch {
     std::uint32_t first;
     std::uint32_t count;
     int cost;
+    int estimate;
   };
 
   Shard(Allowance& allowance, std::uint32_t most_states)
@@ -64,28 +66,39 @@ class alignas(64) Shard {
           arrival.hash, [&](std::uint32_t number) { return node(number).key == arrival.node.key; });
       if (slot.number) {
         if (chunks_[slot.number / kChunkSize].cost <= arrival.cost) continue;
-        node(slot.number).parent = kSuperseded;
+        node(slot.number).is_superseded = true;
       }
       index_.fill(slot, arrival.hash, append(arrival));
     }
   }
 
-  // Takes about `most` open states of this estimate, the nearest to a win first.
-  void take(int estimate, std::uint32_t most, std::vector<Batch>& batches) {
-    batches.clear();
-    if (estimate >= static_cast<int>(open_.size())) return;
+  // Takes up to `most` open states of this estimate, the nearest to a win first.
+  std::uint32_t take_by_estimate(int estimate, std::uint32_t most, std::vector<Batch>& batches) {
     std::uint32_t taken = 0;
+    if (estimate >= estimate_end()) return taken;
     for (int cost = static_cast<int>(open_[estimate].size()) - 1; cost >= 0; --cost) {
-      auto& stack = open_[estimate][cost];
-      for (std::size_t i = stack.size(); i-- > 0 && taken < most;) {
-        Chunk& chunk = chunks_[stack[i]];
-        const std::uint32_t count = chunk.size - chunk.closed;
-        if (count) batches.push_back({stack[i] * kChunkSize + chunk.closed, count, cost});
-        taken += count;
-        chunk.closed = chunk.size;
-        if (chunk.size == kChunkSize) stack.erase(stack.begin() + i);
+      while (taken < most && open_[estimate][cost].waiting) {
+        taken += take_from(estimate, cost, most - taken, batches);
       }
     }
+    return taken;
+  }
+
+  // Takes up to `most` open states of this cost and within the cost limit, the best-looking first.
+  std::uint32_t take_by_cost(int cost, int cost_limit, std::uint32_t most,
+                             std::vector<Batch>& batches) {
+    std::uint32_t taken = 0;
+    while (taken < most) {
+      int best = -1, best_look = 0;
+      for (int estimate = std::min(cost_limit, estimate_end() - 1); estimate >= cost; --estimate) {
+        if (cost >= std::ssize(open_[estimate]) || !open_[estimate][cost].waiting) continue;
+        const int look = kHandicapsPerCost * estimate + open_[estimate][cost].least_handicap();
+        if (best < 0 || look <= best_look) best = estimate, best_look = look;
+      }
+      if (best < 0) break;
+      taken += take_from(best, cost, most - taken, batches);
+    }
+    return taken;
   }
 
   // Calls visit(states, cost) for the states that have been taken, a chunk at a time.
@@ -101,21 +114,55 @@ class alignas(64) Shard {
   struct Chunk {
     Node* nodes;
     std::int16_t cost;
-    std::uint16_t size = 0;
-    std::uint16_t closed = 0;
+    std::uint8_t size = 0;
+    std::uint8_t closed = 0;
+    std::uint32_t next = 0;
+  };
+  // A list of chunks. States are taken from the first and added to the last.
+  struct Queue {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+  };
+  // The open states of one estimate and one cost.
+  struct Bucket {
+    std::vector<Queue> by_handicap;
+    std::uint64_t waiting = 0;  // The handicaps whose queues hold any.
+
+    int least_handicap() const { return std::countr_zero(waiting); }
   };
 
+  template <class T>
+  static T& grown_to(std::vector<T>& items, std::size_t index) {
+    if (index >= items.size()) items.resize(index + 1);
+    return items[index];
+  }
+
   std::uint32_t append(const Arrival& arrival) {
-    if (arrival.estimate >= estimate_end()) open_.resize(arrival.estimate + 1);
-    auto& by_cost = open_[arrival.estimate];
-    if (arrival.cost >= static_cast<int>(by_cost.size())) by_cost.resize(arrival.cost + 1);
-    auto& stack = by_cost[arrival.cost];
-    if (stack.empty() || chunks_[stack.back()].size == kChunkSize) {
-      stack.push_back(add_chunk(arrival.cost));
+    Bucket& bucket = grown_to(grown_to(open_, arrival.estimate), arrival.cost);
+    Queue& queue = grown_to(bucket.by_handicap, arrival.handicap);
+    if (!queue.last) {
+      queue.first = queue.last = add_chunk(arrival.cost);
+    } else if (chunks_[queue.last].size == kChunkSize) {
+      const std::uint32_t added = add_chunk(arrival.cost);
+      queue.last = chunks_[queue.last].next = added;
     }
-    Chunk& chunk = chunks_[stack.back()];
+    bucket.waiting |= std::uint64_t{1} << arrival.handicap;
+    Chunk& chunk = chunks_[queue.last];
     chunk.nodes[chunk.size] = arrival.node;
-    return stack.back() * kChunkSize + chunk.size++;
+    return queue.last * kChunkSize + chunk.size++;
+  }
+
+  // Takes one batch of the bucket's least handicap.
+  std::uint32_t take_from(int estimate, int cost, std::uint32_t most, std::vector<Batch>& batches) {
+    Bucket& bucket = open_[estimate][cost];
+    Queue& queue = bucket.by_handicap[bucket.least_handicap()];
+    if (chunks_[queue.first].closed == kChunkSize) queue.first = chunks_[queue.first].next;
+    Chunk& chunk = chunks_[queue.first];
+    const auto count = std::min<std::uint32_t>(most, chunk.size - chunk.closed);
+    batches.push_back({queue.first * kChunkSize + chunk.closed, count, cost, estimate});
+    chunk.closed += count;
+    if (chunk.closed == chunk.size && !chunk.next) bucket.waiting &= bucket.waiting - 1;
+    return count;
   }
 
   std::uint32_t add_chunk(std::int16_t cost) {
@@ -123,7 +170,7 @@ class alignas(64) Shard {
     if (blocks_.empty() || block_used_ == blocks_.back().size()) {
       // Small at first, as most searches are; later a few huge pages at a time.
       constexpr std::size_t kMostChunks = (std::size_t{6} << 20) / sizeof(Node) / kChunkSize;
-      const std::size_t chunks = blocks_.size() < 8 ? 128 : kMostChunks;
+      const std::size_t chunks = blocks_.size() < 8 ? 256 : kMostChunks;
       allowance_.take(chunks * 2 * sizeof(Chunk));
       blocks_.emplace_back(allowance_, chunks * kChunkSize);
       block_used_ = 0;
@@ -139,7 +186,7 @@ class alignas(64) Shard {
   std::vector<Block<Node>> blocks_;
   std::size_t block_used_ = 0;
   std::vector<Chunk> chunks_;
-  std::vector<std::vector<std::vector<std::uint32_t>>> open_;  // Chunks by estimate, then cost.
+  std::vector<std::vector<Bucket>> open_;  // By estimate, then cost.
 };
 
 }  // namespace fewmoves

@@ -14,6 +14,8 @@ class Model {
   using Key = Position;
   using Packer = spider::Packer;
 
+  static constexpr bool kHasHandicaps = false;
+
   Model(const Deal& deal, Allowance&, int = 1) : deal_(deal) {}
 
   Child<Key> root() const { return child(Position(deal_), 0); }
