@@ -1,5 +1,6 @@
 """Whose turn it is."""
 
+import math
 import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Engine, Slice
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.engines.process import Job, SolverProcess
-from fewmoves.planner.engines.search import Search
+from fewmoves.planner.engines.search import HurriedSearch, Search
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
 from fewmoves.planner.relaxation import relaxation
@@ -23,6 +24,8 @@ _WIDTH_BEFORE_SOLVERS = 6000
 _SOLVER_RESERVE_S = 5.0
 # Turns a solver's seconds into states, to give the beams their share of the time.
 _STATES_PER_SECOND = 100_000
+# A slice of states, unlike one of seconds, ends at the same place on every machine.
+_SWEEP_SLICE_STATES = 2000
 # Between the lattice bound and the best plan; docs/benchmarks.md has the figures.
 _WIDEST_GAP_FOR_SAT = 5
 
@@ -102,15 +105,23 @@ class Schedule:
             while not shortening.is_spent:
                 yield Turn(shortening)
         yield from self._find_first_plan()
-        while not beams.is_spent:
+        while not (beams.is_spent or self._can_sweep()):
             if not beams.is_running:
-                if (width := self._kernel.fast_width(bounds.gap)) < 2 * beams.finished_width:
+                if 2 * beams.finished_width > self._kernel.FAST_WIDTH:
                     break
-                beams.width = width
+                beams.width = self._kernel.FAST_WIDTH
             yield Turn(beams)
+        if self._can_sweep():
+            yield from self._sweep_while_it_pays()
         last_resort = self._solver_and_beams()
         while bounds.plan is None:
             yield next(last_resort)
+
+    def _sweep_while_it_pays(self) -> Iterator[Turn]:
+        memory_bytes = self._budget.all_that_is_free().memory_bytes
+        search = self._budget.charge_for(HurriedSearch(self._problem, memory_bytes))
+        while not search.is_spent and search.states < _states_worth_sweeping(self._bounds.gap):
+            yield Turn(search, Slice(math.inf, _SWEEP_SLICE_STATES))
 
     def _find_first_plan(self) -> Iterator[Turn]:
         """The search backs the beams up, so this ends on every board that fits in memory."""
@@ -153,3 +164,8 @@ class Schedule:
 
     def _can_widen_to(self, width: int) -> bool:
         return self._beams.finished_width < width and not self._beams.is_spent
+
+
+def _states_worth_sweeping(gap: int) -> int:
+    """A wide gap means a cramped deal, where a shorter plan is likelier and harder to find."""
+    return min(33 * (gap + 2) ** 3, 150_000)

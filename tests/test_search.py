@@ -67,6 +67,30 @@ def test_no_plan_is_lost_when_the_horizon_is_exactly_the_optimum(seed, metric):
     assert len(search.plan()) == length
 
 
+@pytest.mark.parametrize("hurries", [False, True])
+@pytest.mark.parametrize("metric", ["cards", "runs"])
+def test_sweeps_lose_no_plan_and_overstate_no_bound(metric, hurries):
+    """With no cost limit there are no sweeps, so that search is the reference."""
+    swept_plans = 0
+    for number in range(1, 80):
+        board = fewmoves.deal(number, ranks=8, columns=5, cells=3)
+        game = freecell.game(Problem(board, metric), frozenset())
+        plain, search = game.exact_search(1, 1 << 30), game.exact_search(1, 1 << 30)
+        if plain.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) != _kernel.Outcome.FOUND:
+            continue
+        if hurries:
+            search.hurry()
+        while search.advance(plain.lower_bound + 4, 1e6, 20) == _kernel.Outcome.RUNNING:
+            assert search.lower_bound <= plain.lower_bound
+            swept_plans += search.has_plan
+        assert (search.lower_bound, len(search.plan())) == (plain.lower_bound, len(plain.plan()))
+    assert swept_plans > 50
+
+
+def test_a_fast_plan_is_the_same_with_any_number_of_jobs():
+    assert len({fewmoves.solve(5, fast=True, jobs=jobs).moves for jobs in (1, 2, 3)}) == 1
+
+
 @pytest.mark.parametrize("metric", ["cards", "runs"])
 def test_lazy_moves_skip_steps_but_no_position(metric):
     def positions(board, *without):

@@ -59,3 +59,18 @@ class Search:
 
     def close(self) -> None:
         self._search = None
+
+
+class HurriedSearch(Search):
+    """Gives nearly all its work to sweeps. With one thread, its plans are the same on every run."""
+
+    def __init__(self, problem: Problem, memory_bytes: int) -> None:
+        super().__init__(problem, Share(1, memory_bytes), frozenset(), reports_bounds=True)
+
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
+        return super().advance(horizon, work)._replace(is_out_of_memory=False)
+
+    def _start(self) -> _kernel.Search:
+        search = super()._start()
+        search.hurry()
+        return search

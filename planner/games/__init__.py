@@ -18,6 +18,8 @@ class KernelGame(Protocol):
     # Whether every game ends within some number of moves, so that SAT can refute them all.
     HAS_BOUNDED_PLAY: bool
     FIRST_WIDTH: int
+    # The widest beam that pays under `--fast`.
+    FAST_WIDTH: int
     # How many states the exact search expands for each one that the beams get.
     SEARCH_SHARE: float
     # With the bounds this close, the exact search needs no more beams.
@@ -27,9 +29,6 @@ class KernelGame(Protocol):
         """`without` names reductions to switch off."""
 
     def moves(self, board: Board, plan: Sequence[tuple[int, int]], /) -> list[Move]: ...
-
-    def fast_width(self, gap: int) -> int:
-        """The widest beam that pays under `--fast`, given the gap between the bounds."""
 
 
 _KERNEL_GAMES: Mapping[Family, KernelGame] = {"freecell": freecell, "hole": hole, "spider": spider}

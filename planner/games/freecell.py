@@ -6,7 +6,8 @@ from fewmoves.planner import _kernel
 
 RELAXATION = "lattice"
 HAS_BOUNDED_PLAY = False
-FIRST_WIDTH = 48
+FIRST_WIDTH = 32
+FAST_WIDTH = 640
 SEARCH_SHARE = 12.0
 WIDEST_GAP_FOR_SWEEPS = 30
 
@@ -30,8 +31,3 @@ def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
         # No deal is known to need so many. Bounds hold without the cap, and plans are verified.
         most_cell_moves=-1 if cap is None or cap > _kernel.MOST_CELL_MOVES else cap,
     )
-
-
-def fast_width(gap: int) -> int:
-    # A wide gap means a cramped deal, where more lines must be kept alive.
-    return min(26 * gap, 640)

@@ -11,6 +11,7 @@ from fewmoves.planner import _kernel
 RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = True
 FIRST_WIDTH = 100
+FAST_WIDTH = 0
 SEARCH_SHARE = 30.0
 WIDEST_GAP_FOR_SWEEPS = 0
 
@@ -37,7 +38,3 @@ def moves(board: Board, plan: Sequence[tuple[int, int]]) -> list[Move]:
         Move(cell if pile < 0 else COLUMN_NAMES[pile], cell if fills_cell else HOME)
         for pile, fills_cell in plan
     ]
-
-
-def fast_width(gap: int) -> int:
-    return 0

@@ -10,6 +10,7 @@ from fewmoves.planner import _kernel
 RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = False
 FIRST_WIDTH = 300
+FAST_WIDTH = 1200
 # The exact search can settle only endgames, and soon fills the memory on a whole deal.
 SEARCH_SHARE = 0.05
 WIDEST_GAP_FOR_SWEEPS = 0
@@ -38,7 +39,3 @@ def _move(source: int, cards: int, target: int) -> Move:
     if target == _REMOVED:
         return Move(COLUMN_NAMES[source], HOME)
     return Move(COLUMN_NAMES[source], COLUMN_NAMES[target], cards)
-
-
-def fast_width(gap: int) -> int:
-    return 1200

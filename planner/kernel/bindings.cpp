@@ -141,6 +141,7 @@ NB_MODULE(_kernel, module) {
       .value("OUT_OF_MEMORY", Outcome::kOutOfMemory);
   nb::class_<Search>(module, "Search")
       .def("advance", &Search::advance, nb::call_guard<nb::gil_scoped_release>())
+      .def("hurry", &Search::hurry)
       .def("plan", &Search::plan)
       .def_prop_ro("has_plan", &Search::has_plan)
       .def_prop_ro("lower_bound", &Search::lower_bound)

@@ -26,6 +26,7 @@ class Model {
 
   Model(const Deal& deal, Allowance& allowance, int threads = 1)
       : reductions_(deal.reductions),
+        cells_(deal.cells),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
         expansions_{Expansion<Metric>(deal), Expansion<Metric>(deal)},
         cache_(std::make_shared<BoundCache>(allowance, threads)),
@@ -50,8 +51,9 @@ class Model {
   // The two expansions take turns: one gathers while the cache's entries for the other arrive.
   void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, Children& children) {
     const auto handicap_of = [&](const Successor& next) {
-      const int look = rough(next.position, next.exposed, 0) - kLeastRoughPromise;
-      return std::min(look / (kDetour / kHandicapsPerCost), kMostHandicap);
+      const bool are_cells_full = count(next.position.in_cells()) == cells_;
+      const int look = rough(next.position, next.exposed, 0) + kDetour / 2 * are_cells_full;
+      return (look - kLeastRoughPromise) / kPromisePerHandicap;
     };
     dispatch(use_avx2_, [&] {
       for (std::size_t i = 0; i <= parents.size(); ++i) {
@@ -114,12 +116,14 @@ class Model {
  private:
   // Steps that waste more detours than this are hardly ever kept in a beam.
   static constexpr int kMostWaste = 2;
+  static constexpr int kPromisePerHandicap = 24;
 
   int rough(const Position& position, Cards exposed, int bound) const {
     return rough_promise(position, exposed, bound) + cell_price_ * position.cell_moves;
   }
 
   Reductions reductions_;
+  int cells_;
   bool use_avx2_;
   Expansion<Metric> expansions_[2];
   std::shared_ptr<BoundCache> cache_;

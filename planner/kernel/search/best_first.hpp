@@ -69,6 +69,11 @@ class BestFirst : public Search {
     }
   }
 
+  void hurry() override {
+    sweep_ = Sweep(kPaceOfHurry);
+    for (auto& worker : workers_) worker->crowding.emplace();
+  }
+
   // Every state of a lower estimate has been expanded.
   int lower_bound() const override {
     return outcome_ == Outcome::kExhausted ? cost_limit_ + 1 : estimate_;
@@ -113,6 +118,7 @@ class BestFirst : public Search {
     std::vector<Parent<Key>> parents;
     std::vector<Child<Key>> children;
     std::vector<Mailbox> outboxes;
+    std::optional<Crowding> crowding;
     std::uint64_t expansions = 0;
     Win win;
     alignas(64) std::atomic<std::size_t> next_batch{0};
@@ -140,13 +146,14 @@ class BestFirst : public Search {
   // Only plans that beat its own are still of interest.
   int limit() const { return std::min(cost_limit_, win_.cost - 1); }
 
+  // With no cost limit a state has too many children for a sweep to pay.
+  bool may_sweep() const { return Model::kHasHandicaps && limit() < kNoCostLimit; }
+
   void run_round(std::uint64_t most_states) {
     // Small rounds reach a win sooner; large ones spend less time waiting for other threads.
     const auto most = static_cast<std::uint32_t>(std::min(
         most_states, std::clamp<std::uint64_t>(expansions() / 64, 32, threads_ > 1 ? 2048 : 512)));
-    // With no cost limit a state has too many children for a sweep to pay.
-    const bool may_sweep = Model::kHasHandicaps && limit() < kNoCostLimit;
-    if (may_sweep && sweep_.is_due(expansions()) && sweep_on(most)) return;
+    if (may_sweep() && sweep_.is_due(expansions()) && sweep_on(most)) return;
     const auto take_lowest = [&](Worker& worker) {
       return worker.shard.take_by_estimate(estimate_, most, worker.batches);
     };
@@ -239,7 +246,17 @@ class BestFirst : public Search {
          static_cast<std::uint32_t>(hash),
          cost,
          static_cast<std::int16_t>(cost + child.bound),
-         child.handicap});
+         handicap_of(worker, child)});
+  }
+
+  // Each handicap has chunks of its own, which are a waste of memory without sweeps.
+  int handicap_of(Worker& worker, const Child<Key>& child) const {
+    if constexpr (Model::kHasHandicaps) {
+      if (!may_sweep()) return 0;
+      const int crowding = worker.crowding ? worker.crowding->handicap(Model::kind(child.key)) : 0;
+      return std::min(child.handicap + crowding, kMostHandicap);
+    }
+    return 0;
   }
 
   void collect(int member) {
@@ -255,7 +272,7 @@ class BestFirst : public Search {
   std::vector<std::unique_ptr<Worker>> workers_;
   Team team_;
   int estimate_ = 0;
-  Sweep sweep_;
+  Sweep sweep_{kPaceOfProof};
   Win win_;
 };
 

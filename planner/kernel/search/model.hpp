@@ -7,7 +7,7 @@
 //   void expand(parents, bound, slack, children)
 //                          appends the successors that can still win at no more than
 //                          bound + slack; `bound` is the value given with each of the parents
-//   kHasHandicaps          whether it gives them handicaps, without which there are no sweeps
+//   kHasHandicaps          whether it gives them handicaps and has kind(key), as sweeps need
 //   bool is_won(key, bound)
 //   Plan moves(path)       the single moves along a path of states from the root to a win
 // for the inspector:

@@ -36,6 +36,9 @@ class Search {
     return outcome_;
   }
 
+  // From now on short plans matter more than the lower bound. Only the order of the work changes.
+  virtual void hurry() {}
+
   // No plan costs less.
   virtual int lower_bound() const = 0;
   virtual std::uint64_t expansions() const = 0;

@@ -6,15 +6,32 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <vector>
 
 namespace fewmoves {
 
+struct Pace {
+  int percent_of_work;
+  // A sweep has one place at each cost for this many states expanded so far.
+  int states_per_place;
+  // A step that costs nothing leads to the same cost, so a cost takes several rounds.
+  int rounds_per_cost;
+};
+
+constexpr Pace kPaceOfProof{50, 100, 3};
+constexpr Pace kPaceOfHurry{95, 400, 8};
+
 class Sweep {
  public:
-  bool is_due(std::uint64_t all_expansions) const { return 2 * swept_ < all_expansions; }
+  explicit Sweep(Pace pace) : pace_(pace) {}
+
+  bool is_due(std::uint64_t all_expansions) const {
+    return 100 * swept_ < pace_.percent_of_work * all_expansions;
+  }
   int cost() const { return cost_; }
-  std::uint32_t round_size() const { return (width_ + kRoundsPerCost - 1) / kRoundsPerCost; }
+  std::uint32_t round_size() const { return (width_ - 1) / pace_.rounds_per_cost + 1; }
 
   void note_round(std::uint32_t taken, int cost_limit, std::uint64_t all_expansions) {
     swept_ += taken;
@@ -23,20 +40,33 @@ class Sweep {
     swept_at_cost_ = 0;
     if (++cost_ <= cost_limit) return;
     cost_ = 0;
-    width_ = std::max<std::uint32_t>(kLeastWidth, all_expansions / kStatesPerPlace);
+    width_ = std::max<std::uint32_t>(kLeastWidth, all_expansions / pace_.states_per_place);
   }
 
  private:
   static constexpr std::uint32_t kLeastWidth = 8;
-  // A sweep has one place at each cost for this many states expanded so far.
-  static constexpr int kStatesPerPlace = 100;
-  // A step that costs nothing leads to the same cost, so a cost takes several rounds.
-  static constexpr int kRoundsPerCost = 3;
 
+  Pace pace_;
   std::uint64_t swept_ = 0;
   std::uint32_t swept_at_cost_ = 0;
   std::uint32_t width_ = kLeastWidth;
   int cost_ = 0;
+};
+
+// States of one kind tend to share one fate, so each doubling of their number adds to the handicap.
+class Crowding {
+ public:
+  int handicap(std::uint64_t kind) {
+    std::uint8_t& alike = seen_[kind >> (64 - kBits)];
+    const unsigned before = alike;
+    alike += alike < 255;
+    return static_cast<int>(std::bit_width(before * before)) * 3 / 8;
+  }
+
+ private:
+  static constexpr int kBits = 16;
+
+  std::vector<std::uint8_t> seen_ = std::vector<std::uint8_t>(1 << kBits);
 };
 
 }  // namespace fewmoves

@@ -29,7 +29,7 @@ from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
 # How many times narrower a glance is than the first beam of a solve.
-_GLANCE_NARROWING = 4
+_GLANCE_NARROWING = 3
 # The beam before a proof has one place for this many states that the last proofs took.
 _STATES_PER_PLACE = 300
 _MOST_WIDTH = 8192
