@@ -103,7 +103,7 @@ class Bound {
   }
 
   void find_blockers() {
-    std::ranges::fill(blockers_, 0);
+    std::fill(std::begin(blockers_), std::end(blockers_), 0);
     for (int card : Each{doubtful_}) {
       const Cards blocked = blocks_[at_.place_of(card)][card];
       for (int suit = 0; suit < 4; ++suit)

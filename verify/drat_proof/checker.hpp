@@ -110,7 +110,7 @@ class Checker {
   void learn(Clause clause) {
     ++undeleted_;
     const auto is_true = [&](Literal literal) { return is_true_[literal]; };
-    if (is_refuted_ || std::ranges::any_of(clause, is_true)) return;
+    if (is_refuted_ || std::any_of(clause.begin(), clause.end(), is_true)) return;
     const std::uint64_t name = name_of(clause);
     std::erase_if(clause, [&](Literal literal) { return is_true_[literal ^ 1]; });
     if (clause.size() < 2) {

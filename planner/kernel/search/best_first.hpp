@@ -161,7 +161,7 @@ class BestFirst : public Search {
     const auto reaches_estimate = [&](auto& worker) {
       return worker->shard.estimate_end() > estimate_;
     };
-    if (estimate_ > limit() || std::ranges::none_of(workers_, reaches_estimate)) {
+    if (estimate_ > limit() || std::none_of(workers_.begin(), workers_.end(), reaches_estimate)) {
       outcome_ = has_plan() ? Outcome::kFound : Outcome::kExhausted;
     }
   }
