@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
+from fewmoves.choices import FormulaFormat
 from fewmoves.encode.dimacs import clause_lines, dimacs_lines, legend
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.formula import FALSE
-from fewmoves.encode.recipe import FormulaFormat
 
 
 def _whole_game(problem: Problem, horizon: int) -> Encoding:

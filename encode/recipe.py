@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from fewmoves.cards.problem import Problem
-
-FormulaFormat = Literal["dimacs", "wcnf", "cpsat"]
 
 
 @dataclass(frozen=True)

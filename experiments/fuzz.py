@@ -16,10 +16,8 @@ import atheris
 with atheris.instrument_imports(include=["fewmoves"]):
     import fewmoves
     from fewmoves.api import boards, solutions  # noqa: F401
-    from fewmoves.formats.boards.reading import READ_FORMATS
-    from fewmoves.formats.boards.writing import WRITE_FORMATS, board_to_text
-    from fewmoves.formats.solutions.writing import OUTPUT_FORMATS
-    from fewmoves.formats.solutions.written import FORMATS
+    from fewmoves.choices import OUTPUT_FORMATS, READ_FORMATS, SOLUTION_FORMATS, WRITE_FORMATS
+    from fewmoves.formats.boards.writing import board_to_text
     from fewmoves.formats.text import decode
 
 # For one input, under instrumentation. A later -timeout on the command line overrides it.
@@ -43,13 +41,13 @@ def read_board(data: bytes) -> None:
 
 def read_solution(data: bytes) -> None:
     with contextlib.suppress(fewmoves.InputError):
-        game, name, text = pick(data, list(FORMATS))
+        game, name, text = pick(data, list(SOLUTION_FORMATS))
         fewmoves.verify_solution(BOARDS[game], text, format=name).position.to_dict()
 
 
 def read_many(data: bytes) -> None:
     with contextlib.suppress(fewmoves.InputError):
-        game, name, text = pick(data, list(FORMATS))
+        game, name, text = pick(data, list(SOLUTION_FORMATS))
         deals = "1-3" if len(data) % 2 else None
         fewmoves.grade(text, deals=deals, game=GAMES[game], format=name).to_dict()
 

@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import check_choice
+from fewmoves.choices import EngineName
 from fewmoves.encode.recipe import why_not_encodable
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.engines.series import Series
 from fewmoves.planner.games import why_not_searchable
 from fewmoves.verify.closed_sets import why_no_closed_set
-
-EngineName = Literal["auto", "search", "sat", "cpsat"]
 
 
 @dataclass(frozen=True)

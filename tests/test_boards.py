@@ -14,8 +14,9 @@ import fewmoves
 from fewmoves.cards.card import RANKS
 from fewmoves.cards.deals import fresh_order
 from fewmoves.cards.rules import GAMES
+from fewmoves.choices import WRITE_FORMATS
 from fewmoves.formats.boards.drawing import drawing
-from fewmoves.formats.boards.writing import WRITE_FORMATS, board_to_text
+from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.words import title
 
 CASES = Path(__file__).parent / "cases"

@@ -10,7 +10,7 @@ from known import OPTIMA
 
 import fewmoves
 from fewmoves.cards.moves import CELL_INDEX, Move
-from fewmoves.formats.solutions.writing import OUTPUT_FORMATS
+from fewmoves.choices import OUTPUT_FORMATS
 from fewmoves.grading.runs import expand
 
 FC_SOLVE_MODES = [

@@ -11,10 +11,11 @@ from fewmoves.batch.table import export, read_table
 from fewmoves.batch.tasks import Settings
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.choices import EngineName
 from fewmoves.files import FilePath, OutputError, make_folder, require_writable
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.limits import Limits, usable_cores
-from fewmoves.planner.strategy import EngineName, Strategy, choose_engine
+from fewmoves.planner.strategy import Strategy, choose_engine
 
 _SAVED_AT_ONCE = 5000
 

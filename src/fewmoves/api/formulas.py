@@ -11,8 +11,9 @@ from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric, check_choice
+from fewmoves.choices import FormulaFormat
 from fewmoves.encode import export
-from fewmoves.encode.recipe import FormulaFormat, why_not_encodable
+from fewmoves.encode.recipe import why_not_encodable
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.models import read_model
 from fewmoves.formats.text import text_of

@@ -11,6 +11,7 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
+from fewmoves.choices import EngineName
 from fewmoves.files import FilePath
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
@@ -19,7 +20,7 @@ from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
 from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import EngineName, Strategy
+from fewmoves.planner.strategy import Strategy
 
 
 def solve(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
+from fewmoves.choices import EngineName
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.limits import Limits, safe_memory_mb
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
@@ -17,7 +18,7 @@ from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.result import Result
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import EngineName, Strategy
+from fewmoves.planner.strategy import Strategy
 
 # A chunk that turns out hard hands the rest back, so that its results are stored soon.
 _LONGEST_CHUNK_S = 4.0

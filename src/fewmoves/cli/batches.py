@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import fewmoves
-from fewmoves.api.choices import Metric
+from fewmoves.choices import Metric
 from fewmoves.cli import options as o
 from fewmoves.cli.output import even_if_cut_short, print_json, say
 from fewmoves.cli.progress import batch_bar

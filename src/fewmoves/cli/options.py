@@ -9,11 +9,17 @@ from typer import Argument, Option
 
 import fewmoves
 from fewmoves import Board, Constraints, InputError
-from fewmoves.api.choices import GAMES, EngineName, Metric
+from fewmoves.choices import (
+    AUTOPLAY_RULES,
+    EMPTY_COLUMN_READINGS,
+    GAMES,
+    READ_FORMATS,
+    SOLUTION_FORMATS,
+    EngineName,
+    Metric,
+)
 from fewmoves.cli.groups import Group
-from fewmoves.formats.boards.reading import READ_FORMATS
 from fewmoves.formats.deal_numbers import is_deal_number
-from fewmoves.formats.solutions.written import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS, FORMATS
 from fewmoves.formats.words import plural
 
 _RULES, _LIMITS, _READING, _SIDE = "Rules", "Limits", "Reading", "Side constraints"
@@ -26,7 +32,7 @@ def one_of(*names: str) -> str:
 SOLUTION_HELP = "A file in any known notation, or - for standard input."
 
 Engine = Annotated[EngineName, Option(help="What proves the lower bound.")]
-Fast = Annotated[bool, Option("--fast", help="Stop at a good solution, with no proof.")]
+Fast = Annotated[bool, Option("--fast", help="Stop at a good solution, proved or not.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Jobs = Annotated[int, Option(metavar="N", help="Cores to use.", rich_help_panel=_LIMITS)]
 MetricOption = Annotated[
@@ -101,7 +107,10 @@ class SearchLimitOptions(LimitOptions):
 @dataclass(frozen=True)
 class NotationOptions(Group):
     format: Annotated[
-        str, Option("--solution-format", help=one_of("auto", *FORMATS), rich_help_panel=_READING)
+        str,
+        Option(
+            "--solution-format", help=one_of("auto", *SOLUTION_FORMATS), rich_help_panel=_READING
+        ),
     ] = "auto"
     autoplay: Annotated[
         str,

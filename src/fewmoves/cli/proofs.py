@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 import fewmoves
-from fewmoves.api.choices import FormulaFormat
+from fewmoves.choices import FormulaFormat
 from fewmoves.cli import options as o
 from fewmoves.cli.output import Exit, draw, print_json, say
 from fewmoves.cli.progress import share_bar

@@ -7,9 +7,9 @@ import typer
 from typer import Argument, Option
 
 import fewmoves
+from fewmoves.choices import WRITE_FORMATS
 from fewmoves.cli import options as o
 from fewmoves.cli.output import Exit, draw, print_json, say
-from fewmoves.formats.boards.writing import WRITE_FORMATS
 from fewmoves.formats.words import title
 
 

@@ -11,12 +11,12 @@ from typer import Option
 
 import fewmoves
 from fewmoves import InputError
+from fewmoves.choices import OUTPUT_FORMATS, require_notation
 from fewmoves.cli import options as o
 from fewmoves.cli.each import LINE_FORMATS, print_each
 from fewmoves.cli.output import Exit, even_if_cut_short, print_json
 from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import print_report, print_solution, record_of
-from fewmoves.formats.solutions.writing import OUTPUT_FORMATS, require_notation
 
 Certificate = Annotated[
     Path | None,

@@ -8,12 +8,8 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, rank_of, suit_of
 from fewmoves.cards.moves import Move
 from fewmoves.cards.rules import Rules, check_choice
-from fewmoves.formats.solutions.written import (
-    AUTOPLAY_RULES,
-    EMPTY_COLUMN_READINGS,
-    LISTED,
-    Written,
-)
+from fewmoves.choices import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS
+from fewmoves.formats.solutions.written import LISTED, Written
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, listing
 
 

@@ -7,6 +7,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.choices import READ_FORMATS
 from fewmoves.formats.boards.arrange import wrong_width
 from fewmoves.formats.boards.deck_line import is_deck_line, read_deck_line
 from fewmoves.formats.boards.games import BOARD_TEXTS
@@ -18,17 +19,6 @@ from fewmoves.formats.boards.small_decks import fitted_rules
 from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.text import MOST_BOARD_BYTES, check_size, clean, find_json
 
-# The layout of its lines that each format of input implies.
-READ_FORMATS = {
-    "auto": "auto",
-    "columns": "columns",
-    "fc-solve": "columns",
-    "pysol": "columns",
-    "rows": "rows",
-    "golf": "deck",
-    "solvitaire": "columns",
-    "pddl": "columns",
-}
 _PDDL = re.compile(r"\(\s{0,99}define\s{0,99}\(", re.IGNORECASE)
 SIZES = ("cells", "ranks", "columns")
 

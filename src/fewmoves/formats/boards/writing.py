@@ -9,19 +9,9 @@ from fewmoves.cards.card import Card, card_name, card_names, make_card
 from fewmoves.cards.deals import fresh_order
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import check_choice
+from fewmoves.choices import WRITE_FORMATS
 from fewmoves.formats.boards.drawing import drawing
 from fewmoves.formats.boards.games import BOARD_TEXTS
-
-WRITE_FORMATS = (
-    "fc-solve",
-    "pysol",
-    "rows",
-    "golf",
-    "solvitaire",
-    "drawing",
-    "pddl",
-    "pddl-domain",
-)
 
 
 def board_to_text(board: Board, board_format: str = "fc-solve") -> str:

@@ -9,6 +9,7 @@ from fewmoves.cards.card import Card, card_name, suit_of
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move, place_name
 from fewmoves.cards.rules import Rules
+from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.card_names import find_card, parse_card
 from fewmoves.formats.solutions import short
 from fewmoves.formats.solutions.positions import Piles, piles_of, positions_in, read_position
@@ -16,7 +17,6 @@ from fewmoves.formats.solutions.written import (
     ANY_CELL,
     ANY_COLUMN,
     ANYWHERE,
-    AUTOPLAY_RULES,
     IMPLIED,
     LISTED,
     Written,

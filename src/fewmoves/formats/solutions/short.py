@@ -9,14 +9,8 @@ from itertools import islice
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move, parse_moves
 from fewmoves.cards.rules import Rules
-from fewmoves.formats.solutions.written import (
-    ANY_CELL,
-    AUTOPLAY_RULES,
-    IMPLIED,
-    MOST_MOVES,
-    Written,
-    check_length,
-)
+from fewmoves.choices import AUTOPLAY_RULES
+from fewmoves.formats.solutions.written import ANY_CELL, IMPLIED, MOST_MOVES, Written, check_length
 from fewmoves.formats.text import SEPARATORS, TextLine
 
 # fc-solve skips from g to k.

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from fewmoves.cards.card import card_name
-from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, STOCK, Played, place_name
-from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.cards.rules import Rules
+from fewmoves.choices import require_notation
 from fewmoves.formats.pddl.plans import write_plan
 from fewmoves.formats.solutions import fc_solve
 from fewmoves.formats.solutions.short import STANDARD_CELLS
-
-OUTPUT_FORMATS = ("steps", "golf", "standard", "fc-solve", "pddl")
 
 
 def describe(played: Played) -> str:
@@ -21,15 +19,6 @@ def describe(played: Played) -> str:
     is_hole = move.target == HOME and played.before.rules.family == "hole"
     target = "the hole" if is_hole else place_name(move.target)
     return f"{cards}: {place_name(move.source)} to {target}"
-
-
-def require_notation(rules: Rules, name: str, metric: str = "cards") -> None:
-    if name == "pddl" and metric != "cards":
-        raise InputError("a PDDL plan moves one card at a time; use --metric cards")
-    check_choice("format", name, OUTPUT_FORMATS)
-    is_general = name in ("steps", "golf") or (name == "fc-solve" and rules.family == "hole")
-    if not is_general and rules.family != "freecell":
-        raise InputError(f"{rules.game} has no {name} notation; use steps or golf")
 
 
 def write_solution(rules: Rules, plan: Sequence[Played], name: str) -> str:

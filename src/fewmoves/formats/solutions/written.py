@@ -18,17 +18,10 @@ ANY_COLUMN = "_"
 
 MOST_MOVES = 200_000
 
-FORMATS = (
-    *("golf", "golf-pairs", "standard", "fc-solve", "macroxue", "pirorikinn39", "steps"),
-    *("patsolve", "hart", "dbm", "pddl"),
-)
 # The format of an entry with no moves to tell it by.
 NO_FORMAT = "none"
-AUTOPLAY_RULES = ("none", "horne", "raymond", "greedy")
 # In place of a rule: the solution itself says which cards go home after each move.
 LISTED = "listed"
-# How many cards go to an empty column when the count is implied.
-EMPTY_COLUMN_READINGS = ("one", "longest", "search")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,51 @@
+"""The values that options take. They stand apart from their code, which `--help` need not load."""
+
+from typing import Literal
+
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.rules import GAMES as GAMES
+from fewmoves.cards.rules import Metric as Metric
+from fewmoves.cards.rules import Rules, check_choice
+
+EngineName = Literal["auto", "search", "sat", "cpsat"]
+FormulaFormat = Literal["dimacs", "wcnf", "cpsat"]
+
+# The layout of its lines that each format of a board implies.
+READ_FORMATS = {
+    "auto": "auto",
+    "columns": "columns",
+    "fc-solve": "columns",
+    "pysol": "columns",
+    "rows": "rows",
+    "golf": "deck",
+    "solvitaire": "columns",
+    "pddl": "columns",
+}
+WRITE_FORMATS = (
+    "fc-solve",
+    "pysol",
+    "rows",
+    "golf",
+    "solvitaire",
+    "drawing",
+    "pddl",
+    "pddl-domain",
+)
+
+SOLUTION_FORMATS = (
+    *("golf", "golf-pairs", "standard", "fc-solve", "macroxue", "pirorikinn39", "steps"),
+    *("patsolve", "hart", "dbm", "pddl"),
+)
+OUTPUT_FORMATS = ("steps", "golf", "standard", "fc-solve", "pddl")
+AUTOPLAY_RULES = ("none", "horne", "raymond", "greedy")
+# How many cards go to an empty column when the count is implied.
+EMPTY_COLUMN_READINGS = ("one", "longest", "search")
+
+
+def require_notation(rules: Rules, name: str, metric: str = "cards") -> None:
+    if name == "pddl" and metric != "cards":
+        raise InputError("a PDDL plan moves one card at a time; use --metric cards")
+    check_choice("format", name, OUTPUT_FORMATS)
+    is_general = name in ("steps", "golf") or (name == "fc-solve" and rules.family == "hole")
+    if not is_general and rules.family != "freecell":
+        raise InputError(f"{rules.game} has no {name} notation; use steps or golf")
