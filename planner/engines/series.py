@@ -16,4 +16,6 @@ class Series:
     def exact_search(self, board: Board, share: Share) -> _kernel.Search:
         """The board must follow from the first problem's."""
         held = [card for card in board.cells if card is not None]
-        return self._series.exact_search([*board.columns, held], *share)
+        search = self._series.exact_search([*board.columns, held], *share)
+        search.hurry()
+        return search

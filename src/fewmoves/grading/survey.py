@@ -30,9 +30,6 @@ from fewmoves.planner.strategy import Strategy
 
 # How many times narrower a glance is than the first beam of a solve.
 _GLANCE_NARROWING = 3
-# The beam before a proof has one place for this many states that the last proofs took.
-_STATES_PER_PLACE = 300
-_MOST_WIDTH = 8192
 # A search that a limit cut short starts again from nothing, so its next share is much larger.
 _SHARE_GROWTH = 4
 # Even a lone leader leaves these at first, for the positions that follow it.
@@ -58,8 +55,6 @@ class Survey:
         self._start = self._reported = time.monotonic()
         self._report: Callable[[], None] = lambda: None
         self._out_of_memory: set[Position] = set()
-        # Neighbours are about equally hard, so the last proofs foretell the next.
-        self._states_per_proof = 0
         self.states = 0
 
     def seconds(self) -> float:
@@ -78,9 +73,8 @@ class Survey:
                 self._require_budget()
                 positions.link_second_thoughts(position)
                 position.raise_lower(relaxation(position.problem))
-            width = kernel_for(positions.start.problem).FIRST_WIDTH // _GLANCE_NARROWING
             for position in reversed(in_order):
-                self._look_for_plan(position, width, share=1)
+                self._glance(position)
             if start_first:
                 self._prove(positions.start, share=1)
             self._prove_all(in_order)
@@ -92,33 +86,23 @@ class Survey:
 
     def _prove_all(self, positions: list[Position]) -> None:
         """Under a limit, the leaders share what is left: a hard one must not starve the easy."""
-        shares, had_beam = 2, set()
+        shares = 2
         while waiting := [p for p in positions if not (p.is_settled or p in self._out_of_memory)]:
             while waiting:
                 leaders = _leaders(waiting)
-                leader, share, done = (
-                    leaders[-1],
-                    min(1, shares / (len(leaders) + _SPARE_SHARES)),
-                    set(),
-                )
-                width = min(self._states_per_proof // _STATES_PER_PLACE, _MOST_WIDTH)
-                if leader not in had_beam and width > kernel_for(leader.problem).FIRST_WIDTH:
-                    # A shorter plan may make another position the leader.
-                    had_beam.add(leader)
-                    self._look_for_plan(leader, width, share)
-                else:
-                    self._prove(leader, share)
-                    done = set() if leader.is_settled else _first_half_of_stretch(leader)
+                leader = leaders[-1]
+                self._prove(leader, share=min(1, shares / (len(leaders) + _SPARE_SHARES)))
+                done = set() if leader.is_settled else _first_half_of_stretch(leader)
                 waiting = [p for p in waiting if not (p.is_settled or p in done)]
             shares *= _SHARE_GROWTH
 
-    def _look_for_plan(self, position: Position, width: int, share: float) -> None:
+    def _glance(self, position: Position) -> None:
         if position.is_settled:
             return
         horizon, plan = position.upper and position.upper - 1, None
-        with closing(self._budget(share)) as budget:
+        with closing(self._budget(share=1)) as budget:
             beams = budget.charge_for(Beams(position.problem, budget.all_that_is_free))
-            beams.width = width
+            beams.width = kernel_for(position.problem).FIRST_WIDTH // _GLANCE_NARROWING
             while not beams.finished_width and not budget.limit_reached():
                 plan = beams.advance(horizon, budget.allow(Slice())).plan
                 self._tick()
@@ -140,9 +124,7 @@ class Survey:
         position.raise_lower(LowerBound(lower, result.proved_by or "search"))
         if result.upper_bound not in (None, position.upper):
             self._take_plan(position, parse_moves(result.moves))
-        if result.stop_reason == "proved":
-            self._states_per_proof = (self._states_per_proof + result.states) // 2
-        elif result.stop_reason == "memory_limit":
+        if result.stop_reason == "memory_limit":
             self._out_of_memory.add(position)
         elif result.stop_reason == "interrupted":
             raise KeyboardInterrupt
