@@ -54,13 +54,14 @@ def table_sample(size: int, seed: int) -> dict[int, int]:
 
 def table(size: int, seed: int) -> None:
     """Proves random deals again, and compares with the published table."""
-    seconds = 0.0
+    seconds = []
     for number, length in table_sample(size, seed).items():
         result, spent = timed(fewmoves.solve, number)
         assert (result.status, result.upper_bound) == ("optimal", length), number
-        seconds += spent
-    header("Deals that agree", "CPU s")
-    row(size, seconds)
+        seconds.append(spent)
+    percentiles = statistics.quantiles(seconds, n=100)
+    header("Deals that agree", "CPU s", "Median s", "90th percentile s", "99th s", "Slowest s")
+    row(size, sum(seconds), f"{percentiles[49]:.3f}", *percentiles[89::9], max(seconds))
 
 
 def fast(size: int, seed: int) -> None:
