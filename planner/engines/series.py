@@ -17,5 +17,6 @@ class Series:
         """The board must follow from the first problem's."""
         held = [card for card in board.cells if card is not None]
         search = self._series.exact_search([*board.columns, held], *share)
+        # The plan in hand is seldom a shortest one, and a proof from a longer one costs far more.
         search.hurry()
         return search
