@@ -59,7 +59,7 @@ def table(size: int, seed: int) -> None:
         result, spent = timed(fewmoves.solve, number)
         assert (result.status, result.upper_bound) == ("optimal", length), number
         seconds.append(spent)
-    percentile = dict(enumerate(statistics.quantiles(seconds, n=100), start=1))
+    percentile = dict(enumerate(statistics.quantiles(seconds, n=100, method="inclusive"), start=1))
     header("Deals that agree", "CPU s", "Median s", "90th percentile s", "99th s", "Slowest s")
     row(size, sum(seconds), f"{percentile[50]:.3f}", percentile[90], percentile[99], max(seconds))
 
