@@ -33,5 +33,6 @@ def claim_for(board: Board, lower_bound: int | None) -> tuple[_checkers.Board, i
 
 
 def memory_bytes(members: int) -> int:
-    """The bound's cache, the members, and their index at the moment when it doubles."""
-    return (4 << 20) + 42 * members + 12 * (1 << (members * 4 // 3).bit_length())
+    """The members, their index and the bound's cache, at the moment when those two double."""
+    slots = 1 << (members * 4 // 3).bit_length()
+    return (4 << 20) + 42 * members + 12 * slots + min(24 * slots, 48 << 20)

@@ -52,6 +52,11 @@ class Bound {
     return std::popcount(doomed_ & ~only(card)) + payers;
   }
 
+  // Forgets the answers so far, if it takes more room. `answers` is a power of two.
+  void make_room_for(std::size_t answers) {
+    if (answers > answers_.size() && answers <= kMostAnswers) answers_.assign(answers, {});
+  }
+
  private:
   // Many positions share an answer. It depends on what the cards block, and the key says that: it
   // has their places, and those of the cards under them, down to one on a floor or as dealt.
@@ -59,7 +64,7 @@ class Bound {
     Cards runs = 0;
     for (int card : Each{cards & on_parents_}) runs |= runs_[at_.place_of(card)][card];
     const Cards key[3] = {cards, at_.bits[0] & runs, at_.bits[1] & runs};
-    Answer& known = answers_[hash(key) % kAnswers];
+    Answer& known = answers_[hash(key) & (answers_.size() - 1)];
     if ((key[0] ^ known.key[0]) | (key[1] ^ known.key[1]) | (key[2] ^ known.key[2])) {
       known = {{key[0], key[1], key[2]}, work_out(cards)};
     }
@@ -114,11 +119,11 @@ class Bound {
   }
 
   // A zeroed answer is a true one: of no cards, none pays.
-  struct Answer {
+  struct alignas(32) Answer {
     Cards key[3];
     int payers;
   };
-  static constexpr std::size_t kAnswers = 1 << 17;
+  static constexpr std::size_t kMostAnswers = 1 << 20;
 
   const Rules& rules_;
   Position at_;
@@ -127,7 +132,7 @@ class Bound {
   bool has_blockers_ = false;
   Cards blocks_[4][52] = {}, runs_[4][52] = {};  // By place and card.
   Cards blockers_[65] = {};                      // By card. The lowest of no cards is 64.
-  std::vector<Answer> answers_{kAnswers};
+  std::vector<Answer> answers_{1 << 15};
 };
 
 }  // namespace closed_set

@@ -88,10 +88,12 @@ class ClosedSet {
   // Leaves out those that the bound covers for certain.
   void list_detours(std::uint32_t number) {
     const auto& [position, count] = members_[number];
-    if (limit_) bound_.of(position);
+    const int highest_bound = limit_ ? *limit_ - (count + 1) : 0;
+    // A detour raises the bound by one at most, so unless it is tight no child is over the limit.
+    const bool is_tight = limit_ && bound_.of(position) >= highest_bound;
     for (int card : Each{position.free}) {
       const Cards targets = rules_.detour_targets(position, card);
-      const int slack = limit_ && targets ? *limit_ - (count + 1) - bound_.without(card) : 0;
+      const int slack = is_tight && targets ? highest_bound - bound_.without(card) : 1;
       if (slack < 0) continue;
       for (int target : Each{targets}) list(number, {card, target}, slack > 0 || target >= kFloor);
     }
@@ -125,6 +127,7 @@ class ClosedSet {
       if (slot.number) larger[i & (larger.size() - 1)] = slot;
     }
     slots_.swap(larger);
+    bound_.make_room_for(slots_.size() / 2);
   }
 
   struct Member {
