@@ -15,8 +15,8 @@ from fewmoves.planner.strategy import Strategy
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", default="80,7,69,46,20")
-    parser.add_argument("--time-limit", type=float, default=120)
+    parser.add_argument("--deals", default="3,6,13,43,77")
+    parser.add_argument("--time-limit", type=float, default=60)
     options = parser.parse_args()
     header("Without", "Closed", "Clauses a step", "Conflicts", "CPU s")
     for without in [(), *zip(RULES)]:
