@@ -2,6 +2,7 @@ PYTHON ?= python3
 DEAL ?= 1
 BIN := .venv/bin
 NATIVE := $(shell find planner/kernel verify -name '*.?pp')
+WEIGHTS := planner/kernel/freecell/weights.inc
 
 .PHONY: solve install test lint
 
@@ -10,7 +11,7 @@ solve: install
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml CMakeLists.txt $(NATIVE)
+.venv/installed: pyproject.toml CMakeLists.txt $(NATIVE) $(WEIGHTS)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable '.[test]'
 	$(BIN)/python -m compileall -q src/fewmoves/ src/fewmoves/*/

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 # Solvers tell each other their lemmas of up to this length. It is part of certificate format 3.
-MOST_SHARED_LITERALS = 16
+MAX_SHARED_LITERALS = 16
 
 
 def lemma_bytes(literals: Iterable[int]) -> bytes:
@@ -28,6 +28,6 @@ def literals_in(step: bytes) -> list[int] | None:
 
 
 def shared_lemmas(proof: bytes) -> list[list[int]]:
-    short = (step for step in proof.split(b"\0") if len(step) <= 1 + 4 * MOST_SHARED_LITERALS)
+    short = (step for step in proof.split(b"\0") if len(step) <= 1 + 4 * MAX_SHARED_LITERALS)
     lemmas = (literals_in(step) for step in short if step.startswith(b"a"))
-    return [lemma for lemma in lemmas if lemma and len(lemma) <= MOST_SHARED_LITERALS]
+    return [lemma for lemma in lemmas if lemma and len(lemma) <= MAX_SHARED_LITERALS]

@@ -43,7 +43,7 @@ class Refutation:
 
 
 # Spider's formula grows with the square of the cards in play.
-MOST_SPIDER_CARDS = 40
+MAX_SPIDER_CARDS = 40
 
 
 def why_not_encodable(problem: Problem, engine: str = "sat") -> str | None:
@@ -51,9 +51,9 @@ def why_not_encodable(problem: Problem, engine: str = "sat") -> str | None:
     family = board.rules.family
     if family == "freecell" and metric != "cards":
         return f"the {engine} engine lacks the {metric} metric: use --engine search"
-    if family == "spider" and len(board.cards_in_play()) > MOST_SPIDER_CARDS:
+    if family == "spider" and len(board.cards_in_play()) > MAX_SPIDER_CARDS:
         return (
-            f"the {engine} engine takes Spider boards of at most {MOST_SPIDER_CARDS} cards: "
+            f"the {engine} engine takes Spider boards of at most {MAX_SPIDER_CARDS} cards: "
             "use --engine search"
         )
     return None

@@ -13,7 +13,7 @@ import fewmoves
 from fewmoves.cards.rules import make_rules
 from fewmoves.formats.deal_lists import read_deal_list
 
-MOST_SECONDS_A_MEGABYTE = 1.0
+MAX_SECONDS_A_MEGABYTE = 1.0
 
 RUNS = [
     *" \t\n\r,;|:-=_#/.\"'[](){<>\xa0\u0301\u200b",
@@ -65,7 +65,7 @@ def main() -> None:
             worst = max(rates, key=rates.__getitem__)
             row(name, len(rates), sum(rates.values()) / len(rates), rates[worst], f"`{worst}`")
             slowest = max(slowest, rates[worst])
-    raise SystemExit(slowest > MOST_SECONDS_A_MEGABYTE)
+    raise SystemExit(slowest > MAX_SECONDS_A_MEGABYTE)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@ import enum
 from collections.abc import Sequence
 
 NO_COST_LIMIT: int
-MOST_CELL_MOVES: int
+MAX_CELL_MOVES: int
 NETWORK_SHAPE: dict[str, int]
 FREECELL_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]

@@ -76,7 +76,7 @@ def test_an_order_of_going_home_costs_a_detour_where_the_plain_bound_is_zero():
     assert (result.status, result.upper_bound) == ("optimal", 3)
 
 
-@pytest.mark.parametrize("cap", [_kernel.MOST_CELL_MOVES, 10**9])
+@pytest.mark.parametrize("cap", [_kernel.MAX_CELL_MOVES, 10**9])
 def test_a_generous_cap_changes_nothing(cap):
     result = fewmoves.solve(2, constraints=fewmoves.Constraints(max_cell_moves=cap))
     assert (result.status, result.upper_bound) == ("optimal", 75)
@@ -86,7 +86,7 @@ def test_a_generous_cap_changes_nothing(cap):
     ("runs", "home_before", "cap"),
     [
         (True, [], 3),
-        (False, [], _kernel.MOST_CELL_MOVES + 1),
+        (False, [], _kernel.MAX_CELL_MOVES + 1),
         (False, [(0, 52)], -1),
         (False, [(4, 1), (5, 0)], -1),
     ],

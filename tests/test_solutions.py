@@ -11,7 +11,7 @@ from known import OPTIMA
 import fewmoves
 from fewmoves.cards.moves import CELL_INDEX, Move
 from fewmoves.choices import OUTPUT_FORMATS
-from fewmoves.grading.runs import expand
+from fewmoves.formats.solutions.runs import expand
 
 FC_SOLVE_MODES = [
     "",

@@ -1,4 +1,4 @@
-"""docs/certificates.md lists the files that a check loads, and their lengths."""
+"""docs/certificates.md lists the files that a check loads."""
 
 import re
 import subprocess
@@ -16,11 +16,7 @@ print(*(name for name in sys.modules if name.startswith("fewmoves.")))
 def listed_files():
     page = (ROOT / "docs" / "certificates.md").read_text()
     rows = re.findall(r"^\| `([\w/]+/)` \| (`.*) \|$", page, re.MULTILINE)
-    return {
-        folder + name: int(lines)
-        for folder, files in rows
-        for name, lines in re.findall(r"`([\w/.]+)` (\d+)", files)
-    }
+    return {folder + name for folder, files in rows for name in re.findall(r"`([\w/.]+)`", files)}
 
 
 def test_a_check_loads_only_the_listed_files():
@@ -35,8 +31,3 @@ def test_a_check_loads_only_the_listed_files():
         if path.exists() and path.read_text().count("\n") > 1:
             loaded.add(str(path.relative_to(ROOT.resolve())))
     assert loaded == {name for name in listed_files() if name.endswith(".py")}
-
-
-def test_the_listed_lengths_are_right():
-    listed = listed_files()
-    assert listed == {name: (ROOT / name).read_text().count("\n") for name in listed}

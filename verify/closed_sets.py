@@ -6,7 +6,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.problem import Problem
 from fewmoves.verify import _checkers
 
-MOST_LOWER_BOUND = 30_000
+MAX_LOWER_BOUND = 30_000
 
 
 class ClosedSet(NamedTuple):

@@ -9,7 +9,7 @@ from fewmoves.planner.games import cost_limit, kernel_for
 
 _WIDENING = 4
 # Choosing a layer cannot be interrupted, and must stay well under a second.
-_MOST_WIDTH = 150_000
+_MAX_WIDTH = 150_000
 
 
 class Beams:
@@ -59,7 +59,7 @@ class Beams:
         is_outclassed = horizon is not None and self.states == beam.expansions
         widening = _WIDENING ** (2 if is_outclassed and outcome != _kernel.Outcome.FOUND else 1)
         self.width *= widening
-        self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self.width > _MOST_WIDTH
+        self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self.width > _MAX_WIDTH
         self.next_cost = widening * max(beam.expansions, self.finished_width)
         if outcome == _kernel.Outcome.FOUND:
             return Progress(plan=self._kernel.moves(self._problem.board, beam.plan()))

@@ -71,7 +71,7 @@ void bind_freecell(nb::module_& module) {
       },
       "columns"_a, "cell_cards"_a, "cells"_a, "ranks"_a, "same_suit"_a, "kings_only"_a, "runs"_a,
       "without"_a, "never_in_cell"_a, "home_before"_a, "most_cell_moves"_a);
-  module.attr("MOST_CELL_MOVES") = freecell::kMostCellMoves;
+  module.attr("MAX_CELL_MOVES") = freecell::kMostCellMoves;
   module.attr("NETWORK_SHAPE") = freecell::network_shape();
   module.def("lessons", [](Piles columns, int cells, bool same_suit, bool runs, nb::bytes weights,
                            std::size_t width, int rivals) {

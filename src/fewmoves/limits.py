@@ -8,7 +8,7 @@ from typing import Literal
 
 from fewmoves.cards.errors import InputError
 
-MOST_JOBS = 256
+MAX_JOBS = 256
 MB = 1 << 20
 # About what the interpreter and the command line occupy before the work starts.
 _INTERPRETER_MB = 48
@@ -33,8 +33,8 @@ class Limits:
         ):
             if value is not None and not (isinstance(value, int | float) and value > 0):
                 raise InputError(f"the {name} must be a number above 0, not {value!r}")
-        if type(self.jobs) is not int or not 1 <= self.jobs <= MOST_JOBS:
-            raise InputError(f"jobs must be 1 to {MOST_JOBS}, not {self.jobs!r}")
+        if type(self.jobs) is not int or not 1 <= self.jobs <= MAX_JOBS:
+            raise InputError(f"jobs must be 1 to {MAX_JOBS}, not {self.jobs!r}")
 
     def for_each_job(self) -> "Limits":
         """The limits of one of `jobs` runs that share a process, and so its memory."""
@@ -63,7 +63,7 @@ def usable_cores() -> int:
     import proclimits
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, math.ceil(proclimits.get_cpu_limit() or MOST_JOBS), MOST_JOBS)
+    return min(cores or 1, math.ceil(proclimits.get_cpu_limit() or MAX_JOBS), MAX_JOBS)
 
 
 def safe_memory_mb() -> float:

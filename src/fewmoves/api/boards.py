@@ -11,7 +11,7 @@ from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MOST_BOARD_BYTES, naming, read_text
+from fewmoves.formats.text import MAX_BOARD_BYTES, naming, read_text
 
 
 def deal(
@@ -58,7 +58,7 @@ def read_board(
 ) -> Board:
     """A board from a file in any known format and encoding."""
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    text = read_text(path, MOST_BOARD_BYTES)
+    text = read_text(path, MAX_BOARD_BYTES)
     with naming(path):
         return board_from_text(
             text, rules, format, _given(cells=cells, ranks=ranks, columns=columns)

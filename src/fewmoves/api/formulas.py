@@ -19,7 +19,7 @@ from fewmoves.formats.models import read_model
 from fewmoves.formats.text import text_of
 from fewmoves.verify.replay import find_fault
 
-MOST_HORIZON = 300
+MAX_HORIZON = 300
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,6 @@ def decode_model(
 def _encodable(problem: Problem, horizon: int) -> Problem:
     if reason := why_not_encodable(problem):
         raise InputError(reason)
-    if not 0 <= horizon <= MOST_HORIZON:
-        raise InputError(f"the horizon must be 0 to {MOST_HORIZON}, not {horizon}")
+    if not 0 <= horizon <= MAX_HORIZON:
+        raise InputError(f"the horizon must be 0 to {MAX_HORIZON}, not {horizon}")
     return problem

@@ -18,9 +18,9 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Metric, make_rules
 from fewmoves.files import FilePath, keeping, replacing, require_writable
 from fewmoves.formats.deal_lists import read_deal_list
-from fewmoves.formats.text import MOST_SOLUTION_BYTES, naming, read_text, text_of
+from fewmoves.formats.solutions.conventions import Conventions
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, naming, read_text, text_of
 from fewmoves.grading.comparison import read_lengths
-from fewmoves.grading.conventions import Conventions
 from fewmoves.grading.grades import Grade, Gradebook
 from fewmoves.grading.pairing import (
     Pairing,
@@ -78,7 +78,7 @@ def grade(
         raise InputError(f"the greatest gap must be a whole number from 0, not {max_gap!r}")
     earlier = None
     if against is not None:
-        text = read_text(against, MOST_SOLUTION_BYTES)
+        text = read_text(against, MAX_SOLUTION_BYTES)
         with naming(against):
             earlier = read_lengths(text, metric)
     if csv is not None:

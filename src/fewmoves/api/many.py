@@ -12,7 +12,7 @@ from fewmoves.batch.pool import Heed, in_order, without_blocking
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError
 from fewmoves.files import FilePath
-from fewmoves.formats.lines import MOST_LINE_LENGTH, stream_lines
+from fewmoves.formats.lines import MAX_LINE_LENGTH, stream_lines
 from fewmoves.formats.text import source_name
 from fewmoves.limits import Limits, usable_cores
 from fewmoves.planner.result import OnProgress, Result
@@ -46,8 +46,8 @@ def solve_lines(
     def answer(line: tuple[int, str], heed: Heed) -> tuple[Board, Result] | InputError:
         number, text = line
         try:
-            if len(text) > MOST_LINE_LENGTH:
-                raise InputError(f"a line has at most {MOST_LINE_LENGTH} characters")
+            if len(text) > MAX_LINE_LENGTH:
+                raise InputError(f"a line has at most {MAX_LINE_LENGTH} characters")
             board = read(text)
             return board, solve_one(board, heed)
         except InputError as error:

@@ -12,9 +12,9 @@ from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
 from fewmoves.files import FilePath, keeping, replacing
+from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.solutions.writing import write_solution
 from fewmoves.formats.text import text_of
-from fewmoves.grading.conventions import Conventions
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
 from fewmoves.verify.replay import find_fault, play_through

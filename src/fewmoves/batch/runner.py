@@ -25,10 +25,10 @@ from fewmoves.planner.relaxation import relaxation
 
 # Long enough that a task's few milliseconds of scheduling do not count.
 _CHUNK_S = 1.5
-_MOST_CHUNK_DEALS = 1000
+_MAX_CHUNK_DEALS = 1000
 _CHUNKS_PER_THREAD = 2
 # A deal may be lost once with a worker that another deal killed.
-_MOST_DEATHS = 2
+_MAX_DEATHS = 2
 
 _Answer = tuple[list[Record], float] | BaseException
 
@@ -120,7 +120,7 @@ class Batch:
             return [self._suspects.popleft()]
         # Chunks shrink towards the end, so that the workers finish together.
         fair_share = (len(self._deals) - self.totals.deals) // (4 * threads)
-        size = max(1, min(int(_CHUNK_S / self._seconds_per_deal), fair_share, _MOST_CHUNK_DEALS))
+        size = max(1, min(int(_CHUNK_S / self._seconds_per_deal), fair_share, _MAX_CHUNK_DEALS))
         chunk = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
         return chunk + list(islice(waiting, size - len(chunk)))
 
@@ -145,7 +145,7 @@ class Batch:
         variant = self._settings.variant
         for task in chunk:
             deaths = task.deaths + (len(chunk) == 1)
-            if deaths <= _MOST_DEATHS:
+            if deaths <= _MAX_DEATHS:
                 self._suspects.append(task._replace(deaths=deaths))
                 continue
             bound = relaxation(variant.problem(task.deal)).moves

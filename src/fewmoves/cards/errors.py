@@ -1,11 +1,90 @@
 """The errors that the package raises on purpose."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+
+class Remedy(NamedTuple):
+    """A setting that would mend an error. Python words it as a keyword, and the command as a flag.
+
+    Attributes:
+        setting: The setting's name, such as "cells" or "board_format".
+        values: The values that would do. Empty if only the user can know the right one.
+        condition: When the remedy applies, such as "if the lines are rows".
+    """
+
+    setting: str
+    values: tuple[str | int, ...] = ()
+    condition: str = ""
+
+
+# Spells a setting and its value, or the setting alone if the value is None.
+SettingSpeller = Callable[[str, str | int | None], str]
+
+
+def as_keyword(setting: str, value: str | int | None) -> str:
+    """Spells a setting as a keyword argument of the Python API."""
+    keyword = "format" if setting.endswith("_format") else setting
+    return f"{keyword}=" + ("..." if value is None else repr(value))
+
 
 class InputError(ValueError):
-    """Input that cannot be used. The message is one line, and names the cause and the place."""
+    """Input that cannot be used. `str(error)` is one line with the place, the cause and the remedy.
 
-    def __init__(self, message: str = "") -> None:
-        super().__init__(printable(message))
+    Attributes:
+        reason: The cause alone.
+        source: The file, or other input, that is at fault; None if there is only one.
+        line: The number of the line at fault, from 1; None if no one line is.
+        remedies: Settings of which any one would mend the error.
+    """
+
+    def __init__(
+        self,
+        reason: str = "",
+        *remedies: Remedy,
+        source: str | None = None,
+        line: int | None = None,
+    ) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.remedies = remedies
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        return self.describe(as_keyword)
+
+    def describe(self, spell: SettingSpeller) -> str:
+        """Returns the message, with each setting spelt by `spell`."""
+        place = [self.source] if self.source else []
+        if self.line is not None:
+            place.append(f"line {self.line}")
+        message = f"{', '.join(place)}: {self.reason}" if place else self.reason
+        if self.remedies:
+            message += "; " + ", or ".join(_advice(remedy, spell) for remedy in self.remedies)
+        return printable(message)
+
+
+def _advice(remedy: Remedy, spell: SettingSpeller) -> str:
+    choices = " or ".join(spell(remedy.setting, value) for value in remedy.values or [None])
+    return f"{remedy.condition}, give {choices}" if remedy.condition else f"give {choices}"
+
+
+@contextmanager
+def errors_at(*, source: str | None = None, line: int | None = None) -> Iterator[None]:
+    """Gives a place to any `InputError` from the block.
+
+    A `line` replaces the error's own, since the block then read that one line as a whole text.
+    A `source` is only filled in, since the block may have opened another file.
+    """
+    try:
+        yield
+    except InputError as error:
+        error.source = error.source or source
+        if line is not None:
+            error.line = line
+        raise
 
 
 class InternalError(RuntimeError):
@@ -13,14 +92,12 @@ class InternalError(RuntimeError):
 
 
 def quote(text: str) -> str:
-    """A piece of the user's text, short and safe to print."""
+    """Returns a piece of the user's text in quotes, shortened and safe to print."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def printable(text: str) -> str:
-    """One line, with anything that could steer a terminal spelt out."""
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-    )
+    """Returns the text on one line, with any character that could steer a terminal escaped."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

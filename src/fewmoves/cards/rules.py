@@ -10,7 +10,7 @@ from fewmoves.cards.errors import InputError, quote
 Family = Literal["freecell", "hole", "spider"]
 Metric = Literal["cards", "runs"]
 
-MOST_CELLS = 10
+MAX_CELLS = 10
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ GAMES = {
 
 # The values that each adjustable field of the rules may take.
 _ADJUSTABLE: Mapping[Family, Mapping[str, Sequence[int]]] = {
-    "freecell": {"cells": range(MOST_CELLS + 1), "ranks": range(1, 14), "columns": range(1, 11)},
+    "freecell": {"cells": range(MAX_CELLS + 1), "ranks": range(1, 14), "columns": range(1, 11)},
     "hole": {"ranks": range(3, 14), "columns": range(1, 18)},
     "spider": {"suits": (1, 2, 4), "ranks": range(2, 14), "columns": range(2, 11)},
 }

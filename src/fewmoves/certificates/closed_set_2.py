@@ -27,8 +27,8 @@ class ClosedSetProof:
     def __init__(self, claim: Claim, container: Container) -> None:
         if lack := closed_sets.why_no_closed_set(claim.problem):
             raise NotValidError(f"closed sets are for {lack}")
-        if not 0 <= (claim.lower_bound or 0) <= closed_sets.MOST_LOWER_BOUND:
-            raise NotValidError(f"the bound must be 0 to {closed_sets.MOST_LOWER_BOUND}")
+        if not 0 <= (claim.lower_bound or 0) <= closed_sets.MAX_LOWER_BOUND:
+            raise NotValidError(f"the bound must be 0 to {closed_sets.MAX_LOWER_BOUND}")
         self._claim = claim
         self._container = container
 

@@ -14,7 +14,7 @@ from fewmoves.files import replacing
 
 _FORMAT = "fewmoves certificate"
 _CLAIM = "certificate.json"
-_MOST_CLAIM_MB = 1
+_MAX_CLAIM_MB = 1
 # What a broken archive raises, and what JSON of the wrong shape does.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -25,7 +25,7 @@ _DAMAGE = (
 class Container:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self.fields: Mapping[str, Any] = self.json_in(_CLAIM, _MOST_CLAIM_MB)
+        self.fields: Mapping[str, Any] = self.json_in(_CLAIM, _MAX_CLAIM_MB)
 
     def json_in(self, name: str, most_mb: int) -> Any:
         with noticing_damage():

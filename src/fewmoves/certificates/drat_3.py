@@ -19,12 +19,12 @@ from fewmoves.certificates.side_by_side import Work, run_side_by_side
 from fewmoves.certificates.watch import Watch
 from fewmoves.encode import games
 from fewmoves.encode.dimacs import clause_lines, dimacs_lines
-from fewmoves.encode.drat import MOST_SHARED_LITERALS, literals_in
+from fewmoves.encode.drat import MAX_SHARED_LITERALS, literals_in
 from fewmoves.encode.encoding import Encoding, build
 from fewmoves.encode.formula import Formula
 from fewmoves.encode.recipe import Cube, Recipe, Refutation, Turn, why_not_encodable
 from fewmoves.encode.steps import StepsOf
-from fewmoves.limits import MOST_JOBS
+from fewmoves.limits import MAX_JOBS
 from fewmoves.verify import _checkers
 
 # The version names the formula as well as the file: a proof fits one exact list of clauses.
@@ -32,12 +32,12 @@ VERSION = 3
 PROOF = "proof.drat"
 _SOLVERS = "solvers.json"
 _PIECE_BYTES = 1 << 16
-_MOST_STEPS = 500
-_MOST_GROUPS = 200
-_MOST_SOLVERS_MB = 64
+_MAX_STEPS = 500
+_MAX_GROUPS = 200
+_MAX_SOLVERS_MB = 64
 # The solver writes a few steps at a time, and may have tried a longer horizon first.
 _SPARE_STEPS = 10
-_MOST_STEP_BYTES = 1 << 24
+_MAX_STEP_BYTES = 1 << 24
 _BYTES_PER_CLAUSE = 150
 
 
@@ -69,13 +69,13 @@ class DratProof:
         if any(type(x) is not int for x in chain([steps], *groups, *self._turns, *self._cubes)):
             raise NotValidError("the claim's steps, groups, turns and cubes must be whole numbers")
         solvers = len(self._cubes_by_solver)
-        if solvers > MOST_JOBS or not all(0 <= turn.solver < solvers for turn in self._turns):
-            raise NotValidError(f"each turn must be by a listed solver, of at most {MOST_JOBS}")
+        if solvers > MAX_JOBS or not all(0 <= turn.solver < solvers for turn in self._turns):
+            raise NotValidError(f"each turn must be by a listed solver, of at most {MAX_JOBS}")
         sizes = [turn.size for turn in self._turns]
         if min(sizes, default=0) < 0 or sum(sizes) != container.size_of(PROOF):
             raise NotValidError("the turns do not add up to the proof")
-        if not 0 <= steps <= _MOST_STEPS or len(groups) > _MOST_GROUPS:
-            raise NotValidError(f"the limits are {_MOST_STEPS} steps and {_MOST_GROUPS} groups")
+        if not 0 <= steps <= _MAX_STEPS or len(groups) > _MAX_GROUPS:
+            raise NotValidError(f"the limits are {_MAX_STEPS} steps and {_MAX_GROUPS} groups")
         if reason := why_not_encodable(claim.problem):
             raise NotValidError(reason)
         horizon = None if claim.lower_bound is None else claim.lower_bound - 1
@@ -88,7 +88,7 @@ class DratProof:
         self._recipe = Recipe(horizon, steps, groups)
 
     def _read_solvers(self) -> tuple[list[Turn], list[list[Cube]]]:
-        solvers = self._container.json_in(_SOLVERS, _MOST_SOLVERS_MB)
+        solvers = self._container.json_in(_SOLVERS, _MAX_SOLVERS_MB)
         turns = [Turn(*turn) for turn in solvers["turns"]]
         return turns, [list(map(tuple, cubes)) for cubes in solvers["cubes"]]
 
@@ -112,7 +112,7 @@ class DratProof:
                     if author == solver:
                         done += (count := checker.read(piece))
                     else:
-                        count = checker.overhear(piece, MOST_SHARED_LITERALS)
+                        count = checker.overhear(piece, MAX_SHARED_LITERALS)
                     piece = piece[count:]
             checker.finish(ruling_out(self._cubes_by_solver[solver]))
         except ValueError as fault:
@@ -145,7 +145,7 @@ class DratProof:
         for solver, is_deletion, clause in self._steps():
             lemma = solver, frozenset(clause)
             if not is_deletion:
-                private.update([lemma] * (len(clause) > MOST_SHARED_LITERALS))
+                private.update([lemma] * (len(clause) > MAX_SHARED_LITERALS))
                 yield from clause_lines("", [clause])
             elif copies := private.pop(lemma, 0):
                 private.update([lemma] * (copies - 1))
@@ -160,7 +160,7 @@ class DratProof:
                 if (literals := literals_in(step)) is None:
                     raise NotValidError("a step of the proof is malformed")
                 yield solver, step.startswith(b"d"), literals
-            if len(rest) > _MOST_STEP_BYTES:
+            if len(rest) > _MAX_STEP_BYTES:
                 break
         if rest:
             raise NotValidError("the proof's last step has no end")

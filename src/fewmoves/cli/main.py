@@ -8,7 +8,7 @@ from types import FrameType
 
 from fewmoves import InputError, InternalError
 from fewmoves.cli.commands import app
-from fewmoves.cli.output import Exit, tell
+from fewmoves.cli.output import Exit, as_flag, tell
 from fewmoves.cli.streams import guard_streams
 from fewmoves.formats.deal_numbers import find_deal_number
 
@@ -50,7 +50,10 @@ def _run() -> int | str | None:
         return exit_.code
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
-    except (InputError, OSError) as error:
+    except InputError as error:
+        tell(error.describe(as_flag))
+        return Exit.BAD_INPUT
+    except OSError as error:
         tell(str(error))
         return Exit.BAD_INPUT
     except InternalError as error:

@@ -49,6 +49,12 @@ def tell(message: str) -> None:
     print(f"fewmoves: {printable_lines(message)}", file=sys.stderr)
 
 
+def as_flag(setting: str, value: str | int | None) -> str:
+    """Spells a setting as an option of the command line."""
+    flag = "--" + setting.removesuffix("_s").removesuffix("_mb").replace("_", "-")
+    return flag if value is None else f"{flag} {value}"
+
+
 @contextmanager
 def even_if_cut_short(call: Callable[[], Record]) -> Iterator[Record]:
     """Gives the call's record to print. If Ctrl-C or a failed file cut the call short, it gives the

@@ -14,7 +14,7 @@ from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.boards.tokens import is_remark
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MOST_SOLUTION_BYTES, Passage, read_text, source_name
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, read_text, source_name
 
 # A number in the game's usual numbering, or else text that reads as the board.
 DealKey = int | str
@@ -80,7 +80,7 @@ def _read_in_order(text: str, rules: Rules) -> DealList:
         ranges = [_range(item, rules) for item in text.split(",") if item]
         return DealList(rules, ranges=ranges)
     keys: list[DealKey] = []
-    for number, line in Passage(read_text(text, MOST_SOLUTION_BYTES)).lines():
+    for number, line in Passage(read_text(text, MAX_SOLUTION_BYTES)).lines():
         content = line.strip(' \t,;"')
         is_title = not keys and is_remark(content) and not content[-1:].isdigit()
         try:

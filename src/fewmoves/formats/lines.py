@@ -10,7 +10,7 @@ from functools import partial
 from fewmoves.cards.errors import InputError
 from fewmoves.formats.text import source_name
 
-MOST_LINE_LENGTH = 1 << 16
+MAX_LINE_LENGTH = 1 << 16
 
 
 def stream_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
@@ -20,11 +20,11 @@ def stream_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
         with open(source, "rb", closefd=source is path) as raw:
             encoding = json.detect_encoding(raw.peek(4)[:4])
             file = io.TextIOWrapper(raw, encoding, "replace")
-            pieces = iter(partial(file.readline, MOST_LINE_LENGTH + 1), "")
+            pieces = iter(partial(file.readline, MAX_LINE_LENGTH + 1), "")
             for number, line in enumerate(pieces, 1):
                 yield number, line.removesuffix("\n")
                 rest = line
-                while len(rest) > MOST_LINE_LENGTH and not rest.endswith("\n"):
+                while len(rest) > MAX_LINE_LENGTH and not rest.endswith("\n"):
                     rest = next(pieces, "")
     except OSError as error:
         raise InputError(f"{source_name(path)}: {error.strerror}") from None

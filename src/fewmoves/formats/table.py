@@ -13,7 +13,7 @@ from fewmoves.cards.rules import Rules
 from fewmoves.formats.deal_lists import DealKey, key_of_text
 from fewmoves.formats.text import decode
 
-MOST_TABLE_BYTES = 1 << 30
+MAX_TABLE_BYTES = 1 << 30
 # As pandas, R and spreadsheets write them.
 _BLANKS = ("nan", "na", "<na>", "#n/a", "none", "null")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
@@ -56,9 +56,9 @@ def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             is_packed = file.peek(6).startswith(_XZ_MARK)
-            data = (lzma.open(file) if is_packed else file).read(MOST_TABLE_BYTES + 1)  # noqa: SIM115
-        if len(data) > MOST_TABLE_BYTES:
-            raise InputError(f"the table is larger than the limit of {MOST_TABLE_BYTES >> 20} MB")
+            data = (lzma.open(file) if is_packed else file).read(MAX_TABLE_BYTES + 1)  # noqa: SIM115
+        if len(data) > MAX_TABLE_BYTES:
+            raise InputError(f"the table is larger than the limit of {MAX_TABLE_BYTES >> 20} MB")
         return decode(data)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None

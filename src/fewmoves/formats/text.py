@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from fewmoves.cards.errors import InputError
 
-MOST_BOARD_BYTES = 1 << 20
-MOST_SOLUTION_BYTES = 64 << 20
+MAX_BOARD_BYTES = 1 << 20
+MAX_SOLUTION_BYTES = 64 << 20
 
 # Terminal colour codes, and characters with no width.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
@@ -109,7 +109,7 @@ def text_of(source: str | os.PathLike[str]) -> Iterator[str]:
     if isinstance(source, str):
         yield source
         return
-    text = read_text(source, MOST_SOLUTION_BYTES)
+    text = read_text(source, MAX_SOLUTION_BYTES)
     with naming(source):
         yield text
 

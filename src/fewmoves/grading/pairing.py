@@ -19,17 +19,17 @@ from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey, DealList, key_of_text
 from fewmoves.formats.solutions.reading import read_solutions
 from fewmoves.formats.solutions.written import NO_FORMAT, Written, require_readable
-from fewmoves.formats.text import MOST_SOLUTION_BYTES, naming, read_text
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, naming, read_text
 from fewmoves.formats.words import plural
 from fewmoves.grading.verdict import judge, may_start_from
 
 Pair = tuple[Board, Written]
 
-_MOST_NAMED_MISSING = 100_000
+_MAX_NAMED_MISSING = 100_000
 # Where the deal goes in a file's name: `{}`, or `{:05}` for leading zeros.
 _DEAL_IN_NAME = re.compile(r"\{(?::0(\d)d?)?\}")
 # Tracing a board to its number takes a tenth of a second.
-_MOST_TRACED_BOARDS = 20
+_MAX_TRACED_BOARDS = 20
 
 
 class Pairing(NamedTuple):
@@ -98,7 +98,7 @@ def pair_with_deals(
     pairs = [_own_board(written, rules, may_set_cells=not cells_given) for written in found]
     if deals is None:
         require_readable([written for _, written in pairs])
-    if len(pairs) <= _MOST_TRACED_BOARDS:
+    if len(pairs) <= _MAX_TRACED_BOARDS:
         pairs = [(identify(board) if written.start else board, written) for board, written in pairs]
     return pairing._replace(pairs=[(b, _noting_cells(written, b.rules)) for b, written in pairs])
 
@@ -119,9 +119,9 @@ def pair_with_files(deals: DealList, pattern: str, notation: str) -> Pairing:
             board = board_from_text(str(deal), deals.rules)
             pairs.append((board, _solution_in(path, board, notation)))
             present.add(deal)
-        if index - len(present) > _MOST_NAMED_MISSING:
+        if index - len(present) > _MAX_NAMED_MISSING:
             raise InputError(
-                f"over {_MOST_NAMED_MISSING:,} of the deals have no file {quote(pattern)}"
+                f"over {_MAX_NAMED_MISSING:,} of the deals have no file {quote(pattern)}"
             )
     return _absent(deals.distinct(), present)._replace(pairs=pairs)
 
@@ -133,7 +133,7 @@ def _name_for(label: str, pattern: str) -> str:
 def _solution_in(path: str, board: Board, notation: str) -> Written:
     """An empty file means that the solver gave up."""
     try:
-        text = read_text(path, MOST_SOLUTION_BYTES)
+        text = read_text(path, MAX_SOLUTION_BYTES)
         with naming(path):
             if text.strip():
                 return the_solution_for(board, text, notation)
@@ -161,7 +161,7 @@ def _key(written: Written, rules: Rules) -> DealKey | None:
 def _absent(deals: DealList, present: set[DealKey]) -> Pairing:
     absent = (str(key) for key in deals if key not in present)
     first = [
-        key if len(key) < 30 else f"{key[:15]}..." for key in islice(absent, _MOST_NAMED_MISSING)
+        key if len(key) < 30 else f"{key[:15]}..." for key in islice(absent, _MAX_NAMED_MISSING)
     ]
     return Pairing([], len(deals) - sum(key in deals for key in present), tuple(first))
 

@@ -11,9 +11,9 @@ from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.play import after
 from fewmoves.cards.problem import Problem
 from fewmoves.formats.pddl.plans import why_misstated
+from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
+from fewmoves.formats.solutions.interpreter import Interpreter
 from fewmoves.formats.solutions.written import ANY_CELL, Written
-from fewmoves.grading.conventions import GUESSED, Convention, Conventions, Play, describe
-from fewmoves.grading.interpreter import Interpreter
 from fewmoves.verify.replay import find_fault, play_through
 
 Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable"]

@@ -12,7 +12,7 @@ USES_PYSOL_NUMBERS = True
 
 FIRST_CARD = make_card(1, 3)
 # The search packs the height of every pile into one word.
-MOST_HEIGHT_BITS = 50
+MAX_HEIGHT_BITS = 50
 
 
 def shuffle(rules: Rules, deal: DealNumber) -> list[Card]:

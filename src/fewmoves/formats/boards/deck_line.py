@@ -11,7 +11,7 @@ from fewmoves.formats.boards.arrange import FOUNDATIONS
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 
-_MOST_COLUMNS = max(rules.columns for rules in GAMES.values())
+_MAX_COLUMNS = max(rules.columns for rules in GAMES.values())
 
 
 def is_deck_line(sheet: Sheet, rules: Rules) -> bool:
@@ -19,7 +19,7 @@ def is_deck_line(sheet: Sheet, rules: Rules) -> bool:
     if sheet.has_header or sheet.stock is not None or rules.columns == 1:
         return False
     lines = [line for line in sheet.lines if not line.is_blank]
-    is_list = len(lines) > _MOST_COLUMNS and all(len(line.entries) <= 1 for line in lines)
+    is_list = len(lines) > _MAX_COLUMNS and all(len(line.entries) <= 1 for line in lines)
     # With every column empty, a screen's top row is all that is left.
     is_top_row = len(lines[0].entries) <= rules.cells + FOUNDATIONS < 4 * rules.ranks
     return is_list or (len(lines) == 1 and not is_top_row)

@@ -5,7 +5,7 @@ import re
 from fewmoves.cards.card import SUITS
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.formats.boards.sheet import Entry, Sheet, Slots
-from fewmoves.formats.boards.tokens import GAP, MOST_WORDS, SUIT, is_remark, scan_words, words_in
+from fewmoves.formats.boards.tokens import GAP, MAX_WORDS, SUIT, is_remark, scan_words, words_in
 from fewmoves.formats.card_names import RANK_SPELLINGS, SUIT_SPELLINGS, Spelling, find_card
 
 _HEADER = re.compile(
@@ -131,7 +131,7 @@ class Headers:
         else:
             indexes = [word.end // 4 - 1 for word in words if word.end % 4 == 0]
         by_index = dict(zip(indexes, words, strict=False))
-        if len(by_index) < len(words) or max(indexes, default=0) > MOST_WORDS:
+        if len(by_index) < len(words) or max(indexes, default=0) > MAX_WORDS:
             return [word.entry for word in words]
         last = max(indexes, default=-1)
         return [by_index[i].entry if i in by_index else None for i in range(last + 1)]

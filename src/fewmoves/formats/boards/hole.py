@@ -3,7 +3,7 @@
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.games.hole import FIRST_CARD, MOST_HEIGHT_BITS, lay_out
+from fewmoves.cards.games.hole import FIRST_CARD, MAX_HEIGHT_BITS, lay_out
 from fewmoves.cards.rules import Rules
 from fewmoves.formats.boards import freecell
 from fewmoves.formats.boards.census import check_cards, checked_cells
@@ -28,7 +28,7 @@ def read(rules: Rules, sheet: Sheet) -> Board:
         [card for card in deck if sheet.home or card != FIRST_CARD],
         may_be_missing=hole != FIRST_CARD,
     )
-    if sum(len(column).bit_length() for column in columns) > MOST_HEIGHT_BITS:
+    if sum(len(column).bit_length() for column in columns) > MAX_HEIGHT_BITS:
         raise InputError("the piles are too tall for this game")
     held = tuple(entry.card if entry else None for entry in cells)
     return Board(rules, tuple(map(cards_of, columns)), held, hole=hole)

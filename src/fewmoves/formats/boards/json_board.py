@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from fewmoves.cards.errors import InputError
-from fewmoves.formats.boards.scanning import MOST_LINES
+from fewmoves.formats.boards.scanning import MAX_LINES
 from fewmoves.formats.boards.sheet import Entry, Sheet, Slots
-from fewmoves.formats.boards.tokens import MOST_WORDS
+from fewmoves.formats.boards.tokens import MAX_WORDS
 from fewmoves.formats.card_names import SUIT_SPELLINGS, parse_card
 
 
@@ -47,7 +47,7 @@ def _columns(record: dict[str, Any], is_solvitaire: bool) -> list[list[Entry]]:
         raise InputError('"face_down" must be a list of counts')
     columns = [
         _entries(names, f"column {number}", is_solvitaire)
-        for number, names in enumerate(piles[:MOST_LINES], 1)
+        for number, names in enumerate(piles[:MAX_LINES], 1)
     ]
     for column, count in zip(columns, hidden, strict=False):
         for depth in range(min(count, len(column))):
@@ -56,7 +56,7 @@ def _columns(record: dict[str, Any], is_solvitaire: bool) -> list[list[Entry]]:
 
 
 def _slots(names: Any, place: str, lower_case_is_face_down: bool = False) -> Slots:
-    if not isinstance(names, list) or len(names) > MOST_WORDS:
+    if not isinstance(names, list) or len(names) > MAX_WORDS:
         raise InputError(f"{place}: expected a list of cards")
 
     def entry(name: str, where: str) -> Entry:

@@ -17,7 +17,7 @@ from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet
 from fewmoves.formats.boards.small_decks import fitted_rules
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MOST_BOARD_BYTES, check_size, clean, find_json
+from fewmoves.formats.text import MAX_BOARD_BYTES, check_size, clean, find_json
 
 _PDDL = re.compile(r"\(\s{0,99}define\s{0,99}\(", re.IGNORECASE)
 SIZES = ("cells", "ranks", "columns")
@@ -31,7 +31,7 @@ def board_from_text(
     The text may set those of the rules' sizes that were not `given`.
     """
     layout = READ_FORMATS[check_choice("board format", board_format, tuple(READ_FORMATS))]
-    check_size(len(text), MOST_BOARD_BYTES)
+    check_size(len(text), MAX_BOARD_BYTES)
     text = clean(text)
     if not text.strip():
         raise InputError("the board is empty")

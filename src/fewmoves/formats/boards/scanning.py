@@ -6,10 +6,10 @@ from itertools import pairwise
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.formats.boards.headers import Headers
 from fewmoves.formats.boards.sheet import Line, Sheet, Word
-from fewmoves.formats.boards.tokens import MOST_WORDS, WORD, is_remark, scan_words, words_in
+from fewmoves.formats.boards.tokens import MAX_WORDS, WORD, is_remark, scan_words, words_in
 from fewmoves.formats.card_names import Spelling, find_card, spelling_of
 
-MOST_LINES = 1000
+MAX_LINES = 1000
 
 _LABEL = re.compile(
     r"""[\s"',;]*+(?:playing deck|(?:col(?:umn)?|row|pile)?\s*+\d{0,2})\s*+[:)]""", re.I
@@ -23,8 +23,8 @@ _OVER_COLUMNS = re.compile(r" ?--(?:  --)++\s*+")
 
 def scan(text: str) -> Sheet:
     lines = text.removesuffix("\n").split("\n")
-    if len(lines) > MOST_LINES:
-        raise InputError(f"a board has at most {MOST_LINES} lines, and this has {len(lines)}")
+    if len(lines) > MAX_LINES:
+        raise InputError(f"a board has at most {MAX_LINES} lines, and this has {len(lines)}")
     scanner = _Scanner(spelling_of(text))
     for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         for part in _unjoined(line, f"line {number}"):
@@ -38,10 +38,10 @@ def scan(text: str) -> Sheet:
 
 def _unjoined(line: str, place: str) -> list[str]:
     """Lines that were joined by slashes, or that lost their ends but kept their colons."""
-    parts = _LONE_COLON.split(line, MOST_WORDS)
+    parts = _LONE_COLON.split(line, MAX_WORDS)
     if len(parts) < 5 or is_remark(line):
-        parts = line.split(" / ", MOST_WORDS)
-    if len(parts) > MOST_WORDS:
+        parts = line.split(" / ", MAX_WORDS)
+    if len(parts) > MAX_WORDS:
         raise InputError(f"{place}: too many columns on one line")
     return parts
 
@@ -57,8 +57,8 @@ class _Scanner:
 
     def take(self, text: str, place: str, following: str) -> None:
         sheet = self.sheet
-        if len(sheet.lines) >= MOST_LINES:
-            raise InputError(f"{place}: a board has at most {MOST_LINES} columns or rows")
+        if len(sheet.lines) >= MAX_LINES:
+            raise InputError(f"{place}: a board has at most {MAX_LINES} columns or rows")
         if is_named := self._headers.take_named(text, place):
             self._margin = len(text) - len(text.lstrip(" "))
         is_taken = (
@@ -93,7 +93,7 @@ class _Scanner:
         names = [word[0] for word in words_in(text)]
         places = [name for name in names if _EMPTY_PLACE.fullmatch(name)]
         cards = [name for name in names if find_card(name, self._spelling) is not None]
-        return bool(places and cards) and len(places) + len(cards) == len(names) <= MOST_WORDS
+        return bool(places and cards) and len(places) + len(cards) == len(names) <= MAX_WORDS
 
     def _take_ruler(self, text: str, place: str) -> bool:
         words = words_in(text)

@@ -14,7 +14,7 @@ from fewmoves.formats.card_names import (
     parse_card,
 )
 
-MOST_WORDS = 200
+MAX_WORDS = 200
 
 SUIT = f"[{''.join(SUIT_SPELLINGS)}]"
 # A ">" closes a face-down card, or is a cursor.
@@ -37,7 +37,7 @@ def is_remark(text: str, spelling: Spelling = USUAL_SPELLING) -> bool:
 
 def words_in(text: str) -> list[re.Match[str]]:
     """As many as a line may have, and one more."""
-    return list(islice(WORD.finditer(text), MOST_WORDS + 1))
+    return list(islice(WORD.finditer(text), MAX_WORDS + 1))
 
 
 def _card_names(word: str, spelling: Spelling) -> list[str]:
@@ -45,7 +45,7 @@ def _card_names(word: str, spelling: Spelling) -> list[str]:
     name = word.lstrip("<")
     if find_card(name, spelling) is not None:
         return [name]
-    parts = _JOINED_CARD.findall(name, 0, 3 * MOST_WORDS)
+    parts = _JOINED_CARD.findall(name, 0, 3 * MAX_WORDS)
     return parts if "".join(parts) == name else []
 
 
@@ -67,6 +67,6 @@ def scan_words(
             entry = Entry(parse_card(name, where, spelling), where, is_face_down)
             words.append(Word(entry, start, start + len(name)))
             start += len(name)
-    if len(words) > MOST_WORDS:
+    if len(words) > MAX_WORDS:
         raise InputError(f"{place}: too many cards on one line")
     return words

@@ -9,7 +9,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES
-from fewmoves.cards.rules import MOST_CELLS, Rules
+from fewmoves.cards.rules import MAX_CELLS, Rules
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.card_names import find_card
 from fewmoves.formats.solutions.short import is_move
@@ -22,7 +22,7 @@ _COLUMN = re.compile(r"^[ \t]*+:", re.MULTILINE)
 _OVER_ROWS = re.compile(r"^[ \t]*+--[ \t]++--", re.MULTILINE)
 _WORD = re.compile(r"[^\s,;:|\-]+")
 # An opening board ends within so many lines, and shows so many words that are cards but no moves.
-_MOST_BOARD_LINES = 60
+_MAX_BOARD_LINES = 60
 _LEAST_PLAIN_CARDS = 12
 _FOUNDATIONS = re.compile(r"^[ \t]*+found(?:ation)?s?\b", re.I | re.MULTILINE)
 
@@ -44,7 +44,7 @@ def read_position(block: Passage, rules: Rules) -> Board:
 
 def piles_of(block: Passage, rules: Rules) -> Piles:
     # A cell too many is a fault of the move that fills it, not of the text.
-    board = read_position(block, replace(rules, cells=MOST_CELLS))
+    board = read_position(block, replace(rules, cells=MAX_CELLS))
     cells = [() if card is None else (card,) for card in board.cells]
     return dict(zip(COLUMN_NAMES, board.columns, strict=False)) | dict(
         zip(CELL_NAMES, cells, strict=True)
@@ -53,7 +53,7 @@ def piles_of(block: Passage, rules: Rules) -> Piles:
 
 def split_opening_board(passage: Passage, rules: Rules) -> tuple[Board | None, Passage]:
     """The board above a solution's moves, if there is one, and the rest."""
-    lines = passage.text.split("\n", _MOST_BOARD_LINES)[:_MOST_BOARD_LINES]
+    lines = passage.text.split("\n", _MAX_BOARD_LINES)[:_MAX_BOARD_LINES]
     plain = [_plain_cards(line) for line in lines]
     counted = [index for index, count in enumerate(plain) if count]
     if not counted:

@@ -12,7 +12,7 @@ from fewmoves.formats.solutions import entries, fc_solve, golf_pairs, named, our
 from fewmoves.formats.solutions.entries import Entry
 from fewmoves.formats.solutions.positions import split_opening_board
 from fewmoves.formats.solutions.written import NO_FORMAT, Written, check_length, require_readable
-from fewmoves.formats.text import MOST_SOLUTION_BYTES, Passage, check_size, clean, find_json
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, check_size, clean, find_json
 
 _SHORT_FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
 _BY_LINE = {
@@ -31,7 +31,7 @@ def read_solutions(
     If the user listed the deals, a line with no deal's number may be a solution of its own.
     """
     check_choice("solution format", name, ("auto", *SOLUTION_FORMATS))
-    check_size(len(text), MOST_SOLUTION_BYTES)
+    check_size(len(text), MAX_SOLUTION_BYTES)
     file = Passage(clean(text))
     if not file.text.strip():
         raise InputError("the solution is empty")

@@ -10,7 +10,7 @@ from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move, parse_moves
 from fewmoves.cards.rules import Rules
 from fewmoves.choices import AUTOPLAY_RULES
-from fewmoves.formats.solutions.written import ANY_CELL, IMPLIED, MOST_MOVES, Written, check_length
+from fewmoves.formats.solutions.written import ANY_CELL, IMPLIED, MAX_MOVES, Written, check_length
 from fewmoves.formats.text import SEPARATORS, TextLine
 
 # fc-solve skips from g to k.
@@ -54,7 +54,7 @@ def line_words(text: str) -> list[str]:
     """The words that should be moves; none if the line is a title or a comment."""
     text = _LABEL.sub("", _COMMENT.split(text, 1)[0])
     found = _WORD.finditer(_ARROW.sub("", _STEP_NUMBER.sub("", text)))
-    words = [word[0] for word in islice(found, MOST_MOVES + 1)]
+    words = [word[0] for word in islice(found, MAX_MOVES + 1)]
     if words and len(words[0]) > 2 and not re.search(r"\d", words[0][:3]):
         sample = words[:_SAMPLE]
         if not is_move(words[0]) and sum(map(is_move, sample)) <= max(1, len(sample) // 2):

@@ -16,7 +16,7 @@ ANYWHERE = "?"
 ANY_CELL = "R"
 ANY_COLUMN = "_"
 
-MOST_MOVES = 200_000
+MAX_MOVES = 200_000
 
 # The format of an entry with no moves to tell it by.
 NO_FORMAT = "none"
@@ -54,8 +54,8 @@ class Written:
 
 
 def check_length(moves: int) -> None:
-    if moves > MOST_MOVES:
-        raise InputError(f"a solution has at most {MOST_MOVES} moves")
+    if moves > MAX_MOVES:
+        raise InputError(f"a solution has at most {MAX_MOVES} moves")
 
 
 def require_readable(solutions: Sequence[Written]) -> None:

@@ -6,6 +6,8 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.moves import HOME, Move, place_name
 from fewmoves.formats.card_names import find_card
+from fewmoves.formats.solutions import runs
+from fewmoves.formats.solutions.conventions import Convention, Play, goes_home
 from fewmoves.formats.solutions.written import (
     ANY_CELL,
     ANY_COLUMN,
@@ -14,13 +16,11 @@ from fewmoves.formats.solutions.written import (
     LISTED,
     Written,
 )
-from fewmoves.grading import runs
-from fewmoves.grading.conventions import Convention, Play, goes_home
 from fewmoves.verify.games.freecell import FreeCellReferee
 from fewmoves.verify.referee import IllegalMoveError
 
 # Moves played, over all the counts that are tried for one solution. A few seconds' worth.
-MOST_TRIED_MOVES = 300_000
+MAX_TRIED_MOVES = 300_000
 
 
 class _Fork(NamedTuple):
@@ -52,7 +52,7 @@ class Interpreter:
             self._autoplay(0)
         self._play_on()
         best = self._play.copy()
-        while self._forks and not best.is_exact_win and self._tried <= MOST_TRIED_MOVES:
+        while self._forks and not best.is_exact_win and self._tried <= MAX_TRIED_MOVES:
             fork = self._forks.pop()
             self._return_to(fork)
             self._play_on(fork.cards)
