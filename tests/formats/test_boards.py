@@ -19,7 +19,7 @@ from fewmoves.formats.boards.drawing import drawing
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.words import title
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parents[1] / "cases"
 DEAL = fewmoves.deal(617)
 COLUMNS = "".join(" ".join(column) + "\n" for column in DEAL.to_dict()["columns"])
 ROWS = board_to_text(DEAL, "rows")

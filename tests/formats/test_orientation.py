@@ -10,7 +10,7 @@ from layouts import ALIGNED_ROWS, MARKED_COLUMNS, OTHERS
 import fewmoves
 from fewmoves.cards.deals import fresh_order
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parents[1] / "cases"
 
 
 @cache

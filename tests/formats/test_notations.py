@@ -7,7 +7,7 @@ from helpers import ENDGAME, run, run_json
 
 import fewmoves
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parents[1] / "cases"
 
 
 def case(name):
