@@ -16,7 +16,7 @@ class Outcome(enum.Enum):
 
 class Search:
     def advance(self, cost_limit: int, seconds: float, states: int, /) -> Outcome: ...
-    def hurry(self) -> None: ...
+    def prefer_plans(self) -> None: ...
     def plan(self) -> list[tuple[int, int]]: ...
     @property
     def has_plan(self) -> bool: ...
@@ -29,9 +29,9 @@ class Search:
 
 class Inspector:
     def bound(self, position: Sequence[Sequence[int]], /) -> int: ...
-    # Each child's position, cost, bound and note.
+    # Each child's position, cost, bound and summary.
     def children(
-        self, position: Sequence[Sequence[int]], note: int, slack: int, /
+        self, position: Sequence[Sequence[int]], summary: int, slack: int, /
     ) -> list[tuple[list[list[int]], int, int, int]]: ...
 
 class Series:
@@ -57,16 +57,16 @@ def freecell(
     without: Sequence[str],
     never_in_cell: int,
     home_before: Sequence[tuple[int, int]],
-    most_cell_moves: int,
+    max_cell_moves: int,
 ) -> Game: ...
-def lessons(
+def training_samples(
     columns: Sequence[Sequence[int]],
     cells: int,
     same_suit: bool,
     runs: bool,
     weights: bytes,
     width: int,
-    rivals: int,
+    negatives: int,
     /,
 ) -> bytes: ...
 def plain_lattice_bound(columns: Sequence[Sequence[int]], ranks: int, /) -> int: ...

@@ -79,7 +79,7 @@ def test_sweeps_lose_no_plan_and_overstate_no_bound(metric, hurries):
         if plain.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) != _kernel.Outcome.FOUND:
             continue
         if hurries:
-            search.hurry()
+            search.prefer_plans()
         while search.advance(plain.lower_bound + 4, 1e6, 20) == _kernel.Outcome.RUNNING:
             assert search.lower_bound <= plain.lower_bound
             swept_plans += search.has_plan

@@ -48,6 +48,6 @@ NB_MODULE(_checkers, module) {
       .def_prop_ro("memory_bytes", &drat::Checker::memory_bytes)
       .def("add_to_formula", &drat::Checker::add_to_formula)
       .def("read", &read<&drat::Checker::read, drat::Checker>)
-      .def("overhear", &read<&drat::Checker::overhear, drat::Checker, std::size_t>)
+      .def("import_shared", &read<&drat::Checker::import_shared, drat::Checker, std::size_t>)
       .def("finish", &drat::Checker::finish);
 }

@@ -72,5 +72,5 @@ class HurriedSearch(Search):
 
     def _start(self) -> _kernel.Search:
         search = super()._start()
-        search.hurry()
+        search.prefer_plans()
         return search

@@ -18,5 +18,5 @@ class Series:
         held = [card for card in board.cells if card is not None]
         search = self._series.exact_search([*board.columns, held], *share)
         # The plan in hand is seldom a shortest one, and a proof from a longer one costs far more.
-        search.hurry()
+        search.prefer_plans()
         return search

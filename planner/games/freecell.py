@@ -29,5 +29,5 @@ def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
         never_in_cell=sum(1 << card for card in constraints.never_in_cell),
         home_before=constraints.home_before,
         # No deal is known to need so many. Bounds hold without the cap, and plans are verified.
-        most_cell_moves=-1 if cap is None or cap > _kernel.MAX_CELL_MOVES else cap,
+        max_cell_moves=-1 if cap is None or cap > _kernel.MAX_CELL_MOVES else cap,
     )

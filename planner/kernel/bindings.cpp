@@ -58,7 +58,7 @@ void bind_freecell(nb::module_& module) {
       "freecell",
       [](Piles columns, std::vector<int> cell_cards, int cells, int ranks, bool same_suit,
          bool kings_only, bool runs, const Names& without, freecell::Cards never_in_cell,
-         std::vector<std::pair<int, int>> home_before, int most_cell_moves) {
+         std::vector<std::pair<int, int>> home_before, int max_cell_moves) {
         return freecell::make_game({columns,
                                     cell_cards,
                                     cells,
@@ -66,18 +66,18 @@ void bind_freecell(nb::module_& module) {
                                     same_suit,
                                     kings_only,
                                     all_but(switches, without),
-                                    {never_in_cell, home_before, most_cell_moves}},
+                                    {never_in_cell, home_before, max_cell_moves}},
                                    runs);
       },
       "columns"_a, "cell_cards"_a, "cells"_a, "ranks"_a, "same_suit"_a, "kings_only"_a, "runs"_a,
-      "without"_a, "never_in_cell"_a, "home_before"_a, "most_cell_moves"_a);
-  module.attr("MAX_CELL_MOVES") = freecell::kMostCellMoves;
+      "without"_a, "never_in_cell"_a, "home_before"_a, "max_cell_moves"_a);
+  module.attr("MAX_CELL_MOVES") = freecell::kMaxCellMoves;
   module.attr("NETWORK_SHAPE") = freecell::network_shape();
-  module.def("lessons", [](Piles columns, int cells, bool same_suit, bool runs, nb::bytes weights,
-                           std::size_t width, int rivals) {
+  module.def("training_samples", [](Piles columns, int cells, bool same_suit, bool runs,
+                                    nb::bytes weights, std::size_t width, int negatives) {
     const std::span bytes(static_cast<const std::byte*>(weights.data()), weights.size());
-    const auto rows = freecell::lessons({columns, {}, cells, 13, same_suit, false, {}}, runs, bytes,
-                                        width, rivals);
+    const auto rows = freecell::training_samples({columns, {}, cells, 13, same_suit, false, {}},
+                                                 runs, bytes, width, negatives);
     return nb::bytes(rows.data(), rows.size() * sizeof rows[0]);
   });
   module.def("plain_lattice_bound", [](Piles columns, int ranks) {
@@ -121,13 +121,14 @@ void bind_spider(nb::module_& module) {
 void bind_inspector(nb::module_& module) {
   nb::class_<Inspector>(module, "Inspector")
       .def("bound", &Inspector::bound)
-      .def("children", [](Inspector& inspector, const Piles& position, Note note, int slack) {
-        std::vector<std::tuple<Piles, int, int, Note>> children;
-        for (auto& child : inspector.children(position, note, slack)) {
-          children.emplace_back(std::move(child.key), child.cost, child.bound, child.note);
-        }
-        return children;
-      });
+      .def("children",
+           [](Inspector& inspector, const Piles& position, PathSummary summary, int slack) {
+             std::vector<std::tuple<Piles, int, int, PathSummary>> children;
+             for (auto& child : inspector.children(position, summary, slack)) {
+               children.emplace_back(std::move(child.key), child.cost, child.bound, child.summary);
+             }
+             return children;
+           });
 }
 
 }  // namespace
@@ -141,7 +142,7 @@ NB_MODULE(_kernel, module) {
       .value("OUT_OF_MEMORY", Outcome::kOutOfMemory);
   nb::class_<Search>(module, "Search")
       .def("advance", &Search::advance, nb::call_guard<nb::gil_scoped_release>())
-      .def("hurry", &Search::hurry)
+      .def("prefer_plans", &Search::prefer_plans)
       .def("plan", &Search::plan)
       .def_prop_ro("has_plan", &Search::has_plan)
       .def_prop_ro("lower_bound", &Search::lower_bound)

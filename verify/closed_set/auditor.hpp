@@ -9,8 +9,8 @@ namespace closed_set {
 
 class Auditor {
  public:
-  Auditor(const Board& board, std::optional<int> most_detours, bool keeps_records)
-      : set_(board, most_detours), keeps_records_(keeps_records) {}
+  Auditor(const Board& board, std::optional<int> max_detours, bool keeps_records)
+      : set_(board, max_detours), keeps_records_(keeps_records) {}
 
   std::uint32_t members() const { return set_.size(); }
   bool has_found_a_win() const { return set_.has_a_win(); }
@@ -20,15 +20,16 @@ class Auditor {
 
   // Tries the moves of about so many members. All those of one count try their foundation moves
   // before any tries a detour, so a position is first met at its lowest count.
-  void advance(std::uint32_t most) {
-    while (most && !is_closed()) {
+  void advance(std::uint32_t max_members) {
+    while (max_members && !is_closed()) {
       if (done_[1] == layer_end_ && done_[0] == members()) layer_end_ = members();
       const bool by_detours = done_[1] < layer_end_;
       const std::uint32_t first = done_[by_detours];
-      const std::uint32_t count = std::min(most, (by_detours ? layer_end_ : members()) - first);
+      const std::uint32_t count =
+          std::min(max_members, (by_detours ? layer_end_ : members()) - first);
       set_.find_gaps(first, first + count, by_detours, [&](const auto& child) { add(child); });
       done_[by_detours] += count;
-      most -= count;
+      max_members -= count;
     }
   }
 
@@ -43,8 +44,8 @@ class Auditor {
 
   ClosedSet set_;
   bool keeps_records_;
-  std::uint32_t done_[2] =
-      {};  // The members that have tried their foundation moves; their detours.
+  // How many members have tried their foundation moves, and how many their detours.
+  std::uint32_t done_[2] = {};
   std::uint32_t layer_end_ = 0, last_parent_ = 0;
   std::string records_;
 };

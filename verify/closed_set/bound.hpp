@@ -52,28 +52,29 @@ class Bound {
     return std::popcount(doomed_ & ~only(card)) + payers;
   }
 
-  // Forgets the answers so far, if it takes more room. `answers` is a power of two.
+  // Grows the cache to `answers` entries, a power of two, which empties it.
   void make_room_for(std::size_t answers) {
-    if (answers > answers_.size() && answers <= kMostAnswers) answers_.assign(answers, {});
+    if (answers > answers_.size() && answers <= kMaxAnswers) answers_.assign(answers, {});
   }
 
  private:
-  // Many positions share an answer. It depends on what the cards block, and the key says that: it
-  // has their places, and those of the cards under them, down to one on a floor or as dealt.
+  // The fewest of the cards that must pay, cached. It depends on what the cards block, and the key
+  // says that: it has their places, and those of the cards under them, down to one on a floor or as
+  // dealt.
   int fewest_payers(Cards cards) {
     Cards runs = 0;
     for (int card : Each{cards & on_parents_}) runs |= runs_[at_.place_of(card)][card];
     const Cards key[3] = {cards, at_.bits[0] & runs, at_.bits[1] & runs};
     Answer& known = answers_[hash(key) & (answers_.size() - 1)];
     if ((key[0] ^ known.key[0]) | (key[1] ^ known.key[1]) | (key[2] ^ known.key[2])) {
-      known = {{key[0], key[1], key[2]}, work_out(cards)};
+      known = {{key[0], key[1], key[2]}, compute(cards)};
     }
     return known.payers;
   }
 
-  // One suit's lowest card goes home first, and all that block it pay. Each suit is tried, unless
-  // another's blockers are among its own: paying those first loses nothing.
-  int work_out(Cards cards) {
+  // The same by branching. One suit's lowest card goes home first, and all that block it pay. Each
+  // suit is tried, unless another's blockers are among its own: paying those first loses nothing.
+  int compute(Cards cards) {
     if (!cards) return 0;
     if (!has_blockers_) find_blockers();
     if (const Cards rest = stuck(cards); rest != cards) return fewest_payers(rest);
@@ -118,12 +119,12 @@ class Bound {
     has_blockers_ = true;
   }
 
-  // A zeroed answer is a true one: of no cards, none pays.
+  // A zeroed entry is correct: of no cards, none pays.
   struct alignas(32) Answer {
     Cards key[3];
     int payers;
   };
-  static constexpr std::size_t kMostAnswers = 1 << 20;
+  static constexpr std::size_t kMaxAnswers = 1 << 20;
 
   const Rules& rules_;
   Position at_;

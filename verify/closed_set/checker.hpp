@@ -15,7 +15,7 @@ constexpr std::size_t kRecordBytes = 6;
 
 class Checker {
  public:
-  Checker(const Board& board, std::optional<int> most_detours) : set_(board, most_detours) {}
+  Checker(const Board& board, std::optional<int> max_detours) : set_(board, max_detours) {}
 
   std::uint32_t members() const { return set_.size(); }
 
@@ -31,7 +31,8 @@ class Checker {
     }
   }
 
-  // After the last record. The claim is proved once every member has passed.
+  // Checks the members from `first` to before `end`, after the last record. The claim is proved
+  // once every member has passed.
   void check(std::uint32_t first, std::uint32_t end) {
     if (set_.has_a_win()) throw std::invalid_argument("a member is won within the limit");
     for (bool by_detours : {false, true}) {

@@ -28,8 +28,8 @@ class ClosedSet {
   };
 
   // With no limit, detours are not counted, and the set proves that there is no plan at all.
-  ClosedSet(const Board& board, std::optional<int> most_detours)
-      : rules_(board), bound_(rules_), limit_(most_detours) {
+  ClosedSet(const Board& board, std::optional<int> max_detours)
+      : rules_(board), bound_(rules_), limit_(max_detours) {
     add({rules_.start, 0, 0, {}});
   }
   ClosedSet(const ClosedSet&) = delete;
@@ -38,7 +38,7 @@ class ClosedSet {
   // Whether a member within the limit is won.
   bool has_a_win() const { return has_a_win_; }
 
-  // Nothing is returned unless there is such a member, and the move is legal there.
+  // The position after the move, or nothing if there is no such member or the move is illegal.
   std::optional<Child> child_of(std::uint32_t parent, Move move) const {
     if (parent >= size() || !rules_.is_legal(members_[parent].position, move)) return std::nullopt;
     return make(parent, move);
@@ -85,7 +85,7 @@ class ClosedSet {
     for (int card : Each{members_[number].position.ready()}) list(number, {card, kHome}, false);
   }
 
-  // Leaves out those that the bound covers for certain.
+  // Lists the member's detours, except those that the bound covers for certain.
   void list_detours(std::uint32_t number) {
     const auto& [position, count] = members_[number];
     const int highest_bound = limit_ ? *limit_ - (count + 1) : 0;

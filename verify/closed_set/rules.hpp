@@ -51,7 +51,7 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
-// Only ever a hint of where to look: whatever is found there is compared whole.
+// Picks a slot of a table. No proof rests on it, since what is found there is compared whole.
 inline std::uint32_t hash(const Cards (&words)[3]) {
   std::uint64_t mixed = 0;
   for (Cards word : words) mixed = (mixed ^ mixed >> 32 ^ word) * 0x9E3779B97F4A7C15;

@@ -16,7 +16,7 @@ namespace drat {
 
 class Checker {
  public:
-  // The formula comes before the proof, in DIMACS's numbers.
+  // Adds clauses, in DIMACS's numbers. The whole formula must come before the proof.
   void add_to_formula(int variables, const std::vector<std::vector<int>>& clauses) {
     is_in_clause_.resize(std::max<std::size_t>(2 * variables + 2, is_in_clause_.size()));
     clauses_.make_room(is_in_clause_.size());
@@ -32,16 +32,16 @@ class Checker {
     return count;
   }
 
-  // The same for steps of another solver, which another checker must read. It takes their lemmas
-  // of up to `most_literals` on trust, and ignores the rest.
-  std::size_t overhear(std::string_view proof, std::size_t most_literals) {
-    most_overheard_ = most_literals;
+  // Imports the shared clauses of another solver's proof, which another checker must read. It takes
+  // lemmas of up to `max_literals` on trust, and ignores the rest. Returns as `read` does.
+  std::size_t import_shared(std::string_view proof, std::size_t max_literals) {
+    max_imported_ = max_literals;
     const std::size_t count = read(proof);
-    most_overheard_.reset();
+    max_imported_.reset();
     return count;
   }
 
-  // What the proof is to show, in DIMACS's numbers. The empty clause refutes the formula.
+  // Throws unless the goals, in DIMACS's numbers, now follow. The empty clause refutes the formula.
   void finish(const std::vector<std::vector<int>>& goals) {
     if (kind_) refuse("is cut off");
     for (const auto& goal : goals) {
@@ -73,8 +73,8 @@ class Checker {
     literal_ = shift_ = 0;
     if (literal) return extend(literal);
     Clause clause = take_clause();
-    if (most_overheard_) {
-      if (kind_ == 'a' && clause.size() <= *most_overheard_) learn(std::move(clause));
+    if (max_imported_) {
+      if (kind_ == 'a' && clause.size() <= *max_imported_) learn(std::move(clause));
     } else if (kind_ == 'a') {
       if (!clauses_.imply(clause)) refuse("does not follow by unit propagation");
       learn(std::move(clause));
@@ -111,7 +111,7 @@ class Checker {
 
   Clauses clauses_;
   std::size_t undeleted_ = 0;
-  std::optional<std::size_t> most_overheard_;
+  std::optional<std::size_t> max_imported_;
 
   // The step that is being read.
   std::uint64_t step_ = 0;

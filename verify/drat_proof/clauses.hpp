@@ -44,10 +44,11 @@ class Clauses {
     return conflict || is_tautology;
   }
 
-  // Between calls the trail holds only facts. They stay, so a clause that they satisfy is not kept.
+  // Adds a clause. Between calls the trail holds only units, which are never undone, so a clause
+  // that they satisfy is not kept.
   void learn(Clause clause) {
     if (is_refuted_ || is_satisfied(clause)) return;
-    const std::uint64_t name = name_of(clause);
+    const std::uint64_t hash = hash_of(clause);
     std::erase_if(clause, [&](Literal literal) { return is_true_[literal ^ 1]; });
     if (clause.size() < 2) {
       if (!clause.empty()) assign(clause[0], nullptr);
@@ -55,14 +56,14 @@ class Clauses {
       return;
     }
     clause.push_back(0);
-    most_literals_ = std::max(most_literals_, literals_ += clause.capacity());
-    Literal* kept = clauses_.emplace(name, std::move(clause))->second.data();
+    peak_literals_ = std::max(peak_literals_, literals_ += clause.capacity());
+    Literal* kept = clauses_.emplace(hash, std::move(clause))->second.data();
     for (int i : {0, 1}) watchers_[kept[i]].push_back({kept, kept[1 - i], !kept[2]});
   }
 
-  // Whichever clause this takes, it only loses knowledge.
+  // Deletes a clause with this hash. A collision is harmless: any deletion only weakens the set.
   void forget(const Clause& clause) {
-    const auto found = clauses_.find(name_of(clause));
+    const auto found = clauses_.find(hash_of(clause));
     if (found == clauses_.end()) return;
     const Literal* kept = found->second.data();
     for (int i : {0, 1}) {
@@ -74,7 +75,7 @@ class Clauses {
   }
 
   std::size_t memory_bytes() const {
-    return 80 * watchers_.size() + 150 * clauses_.size() + 4 * most_literals_;
+    return 80 * watchers_.size() + 150 * clauses_.size() + 4 * peak_literals_;
   }
 
  private:
@@ -95,7 +96,7 @@ class Clauses {
   }
 
   // A hash that ignores the order of the literals.
-  static std::uint64_t name_of(const Clause& clause) {
+  static std::uint64_t hash_of(const Clause& clause) {
     std::uint64_t sum = 0;
     for (std::uint64_t word : clause) {
       for (int round = 0; round < 3; ++round) word = (word ^ word >> 31) * 0x9E3779B97F4A7C15;
@@ -104,8 +105,8 @@ class Clauses {
     return sum;
   }
 
-  // Literals that lately led to conflicts are followed up first, which saves two thirds of the
-  // work. The order cannot change whether there is a conflict.
+  // Makes the literal true. Those that lately led to conflicts are propagated first, which saves
+  // two thirds of the work. The order cannot change whether there is a conflict.
   void assign(Literal literal, const Literal* reason) {
     is_true_[trail_.emplace_back(literal)] = true;
     reason_[literal] = reason;
@@ -120,7 +121,7 @@ class Clauses {
     }
   }
 
-  Literal next_to_follow_up() {
+  Literal next_to_propagate() {
     for (Queue& queue : queues_) {
       if (queue.next < queue.literals.size()) return queue.literals[queue.next++];
     }
@@ -130,7 +131,7 @@ class Clauses {
   // Returns a clause that has become false, if any has.
   const Literal* propagate() {
     const Literal* conflict = nullptr;
-    for (Literal literal; !conflict && (literal = next_to_follow_up());) {
+    for (Literal literal; !conflict && (literal = next_to_propagate());) {
       conflict = visit_watchers_of(literal ^ 1);
     }
     for (Queue& queue : queues_) queue.literals.resize(queue.next = 0);
@@ -167,7 +168,7 @@ class Clauses {
   std::vector<Literal> trail_;
   std::array<Queue, 4> queues_;
   bool is_refuted_ = false;
-  std::size_t literals_ = 0, most_literals_ = 0;
+  std::size_t literals_ = 0, peak_literals_ = 0;
 
   // By literal.
   std::vector<char> is_true_;

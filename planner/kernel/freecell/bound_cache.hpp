@@ -1,4 +1,4 @@
-// Remembers counts of circle breakers, which many positions share. Threads can share it too.
+// Caches the sizes of feedback vertex sets, which many positions share. Threads can share it.
 #pragma once
 
 #include <algorithm>
@@ -10,60 +10,63 @@ namespace fewmoves::freecell {
 
 class BoundCache {
  public:
-  // Short searches should not pay for a large cache, but a shared one cannot grow.
-  BoundCache(Allowance& allowance, int threads)
-      : allowance_(allowance),
+  // One thread's cache starts small and grows. A shared one cannot grow, so it starts at full size.
+  BoundCache(MemoryBudget& budget, int threads)
+      : budget_(budget),
         is_shared_(threads > 1),
-        entries_(allowance, is_shared_ ? shared_size(allowance) : kFirstSize) {}
+        entries_(budget, is_shared_ ? shared_size(budget) : kFirstSize) {}
 
   // What `compute` returns if it finds that the answer is not needed after all.
   static constexpr int kNoAnswer = -1;
 
-  struct Question {
+  struct Query {
     Cards words[3];
     std::uint64_t hash() const { return mix(mix(words[0], words[1]), words[2]); }
   };
 
-  // The count depends only on the doubtful cards and the cards under each. The question fixes
-  // those: it holds the place of every moved card that is doubtful or covered, so on the way down
-  // from a doubtful card, one with no place in it lies as dealt. Questions are compared whole.
-  static Question ask(const Position& position, Cards doubtful, Cards exposed) {
+  // Builds the key of a position. The count depends only on the doubtful cards and the cards under
+  // each. The query fixes those: it holds the place of every moved card that is doubtful or
+  // covered, so on the way down from a doubtful card, one with no place in it lies as dealt.
+  // Queries are compared whole.
+  static Query make_query(const Position& position, Cards doubtful, Cards exposed) {
     const Cards relevant = position.moved() & (doubtful | ~exposed);
     return {doubtful, position.first & relevant, position.second & relevant};
   }
 
   void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entry_for(hash)); }
 
+  // Returns the cached count, or else computes and stores it.
   template <class Compute>
-  int answer(const Question& question, Compute compute) {
-    return answer(question, question.hash(), compute);
+  int get(const Query& query, Compute compute) {
+    return get(query, query.hash(), compute);
   }
 
   template <class Compute>
-  int answer(const Question& question, std::uint64_t hash, Compute compute) {
+  int get(const Query& query, std::uint64_t hash, Compute compute) {
     Entry& entry = entry_for(hash);
     std::uint64_t stamp = load(entry.stamp);
     Cards difference = stamp & kBeingWritten;
-    for (int i = 0; i < 3; ++i) difference |= load(entry.question.words[i]) ^ question.words[i];
+    for (int i = 0; i < 3; ++i) difference |= load(entry.query.words[i]) ^ query.words[i];
     if (!(difference | (load(entry.stamp) ^ stamp))) return stamp % kBeingWritten;
 
     const int count = compute();
     if (count == kNoAnswer) return count;
     if (!is_shared_) {
-      entry = {question, static_cast<std::uint64_t>(count)};
+      entry = {query, static_cast<std::uint64_t>(count)};
       if (++misses_ > entries_.size() / 2 && entries_.size() < kLargestSize) grow();
     } else if (!(stamp & kBeingWritten) && claim(entry, stamp)) {
-      for (int i = 0; i < 3; ++i) store(entry.question.words[i], question.words[i]);
+      for (int i = 0; i < 3; ++i) store(entry.query.words[i], query.words[i]);
       store(entry.stamp, (stamp / kOneWrite + 1) * kOneWrite + count);
     }
     return count;
   }
 
  private:
-  // The stamp holds the count, a flag and the number of writes. A reader that finds the same stamp
-  // before and after the question, without the flag, has read no mixture of two entries.
+  // A sequence lock. The stamp holds the count, a flag and the number of writes. A reader that
+  // finds the same stamp before and after the query, without the flag, has read no mixture of two
+  // entries.
   struct Entry {
-    Question question;
+    Query query;
     std::uint64_t stamp;
   };
 
@@ -72,8 +75,8 @@ class BoundCache {
   static constexpr std::size_t kFirstSize = 1 << 12;
   static constexpr std::size_t kLargestSize = 1 << 18;
 
-  static std::size_t shared_size(const Allowance& allowance) {
-    const std::size_t affordable = std::bit_floor(allowance.limit_bytes() / 8 / sizeof(Entry));
+  static std::size_t shared_size(const MemoryBudget& budget) {
+    const std::size_t affordable = std::bit_floor(budget.limit_bytes() / 8 / sizeof(Entry));
     return std::clamp(affordable, kFirstSize, kLargestSize);
   }
 
@@ -91,15 +94,15 @@ class BoundCache {
   Entry& entry_for(std::uint64_t hash) const { return entries_[hash & (entries_.size() - 1)]; }
 
   [[gnu::noinline]] void grow() {
-    Block<Entry> old(allowance_, 4 * entries_.size());
+    Block<Entry> old(budget_, 4 * entries_.size());
     std::swap(old, entries_);
-    for (std::size_t i = 0; i < old.size(); ++i) entry_for(old[i].question.hash()) = old[i];
+    for (std::size_t i = 0; i < old.size(); ++i) entry_for(old[i].query.hash()) = old[i];
   }
 
-  Allowance& allowance_;
+  MemoryBudget& budget_;
   bool is_shared_;
   std::uint64_t misses_ = 0;
-  // A zeroed entry is a true one: no doubtful cards, no circles.
+  // A zeroed entry is correct: with no doubtful cards, the count is zero.
   Block<Entry> entries_;
 };
 

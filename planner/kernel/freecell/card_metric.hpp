@@ -1,7 +1,8 @@
 // The bound under the `cards` metric, and how a step changes it.
 //
 // A metric's bound has two parts. The *certain* detours are those of the doomed cards. The rest are
-// the *breakers* of circles among the *open* cards, which take long to count.
+// those of a minimum feedback vertex set of the *open* cards: the fewest that break all their
+// cycles. Its size is slow to compute.
 #pragma once
 
 #include "freecell/lattice.hpp"
@@ -12,7 +13,7 @@ namespace fewmoves::freecell {
 // What is known of a step's child before it is built.
 struct Forecast {
   int certain;
-  int most_saved;  // The breakers fall by no more.
+  int max_saved;  // The feedback set shrinks by at most this.
 };
 
 class CardMetric {
@@ -22,7 +23,7 @@ class CardMetric {
   // With no slack, a detour moves a payer that has not moved yet, and not to where it is doomed.
   //
   // The cards that make detours in a plan include all doomed cards, and doubtful ones that break
-  // all circles: at least as many payers as the bound says. With no slack there are no other
+  // all cycles: at least as many payers as the bound says. With no slack there are no other
   // detours. So only payers make them, one each, and a card that lands doomed would need a second.
   class Movers {
    public:
@@ -46,7 +47,7 @@ class CardMetric {
     open = at.doubtful;
   }
 
-  // Each open card that is lifted saves at most one breaker.
+  // Predicts the child's bound. Lifting an open card shrinks the feedback set by at most one.
   Forecast forecast(const Layout& at, const Step& step) const {
     return {count(at.doomed_after(step.lifted(), only(step.card), step.target)),
             count(step.lifted() & open)};
@@ -56,10 +57,11 @@ class CardMetric {
     return doubtful;
   }
 
-  // `at.blocks` must be those of the position, and the count must lie from `least` to `most`.
-  int count_breakers(bool use_avx2, const Layout& at, const Position&, Cards open_cards,
-                     int /*least*/, int most) const {
-    return count_circle_breakers(use_avx2, at.blocks, open_cards, most);
+  // Returns the size of the feedback set, which must lie from `least` to `most`. `at.blocks` must
+  // be those of the position.
+  int compute_feedback_size(bool use_avx2, const Layout& at, const Position&, Cards open_cards,
+                            int /*least*/, int most) const {
+    return lattice_feedback_size(use_avx2, at.blocks, open_cards, most);
   }
 
   int certain = 0;

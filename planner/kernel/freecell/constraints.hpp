@@ -20,7 +20,7 @@
 //   - A card that *blocks* 5H blocks 2S too, and all that waits for 2S. So 2S on 4H is doomed.
 //
 // The arguments ask no more of those words than that a due card can go home once it is uncovered,
-// and that to block a card is to block all that wait for it. With no doomed card and no circle
+// and that to block a card is to block all that wait for it. With no doomed card and no cycle
 // some card can always go home, so a bound of zero is still a win.
 #pragma once
 
@@ -34,9 +34,9 @@ namespace fewmoves::freecell {
 struct Constraints {
   Cards never_in_cell = 0;
   std::vector<std::pair<int, int>> home_before;
-  int most_cell_moves = -1;  // Negative for no cap.
+  int max_cell_moves = -1;  // Negative for no cap.
 
-  bool is_capped() const { return most_cell_moves >= 0; }
+  bool is_capped() const { return max_cell_moves >= 0; }
   bool any() const { return never_in_cell || !home_before.empty() || is_capped(); }
 };
 

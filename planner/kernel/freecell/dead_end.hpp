@@ -34,8 +34,8 @@ namespace fewmoves::freecell {
 template <class Metric>
 class DeadEnd {
  public:
-  // `at` is the position, which a step from `parent` has reached. `slack` may be more than its
-  // true slack, but never less.
+  // Whether `at`, which a step from `parent` has reached, is a dead end. `slack` may be more than
+  // its true slack, but never less.
   static bool is_reached(const Layout& parent, const Successor& at, Cards doomed, Cards open,
                          int slack) {
     const int space = parent.space(at.position, at.exposed);
@@ -43,22 +43,22 @@ class DeadEnd {
     const DeadEnd test(parent, at, doomed, open);
     const Cards in_cells = at.position.in_cells();
     Progress start{at.position.home(), at.exposed, in_cells, in_cells, 0, space};
-    for (int card : Each{at.exposed}) start.welcome |= test.movers_.takers(card);
+    for (int card : Each{at.exposed}) start.placeable |= test.movers_.takers(card);
     const bool has_floor = parent.has_empty_column(at.exposed);
     return slack ? test.stalls_with_waste(start)
-                 : test.template stalls<kMostParkings>(start, has_floor);
+                 : test.template stalls<kMaxParkings>(start, has_floor);
   }
 
  private:
-  static constexpr int kMostParkings = 2;
+  static constexpr int kMaxParkings = 2;
 
   struct Progress {
     Cards home;
     Cards uncovered;
     Cards moved;
-    Cards parked;   // Each takes up a cell or a column.
-    Cards welcome;  // The cards with a target on which they would not be doomed.
-    int space;      // Free cells and empty columns.
+    Cards parked;     // Each takes up a cell or a column.
+    Cards placeable;  // The cards with a target on which they would not be doomed.
+    int space;        // Free cells and empty columns.
     Cards targets = uncovered;
     bool has_floor = false;
 
@@ -70,7 +70,7 @@ class DeadEnd {
 
   void make_target(Progress& game, int card) const {
     game.targets |= only(card);
-    game.welcome |= parent_.children_of[card];
+    game.placeable |= parent_.children_of[card];
   }
 
   void lift(Progress& game, int card) const {
@@ -80,14 +80,14 @@ class DeadEnd {
     game.has_floor |= below == kFloor;
     game.uncovered |= only(below) & kAll;
     game.targets |= only(below) & kAll;
-    game.welcome |= movers_.takers(below);
+    game.placeable |= movers_.takers(below);
   }
 
   // Makes the moves that use up nothing, and says whether they win.
   bool play_free_moves(Progress& game) const {
     for (;;) {
       const Cards ready = parent_.due(game.home) & ~game.home & (game.uncovered | game.moved);
-      const Cards starting = movers_.starters & game.welcome;
+      const Cards starting = movers_.starters & game.placeable;
       const Cards carried = game.space ? movers_.carried_by(starting) : 0;
       const Cards leaving = (ready | starting | carried) & game.stuck();
       if (!(ready | leaving)) return game.home == parent_.deck;
@@ -101,7 +101,8 @@ class DeadEnd {
     }
   }
 
-  // With no detour to waste. Gives up if the space is used more than kParkings times.
+  // Whether every choice stalls, with no detour to waste. Gives up if the space is used more than
+  // kParkings times.
   template <int kParkings>
   bool stalls(Progress game, bool has_floor) const {
     if (play_free_moves(game) || game.space > 1) return false;
@@ -122,13 +123,13 @@ class DeadEnd {
     }
   }
 
-  // With one detour to waste and no space. It moves a card from a cell, or a card that is no payer,
-  // to where that card is not doomed; or else a payer to where it is.
+  // The same with one detour to waste and no space. That detour moves a card from a cell, or a card
+  // that is no payer, to where that card is not doomed; or else a payer to where it is.
   bool stalls_with_waste(Progress game) const {
     if (play_free_moves(game) || game.space) return false;
     const Cards wasters =
-        (game.parked & game.welcome) |
-        (game.stuck() & (game.welcome | (movers_.starters & parent_.children(game.targets))));
+        (game.parked & game.placeable) |
+        (game.stuck() & (game.placeable | (movers_.starters & parent_.children(game.targets))));
     for (int card : Each{wasters}) {
       Progress next = game;
       make_target(next, card);
@@ -138,7 +139,7 @@ class DeadEnd {
       } else {
         lift(next, card);
       }
-      if (!stalls<kMostParkings>(next, false)) return false;
+      if (!stalls<kMaxParkings>(next, false)) return false;
     }
     return true;
   }

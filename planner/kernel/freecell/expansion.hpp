@@ -12,8 +12,8 @@
 
 namespace fewmoves::freecell {
 
-// A child whose count of circle breakers is known to lie in [least, most]. It is wanted only if
-// that count is at most `limit`.
+// A child whose feedback set has a size that is known to lie in [least, most]. It is wanted only if
+// that size is at most `limit`.
 struct Candidate {
   Candidate(const Layout& parent, const Step& step) : next(parent, step) {}
 
@@ -24,7 +24,7 @@ struct Candidate {
   int least;
   int most;
   int limit;
-  BoundCache::Question question;
+  BoundCache::Query query;
   std::uint64_t hash;
 };
 
@@ -44,9 +44,9 @@ class Expansion {
   int load_and_bound(const Position& position, BoundCache& cache) {
     load(position);
     if (!reductions_.lattice) return metric_.certain;
-    const auto question = BoundCache::ask(position, metric_.open, at.exposed);
-    return metric_.certain + cache.answer(question, [&] {
-      return metric_.count_breakers(use_avx2_, at, position, metric_.open, 0, kCardCount);
+    const auto query = BoundCache::make_query(position, metric_.open, at.exposed);
+    return metric_.certain + cache.get(query, [&] {
+      return metric_.compute_feedback_size(use_avx2_, at, position, metric_.open, 0, kCardCount);
     });
   }
 
@@ -61,16 +61,16 @@ class Expansion {
   // Finds the children that may be worth their cost.
   std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack, Purpose purpose) {
     load(parent.key.position());
-    history_ = History<Metric::kRuns>(at, reductions_, parent.note);
-    parent_name_ = parent.name;
-    const int breakers = bound - metric_.certain;
+    history_ = History<Metric::kRuns>(at, reductions_, parent.summary);
+    parent_id_ = parent.id;
+    const int feedback_size = bound - metric_.certain;
     const auto least_after = [&](Forecast child) {
-      return std::max(0, breakers - child.most_saved);
+      return std::max(0, feedback_size - child.max_saved);
     };
     const auto limit_after = [&](const Step& step, Forecast child) {
       return bound + slack - step.cost() - child.certain;
     };
-    // Which steps pass cannot be predicted, so they are sifted without a branch.
+    // Which steps pass cannot be predicted, so they are filtered without a branch.
     int passed = 0;
     Steps<Metric::kRuns>(at, reductions_, slack).for_each([&](const Step& step) {
       const Forecast forecast = metric_.forecast(at, step);
@@ -90,8 +90,9 @@ class Expansion {
       child.doomed = at.doomed_after(step.lifted(), moved, step.target);
       child.open = Metric::open_in(at, child.next, child.doomed,
                                    (at.doubtful & ~step.lifted()) | (blocking & ~child.doomed));
-      // Each card that lands, or that is open again, adds at most one breaker.
-      child.most = reductions_.lattice ? breakers + count(child.open & (moved | ~metric_.open)) : 0;
+      // Each card that lands, or that is open again, adds at most one to the feedback set.
+      child.most =
+          reductions_.lattice ? feedback_size + count(child.open & (moved | ~metric_.open)) : 0;
       if (reductions_.safe_moves) child.next.play_safe_cards();
       if (purpose == Purpose::kBeam) play_tight_safe_moves(child);
       child.open &= ~at.due(child.next.position.home());
@@ -99,38 +100,40 @@ class Expansion {
     return candidates_;
   }
 
-  void ask(const BoundCache& cache) {
+  // Builds each child's cache key, and starts to load its entry.
+  void prefetch(const BoundCache& cache) {
     for (Candidate& child : candidates_) {
-      child.question = BoundCache::ask(child.next.position, child.open, child.next.exposed);
-      cache.prefetch(child.hash = child.question.hash());
+      child.query = BoundCache::make_query(child.next.position, child.open, child.next.exposed);
+      cache.prefetch(child.hash = child.query.hash());
     }
   }
 
-  template <class HandicapOf>
-  void finish(BoundCache& cache, std::vector<Child<Key>>& children, HandicapOf handicap_of) {
+  // Computes the bounds of the gathered children, and appends those that are within the limit.
+  template <class PenaltyOf>
+  void finish(BoundCache& cache, std::vector<Child<Key>>& children, PenaltyOf penalty_of) {
     for (Candidate& child : candidates_) {
       // A dead end costs less to find than a count that the cache lacks, but more than one it has.
-      int breakers = child.least, survives_with = BoundCache::kNoAnswer;
+      int feedback_size = child.least, survives_with = BoundCache::kNoAnswer;
       if (child.least < child.most) {
-        breakers = cache.answer(child.question, child.hash, [&] {
+        feedback_size = cache.get(child.query, child.hash, [&] {
           if (!survives(child, child.limit - child.least)) return BoundCache::kNoAnswer;
           survives_with = child.least;
-          return count_breakers(child);
+          return compute_feedback_size(child);
         });
-        if (breakers == BoundCache::kNoAnswer || breakers > child.limit) continue;
+        if (feedback_size == BoundCache::kNoAnswer || feedback_size > child.limit) continue;
       }
-      if (breakers != survives_with && !survives(child, child.limit - breakers)) continue;
+      if (feedback_size != survives_with && !survives(child, child.limit - feedback_size)) continue;
       children.push_back({.key = Key(child.next.position),
                           .cost = child.next.step().cost(),
-                          .bound = child.certain + breakers,
-                          .handicap = handicap_of(child.next),
-                          .note = history_.after(at, child.next),
-                          .parent = parent_name_});
+                          .bound = child.certain + feedback_size,
+                          .penalty = penalty_of(child.next),
+                          .summary = history_.after(at, child.next),
+                          .parent = parent_id_});
     }
   }
 
-  // Only for shortcuts: lazy moves count on other paths, which a beam may have dropped.
-  Note beam_note(const Candidate& child) const {
+  // The path summary for a beam. It allows no lazy moves, which rely on paths that a beam may drop.
+  PathSummary beam_summary(const Candidate& child) const {
     return history_.without_lazy_moves(history_.after(at, child.next));
   }
 
@@ -140,18 +143,18 @@ class Expansion {
   using Movers = typename Metric::Movers;
 
   // A card may go home, into a cell, or onto two parents or any floor; and so may each run.
-  static constexpr int kMostSteps = kCardCount * (4 + kMostColumns + 3 * 12 * Metric::kRuns) + 1;
+  static constexpr int kMaxSteps = kCardCount * (4 + kMaxColumns + 3 * 12 * Metric::kRuns) + 1;
 
   void load(const Position& position) {
     at.load(position);
     metric_.load(at);
   }
 
-  int count_breakers(const Candidate& child) {
+  int compute_feedback_size(const Candidate& child) {
     const Step& step = child.next.step();
     return at.with_run_on(step.moved(), step.target, [&] {
-      return metric_.count_breakers(use_avx2_, at, child.next.position, child.open, child.least,
-                                    child.most);
+      return metric_.compute_feedback_size(use_avx2_, at, child.next.position, child.open,
+                                           child.least, child.most);
     });
   }
 
@@ -185,8 +188,8 @@ class Expansion {
   bool use_avx2_;
   Metric metric_;
   History<Metric::kRuns> history_;
-  std::uint32_t parent_name_ = 0;
-  std::vector<Step> steps_ = std::vector<Step>(kMostSteps);
+  std::uint32_t parent_id_ = 0;
+  std::vector<Step> steps_ = std::vector<Step>(kMaxSteps);
   std::vector<Candidate> candidates_;
 };
 

@@ -1,5 +1,5 @@
 // What the beam's network sees of a position: a list of numbered features, none of which names a
-// suit. After any change here, fit the weights again with experiments/fit_promise.py.
+// suit. After any change here, fit the weights again with experiments/training/fit_heuristic.py.
 #pragma once
 
 #include <algorithm>
@@ -30,22 +30,22 @@ struct Estimate {
   bool moves_runs;
 };
 
-// A card's wait counts the cards of its suit that must go home first, and its hurry is the least
+// A card's wait counts the cards of its suit that must go home first, and its urgency is the least
 // wait under it. Its access to a parent says how soon that one could take it.
 class Features {
   using RoleDepthWait = FeatureBlock<0, 5, 7, 7>;
-  using RoleWaitHurryAccess = FeatureBlock<RoleDepthWait::kEnd, 3, 7, 4, 3>;
-  using RoleDepthAccesses = FeatureBlock<RoleWaitHurryAccess::kEnd, 3, 3, 14, 2>;
+  using RoleWaitUrgencyAccess = FeatureBlock<RoleDepthWait::kEnd, 3, 7, 4, 3>;
+  using RoleDepthAccesses = FeatureBlock<RoleWaitUrgencyAccess::kEnd, 3, 3, 14, 2>;
   using ColumnLengthDoomedWait = FeatureBlock<RoleDepthAccesses::kEnd, 7, 4, 7>;
   using CellsColumnsWaste = FeatureBlock<ColumnLengthDoomedWait::kEnd, 6, 4, 3>;
-  using MetricBreakers = FeatureBlock<CellsColumnsWaste::kEnd, 2, 20>;
-  using BuildingBound = FeatureBlock<MetricBreakers::kEnd, 2, 16>;
+  using MetricFeedback = FeatureBlock<CellsColumnsWaste::kEnd, 2, 20>;
+  using BuildingBound = FeatureBlock<MetricFeedback::kEnd, 2, 16>;
   using StageLeastSpaceGain = FeatureBlock<BuildingBound::kEnd, 2, 9, 8>;
   using StageSpaceLifts = FeatureBlock<StageLeastSpaceGain::kEnd, 2, 11, 4>;
 
  public:
   static constexpr int kCount = StageSpaceLifts::kEnd;
-  static constexpr int kMostPresent = 3 * kCardCount + kMostColumns + 7;
+  static constexpr int kMaxPresent = 3 * kCardCount + kMaxColumns + 7;
 
   // Calls visit(feature) for each one that is present.
   template <class Visit>
@@ -58,9 +58,9 @@ class Features {
     }
     features.visit_playout(visit);
     // Under `runs` the bound can be less than the number of doomed cards.
-    const int breakers = estimate.bound - count(at.doomed) + 6 * estimate.moves_runs;
+    const int feedback_size = estimate.bound - count(at.doomed) + 6 * estimate.moves_runs;
     visit(CellsColumnsWaste::nearest(at.free_cells, at.empty_columns, estimate.sure_waste));
-    visit(MetricBreakers::nearest(estimate.moves_runs, breakers));
+    visit(MetricFeedback::nearest(estimate.moves_runs, feedback_size));
     visit(BuildingBound::nearest(at.builds_in_suit(), estimate.bound / 2));
   }
 
@@ -77,10 +77,10 @@ class Features {
     for (int i = 1; i < 3; ++i) soon_[i] = next_in_suit(soon_[i - 1]);
   }
 
-  // Long waits are lumped together.
+  // The card's wait, as one of seven buckets.
   int wait(int card) const {
-    static constexpr std::uint8_t kLumps[] = {0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6};
-    return kLumps[(card >> 2) - heights_[card & 3]];
+    static constexpr std::uint8_t kBuckets[] = {0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6};
+    return kBuckets[(card >> 2) - heights_[card & 3]];
   }
 
   template <class Visit>
@@ -93,50 +93,50 @@ class Features {
       const int role = has(payers, card) * (1 + 2 * is_doomed + continues_run);
       visit(RoleDepthWait::of(role, std::min(depth, 6), wait(card)));
       doomed += is_doomed;
-      survey_.depth[card] = static_cast<std::int8_t>(depth);
-      survey_.column[card] = static_cast<std::uint8_t>(column);
+      columns_.depth[card] = static_cast<std::int8_t>(depth);
+      columns_.column[card] = static_cast<std::uint8_t>(column);
       access_[card] = static_cast<std::uint8_t>(kDepths * is_doomed + std::min(depth, kDepths - 1));
     }
-    survey_.top[column] = static_cast<std::uint8_t>(top);
+    columns_.top[column] = static_cast<std::uint8_t>(top);
     visit(ColumnLengthDoomedWait::nearest(depth - 1, doomed, wait(bottom)));
   }
 
   int access(int card, int code) const {
     const int parent = at_.parent(card, code);
-    const int column = survey_.column[parent];
+    const int column = columns_.column[parent];
     const int obstacle = std::max(has(at_.blocks[parent], card) * kDooms,
-                                  (column == survey_.column[card]) * kOwnColumn);
+                                  (column == columns_.column[card]) * kOwnColumn);
     return std::max<int>(access_[parent], (column != 0) * obstacle);
   }
 
   template <class Visit>
   void visit_mover(int card, Visit& visit) const {
-    static constexpr std::uint8_t kLumps[] = {0, 0, 0, 1, 1, 0, 1, 1, 1, 1, 1, 2, 2, 2};
+    static constexpr std::uint8_t kBuckets[] = {0, 0, 0, 1, 1, 0, 1, 1, 1, 1, 1, 2, 2, 2};
     const bool is_in_cell = has(at_.position.gone, card);
     const int role = has(at_.doomed, card) + 2 * is_in_cell;
     const int first = access(card, 1), second = access(card, 2), best = std::min(first, second);
     const Cards blocks = at_.blocks[is_in_cell ? kCell : card];
-    const int hurry = !(blocks & soon_[0]) + !(blocks & soon_[1]) + !(blocks & soon_[2]);
-    const int depth = std::min<int>(survey_.depth[card], 2);
-    visit(RoleWaitHurryAccess::of(role, wait(card), hurry, kLumps[best]));
+    const int urgency = !(blocks & soon_[0]) + !(blocks & soon_[1]) + !(blocks & soon_[2]);
+    const int depth = std::min<int>(columns_.depth[card], 2);
+    visit(RoleWaitUrgencyAccess::of(role, wait(card), urgency, kBuckets[best]));
     visit(RoleDepthAccesses::of(role, depth, best, std::max(first, second) < kInCell));
   }
 
   template <class Visit>
   void visit_playout(Visit& visit) const {
-    constexpr int kMostShortage = 5;
-    Playout playout(at_, survey_);
+    constexpr int kMaxShortage = 5;
+    Playout playout(at_, columns_);
     for (int stage = 0; stage < 2; ++stage) {
       playout.make_detours(3 + stage);
       const int gain = count(playout.home & ~at_.position.home());
-      visit(StageLeastSpaceGain::nearest(stage, playout.least_space + kMostShortage,
+      visit(StageLeastSpaceGain::nearest(stage, playout.least_space + kMaxShortage,
                                          gain / (2 + stage)));
-      visit(StageSpaceLifts::nearest(stage, playout.space + kMostShortage, playout.undoomed_lifts));
+      visit(StageSpaceLifts::nearest(stage, playout.space + kMaxShortage, playout.undoomed_lifts));
     }
   }
 
   const Layout& at_;
-  Survey survey_;
+  ColumnMap columns_;
   int heights_[4];
   Cards soon_[3];  // The cards whose wait is at most 0, 1 and 2.
   std::array<std::uint8_t, kPlaceCount> access_;

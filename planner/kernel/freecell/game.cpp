@@ -9,27 +9,27 @@
 #include "search/model_game.hpp"
 
 FEWMOVES_BEGIN_DISPATCHED
-#include "freecell/circles.hpp"
-#include "freecell/lessons.hpp"
+#include "freecell/feedback_set.hpp"
 #include "freecell/run_metric.hpp"
+#include "freecell/training_samples.hpp"
 FEWMOVES_END_DISPATCHED
 
 namespace fewmoves::freecell {
 
 void check(const Deal& deal) {
   Cards seen = 0;
-  bool is_sound = deal.ranks >= 1 && deal.ranks <= 13 && deal.columns.size() <= kMostColumns &&
-                  deal.cells <= kMostCells && std::ssize(deal.cell_cards) <= deal.cells;
+  bool is_valid = deal.ranks >= 1 && deal.ranks <= 13 && deal.columns.size() <= kMaxColumns &&
+                  deal.cells <= kMaxCells && std::ssize(deal.cell_cards) <= deal.cells;
   auto piles = deal.columns;
   piles.push_back(deal.cell_cards);
   for (const auto& pile : piles) {
     for (int card : pile) {
-      is_sound = is_sound && card >= 0 && card < 4 * deal.ranks && !has(seen, card);
-      if (is_sound) seen |= only(card);
+      is_valid = is_valid && card >= 0 && card < 4 * deal.ranks && !has(seen, card);
+      if (is_valid) seen |= only(card);
     }
   }
   // The cards that are home must be the lowest of their suits.
-  if (!is_sound || (seen << 4 & ~seen & ((Cards{1} << 4 * deal.ranks) - 1))) {
+  if (!is_valid || (seen << 4 & ~seen & ((Cards{1} << 4 * deal.ranks) - 1))) {
     throw std::invalid_argument("not a position of the FreeCell family");
   }
 }
@@ -40,12 +40,11 @@ static void check_constraints(const Deal& deal, bool moves_runs) {
   const auto is_in_play = [&](int card) {
     return card >= 0 && card < 4 * deal.ranks && !has(plain.start.home(), card);
   };
-  bool is_sound =
-      constraints.most_cell_moves <= kMostCellMoves && !(moves_runs && constraints.any());
+  bool is_valid = constraints.max_cell_moves <= kMaxCellMoves && !(moves_runs && constraints.any());
   for (auto [first, second] : constraints.home_before) {
-    is_sound = is_sound && is_in_play(first) && is_in_play(second);
+    is_valid = is_valid && is_in_play(first) && is_in_play(second);
   }
-  if (!is_sound || HomeOrder(constraints).is_circular()) {
+  if (!is_valid || HomeOrder(constraints).is_circular()) {
     throw std::invalid_argument("not side constraints that the search can honour");
   }
 }
@@ -59,30 +58,30 @@ std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
 
 std::map<std::string, int> network_shape() {
   return {{"features", Features::kCount},
-          {"most_present", Features::kMostPresent},
+          {"max_present", Features::kMaxPresent},
           {"units", Network::kUnits},
           {"input_scale", Network::kInputScale},
           {"output_scale", Network::kOutputScale}};
 }
 
-std::vector<std::int16_t> lessons(Deal deal, bool moves_runs, std::span<const std::byte> weights,
-                                  std::size_t width, int rivals) {
+std::vector<std::int16_t> training_samples(Deal deal, bool moves_runs,
+                                           std::span<const std::byte> weights, std::size_t width,
+                                           int negatives) {
   check(deal);
-  if (weights.size() != sizeof(Network) || rivals < 1)
-    throw std::invalid_argument("not a network, or no rival");
+  if (weights.size() != sizeof(Network) || negatives < 1)
+    throw std::invalid_argument("the weights do not fit the network, or no negatives are wanted");
   const auto network = std::make_unique<Network>();
   std::memcpy(network.get(), weights.data(), sizeof(Network));
   deal.network = network.get();
-  return moves_runs ? lessons_from_beam<RunMetric>(deal, width, rivals)
-                    : lessons_from_beam<CardMetric>(deal, width, rivals);
+  return moves_runs ? samples_from_beam<RunMetric>(deal, width, negatives)
+                    : samples_from_beam<CardMetric>(deal, width, negatives);
 }
 
 int plain_root_bound(const Deal& deal) {
   check(deal);
   Layout layout(deal);
   layout.load(layout.start);
-  return count(layout.doomed) +
-         Circles(layout.blocks, layout.doubtful).count_breakers(0, kCardCount);
+  return count(layout.doomed) + FeedbackSet(layout.blocks, layout.doubtful).min_size(0, kCardCount);
 }
 
 }  // namespace fewmoves::freecell

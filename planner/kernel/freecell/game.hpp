@@ -18,12 +18,13 @@ std::unique_ptr<Game> make_game(Deal deal, bool moves_runs);
 std::map<std::string, int> network_shape();
 
 // Runs a beam whose network has these weights: those of each feature in turn, and then the outputs.
-// For each layer it gives a row for the state that led to the win, and one for each rival. A row is
-// the rough promise, and then the features, padded with the number after the last.
-std::vector<std::int16_t> lessons(Deal deal, bool moves_runs, std::span<const std::byte> weights,
-                                  std::size_t width, int rivals);
+// For each layer it gives a row for the state that led to the win, and one for each of `negatives`
+// others. A row is the rough score, and then the features, padded with the number after the last.
+std::vector<std::int16_t> training_samples(Deal deal, bool moves_runs,
+                                           std::span<const std::byte> weights, std::size_t width,
+                                           int negatives);
 
-// The lattice bound by branch and bound, for tests to hold the vector code to.
+// The lattice bound by branch and bound, with which tests compare the vector code.
 int plain_root_bound(const Deal& deal);
 
 }  // namespace fewmoves::freecell

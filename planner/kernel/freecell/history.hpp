@@ -1,7 +1,7 @@
 // Two rules that skip a step because of how its position was reached.
 //
 // Many paths may reach a position. The search keeps one of the cheapest, whichever came first, and
-// a note of how it ended. So neither rule may count on which path that is.
+// a summary of how it ended. So neither rule may count on which path that is.
 //
 // SHORTCUTS skip a step that finishes what one earlier move could have done.
 //
@@ -13,7 +13,7 @@
 //
 // Either way, the kept path and the step together can be shortened by a move, so they do not begin
 // a shortest plan. Nor does any other path of the same cost with that step, as it is no shorter.
-// The shorter way only has to be legal, not one that the search tries. So whatever the note, and
+// The shorter way only has to be legal, not one that the search tries. So whatever the summary, and
 // whatever the other rules do, shortcuts never skip a step of a shortest plan.
 //
 // LAZY MOVES try only one order of two steps that do not touch each other.
@@ -38,8 +38,8 @@
 //        R ------> Q
 //            9C
 //
-// The worry is that the notes of O and R may skip the other way round too. Claim: if the search has
-// stored a position at its least cost, and a step from it is on a shortest plan within the cost
+// The worry is that the summaries of O and R may skip the other way round too. Claim: if the search
+// has stored a position at its least cost, and a step from it is on a shortest plan within the cost
 // limit, then the step's child gets stored at its least cost too, even if the step is skipped.
 // Use induction on that cost, and at equal cost begin with the steps that belong last.
 //
@@ -47,7 +47,7 @@
 //      claim holds for 5H at O, and R is stored.
 //   2. 9C at R also leads to Q, and belongs after 5H. So the claim holds for it: Q is stored.
 //
-// Nothing was assumed of the notes of O and R. The other rules cannot break the square either:
+// Nothing was assumed of the summaries of O and R. The other rules cannot break the square either:
 //
 //   - Safe moves and tight safe moves might send a card home on one side and not on the other, so
 //     that the sides would not meet. The last condition above leaves them no card to send. That is
@@ -62,7 +62,7 @@
 //
 //   - If 7H carried 6C, a step that digs up 7H digs up 6C too, and both could have gone straight
 //     into the cells.
-//   - A card that has passed 8S by has been uncovered ever since, so it carries nothing. The note
+//   - A card that has passed 8S by has been uncovered ever since, so it carries nothing. That
 //     lapses if 8S is carried off. So the card, put on 8S at once, adds to no run that moves.
 //   - A step that carries cards needs room, as one that digs does, and so belongs before one that
 //     does neither. It is not swapped with a last step that freed a cell or used a floor. The last
@@ -77,17 +77,17 @@ template <bool kRuns>
 class History {
  public:
   History() = default;
-  History(const Layout& at, const Reductions& reductions, Note note) {
+  History(const Layout& at, const Reductions& reductions, PathSummary summary) {
     if (reductions.shortcuts) {
-      last_card_ = card_in(note, kCard);
-      for (int field = kPassedBy; field < kFields; ++field) passed_by_ |= card_in(note, field);
+      last_card_ = card_in(summary, kCard);
+      for (int field = kPassedBy; field < kFields; ++field) passed_by_ |= card_in(summary, field);
     }
-    const int card = place_in(note, kCard), source = place_in(note, kSource);
+    const int card = place_in(summary, kCard), source = place_in(summary, kSource);
     if (!reductions.lazy_moves || source < 0) return;
     // No step is swapped with the last if a card can go home now, or could before it.
     due_ = at.due(at.position.home());
     if (due_ & (at.exposed | at.position.in_cells() | only(at.under[card])) & kAll) return;
-    touched_ = card_in(note, kCard) | card_in(note, kSource);
+    touched_ = card_in(summary, kCard) | card_in(summary, kSource);
     touched_ |= source == kFloor || at.under[card] == kFloor ? only(kFloor) : 0;
     cells_before_ = at.free_cells - (source == kCell);
     had_as_much_room_ = source != kCell && !has(touched_, kFloor);
@@ -98,8 +98,8 @@ class History {
     return any_holds(has_shortcut(at, step), could_come_first(at, step));
   }
 
-  // The note for the position after the step.
-  Note after(const Layout& at, const Successor& next) const {
+  // The summary for the position after the step.
+  PathSummary after(const Layout& at, const Successor& next) const {
     const Step& step = next.step();
     const bool has_played = next.position.home() != at.position.home();
     const bool is_in_cell = has(at.position.gone, step.card);
@@ -113,28 +113,34 @@ class History {
     Cards passed_by =
         (passed_by_ | step.dug) & ~moved & ~at.children(fresh | moved | only(step.target));
     passed_by |= card & ~at.children(fresh & ~only(source));
-    // The note is small, so it holds only cards that could move at once. To forget one is safe.
+    // The summary is small, so it holds only cards that could move at once. To forget one is safe.
     passed_by &= at.children(next.exposed) & (next.exposed | next.position.in_cells());
-    Note note = 0;
+    PathSummary summary = 0;
     if (!has_played && step.target != kCell) {
-      note = noting(kCard, step.card) | (needs_room(step) ? 0 : noting(kSource, source));
+      summary = encode(kCard, step.card) | (needs_room(step) ? 0 : encode(kSource, source));
     }
     for (int field = kPassedBy; field < kFields; ++field, passed_by &= passed_by - 1) {
-      note |= noting(field, lowest(passed_by | only(kFloor)));
+      summary |= encode(field, lowest(passed_by | only(kFloor)));
     }
-    return note;
+    return summary;
   }
 
-  static Note without_lazy_moves(Note note) { return note & ~(Note{63} << 6 * kSource); }
+  static PathSummary without_lazy_moves(PathSummary summary) {
+    return summary & ~(PathSummary{63} << 6 * kSource);
+  }
 
  private:
-  // A note has six bits for each: the card that moved last, if none went home; where it came from,
-  // if it needed no room; and three of the cards that passed a target by.
+  // A summary has six bits for each: the card that moved last, if none went home; where it came
+  // from, if it needed no room; and three of the cards that passed a target by.
   enum Field { kCard, kSource, kPassedBy, kFields = 5 };
 
-  static Note noting(int field, int place) { return (place + 1) << 6 * field; }
-  static int place_in(Note note, int field) { return static_cast<int>(note >> 6 * field & 63) - 1; }
-  static Cards card_in(Note note, int field) { return only(place_in(note, field) + 1) >> 1 & kAll; }
+  static PathSummary encode(int field, int place) { return (place + 1) << 6 * field; }
+  static int place_in(PathSummary summary, int field) {
+    return static_cast<int>(summary >> 6 * field & 63) - 1;
+  }
+  static Cards card_in(PathSummary summary, int field) {
+    return only(place_in(summary, field) + 1) >> 1 & kAll;
+  }
 
   static Cards carried(const Step& step) { return kRuns ? step.carried : 0; }
   static bool needs_room(const Step& step) { return step.dug | carried(step); }

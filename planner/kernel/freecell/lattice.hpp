@@ -1,10 +1,10 @@
 // The lattice bound: the fewest detours if there were a cell for every card.
 //
 // Cards that make no detour go home from where they lie, so they cannot block each other in a
-// circle. Every plan therefore pays for each doomed card, and for enough doubtful cards to break
-// all circles. A move changes what one card blocks, so it changes the bound by at most one.
+// cycle. Every plan therefore pays for each doomed card, and for enough doubtful cards to break
+// all cycles. A move changes what one card blocks, so it changes the bound by at most one.
 //
-// This file counts the cards that break all circles, in vector instructions. A node of the lattice
+// This file counts the cards that break all cycles, in vector instructions. A node of the lattice
 // takes the lowest few doubtful cards of each suit, and its value is the count for those alone.
 // One of the node's four top cards goes home last, and pays unless it blocks nothing in the node.
 // Values grow with the node, by at most one a step. So a node's value exceeds k exactly if that of
@@ -30,7 +30,7 @@ class Lattice {
   // `axes` holds each axis's cards: at most 7 for bytes and bits, and 4 * kVectors - 1 for words.
   static int count_levels(const CardSets& blocks, const Cards (&axes)[4], int most) {
     const int slices = count(axes[0]) + 1;
-    Words all_pay[kMostSlices][kVectors], reached[kMostSlices][kVectors];
+    Words all_pay[kMaxSlices][kVectors], reached[kMaxSlices][kVectors];
     mark_nodes_where_all_pay(blocks, axes, all_pay);
     const int top_word = count(axes[1]), top_bit = 8 * count(axes[2]) + count(axes[3]);
     int level = 0;
@@ -55,14 +55,14 @@ class Lattice {
   typedef std::uint8_t Bytes __attribute__((vector_size(32)));
   using Slice = Words[kVectors];
 
-  static constexpr int kMostSlices = 14;
+  static constexpr int kMaxSlices = 14;
   static constexpr std::uint64_t kFirstBits = 0x0101010101010101;
 
   // Where a card is the top of its suit and blocks nothing, the nodes form a box.
   static void mark_nodes_where_all_pay(const CardSets& blocks, const Cards (&axes)[4],
                                        Slice* all_pay) {
     const int slices = count(axes[0]) + 1;
-    Slice boxes_up_to[kMostSlices];
+    Slice boxes_up_to[kMaxSlices];
     for (int slice = 0; slice < slices; ++slice) {
       for (int v = 0; v < kVectors; ++v) all_pay[slice][v] = boxes_up_to[slice][v] = Words{};
     }
@@ -144,9 +144,9 @@ inline int count_on_lattice(const CardSets& blocks, Cards doubtful, int most) {
                        : Lattice<4>::count_levels(blocks, axes, most);
 }
 
-// The fewest of the doubtful cards that break all their circles, or `most` if that is less.
+// The size of a minimum feedback vertex set of the doubtful cards, or `most` if that is less.
 // It is too large to be inlined into each of its callers.
-[[gnu::noinline]] inline int count_circle_breakers(bool use_avx2, const CardSets& blocks,
+[[gnu::noinline]] inline int lattice_feedback_size(bool use_avx2, const CardSets& blocks,
                                                    Cards doubtful, int most = kCardCount) {
   return dispatch(use_avx2, [&] { return count_on_lattice(blocks, doubtful, most); });
 }

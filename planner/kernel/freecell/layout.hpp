@@ -14,7 +14,7 @@ class Layout {
       : deck((Cards{1} << 4 * deal.ranks) - 1),
         never_in_cell(deal.constraints.never_in_cell),
         is_capped(deal.constraints.is_capped()),
-        most_cell_moves_(is_capped ? deal.constraints.most_cell_moves : kMostCells),
+        max_cell_moves_(is_capped ? deal.constraints.max_cell_moves : kMaxCells),
         cells_(deal.cells),
         columns_(static_cast<int>(deal.columns.size())),
         same_suit_(deal.same_suit),
@@ -41,6 +41,7 @@ class Layout {
     for (int card : deal.cell_cards) start.put_in_cells(only(card));
   }
 
+  // Unpacks a position of the deal.
   void load(const Position& next) {
     for (int card : Each{position.moved()}) {
       under[card] = dealt_under_[card];
@@ -52,7 +53,7 @@ class Layout {
     doomed = dealt_doomed_ & as_dealt;
     doubtful = dealt_doubtful_ & as_dealt;
     free_cells = cells_ - count(position.in_cells());
-    usable_cells = std::min(free_cells, most_cell_moves_ - position.cell_moves);
+    usable_cells = std::min(free_cells, max_cell_moves_ - position.cell_moves);
     empty_columns = -count(position.on_new_floors());
     exposed = moved;
     for (int index = 0; index < columns_; ++index) {
@@ -86,17 +87,17 @@ class Layout {
     return (doomed & ~lifted) | (covering(target) & moved);
   }
 
-  // Calls `look` while `blocks` is as if the run, which may be one card, lay on `target`.
-  template <class Look>
-  int with_run_on(Cards run, int target, Look look) {
+  // Calls `inspect` while `blocks` is as if the run, which may be one card, lay on `target`.
+  template <class Inspect>
+  int with_run_on(Cards run, int target, Inspect inspect) {
     Cards before[13];
     int lifted = 0;
     for (Cards rest = run; rest; rest ^= only(target = highest(rest))) {
       before[lifted++] = std::exchange(blocks[highest(rest)], covering(target));
     }
-    const int seen = look();
+    const int result = inspect();
     for (int card : Each{run}) blocks[card] = before[--lifted];
-    return seen;
+    return result;
   }
 
   // The cards that can lie on some card of the set, and those that some card of it can lie on.
@@ -160,10 +161,10 @@ class Layout {
   // A card blocks every card that cannot go home while it stays: those under it, and the higher
   // cards of their suits. So 9H over 4H blocks itself, and is doomed to a detour. Any other card
   // that blocks something is doubtful. With 9H over 4S and 9S over 4H, each nine blocks the other:
-  // they form a circle, and one must make a detour. Doomed and doubtful cards are the payers.
+  // they form a cycle, and one must make a detour. Doomed and doubtful cards are the payers.
   //
   // A due card is not counted as doubtful. Whatever blocks it lies over it, and so blocks
-  // all that it does: a circle through it is still a circle without it.
+  // all that it does: a cycle through it is still a cycle without it.
   Cards doomed = 0;
   Cards doubtful = 0;
   int free_cells = 0;
@@ -195,14 +196,14 @@ class Layout {
     doubtful_cards |= blocks[card] ? ~blocks[card] & only(card) : 0;
   }
 
-  int most_cell_moves_;
+  int max_cell_moves_;
   int cells_;
   int columns_;
   bool same_suit_;
   HomeOrder order_;
   Cards floor_takes_;
-  std::array<std::array<std::uint8_t, kCardCount + 1>, kMostColumns> dealt_{};  // By height.
-  std::array<Cards, kMostColumns> dealt_columns_{};
+  std::array<std::array<std::uint8_t, kCardCount + 1>, kMaxColumns> dealt_{};  // By height.
+  std::array<Cards, kMaxColumns> dealt_columns_{};
   std::array<std::uint8_t, kPlaceCount> dealt_under_ = filled(kCell);
   CardSets dealt_blocks_{};
   Cards dealt_on_parent_[2] = {};

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "freecell/expansion.hpp"
+#include "freecell/heuristic.hpp"
 #include "freecell/packer.hpp"
-#include "freecell/promise.hpp"
 #include "freecell/trace.hpp"
 #include "search/dispatch.hpp"
 
@@ -20,19 +20,19 @@ class Model {
   using Packer = freecell::Packer;
   using Children = std::vector<Child<Key>>;
 
-  static constexpr bool kHasHandicaps = true;
-  static constexpr std::size_t kAppraisedPerPlace = 3;
+  static constexpr bool kHasPenalties = true;
+  static constexpr std::size_t kEvaluatedPerPlace = 3;
   static constexpr int kCrowding = 16;
 
-  Model(const Deal& deal, Allowance& allowance, int threads = 1)
+  Model(const Deal& deal, MemoryBudget& budget, int threads = 1)
       : reductions_(deal.reductions),
         cells_(deal.cells),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
         expansions_{Expansion<Metric>(deal), Expansion<Metric>(deal)},
-        cache_(std::make_shared<BoundCache>(allowance, threads)),
+        cache_(std::make_shared<BoundCache>(budget, threads)),
         network_(deal.network ? deal.network : &kFittedNetwork) {
     // Plain plans fill a cell in about every second detour. Below that, cell moves are scarce.
-    if (const int cap = deal.constraints.most_cell_moves; cap >= 0) {
+    if (const int cap = deal.constraints.max_cell_moves; cap >= 0) {
       cell_price_ = std::min(2 * kDetour, kDetour * root().bound / (3 * cap + 1));
     }
   }
@@ -48,20 +48,21 @@ class Model {
     return bound == 0 && (reductions_.lattice || key.position().home() == layout().deck);
   }
 
-  // The two expansions take turns: one gathers while the cache's entries for the other arrive.
+  // Expands the parents. Two expansions take turns: one gathers while the cache's entries for the
+  // other arrive.
   void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, Children& children) {
-    const auto handicap_of = [&](const Successor& next) {
+    const auto penalty_of = [&](const Successor& next) {
       const bool are_cells_full = count(next.position.in_cells()) == cells_;
-      const int look = rough(next.position, next.exposed, 0) + kDetour / 2 * are_cells_full;
-      return (look - kLeastRoughPromise) / kPromisePerHandicap;
+      const int score = rough(next.position, next.exposed, 0) + kDetour / 2 * are_cells_full;
+      return (score - kMinRoughScore) / kScorePerPenalty;
     };
     dispatch(use_avx2_, [&] {
       for (std::size_t i = 0; i <= parents.size(); ++i) {
         if (i < parents.size()) {
           expansions_[i % 2].gather(parents[i], bound, slack, Purpose::kProof);
-          expansions_[i % 2].ask(*cache_);
+          expansions_[i % 2].prefetch(*cache_);
         }
-        if (i > 0) expansions_[(i - 1) % 2].finish(*cache_, children, handicap_of);
+        if (i > 0) expansions_[(i - 1) % 2].finish(*cache_, children, penalty_of);
       }
     });
   }
@@ -69,42 +70,42 @@ class Model {
   void propose(const Parent<Key>& parent, int bound, int slack, Children& children) {
     dispatch(use_avx2_, [&] {
       const auto& candidates =
-          expansions_[0].gather(parent, bound, std::min(slack, kMostWaste), Purpose::kBeam);
-      // What the network thinks of a position mostly holds for its children too.
-      const int inherited = parent.promise - rough(layout().position, layout().exposed, bound);
+          expansions_[0].gather(parent, bound, std::min(slack, kMaxWaste), Purpose::kBeam);
+      // Children inherit the network's correction of their parent, which mostly holds for them too.
+      const int inherited = parent.score - rough(layout().position, layout().exposed, bound);
       for (const Candidate& child : candidates) {
         const Successor& next = child.next;
         const int least = child.certain + child.least;
-        const int doubt = kDetour / 3 * (child.most - child.least);
+        const int uncertainty = kDetour / 3 * (child.most - child.least);
         children.push_back(
             {.key = Key(next.position),
              .cost = next.step().cost(),
              .bound = least,
-             .promise = rough(next.position, next.exposed, least) + doubt + inherited,
-             .note = expansions_[0].beam_note(child),
-             .parent = parent.name});
+             .score = rough(next.position, next.exposed, least) + uncertainty + inherited,
+             .summary = expansions_[0].beam_summary(child),
+             .parent = parent.id});
       }
     });
   }
 
-  Appraisal appraise(const Key& key, int cost_limit) {
+  Evaluation evaluate(const Key& key, int cost_limit) {
     return dispatch(use_avx2_, [&] {
       const Estimate known = estimate(key);
-      if (known.bound + known.sure_waste > cost_limit) return Appraisal{cost_limit + 1, 0};
+      if (known.bound + known.sure_waste > cost_limit) return Evaluation{cost_limit + 1, 0};
       const Layout& at = layout();
-      return Appraisal{known.bound, rough(at.position, at.exposed, known.bound) +
-                                        network_->correction(at, known)};
+      return Evaluation{known.bound, rough(at.position, at.exposed, known.bound) +
+                                         network_->correction(at, known)};
     });
   }
 
-  // Leaves the position in the layout.
+  // Computes what the network needs to know of the bound, and leaves the position in layout().
   Estimate estimate(const Key& key) {
     return {bound(key), expansions_[0].sure_waste(), Metric::kRuns};
   }
   Layout& layout() { return expansions_[0].at; }
 
-  // Positions with the same cards out of their dealt places are of one kind.
-  static std::uint64_t kind(const Key& key) {
+  // Positions are similar if the same cards have left their dealt places.
+  static std::uint64_t similarity_hash(const Key& key) {
     const Position position = key.position();
     return mix(position.gone | position.moved(), 0);
   }
@@ -115,11 +116,11 @@ class Model {
 
  private:
   // Steps that waste more detours than this are hardly ever kept in a beam.
-  static constexpr int kMostWaste = 2;
-  static constexpr int kPromisePerHandicap = 24;
+  static constexpr int kMaxWaste = 2;
+  static constexpr int kScorePerPenalty = 24;
 
   int rough(const Position& position, Cards exposed, int bound) const {
-    return rough_promise(position, exposed, bound) + cell_price_ * position.cell_moves;
+    return rough_score(position, exposed, bound) + cell_price_ * position.cell_moves;
   }
 
   Reductions reductions_;

@@ -24,7 +24,7 @@ class Packer {
     if (at_.is_capped) {
       require(piles.back().size() == 1);
       position.cell_moves = piles.back()[0];
-      require(position.cell_moves >= 0 && position.cell_moves <= deal_.constraints.most_cell_moves);
+      require(position.cell_moves >= 0 && position.cell_moves <= deal_.constraints.max_cell_moves);
     }
     position.send_home(at_.deck);
     for (int card : now.cell_cards) position.put_in_cells(only(card));

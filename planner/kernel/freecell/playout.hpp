@@ -1,4 +1,4 @@
-// A greedy look ahead for the beam: how short of space does a position soon get?
+// A greedy playout for the beam's features, which measures how short of space a position soon gets.
 //
 // It digs for the due card with the fewest cards over it. Each card that it lifts goes onto a
 // parent where it is not doomed, or else is parked, even if there is no space for it.
@@ -11,19 +11,19 @@
 namespace fewmoves::freecell {
 
 // Where the cards in columns lie. A card's depth counts the cards over it.
-struct Survey {
+struct ColumnMap {
   std::array<std::int8_t, kPlaceCount> depth{};
   std::array<std::uint8_t, kPlaceCount> column{};  // From 1.
-  std::array<std::uint8_t, kMostColumns + 1> top{};
+  std::array<std::uint8_t, kMaxColumns + 1> top{};
 };
 
 class Playout {
  public:
-  Playout(const Layout& at, const Survey& survey)
+  Playout(const Layout& at, const ColumnMap& columns)
       : home(at.position.home()),
         space(at.free_cells + at.empty_columns),
         at_(at),
-        survey_(survey),
+        columns_(columns),
         under_(at.under),
         exposed_(at.exposed),
         parked_(at.position.in_cells()) {
@@ -32,7 +32,7 @@ class Playout {
 
   void make_detours(int detours) {
     for (; detours && home != at_.deck; --detours) {
-      const int card = survey_.top[easiest_column()];
+      const int card = columns_.top[easiest_column()];
       Cards targets = 0;
       for (int code : {1, 2}) {
         const int parent = at_.parent(card, code);
@@ -60,25 +60,25 @@ class Playout {
   int easiest_column() const {
     int easiest = 1 << 20;
     for (int card : Each{at_.due(home) & ~home & at_.deck}) {
-      const int column = survey_.column[card];
+      const int column = columns_.column[card];
       easiest =
-          std::min(easiest, (survey_.depth[card] + growth_[column]) << 10 | card << 4 | column);
+          std::min(easiest, (columns_.depth[card] + growth_[column]) << 10 | card << 4 | column);
     }
     return easiest % 16;
   }
 
   void lift(int card) {
-    const int column = survey_.column[card];
+    const int column = columns_.column[card];
     --growth_[column];
-    survey_.top[column] = under_[card];
+    columns_.top[column] = under_[card];
     exposed_ ^= only(card) | (only(under_[card]) & kAll);
     space += under_[card] == kFloor;
   }
 
   void land(int card, int target) {
-    const int column = survey_.column[card] = survey_.column[target];
-    survey_.depth[card] = static_cast<std::int8_t>(-++growth_[column]);
-    survey_.top[column] = static_cast<std::uint8_t>(card);
+    const int column = columns_.column[card] = columns_.column[target];
+    columns_.depth[card] = static_cast<std::int8_t>(-++growth_[column]);
+    columns_.top[column] = static_cast<std::uint8_t>(card);
     under_[card] = static_cast<std::uint8_t>(target);
     exposed_ ^= only(card) | only(target);
     landed_ |= only(card);
@@ -98,8 +98,8 @@ class Playout {
   }
 
   const Layout& at_;
-  Survey survey_;
-  std::array<std::int8_t, kMostColumns + 1> growth_{};  // Of each column, since the survey.
+  ColumnMap columns_;
+  std::array<std::int8_t, kMaxColumns + 1> growth_{};  // Of each column, since the start.
   std::array<std::uint8_t, kPlaceCount> under_;
   Cards exposed_;
   Cards parked_;

@@ -8,9 +8,9 @@
 
 namespace fewmoves::freecell {
 
-constexpr int kMostColumns = 10;
-constexpr int kMostCells = 10;
-constexpr int kMostCellMoves = 255;
+constexpr int kMaxColumns = 10;
+constexpr int kMaxCells = 10;
+constexpr int kMaxCellMoves = 255;
 
 // Every reduction can be switched off, so that tests can show that it changes no optimum.
 struct Reductions {

@@ -2,7 +2,7 @@
 // card_metric.hpp is the simpler twin of this file, and explains the members.
 //
 // THE BOUND splits each column into its longest runs, and counts the fewest runs that hold all the
-// doomed cards and break all circles. If 9H 8S lies on 4H and 4S, both cards are doomed, but one
+// doomed cards and break all cycles. If 9H 8S lies on 4H and 4S, both cards are doomed, but one
 // move takes them away, so they count once. The open cards are the doubtful ones in other runs.
 //
 //   - It is admissible. The first detour that takes a given card starts at a card of its run,
@@ -17,14 +17,14 @@
 // the same target, is shorter, and has no fewer free cells or empty columns to use.
 //
 // THE CACHE is asked about the open cards. The count depends on what they block, and here also on
-// which of them share a run. The question fixes every card under each of them (bound_cache.hpp),
+// which of them share a run. The query fixes every card under each of them (bound_cache.hpp),
 // and that settles both: two cards share a run exactly if one lies under the other and the cards
 // from one to the other are in sequence. Each model has its own cache, so the counts of the two
 // metrics never mix.
 #pragma once
 
 #include "freecell/card_metric.hpp"
-#include "freecell/circles.hpp"
+#include "freecell/feedback_set.hpp"
 #include "freecell/runs.hpp"
 
 namespace fewmoves::freecell {
@@ -70,7 +70,8 @@ class RunMetric {
     over_open_ = runs.and_over(open);
   }
 
-  // Each move that lifts open cards saves at most one breaker. So does one that dooms their run.
+  // Predicts the child's bound. The feedback set shrinks by at most one for each move that lifts
+  // open cards, or that dooms their run.
   Forecast forecast(const Layout& at, const Step& step) const {
     const bool dooms_a_run =
         all_hold((at.covering(step.target) & step.moved()) != 0, !has(anchored_, step.target));
@@ -83,20 +84,21 @@ class RunMetric {
     return doubtful & ~Runs(layout, at.position).whole(doomed);
   }
 
-  // The lattice knows no runs. It gives too many, and too few if it sees one card of each run.
-  int count_breakers(bool use_avx2, const Layout& at, const Position& position, Cards open_cards,
-                     int least, int most) {
+  // The lattice ignores runs, so it gives an upper bound, and a lower bound if it is given one card
+  // of each run. Branch and bound runs only if the two differ.
+  int compute_feedback_size(bool use_avx2, const Layout& at, const Position& position,
+                            Cards open_cards, int least, int most) {
     const Runs runs(at, position);
     const Cards leaders = deepest(runs, open_cards);
-    most = count_circle_breakers(use_avx2, at.blocks, open_cards, most);
+    most = lattice_feedback_size(use_avx2, at.blocks, open_cards, most);
     if (leaders == open_cards || least == most) return most;
-    least = std::max(least, count_circle_breakers(use_avx2, at.blocks, leaders, most));
+    least = std::max(least, lattice_feedback_size(use_avx2, at.blocks, leaders, most));
     if (least == most) return most;
     for (int leader : Each{leaders}) {
       const Cards run = runs.and_over(only(leader));
       for (int card : Each{run}) groups_[card] = run;
     }
-    return Circles(at.blocks, open_cards, &groups_).count_breakers(least, most);
+    return FeedbackSet(at.blocks, open_cards, &groups_).min_size(least, most);
   }
 
   int certain = 0;

@@ -37,8 +37,8 @@ struct Step {
 template <bool kRuns>
 class Steps {
  public:
-  // Under `cards`, digging up a card that is no payer costs a detour and cannot lower the bound, so
-  // a step digs up at most `slack` of them.
+  // Finds the cards that free cells can uncover. Under `cards`, digging up a card that is no payer
+  // costs a detour and cannot lower the bound, so a step digs up at most `slack` of them.
   Steps(const Layout& layout, const Reductions& reductions, int slack)
       : at_(layout),
         is_lazy_(reductions.lazy_cells),
@@ -96,8 +96,8 @@ class Steps {
   }
 
  private:
-  // Empty columns are all alike, so one is cleared only when there is none. A card that already
-  // lies on a floor gains nothing by another.
+  // Visits the moves to floors. Empty columns are all alike, so one is cleared only when there is
+  // none. A card that already lies on a floor gains nothing by another.
   template <class Visit>
   void to_floors(Cards movable, Visit& visit) const {
     for (int card : Each{movable & at_.floor_takes()}) {
@@ -116,7 +116,7 @@ class Steps {
     }
   }
 
-  // Runs of two cards or more that end in `last`.
+  // Visits the moves of runs of two cards or more that end in `last`.
   template <class Visit>
   void move_runs(int last, Cards targets, Visit& visit) const {
     Cards carried = 0;
@@ -146,7 +146,7 @@ class Steps {
   Cards reached_ = 0;  // The cards that the free cells can uncover.
   CardSets cover_;     // For those, the cards on top of them.
   std::array<std::uint8_t, kPlaceCount> top_;
-  std::array<Cards, kMostColumns> clearable_;
+  std::array<Cards, kMaxColumns> clearable_;
   int clearable_count_ = 0;
 };
 

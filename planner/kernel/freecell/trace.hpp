@@ -45,7 +45,7 @@ inline void play_out(Layout& at, Position position, Plan& plan) {
   }
 }
 
-// The last position of the path needs no more detours.
+// Returns the moves along the path and on to the win. Its last position must need no detour.
 template <bool kRuns>
 Plan trace(Layout& at, const Reductions& reductions, const std::vector<Key>& path) {
   Plan plan;

@@ -1,4 +1,4 @@
-// Written by experiments/fit_promise.py: a line for each feature, and then the outputs.
+// Written by fit_heuristic.py: a line for each feature, and then the outputs.
 {
 {-5,-59,-14,-4,27,-5,25,-2,10,-2,35,-57,-9,34,29,-72,-36,-6,0,-25,-2,-17,6,-38,-9,-58,-7,-32,-73,-18,-5,3},
 {4,-42,-4,-7,13,-21,20,-24,3,-3,23,27,-10,30,-23,12,4,-5,-7,-9,28,-5,2,5,-29,17,3,-46,2,0,-15,2},

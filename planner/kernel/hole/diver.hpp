@@ -43,9 +43,9 @@ class Diver {
  public:
   enum class Answer { kWon, kLost, kGaveUp };
 
-  Diver(const Deal& deal, Allowance& allowance)
+  Diver(const Deal& deal, MemoryBudget& budget)
       : deal_(deal),
-        failures_(allowance),
+        failures_(budget),
         walks_(count_cards(deal), deal.hole, deal.ranks, deal.reductions.rank_walk) {
     int shift = 8;  // The hole's rank and the cell's take the lowest byte.
     for (std::size_t pile = 0; pile < deal.piles.size(); ++pile) {
@@ -56,7 +56,7 @@ class Diver {
     }
   }
 
-  // Can the game be won with at most `uses` of the cell?
+  // Looks for a win with at most `uses` of the cell, and gives up after so many states.
   Answer dive(int uses, std::uint64_t states) {
     give_up_at_ = expansions_ + states;
     plan_.clear();
@@ -83,9 +83,9 @@ class Diver {
     int pile;
     int rank;  // Of the card that goes to the hole, or kNoCard.
     bool fills_cell;
-    int urgency;
+    int priority;
   };
-  using Moves = std::array<Move, 2 * kMostPiles + 2>;
+  using Moves = std::array<Move, 2 * kMaxPiles + 2>;
 
   static RankCounts count_cards(const Deal& deal) {
     RankCounts counts{};
@@ -123,10 +123,10 @@ class Diver {
     Moves moves;
     const int count = list_moves(node, moves);
     for (int i = 0; i < count; ++i) {
-      const auto is_less_urgent = [](const Move& a, const Move& b) {
-        return a.urgency < b.urgency;
+      const auto has_lower_priority = [](const Move& a, const Move& b) {
+        return a.priority < b.priority;
       };
-      std::swap(moves[i], *std::max_element(&moves[i], &moves[count], is_less_urgent));
+      std::swap(moves[i], *std::max_element(&moves[i], &moves[count], has_lower_priority));
       const Answer answer = make(node, moves[i], [this](const Node& next) { return visit(next); });
       if (answer != Answer::kLost) return answer;
     }
@@ -147,38 +147,38 @@ class Diver {
       const int first = count;
       int lone = -1;
       if (node.cell == rank && !(deal_.cell_plays_last && node.heights)) {
-        moves[count++] = {kFromCell, rank, false, urgency(2, rank)};
+        moves[count++] = {kFromCell, rank, false, priority(2, rank)};
       }
       for (std::uint32_t piles = ends_[rank]; piles; piles &= piles - 1) {
         const int pile = std::countr_zero(piles);
         if (heights_[pile] == 1 && deal_.reductions.lone_cards) {
           lone = pile;
         } else {
-          moves[count++] = {pile, rank, false, urgency(heights_[pile], rank)};
+          moves[count++] = {pile, rank, false, priority(heights_[pile], rank)};
         }
       }
-      if (count == first && lone >= 0) moves[count++] = {lone, rank, false, urgency(1, rank)};
+      if (count == first && lone >= 0) moves[count++] = {lone, rank, false, priority(1, rank)};
     }
     if (!node.uses || node.cell != kNoCard) return count;
     for (int pile = 0; pile < std::ssize(deal_.piles); ++pile) {
       if (!heights_[pile]) continue;
       const int under = deal_.reductions.fused ? cards_[pile][heights_[pile] - 1] : kNoCard;
       if (is_open[under] || !deal_.reductions.fused) {
-        moves[count++] = {pile, under, true, urgency(node.uses == kUnlimited ? 1 : 0, up)};
+        moves[count++] = {pile, under, true, priority(node.uses == kUnlimited ? 1 : 0, up)};
       }
     }
     return count;
   }
 
-  // Tall piles and plentiful ranks first, give or take.
-  int urgency(int height, int rank) {
+  // Ranks a move: tall piles and plentiful ranks come first, with some random noise.
+  int priority(int height, int rank) {
     random_ = random_ * 6364136223846793005 + 1442695040888963407;
     return 100 * height + 60 * left_[rank] + static_cast<int>(random_ >> 56);
   }
 
-  // Makes the move, asks `judge` about the position after it, and takes the move back.
-  template <class Judge>
-  Answer make(const Node& node, const Move& move, Judge judge) {
+  // Makes the move, calls `search_on` with the position after it, and takes the move back.
+  template <class Continue>
+  Answer make(const Node& node, const Move& move, Continue search_on) {
     Node next = node;
     const int lifted = move.pile == kFromCell ? 0 : move.fills_cell + (move.rank != kNoCard);
     if (move.pile == kFromCell) next.cell = kNoCard;
@@ -192,10 +192,10 @@ class Diver {
     }
     Answer answer;
     if (move.rank == kNoCard) {
-      answer = judge(next);
+      answer = search_on(next);
     } else {
       const int edge = send_to_hole(next, move.rank);
-      answer = judge(next);
+      answer = search_on(next);
       ++left_[move.rank];
       --crossings_[edge];
     }
@@ -223,9 +223,9 @@ class Diver {
   Deal deal_;
   Failures failures_;
   Walks walks_;
-  std::array<std::array<std::uint8_t, 53>, kMostPiles> cards_{};  // By height.
-  std::array<std::uint64_t, kMostPiles> unit_{};
-  std::array<int, kMostPiles> heights_{};
+  std::array<std::array<std::uint8_t, 53>, kMaxPiles> cards_{};  // By height.
+  std::array<std::uint64_t, kMaxPiles> unit_{};
+  std::array<int, kMaxPiles> heights_{};
   std::array<std::uint32_t, 16> ends_{};  // For each rank, the piles that end in it.
   RankCounts left_{};
   RankCounts crossings_{};

@@ -1,5 +1,5 @@
-// The positions known to be lost, each with the most uses of the cell that did not help.
-// An entry is one word: the whole position in 58 bits, and that number.
+// A transposition table of the positions known to be lost, each with the most uses of the cell that
+// did not help. An entry is one word: the whole position in 58 bits, and that number.
 #pragma once
 
 #include "search/memory.hpp"
@@ -9,9 +9,9 @@ namespace fewmoves::hole {
 
 class Failures {
  public:
-  explicit Failures(Allowance& allowance) : allowance_(allowance), entries_(allowance, 4096) {}
+  explicit Failures(MemoryBudget& budget) : budget_(budget), entries_(budget, 4096) {}
 
-  // -1 if nothing is known.
+  // The most uses with which the position is known to be lost, or -1.
   int uses_tried(std::uint64_t position) const { return static_cast<int>(slot(position) % 64) - 1; }
 
   void record(std::uint64_t position, int uses) {
@@ -19,7 +19,7 @@ class Failures {
     count_ += !entry;
     entry = position << 6 | (uses + 1);
     if (3 * count_ < 2 * entries_.size()) return;
-    Block<std::uint64_t> old(allowance_, 2 * entries_.size());
+    Block<std::uint64_t> old(budget_, 2 * entries_.size());
     std::swap(old, entries_);
     for (std::size_t i = 0; i < old.size(); ++i) {
       if (old[i]) slot(old[i] >> 6) = old[i];
@@ -34,7 +34,7 @@ class Failures {
     }
   }
 
-  Allowance& allowance_;
+  MemoryBudget& budget_;
   Block<std::uint64_t> entries_;
   std::size_t count_ = 0;
 };

@@ -21,17 +21,17 @@ class DivingSearch : public Search {
 
  protected:
   Answer dive(int uses) {
-    if (!diver_) diver_.emplace(deal_, allowance_);
+    if (!diver_) diver_.emplace(deal_, budget_);
     return diver_->dive(uses, kDiveStates);
   }
-  int most_uses() const { return std::min(cost_limit_, deal_.uses_left); }
+  int max_uses() const { return std::min(cost_limit_, deal_.uses_left); }
 
  private:
   Deal deal_;
   std::optional<Diver> diver_;
 };
 
-// Tries the stricter games first: no use of the cell, then one, and so on.
+// Iterative deepening on the uses of the cell: none, then one, and so on.
 class FewestUses : public DivingSearch {
  public:
   using DivingSearch::DivingSearch;
@@ -41,12 +41,12 @@ class FewestUses : public DivingSearch {
 
  private:
   void work(std::uint64_t) override {
-    if (uses_ > most_uses()) {
+    if (uses_ > max_uses()) {
       outcome_ = Outcome::kExhausted;
       return;
     }
     // One search with no limit shows a loss sooner than a search for each limit.
-    const bool may_be_lost = !is_winnable_ && uses_ >= 2 && most_uses() == kUnlimited;
+    const bool may_be_lost = !is_winnable_ && uses_ >= 2 && max_uses() == kUnlimited;
     const Answer answer = dive(may_be_lost ? kUnlimited : uses_);
     if (answer == Answer::kGaveUp) return;
     if (may_be_lost) {
@@ -63,16 +63,16 @@ class FewestUses : public DivingSearch {
   bool is_winnable_ = false;
 };
 
-// A few dives for any win within the cost limit.
-class QuickTry : public DivingSearch {
+// Looks for any win within the cost limit, for a fixed number of states.
+class BoundedSearch : public DivingSearch {
  public:
-  QuickTry(const Deal& deal, std::size_t states, std::size_t memory_bytes)
+  BoundedSearch(const Deal& deal, std::size_t states, std::size_t memory_bytes)
       : DivingSearch(deal, memory_bytes), states_(states) {}
   int lower_bound() const override { return 0; }
 
  private:
   void work(std::uint64_t) override {
-    const Answer answer = cost_limit_ < 0 ? Answer::kLost : dive(most_uses());
+    const Answer answer = cost_limit_ < 0 ? Answer::kLost : dive(max_uses());
     if (answer == Answer::kWon) {
       outcome_ = Outcome::kFound;
     } else if (answer == Answer::kLost || expansions() >= states_) {
@@ -93,7 +93,7 @@ class HoleGame : public Game {
   }
   std::unique_ptr<Search> beam_search(std::size_t width, int,
                                       std::size_t memory_bytes) const override {
-    return std::make_unique<QuickTry>(deal_, 50 * width, memory_bytes);
+    return std::make_unique<BoundedSearch>(deal_, 50 * width, memory_bytes);
   }
   std::unique_ptr<Inspector> inspector() const override {
     return std::make_unique<DiveInspector>(deal_);
@@ -107,15 +107,15 @@ class HoleGame : public Game {
 
 std::unique_ptr<Game> make_game(Deal deal) {
   const auto is_rank = [&](int rank) { return rank >= 0 && rank < deal.ranks; };
-  bool is_sound = deal.ranks >= 3 && deal.ranks <= 13 && deal.piles.size() <= kMostPiles &&
+  bool is_valid = deal.ranks >= 3 && deal.ranks <= 13 && deal.piles.size() <= kMaxPiles &&
                   is_rank(deal.hole) && (deal.cell == kNoCard || is_rank(deal.cell));
   int height_bits = 0;
   RankCounts counts{};
   for (const auto& pile : deal.piles) {
     height_bits += std::bit_width(pile.size());
-    for (int rank : pile) is_sound = is_sound && is_rank(rank) && ++counts[rank] <= 4;
+    for (int rank : pile) is_valid = is_valid && is_rank(rank) && ++counts[rank] <= 4;
   }
-  if (!is_sound || height_bits > 50) throw std::invalid_argument("not a Black Hole position");
+  if (!is_valid || height_bits > 50) throw std::invalid_argument("not a Black Hole position");
   deal.uses_left = std::clamp(deal.uses_left, 0, kUnlimited);
   return std::make_unique<HoleGame>(std::move(deal));
 }

@@ -13,7 +13,7 @@ namespace fewmoves::hole {
 
 constexpr int kFromCell = -1;
 constexpr int kNoCard = 15;
-constexpr int kMostPiles = 17;
+constexpr int kMaxPiles = 17;
 // More uses of the cell than there are cards.
 constexpr int kUnlimited = 62;
 

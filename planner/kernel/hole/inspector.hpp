@@ -12,14 +12,14 @@ namespace fewmoves::hole {
 
 class DiveInspector : public Inspector {
  public:
-  explicit DiveInspector(const Deal& deal) : deal_(deal), diver_(deal, allowance_) {}
+  explicit DiveInspector(const Deal& deal) : deal_(deal), diver_(deal, budget_) {}
 
   int bound(const Piles& position) override {
     go_to(position, 0);
     return 0;
   }
 
-  std::vector<Child<Piles>> children(const Piles& position, Note, int slack) override {
+  std::vector<Child<Piles>> children(const Piles& position, PathSummary, int slack) override {
     const Diver::Node node = go_to(position, std::min(std::max(slack, 0), deal_.uses_left));
     Diver::Moves moves;
     const int count = diver_.list_moves(node, moves);
@@ -77,7 +77,7 @@ class DiveInspector : public Inspector {
   }
 
   Deal deal_;
-  Allowance allowance_{~std::size_t{0}};
+  MemoryBudget budget_{~std::size_t{0}};
   Diver diver_;
 };
 

@@ -1,4 +1,4 @@
-// The heuristic search: one layer for each cost, of which only the most promising states go on.
+// Beam search: one layer for each cost, of which only the states with the best scores go on.
 // It finds plans and proves nothing. Threads share its work, and do not change its result.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 #include "search/index.hpp"
 #include "search/search.hpp"
-#include "search/team.hpp"
+#include "search/thread_pool.hpp"
 
 namespace fewmoves {
 
@@ -22,8 +22,8 @@ class Beam : public Search {
       : Search(memory_bytes),
         deal_(deal),
         width_(width),
-        threads_(width < kShared ? 1 : Team::affordable(threads, memory_bytes)),
-        team_(threads_) {}
+        threads_(width < kMinParallelWidth ? 1 : ThreadPool::affordable(threads, memory_bytes)),
+        pool_(threads_) {}
 
   int lower_bound() const override { return 0; }
   std::uint64_t expansions() const override { return next_ - 1; }
@@ -37,17 +37,17 @@ class Beam : public Search {
     return workers_[0].model.moves(path);
   }
 
-  // After kFound, for fitting promises. Each full layer on the winning path gives its state on
-  // that path, and then some others, spread evenly through the layer.
-  std::vector<Key> winners_and_rivals(std::size_t rivals) const {
+  // Returns states to train the heuristic on, after kFound. Each full layer gives its state on the
+  // winning path, and then `negatives` others, spread evenly through the layer.
+  std::vector<Key> training_states(std::size_t negatives) const {
     std::vector<Key> states;
     for (std::size_t number = next_; number; number = kept_[number].parent) {
       const auto end = std::upper_bound(layer_starts_.begin(), layer_starts_.end(), number);
       const std::size_t start = end[-1];
       if (end == layer_starts_.end() || *end - start < width_ || number - start >= width_) continue;
       states.push_back(kept_[number].key);
-      for (std::size_t i = 0; i < rivals; ++i) {
-        states.push_back(kept_[start + (i * width_ + mix(number, i) % width_) / rivals].key);
+      for (std::size_t i = 0; i < negatives; ++i) {
+        states.push_back(kept_[start + (i * width_ + mix(number, i) % width_) / negatives].key);
       }
     }
     return states;
@@ -57,9 +57,9 @@ class Beam : public Search {
   struct Candidate {
     Key key;
     std::uint32_t parent;
-    int promise;
+    int score;
     int bound;
-    Note note = 0;
+    PathSummary summary = 0;
   };
   struct Layer {
     std::vector<Candidate> candidates;
@@ -71,38 +71,38 @@ class Beam : public Search {
     std::vector<Child<Key>> children = {};
   };
 
-  // Narrower beams are not worth sharing.
-  static constexpr std::size_t kShared = 512;
-  // For each place in a layer: the candidates that are held, since many prove to be duplicates,
-  // and those that get a careful look.
-  static constexpr std::size_t kHeld = 2 * Model::kAppraisedPerPlace;
-  static constexpr std::size_t kAppraised = Model::kAppraisedPerPlace;
+  // A narrower beam runs on one thread, as more would cost more than they save.
+  static constexpr std::size_t kMinParallelWidth = 512;
+  // For each place in a layer: how many candidates are held, since many prove to be duplicates,
+  // and how many get a full evaluation.
+  static constexpr std::size_t kHeld = 2 * Model::kEvaluatedPerPlace;
+  static constexpr std::size_t kEvaluated = Model::kEvaluatedPerPlace;
 
-  void work(std::uint64_t most) override {
+  void work(std::uint64_t max_states) override {
     if (!seen_) start();
     if (next_ == kept_.size()) return open_next_layer();
-    expand(next_ + std::min<std::uint64_t>({most, kept_.size() - next_, 256u * threads_}));
+    expand(next_ + std::min<std::uint64_t>({max_states, kept_.size() - next_, 256u * threads_}));
   }
 
   // Calls visit(worker, i) for each i from `first` to before `end`. Workers take parts in order.
   template <class Visit>
-  void share(std::size_t first, std::size_t end, Visit visit) {
-    team_.run([&](int member) {
+  void parallel_for(std::size_t first, std::size_t end, Visit visit) {
+    pool_.run([&](int thread) {
       const auto start = [&](int part) { return first + (end - first) * part / threads_; };
-      for (std::size_t i = start(member); i < start(member + 1); ++i) visit(workers_[member], i);
+      for (std::size_t i = start(thread); i < start(thread + 1); ++i) visit(workers_[thread], i);
     });
   }
 
   void start() {
-    allowance_.take((threads_ - 1) * Team::kBytesPerThread);
-    // A few layers fill at once, each to twice what it holds.
-    allowance_.take(width_ * kHeld * 10 * sizeof(Candidate));
-    workers_ = std::vector(threads_, Worker{Model(deal_, allowance_, threads_)});
-    seen_.emplace(allowance_);
+    budget_.charge((threads_ - 1) * ThreadPool::kBytesPerThread);
+    // Charges for the candidates: a few layers fill at once, each to twice what it keeps.
+    budget_.charge(width_ * kHeld * 10 * sizeof(Candidate));
+    workers_ = std::vector(threads_, Worker{Model(deal_, budget_, threads_)});
+    seen_.emplace(budget_);
     kept_.emplace_back();
     const auto root = workers_[0].model.root();
     if (root.bound <= cost_limit_) {
-      keep({root.key, 0, workers_[0].model.appraise(root.key, kNoCostLimit).promise, root.bound});
+      keep({root.key, 0, workers_[0].model.evaluate(root.key, kNoCostLimit).score, root.bound});
     };
   }
 
@@ -114,18 +114,18 @@ class Beam : public Search {
         return;
       }
     }
-    share(next_, end, [&](Worker& worker, std::size_t i) {
+    parallel_for(next_, end, [&](Worker& worker, std::size_t i) {
       const Parent<Key> parent{.key = kept_[i].key,
-                               .note = kept_[i].note,
-                               .name = static_cast<std::uint32_t>(i),
-                               .promise = kept_[i].promise};
+                               .summary = kept_[i].summary,
+                               .id = static_cast<std::uint32_t>(i),
+                               .score = kept_[i].score};
       const int bound = kept_[i].bound;
       worker.model.propose(parent, bound, cost_limit_ - cost_ - bound, worker.children);
     });
     next_ = end;
     for (Worker& worker : workers_) {
       for (const auto& child : worker.children) {
-        const Candidate candidate{child.key, child.parent, child.promise, child.bound, child.note};
+        const Candidate candidate{child.key, child.parent, child.score, child.bound, child.summary};
         if (child.cost) {
           offer(candidate, cost_ + child.cost);
         } else if (kept_.size() - layer_starts_.back() < 2 * width_ + 64) {
@@ -139,12 +139,12 @@ class Beam : public Search {
   void offer(const Candidate& candidate, std::size_t cost) {
     if (cost >= layers_.size()) layers_.resize(cost + 1);
     Layer& layer = layers_[cost];
-    if (candidate.promise >= layer.cutoff) return;
+    if (candidate.score >= layer.cutoff) return;
     layer.candidates.push_back(candidate);
     if (layer.candidates.size() == 2 * kHeld * width_) {
-      sort_by_promise(layer.candidates);
+      sort_by_score(layer.candidates);
       layer.candidates.resize(kHeld * width_);
-      layer.cutoff = layer.candidates.back().promise;
+      layer.cutoff = layer.candidates.back().score;
     }
   }
 
@@ -160,28 +160,28 @@ class Beam : public Search {
     for (const Candidate& finalist : finalists) keep(finalist);
   }
 
-  // The best candidates that are new and within the cost limit. Those passed over stay unseen, for
-  // a later layer.
+  // Returns the best candidates that are new and within the cost limit. The others are not marked
+  // as seen, so a later layer may take them.
   std::vector<Candidate> choose_finalists(std::vector<Candidate> candidates) {
     sort_for_variety(candidates, Model::kCrowding / 4);
-    Index in_layer(allowance_);
+    Index in_layer(budget_);
     in_layer.reserve(candidates.size());
     std::vector<Candidate> finalists;
-    const std::size_t wanted = kAppraised * width_;
-    std::size_t appraised = 0;
-    for (std::uint32_t i = 0; i < candidates.size() && appraised < wanted; ++i) {
-      if (is_first_sight(candidates, i, in_layer)) finalists.push_back(candidates[i]);
-      // Appraisal may drop some, which makes room for more.
+    const std::size_t wanted = kEvaluated * width_;
+    std::size_t evaluated = 0;
+    for (std::uint32_t i = 0; i < candidates.size() && evaluated < wanted; ++i) {
+      if (insert_if_new(candidates, i, in_layer)) finalists.push_back(candidates[i]);
+      // Evaluation may drop some, which makes room for more.
       if (finalists.size() == wanted || i + 1 == candidates.size()) {
-        appraise(finalists, appraised);
-        appraised = finalists.size();
+        evaluate(finalists, evaluated);
+        evaluated = finalists.size();
       }
     }
     return finalists;
   }
 
-  // Whether candidate `i` is neither kept already nor in `in_layer`, which it then joins.
-  bool is_first_sight(const std::vector<Candidate>& candidates, std::uint32_t i, Index& in_layer) {
+  // Adds candidate `i` to `in_layer` and returns true, unless it is there or was kept before.
+  bool insert_if_new(const std::vector<Candidate>& candidates, std::uint32_t i, Index& in_layer) {
     const Key& key = candidates[i].key;
     const auto hash = static_cast<std::uint32_t>(key.hash());
     auto& slot =
@@ -192,16 +192,16 @@ class Beam : public Search {
   }
 
   // Gives the finalists from `first` on their true bounds, and drops those beyond the cost limit.
-  void appraise(std::vector<Candidate>& finalists, std::size_t first) {
-    share(first, finalists.size(), [&](Worker& worker, std::size_t i) {
-      const Appraisal appraisal = worker.model.appraise(finalists[i].key, cost_limit_ - cost_);
-      finalists[i].bound = appraisal.bound;
-      finalists[i].promise = appraisal.promise;
+  void evaluate(std::vector<Candidate>& finalists, std::size_t first) {
+    parallel_for(first, finalists.size(), [&](Worker& worker, std::size_t i) {
+      const Evaluation evaluation = worker.model.evaluate(finalists[i].key, cost_limit_ - cost_);
+      finalists[i].bound = evaluation.bound;
+      finalists[i].score = evaluation.score;
     });
-    const auto is_too_dear = [&](const Candidate& state) {
+    const auto exceeds_limit = [&](const Candidate& state) {
       return cost_ + state.bound > cost_limit_;
     };
-    finalists.erase(std::remove_if(finalists.begin() + first, finalists.end(), is_too_dear),
+    finalists.erase(std::remove_if(finalists.begin() + first, finalists.end(), exceeds_limit),
                     finalists.end());
   }
 
@@ -214,35 +214,37 @@ class Beam : public Search {
     const auto hash = static_cast<std::uint32_t>(candidate.key.hash());
     auto& slot = find_kept(candidate.key, hash);
     if (slot.number) return;
-    if (kept_.size() == kept_.capacity()) allowance_.take(2 * kept_.size() * sizeof(Candidate));
+    if (kept_.size() == kept_.capacity()) budget_.charge(2 * kept_.size() * sizeof(Candidate));
     seen_->fill(slot, hash, static_cast<std::uint32_t>(kept_.size()));
     kept_.push_back(candidate);
   }
 
-  // States of one kind tend to share one fate, so each makes the next less welcome.
+  // Sorts by score, after adding `crowding` for each better candidate that is similar. Similar
+  // states tend to win or lose together, so a varied layer is more likely to hold a win.
   void sort_for_variety(std::vector<Candidate>& candidates, int crowding) {
-    sort_by_promise(candidates);
+    sort_by_score(candidates);
     std::vector<int> alike(std::bit_ceil(2 * candidates.size()));
     for (Candidate& candidate : candidates) {
-      candidate.promise += crowding * alike[Model::kind(candidate.key) & (alike.size() - 1)]++;
+      candidate.score +=
+          crowding * alike[Model::similarity_hash(candidate.key) & (alike.size() - 1)]++;
     }
-    sort_by_promise(candidates);
+    sort_by_score(candidates);
   }
 
-  // Promises span a small range, so counting beats comparing.
-  void sort_by_promise(std::vector<Candidate>& candidates) {
+  // A counting sort, since scores span a small range.
+  void sort_by_score(std::vector<Candidate>& candidates) {
     if (candidates.empty()) return;
-    int least = candidates[0].promise, most = least;
+    int lowest = candidates[0].score, highest = lowest;
     for (const Candidate& candidate : candidates) {
-      least = std::min(least, candidate.promise);
-      most = std::max(most, candidate.promise);
+      lowest = std::min(lowest, candidate.score);
+      highest = std::max(highest, candidate.score);
     }
-    std::vector<std::uint32_t> starts(most - least + 2);
-    for (const Candidate& candidate : candidates) ++starts[candidate.promise - least + 1];
+    std::vector<std::uint32_t> starts(highest - lowest + 2);
+    for (const Candidate& candidate : candidates) ++starts[candidate.score - lowest + 1];
     for (std::size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
     sorted_.resize(candidates.size());
     for (const Candidate& candidate : candidates) {
-      sorted_[starts[candidate.promise - least]++] = candidate;
+      sorted_[starts[candidate.score - lowest]++] = candidate;
     }
     candidates.swap(sorted_);
   }
@@ -250,7 +252,7 @@ class Beam : public Search {
   typename Model::Deal deal_;
   std::size_t width_;
   int threads_;
-  Team team_;
+  ThreadPool pool_;
   std::vector<Worker> workers_;
   std::optional<Index> seen_;
   std::vector<Candidate> kept_;  // From number 1, in the order of expansion.

@@ -18,9 +18,9 @@
 // (sweep.hpp), which lowers the cost limit. The argument holds whatever they expand.
 //
 // A state may be reached again more cheaply. The old copy is then marked as superseded, and the new
-// one is opened with its own parent and note. If a sweep has expanded the old copy, its children
-// stay: their paths are real, only dearer. An arrival that is no cheaper is dropped with its note
-// (freecell/history.hpp says why any one note will do). So a copy of least cost is never
+// one is opened with its own parent and summary. If a sweep has expanded the old copy, its children
+// stay: their paths are real, only dearer. An arrival that is no cheaper is dropped with its
+// summary (freecell/history.hpp says why any one summary will do). So a copy of least cost is never
 // superseded, its path runs through such copies alone, and it is expanded once.
 //
 // Each thread owns the states whose hash falls to it. In a round every thread first expands states
@@ -37,7 +37,7 @@
 #include "search/search.hpp"
 #include "search/shard.hpp"
 #include "search/sweep.hpp"
-#include "search/team.hpp"
+#include "search/thread_pool.hpp"
 
 namespace fewmoves {
 
@@ -46,18 +46,18 @@ class BestFirst : public Search {
  public:
   using Key = typename Model::Key;
 
-  // In a series, it starts from another position of the deal, and reads and raises `known`.
+  // Searches from `start`, by default the deal. In a series it reads and raises `known`.
   BestFirst(const typename Model::Deal& deal, int threads, std::size_t memory_bytes,
             std::optional<Key> start = {}, std::shared_ptr<KnownBounds<Key>> known = {})
       : Search(memory_bytes),
         known_(std::move(known)),
-        threads_(Team::affordable(threads, memory_bytes)),
-        team_(threads_) {
+        threads_(ThreadPool::affordable(threads, memory_bytes)),
+        pool_(threads_) {
     try {
-      allowance_.take((threads_ - 1) * Team::kBytesPerThread);
-      const Model model(deal, allowance_, threads_);
+      budget_.charge((threads_ - 1) * ThreadPool::kBytesPerThread);
+      const Model model(deal, budget_, threads_);
       for (int i = 0; i < threads_; ++i) {
-        workers_.push_back(std::make_unique<Worker>(model, allowance_, threads_));
+        workers_.push_back(std::make_unique<Worker>(model, budget_, threads_));
       }
       auto root = workers_[0]->model.root();
       if (start) root = {*start, 0, workers_[0]->model.bound(*start)};
@@ -69,12 +69,12 @@ class BestFirst : public Search {
     }
   }
 
-  void hurry() override {
-    sweep_ = Sweep(kPaceOfHurry);
+  void prefer_plans() override {
+    sweep_ = Sweep(kSweepsForPlans);
     for (auto& worker : workers_) worker->crowding.emplace();
   }
 
-  // Every state of a lower estimate has been expanded.
+  // The lowest open estimate: every state of a lower one has been expanded.
   int lower_bound() const override {
     return outcome_ == Outcome::kExhausted ? cost_limit_ + 1 : estimate_;
   }
@@ -89,8 +89,8 @@ class BestFirst : public Search {
 
   Plan plan() override {
     std::vector<Key> path;
-    for (std::uint32_t name = win_.name; name != Store::kNoParent; name = node(name).parent) {
-      path.push_back(node(name).key);
+    for (std::uint32_t id = win_.id; id != Store::kNoParent; id = node(id).parent) {
+      path.push_back(node(id).key);
     }
     std::reverse(path.begin(), path.end());
     return workers_[0]->model.moves(path);
@@ -99,19 +99,19 @@ class BestFirst : public Search {
  private:
   using Store = Shard<Key>;
 
-  // Fewer states are expanded sooner than threads can agree on them.
-  static constexpr std::uint32_t kLeastShared = 24;
+  // A smaller round runs on one thread, as waking the others would take longer.
+  static constexpr std::uint32_t kMinParallelRound = 24;
 
   struct Win {
     int cost = kNoCostLimit + 1;
-    std::uint32_t name = Store::kNoParent;
+    std::uint32_t id = Store::kNoParent;
   };
   struct alignas(64) Mailbox {
     std::vector<typename Store::Arrival> arrivals;
   };
   struct Worker {
-    Worker(const Model& first, Allowance& allowance, int threads)
-        : shard(allowance, ~std::uint32_t{0} / threads), model(first), outboxes(threads) {}
+    Worker(const Model& first, MemoryBudget& budget, int threads)
+        : shard(budget, ~std::uint32_t{0} / threads), model(first), outboxes(threads) {}
     Store shard;
     Model model;
     std::vector<typename Store::Batch> batches;
@@ -124,13 +124,13 @@ class BestFirst : public Search {
     alignas(64) std::atomic<std::size_t> next_batch{0};
   };
 
-  // A state's name joins its number in its shard with the shard's own.
-  const typename Store::Node& node(std::uint32_t name) const {
-    return workers_[name % threads_]->shard.node(name / threads_);
+  // Finds a state by its id, which combines its shard and its number in that shard.
+  const typename Store::Node& node(std::uint32_t id) const {
+    return workers_[id % threads_]->shard.node(id / threads_);
   }
 
-  void work(std::uint64_t most_states) override {
-    run_round(most_states);
+  void work(std::uint64_t max_states) override {
+    run_round(max_states);
     if (known_ && outcome_ != Outcome::kRunning) record_bounds();
   }
 
@@ -143,19 +143,19 @@ class BestFirst : public Search {
     }
   }
 
-  // Only plans that beat its own are still of interest.
+  // The cost limit, lowered to just under the best plan found so far.
   int limit() const { return std::min(cost_limit_, win_.cost - 1); }
 
   // With no cost limit a state has too many children for a sweep to pay.
-  bool may_sweep() const { return Model::kHasHandicaps && limit() < kNoCostLimit; }
+  bool may_sweep() const { return Model::kHasPenalties && limit() < kNoCostLimit; }
 
-  void run_round(std::uint64_t most_states) {
+  void run_round(std::uint64_t max_states) {
     // Small rounds reach a win sooner; large ones spend less time waiting for other threads.
-    const auto most = static_cast<std::uint32_t>(std::min(
-        most_states, std::clamp<std::uint64_t>(expansions() / 64, 32, threads_ > 1 ? 2048 : 512)));
-    if (may_sweep() && sweep_.is_due(expansions()) && sweep_on(most)) return;
+    const auto round_size = static_cast<std::uint32_t>(std::min(
+        max_states, std::clamp<std::uint64_t>(expansions() / 64, 32, threads_ > 1 ? 2048 : 512)));
+    if (may_sweep() && sweep_.is_due(expansions()) && sweep_on(round_size)) return;
     const auto take_lowest = [&](Worker& worker) {
-      return worker.shard.take_by_estimate(estimate_, most, worker.batches);
+      return worker.shard.take_by_estimate(estimate_, round_size, worker.batches);
     };
     if (estimate_ <= limit() && !expand_round(take_lowest)) ++estimate_;
     const auto reaches_estimate = [&](auto& worker) {
@@ -166,15 +166,16 @@ class BestFirst : public Search {
     }
   }
 
-  // Says whether it found any state to expand.
-  bool sweep_on(std::uint32_t most) {
+  // Runs the next round of the sweep. Returns false if there is no state to expand.
+  bool sweep_on(std::uint32_t max_states) {
     const auto take_best = [&](Worker& worker) {
-      const std::uint32_t share = std::min(most, (sweep_.round_size() + threads_ - 1) / threads_);
+      const std::uint32_t share =
+          std::min(max_states, (sweep_.round_size() + threads_ - 1) / threads_);
       return worker.shard.take_by_cost(sweep_.cost(), limit(), share, worker.batches);
     };
     for (int cost = 0; cost <= limit(); ++cost) {
       const std::uint32_t taken = expand_round(take_best);
-      sweep_.note_round(taken, limit(), expansions());
+      sweep_.record_round(taken, limit(), expansions());
       if (taken) return true;
     }
     return false;
@@ -189,12 +190,12 @@ class BestFirst : public Search {
       worker->next_batch = 0;
       taken += take(*worker);
     }
-    if (threads_ == 1 || taken < kLeastShared) {
+    if (threads_ == 1 || taken < kMinParallelRound) {
       expand_batches(0);
-      for (int member = 0; member < threads_; ++member) collect(member);
+      for (int thread = 0; thread < threads_; ++thread) collect(thread);
     } else {
-      team_.run([this](int member) { expand_batches(member); });
-      team_.run([this](int member) { collect(member); });
+      pool_.run([this](int thread) { expand_batches(thread); });
+      pool_.run([this](int thread) { collect(thread); });
     }
     for (const auto& worker : workers_) {
       if (worker->win.cost < win_.cost) win_ = worker->win;
@@ -202,11 +203,11 @@ class BestFirst : public Search {
     return taken;
   }
 
-  // A thread starts on its own states, and then helps the others with theirs.
-  void expand_batches(int member) {
-    Worker& worker = *workers_[member];
+  // Expands this thread's batches, and then any that the other threads have not started.
+  void expand_batches(int thread) {
+    Worker& worker = *workers_[thread];
     for (int turn = 0; turn < threads_; ++turn) {
-      const int owner = (member + turn) % threads_;
+      const int owner = (thread + turn) % threads_;
       Worker& source = *workers_[owner];
       for (std::size_t i; (i = source.next_batch++) < source.batches.size();) {
         expand(worker, owner, source.batches[i]);
@@ -222,14 +223,14 @@ class BestFirst : public Search {
     }
     for (std::uint32_t number = batch.first; number < batch.first + batch.count; ++number) {
       const auto& state = workers_[owner]->shard.node(number);
-      const std::uint32_t name = number * threads_ + owner;
+      const std::uint32_t id = number * threads_ + owner;
       if (state.is_superseded) continue;
       // Like the model's bound, this drops no state of a plan within the cost limit.
       if (known_ && batch.cost + known_->bound(state.key) > limit()) continue;
       if (!worker.model.is_won(state.key, bound)) {
-        worker.parents.push_back({state.key, state.note, name});
+        worker.parents.push_back({state.key, state.summary, id});
       } else if (batch.cost < worker.win.cost) {
-        worker.win = {batch.cost, name};
+        worker.win = {batch.cost, id};
       }
     }
     worker.expansions += worker.parents.size();
@@ -242,27 +243,29 @@ class BestFirst : public Search {
     const std::uint64_t hash = child.key.hash();
     const auto cost = static_cast<std::int16_t>(parent_cost + child.cost);
     worker.outboxes[(hash >> 32) * threads_ >> 32].arrivals.push_back(
-        {{child.key, child.note, false, child.parent},
+        {{child.key, child.summary, false, child.parent},
          static_cast<std::uint32_t>(hash),
          cost,
          static_cast<std::int16_t>(cost + child.bound),
-         handicap_of(worker, child)});
+         penalty_of(worker, child)});
   }
 
-  // Each handicap has chunks of its own, which are a waste of memory without sweeps.
-  int handicap_of(Worker& worker, const Child<Key>& child) const {
-    if constexpr (Model::kHasHandicaps) {
+  // The child's priority penalty. It is zero without sweeps, since each penalty has chunks of its
+  // own, which would waste memory.
+  int penalty_of(Worker& worker, const Child<Key>& child) const {
+    if constexpr (Model::kHasPenalties) {
       if (!may_sweep()) return 0;
-      const int crowding = worker.crowding ? worker.crowding->handicap(Model::kind(child.key)) : 0;
-      return std::min(child.handicap + crowding, kMostHandicap);
+      const int crowding =
+          worker.crowding ? worker.crowding->penalty(Model::similarity_hash(child.key)) : 0;
+      return std::min(child.penalty + crowding, kMaxPenalty);
     }
     return 0;
   }
 
-  void collect(int member) {
+  void collect(int thread) {
     for (auto& sender : workers_) {
-      auto& arrivals = sender->outboxes[member].arrivals;
-      workers_[member]->shard.store(arrivals);
+      auto& arrivals = sender->outboxes[thread].arrivals;
+      workers_[thread]->shard.store(arrivals);
       arrivals.clear();
     }
   }
@@ -270,9 +273,9 @@ class BestFirst : public Search {
   std::shared_ptr<KnownBounds<Key>> known_;
   int threads_;
   std::vector<std::unique_ptr<Worker>> workers_;
-  Team team_;
+  ThreadPool pool_;
   int estimate_ = 0;
-  Sweep sweep_{kPaceOfProof};
+  Sweep sweep_{kSweepsForProof};
   Win win_;
 };
 

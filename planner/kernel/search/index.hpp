@@ -15,7 +15,7 @@ class Index {
     std::uint32_t number;
   };
 
-  explicit Index(Allowance& allowance) : allowance_(allowance), slots_(allowance, 1024) {}
+  explicit Index(MemoryBudget& budget) : budget_(budget), slots_(budget, 1024) {}
 
   // Makes room for more entries. Slots found earlier are no longer valid.
   void reserve(std::size_t more) {
@@ -23,7 +23,7 @@ class Index {
     while ((count_ + more) * 4 > size * 3) size *= 2;
     if (size == slots_.size()) return;
     if (size > std::uint64_t{1} << 32) throw std::bad_alloc();
-    Block<Slot> old(allowance_, size);
+    Block<Slot> old(budget_, size);
     std::swap(old, slots_);
     for (std::size_t i = 0; i < old.size(); ++i) {
       if (old[i].number) find(old[i].hash, [](std::uint32_t) { return false; }) = old[i];
@@ -55,7 +55,7 @@ class Index {
  private:
   std::size_t start(std::uint32_t hash) const { return std::uint64_t{hash} * slots_.size() >> 32; }
 
-  Allowance& allowance_;
+  MemoryBudget& budget_;
   Block<Slot> slots_;
   std::size_t count_ = 0;
 };

@@ -16,8 +16,9 @@ class Inspector {
  public:
   virtual ~Inspector() = default;
   virtual int bound(const Piles& position) = 0;
-  // The children that are kept, if the position has this note and this slack.
-  virtual std::vector<Child<Piles>> children(const Piles& position, Note note, int slack) = 0;
+  // The children that are kept, if the position has this summary and this slack.
+  virtual std::vector<Child<Piles>> children(const Piles& position, PathSummary summary,
+                                             int slack) = 0;
 };
 
 }  // namespace fewmoves

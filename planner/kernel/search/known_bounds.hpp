@@ -16,27 +16,27 @@ namespace fewmoves {
 template <class Key>
 class KnownBounds {
  public:
-  explicit KnownBounds(std::size_t memory_bytes) : allowance_(memory_bytes) {}
+  explicit KnownBounds(std::size_t memory_bytes) : budget_(memory_bytes) {}
 
   void prefetch(const Key& key) const {
     if (index_) index_->prefetch(hash_of(key));
   }
 
-  // Zero if nothing is known.
+  // Returns the state's bound, or zero if none is known.
   int bound(const Key& key) const {
     const std::uint32_t number = index_ ? slot_of(key).number : 0;
     return number ? entry(number).bound : 0;
   }
 
-  // Out of memory it starts afresh, since the latest searches are the nearest to the next.
+  // Records a bound. If memory runs out the table is emptied, since the bounds of the latest
+  // searches are the most useful to the next.
   void raise(const Key& key, int bound) {
     try {
-      if (!index_) index_.emplace(allowance_);
+      if (!index_) index_.emplace(budget_);
       index_->reserve(1);
       auto& slot = slot_of(key);
       if (!slot.number) {
-        if ((count_ + 1) / kBlockSize == blocks_.size())
-          blocks_.emplace_back(allowance_, kBlockSize);
+        if ((count_ + 1) / kBlockSize == blocks_.size()) blocks_.emplace_back(budget_, kBlockSize);
         entry(++count_) = {key, 0};
         index_->fill(slot, hash_of(key), count_);
       }
@@ -64,7 +64,7 @@ class KnownBounds {
                         [&](std::uint32_t number) { return entry(number).key == key; });
   }
 
-  Allowance allowance_;
+  MemoryBudget budget_;
   std::optional<Index> index_;
   std::vector<Block<Entry>> blocks_;
   std::uint32_t count_ = 0;

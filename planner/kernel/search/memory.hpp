@@ -1,5 +1,5 @@
-// Memory that is counted before it is taken, so that a search stops at its limit and keeps its
-// bound.
+// Memory accounting. Memory is counted before it is allocated, so that a search can stop at its
+// limit and still report its bound.
 #pragma once
 
 #include <atomic>
@@ -17,17 +17,18 @@
 
 namespace fewmoves {
 
-class Allowance {
+class MemoryBudget {
  public:
-  explicit Allowance(std::size_t limit_bytes) : limit_bytes_(limit_bytes) {}
+  explicit MemoryBudget(std::size_t limit_bytes) : limit_bytes_(limit_bytes) {}
 
-  void take(std::size_t bytes) {
+  // Counts the bytes as used, or throws std::bad_alloc if they would pass the limit.
+  void charge(std::size_t bytes) {
     if (used_bytes_.fetch_add(bytes) + bytes > limit_bytes_) {
       used_bytes_ -= bytes;
       throw std::bad_alloc();
     }
   }
-  void give_back(std::size_t bytes) { used_bytes_ -= bytes; }
+  void release(std::size_t bytes) { used_bytes_ -= bytes; }
   std::size_t used_bytes() const { return used_bytes_; }
   std::size_t limit_bytes() const { return limit_bytes_; }
 
@@ -43,7 +44,7 @@ class Pages {
   Pages() = default;
   explicit Pages(std::size_t bytes) {
 #ifdef FEWMOVES_HAS_MMAP
-    if (bytes >= kLeastMapped) {
+    if (bytes >= kMinMapped) {
       void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       if (mapped == MAP_FAILED) throw std::bad_alloc();
@@ -64,8 +65,8 @@ class Pages {
 
  private:
   static constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  // The heap may keep what is freed, and keeps it apart for each thread.
-  static constexpr std::size_t kLeastMapped = std::size_t{256} << 10;
+  // Larger blocks are mapped, since the heap may keep freed memory, separately for each thread.
+  static constexpr std::size_t kMinMapped = std::size_t{256} << 10;
 
   struct Release {
     std::size_t mapped_bytes;
@@ -81,12 +82,12 @@ class Pages {
   void* data_ = nullptr;
 };
 
-// A zeroed array of plain values, charged to an allowance for as long as it lives.
+// A zeroed array of plain values, charged to a budget for as long as it lives.
 template <class T>
 class Block {
  public:
-  Block(Allowance& allowance, std::size_t size)
-      : charge_((allowance.take(size * sizeof(T)), &allowance), Refund{size * sizeof(T)}),
+  Block(MemoryBudget& budget, std::size_t size)
+      : charge_((budget.charge(size * sizeof(T)), &budget), Refund{size * sizeof(T)}),
         pages_(size * sizeof(T)),
         size_(size) {}
 
@@ -96,10 +97,10 @@ class Block {
  private:
   struct Refund {
     std::size_t bytes;
-    void operator()(Allowance* allowance) const { allowance->give_back(bytes); }
+    void operator()(MemoryBudget* budget) const { budget->release(bytes); }
   };
 
-  std::unique_ptr<Allowance, Refund> charge_;
+  std::unique_ptr<MemoryBudget, Refund> charge_;
   Pages pages_;
   std::size_t size_;
 };

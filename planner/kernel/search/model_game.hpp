@@ -10,26 +10,28 @@ template <class Model>
 class ModelInspector : public Inspector {
  public:
   explicit ModelInspector(const typename Model::Deal& deal)
-      : model_(deal, allowance_), packer_(deal) {}
+      : model_(deal, budget_), packer_(deal) {}
 
   int bound(const Piles& position) override { return model_.bound(packer_.pack(position)); }
 
-  std::vector<Child<Piles>> children(const Piles& position, Note note, int slack) override {
+  std::vector<Child<Piles>> children(const Piles& position, PathSummary summary,
+                                     int slack) override {
     const auto key = packer_.pack(position);
     std::vector<Child<typename Model::Key>> packed;
-    model_.expand({{key, note, 0}}, model_.bound(key), std::clamp(slack, 0, kNoCostLimit), packed);
+    model_.expand({{key, summary, 0}}, model_.bound(key), std::clamp(slack, 0, kNoCostLimit),
+                  packed);
     std::vector<Child<Piles>> children;
     for (const auto& child : packed) {
       children.push_back({.key = packer_.unpack(child.key),
                           .cost = child.cost,
                           .bound = child.bound,
-                          .note = child.note});
+                          .summary = child.summary});
     }
     return children;
   }
 
  private:
-  Allowance allowance_{~std::size_t{0}};
+  MemoryBudget budget_{~std::size_t{0}};
   Model model_;
   typename Model::Packer packer_;
 };
@@ -57,8 +59,8 @@ class ModelGame : public Game {
   explicit ModelGame(typename Model::Deal deal) : deal_(std::move(deal)) {}
 
   int root_bound() const override {
-    Allowance allowance(~std::size_t{0});
-    return Model(deal_, allowance).root().bound;
+    MemoryBudget budget(~std::size_t{0});
+    return Model(deal_, budget).root().bound;
   }
   std::unique_ptr<Search> exact_search(int threads, std::size_t memory_bytes) const override {
     return std::make_unique<BestFirst<Model>>(deal_, threads, memory_bytes);

@@ -15,7 +15,7 @@ enum class Outcome { kRunning, kFound, kExhausted, kOutOfMemory };
 
 class Search {
  public:
-  explicit Search(std::size_t memory_bytes) : allowance_(memory_bytes) {}
+  explicit Search(std::size_t memory_bytes) : budget_(memory_bytes) {}
   virtual ~Search() = default;
 
   // Looks for a plan that costs at most `cost_limit`, for about `seconds` or `states` expansions.
@@ -36,22 +36,22 @@ class Search {
     return outcome_;
   }
 
-  // From now on short plans matter more than the lower bound. Only the order of the work changes.
-  virtual void hurry() {}
+  // Shifts the work from raising the lower bound to finding short plans. Only its order changes.
+  virtual void prefer_plans() {}
 
-  // No plan costs less.
+  // A cost that no plan is below.
   virtual int lower_bound() const = 0;
   virtual std::uint64_t expansions() const = 0;
   // Whether it holds a plan within the cost limit. An exact search may, long before it ends.
   virtual bool has_plan() const { return outcome_ == Outcome::kFound; }
   virtual Plan plan() = 0;
-  std::size_t memory_bytes() const { return allowance_.used_bytes(); }
+  std::size_t memory_bytes() const { return budget_.used_bytes(); }
 
  protected:
-  // A millisecond's work or so, and not much more than `most` expansions.
-  virtual void work(std::uint64_t most) = 0;
+  // Works for about a millisecond, and for not much more than `max_states` expansions.
+  virtual void work(std::uint64_t max_states) = 0;
 
-  Allowance allowance_;
+  MemoryBudget budget_;
   int cost_limit_ = kNoCostLimit;
   Outcome outcome_ = Outcome::kRunning;
 };

@@ -1,7 +1,7 @@
 // One thread's share of the states of a best-first search.
 //
 // States lie in chunks, and a chunk holds states of one cost so far, one estimate of the whole cost
-// and one handicap. So none of the three is stored with a state, and the chunks are the open list.
+// and one penalty. So none of the three is stored with a state, and the chunks are the open list.
 #pragma once
 
 #include <algorithm>
@@ -23,8 +23,8 @@ class alignas(64) Shard {
 
   struct Node {
     Key key;
-    Note note : 31;
-    Note is_superseded : 1;  // The state has since been stored again at a lower cost.
+    PathSummary summary : 31;
+    PathSummary is_superseded : 1;  // The state has since been stored again at a lower cost.
     std::uint32_t parent;
   };
   struct Arrival {
@@ -32,7 +32,7 @@ class alignas(64) Shard {
     std::uint32_t hash;
     std::int16_t cost;
     std::int16_t estimate;
-    int handicap;
+    int penalty;
   };
   // Consecutive open states of one chunk.
   struct Batch {
@@ -42,8 +42,8 @@ class alignas(64) Shard {
     int estimate;
   };
 
-  Shard(Allowance& allowance, std::uint32_t most_states)
-      : allowance_(allowance), index_(allowance), most_chunks_(most_states / kChunkSize) {
+  Shard(MemoryBudget& budget, std::uint32_t max_states)
+      : budget_(budget), index_(budget), max_chunks_(max_states / kChunkSize) {
     add_chunk(0);  // Never filled, so that no state has the number 0.
   }
 
@@ -57,9 +57,9 @@ class alignas(64) Shard {
     for (std::size_t i = 0; i < arrivals.size(); ++i) {
       if (i + 2 * kAhead < arrivals.size()) index_.prefetch(arrivals[i + 2 * kAhead].hash);
       if (i + kAhead < arrivals.size()) {
-        const Node& rival = node(index_.guess(arrivals[i + kAhead].hash));
-        __builtin_prefetch(&rival.key);
-        __builtin_prefetch(&rival.parent);
+        const Node& stored = node(index_.guess(arrivals[i + kAhead].hash));
+        __builtin_prefetch(&stored.key);
+        __builtin_prefetch(&stored.parent);
       }
       const Arrival& arrival = arrivals[i];
       auto& slot = index_.find(
@@ -72,31 +72,32 @@ class alignas(64) Shard {
     }
   }
 
-  // Takes up to `most` open states of this estimate, the nearest to a win first.
-  std::uint32_t take_by_estimate(int estimate, std::uint32_t most, std::vector<Batch>& batches) {
+  // Takes up to `max_states` open states of this estimate, the nearest to a win first.
+  std::uint32_t take_by_estimate(int estimate, std::uint32_t max_states,
+                                 std::vector<Batch>& batches) {
     std::uint32_t taken = 0;
     if (estimate >= estimate_end()) return taken;
     for (int cost = static_cast<int>(open_[estimate].size()) - 1; cost >= 0; --cost) {
-      while (taken < most && open_[estimate][cost].waiting) {
-        taken += take_from(estimate, cost, most - taken, batches);
+      while (taken < max_states && open_[estimate][cost].waiting) {
+        taken += take_from(estimate, cost, max_states - taken, batches);
       }
     }
     return taken;
   }
 
-  // Takes up to `most` open states of this cost and within the cost limit, the best-looking first.
-  std::uint32_t take_by_cost(int cost, int cost_limit, std::uint32_t most,
+  // Takes up to `max_states` open states of this cost within the cost limit, the best first.
+  std::uint32_t take_by_cost(int cost, int cost_limit, std::uint32_t max_states,
                              std::vector<Batch>& batches) {
     std::uint32_t taken = 0;
-    while (taken < most) {
-      int best = -1, best_look = 0;
+    while (taken < max_states) {
+      int best = -1, best_priority = 0;
       for (int estimate = std::min(cost_limit, estimate_end() - 1); estimate >= cost; --estimate) {
         if (cost >= std::ssize(open_[estimate]) || !open_[estimate][cost].waiting) continue;
-        const int look = kHandicapsPerCost * estimate + open_[estimate][cost].least_handicap();
-        if (best < 0 || look <= best_look) best = estimate, best_look = look;
+        const int priority = kPenaltiesPerCost * estimate + open_[estimate][cost].least_penalty();
+        if (best < 0 || priority <= best_priority) best = estimate, best_priority = priority;
       }
       if (best < 0) break;
-      taken += take_from(best, cost, most - taken, batches);
+      taken += take_from(best, cost, max_states - taken, batches);
     }
     return taken;
   }
@@ -107,7 +108,7 @@ class alignas(64) Shard {
     for (const Chunk& chunk : chunks_) visit(std::span(chunk.nodes, chunk.closed), chunk.cost);
   }
 
-  // No state of this estimate or above has been stored.
+  // One more than the highest estimate of any stored state.
   int estimate_end() const { return static_cast<int>(open_.size()); }
 
  private:
@@ -125,10 +126,10 @@ class alignas(64) Shard {
   };
   // The open states of one estimate and one cost.
   struct Bucket {
-    std::vector<Queue> by_handicap;
-    std::uint64_t waiting = 0;  // The handicaps whose queues hold any.
+    std::vector<Queue> by_penalty;
+    std::uint64_t waiting = 0;  // The penalties whose queues hold any.
 
-    int least_handicap() const { return std::countr_zero(waiting); }
+    int least_penalty() const { return std::countr_zero(waiting); }
   };
 
   template <class T>
@@ -139,26 +140,27 @@ class alignas(64) Shard {
 
   std::uint32_t append(const Arrival& arrival) {
     Bucket& bucket = grown_to(grown_to(open_, arrival.estimate), arrival.cost);
-    Queue& queue = grown_to(bucket.by_handicap, arrival.handicap);
+    Queue& queue = grown_to(bucket.by_penalty, arrival.penalty);
     if (!queue.last) {
       queue.first = queue.last = add_chunk(arrival.cost);
     } else if (chunks_[queue.last].size == kChunkSize) {
       const std::uint32_t added = add_chunk(arrival.cost);
       queue.last = chunks_[queue.last].next = added;
     }
-    bucket.waiting |= std::uint64_t{1} << arrival.handicap;
+    bucket.waiting |= std::uint64_t{1} << arrival.penalty;
     Chunk& chunk = chunks_[queue.last];
     chunk.nodes[chunk.size] = arrival.node;
     return queue.last * kChunkSize + chunk.size++;
   }
 
-  // Takes one batch of the bucket's least handicap.
-  std::uint32_t take_from(int estimate, int cost, std::uint32_t most, std::vector<Batch>& batches) {
+  // Takes one batch of the bucket's least penalty.
+  std::uint32_t take_from(int estimate, int cost, std::uint32_t max_states,
+                          std::vector<Batch>& batches) {
     Bucket& bucket = open_[estimate][cost];
-    Queue& queue = bucket.by_handicap[bucket.least_handicap()];
+    Queue& queue = bucket.by_penalty[bucket.least_penalty()];
     if (chunks_[queue.first].closed == kChunkSize) queue.first = chunks_[queue.first].next;
     Chunk& chunk = chunks_[queue.first];
-    const auto count = std::min<std::uint32_t>(most, chunk.size - chunk.closed);
+    const auto count = std::min<std::uint32_t>(max_states, chunk.size - chunk.closed);
     batches.push_back({queue.first * kChunkSize + chunk.closed, count, cost, estimate});
     chunk.closed += count;
     if (chunk.closed == chunk.size && !chunk.next) bucket.waiting &= bucket.waiting - 1;
@@ -166,13 +168,13 @@ class alignas(64) Shard {
   }
 
   std::uint32_t add_chunk(std::int16_t cost) {
-    if (chunks_.size() >= most_chunks_) throw std::bad_alloc();
+    if (chunks_.size() >= max_chunks_) throw std::bad_alloc();
     if (blocks_.empty() || block_used_ == blocks_.back().size()) {
       // Small at first, as most searches are; later a few huge pages at a time.
-      constexpr std::size_t kMostChunks = (std::size_t{6} << 20) / sizeof(Node) / kChunkSize;
-      const std::size_t chunks = blocks_.size() < 8 ? 256 : kMostChunks;
-      allowance_.take(chunks * 2 * sizeof(Chunk));
-      blocks_.emplace_back(allowance_, chunks * kChunkSize);
+      constexpr std::size_t kMaxChunks = (std::size_t{6} << 20) / sizeof(Node) / kChunkSize;
+      const std::size_t chunks = blocks_.size() < 8 ? 256 : kMaxChunks;
+      budget_.charge(chunks * 2 * sizeof(Chunk));
+      blocks_.emplace_back(budget_, chunks * kChunkSize);
       block_used_ = 0;
     }
     chunks_.push_back({&blocks_.back()[block_used_], cost});
@@ -180,9 +182,9 @@ class alignas(64) Shard {
     return static_cast<std::uint32_t>(chunks_.size() - 1);
   }
 
-  Allowance& allowance_;
+  MemoryBudget& budget_;
   Index index_;
-  std::size_t most_chunks_;
+  std::size_t max_chunks_;
   std::vector<Block<Node>> blocks_;
   std::size_t block_used_ = 0;
   std::vector<Chunk> chunks_;

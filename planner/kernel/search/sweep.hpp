@@ -1,4 +1,4 @@
-// The pace of the sweeps, by which the exact search finds short plans long before it proves them.
+// The schedule of the sweeps, by which the exact search finds short plans before it proves them.
 //
 // A sweep goes through the costs from 0 up, and expands the few best-looking open states of each,
 // as a beam would. But it starts from all that the search has stored, and most of what it expands
@@ -11,8 +11,7 @@
 #include <vector>
 
 namespace fewmoves {
-
-struct Pace {
+struct SweepSettings {
   int percent_of_work;
   // A sweep has one place at each cost for this many states expanded so far.
   int states_per_place;
@@ -20,44 +19,45 @@ struct Pace {
   int rounds_per_cost;
 };
 
-constexpr Pace kPaceOfProof{50, 100, 3};
-constexpr Pace kPaceOfHurry{95, 400, 8};
+constexpr SweepSettings kSweepsForProof{50, 100, 3};
+constexpr SweepSettings kSweepsForPlans{95, 400, 8};
 
 class Sweep {
  public:
-  explicit Sweep(Pace pace) : pace_(pace) {}
+  explicit Sweep(SweepSettings settings) : settings_(settings) {}
 
   bool is_due(std::uint64_t all_expansions) const {
-    return 100 * swept_ < pace_.percent_of_work * all_expansions;
+    return 100 * swept_ < settings_.percent_of_work * all_expansions;
   }
   int cost() const { return cost_; }
-  std::uint32_t round_size() const { return (width_ - 1) / pace_.rounds_per_cost + 1; }
+  std::uint32_t round_size() const { return (width_ - 1) / settings_.rounds_per_cost + 1; }
 
-  void note_round(std::uint32_t taken, int cost_limit, std::uint64_t all_expansions) {
+  void record_round(std::uint32_t taken, int cost_limit, std::uint64_t all_expansions) {
     swept_ += taken;
     swept_at_cost_ += taken;
     if (taken && swept_at_cost_ < width_) return;
     swept_at_cost_ = 0;
     if (++cost_ <= cost_limit) return;
     cost_ = 0;
-    width_ = std::max<std::uint32_t>(kLeastWidth, all_expansions / pace_.states_per_place);
+    width_ = std::max<std::uint32_t>(kMinWidth, all_expansions / settings_.states_per_place);
   }
 
  private:
-  static constexpr std::uint32_t kLeastWidth = 8;
+  static constexpr std::uint32_t kMinWidth = 8;
 
-  Pace pace_;
+  SweepSettings settings_;
   std::uint64_t swept_ = 0;
   std::uint32_t swept_at_cost_ = 0;
-  std::uint32_t width_ = kLeastWidth;
+  std::uint32_t width_ = kMinWidth;
   int cost_ = 0;
 };
 
-// States of one kind tend to share one fate, so each doubling of their number adds to the handicap.
+// Gives a state a penalty that grows with each doubling of the number of similar states seen, as
+// those tend to win or lose together.
 class Crowding {
  public:
-  int handicap(std::uint64_t kind) {
-    std::uint8_t& alike = seen_[kind >> (64 - kBits)];
+  int penalty(std::uint64_t similarity_hash) {
+    std::uint8_t& alike = seen_[similarity_hash >> (64 - kBits)];
     const unsigned before = alike;
     alike += alike < 255;
     return static_cast<int>(std::bit_width(before * before)) * 3 / 8;

@@ -23,7 +23,7 @@ class StagedBeam : public Search {
   Plan plan() override {
     Plan plan;
     for (std::uint32_t link = won_; link; link = trail_[link].previous) {
-      plan.push_back(trail_[link].move.spelled());
+      plan.push_back(trail_[link].move.encoded());
     }
     std::reverse(plan.begin(), plan.end());
     return plan;
@@ -68,7 +68,7 @@ class StagedBeam : public Search {
   }
 
   void start() {
-    allowance_.take(width_ * (8 * sizeof(State) + 64 * sizeof(Candidate)));
+    budget_.charge(width_ * (8 * sizeof(State) + 64 * sizeof(Candidate)));
     trail_.emplace_back();
     dealt_.push_back({Position(deal_), 0, 0, 0});
     start_next_stage();
@@ -79,7 +79,7 @@ class StagedBeam : public Search {
     layer_.clear();
     next_ = idle_layers_ = 0;
     best_score_ = dealt_cutoff_ = 1 << 30;
-    seen_.emplace(allowance_);
+    seen_.emplace(budget_);
     for (State& state : std::exchange(dealt_, {})) {
       if (is_new(state.position)) admit(state, layer_);
     }
@@ -89,7 +89,7 @@ class StagedBeam : public Search {
   void propose(std::size_t index) {
     const State& state = layer_[index];
     int first_empty = 0;
-    while (first_empty < kMostColumns && state.position.height(first_empty)) ++first_empty;
+    while (first_empty < kMaxColumns && state.position.height(first_empty)) ++first_empty;
     state.position.for_each_move(deal_, [&](const Move& move) {
       if (!move.cost()) return;
       const bool is_whole_column = move.cards == state.position.height(move.source);
@@ -120,7 +120,8 @@ class StagedBeam : public Search {
     next_ = 0;
   }
 
-  // Removes finished runs at once, unless too few cards would be left to deal on.
+  // Scores the state and adds it to the layer. Finished runs are removed first, unless too few
+  // cards would be left to deal on.
   void admit(State& state, std::vector<State>& layer) {
     Position& position = state.position;
     const int columns = static_cast<int>(deal_.columns.size());
@@ -144,9 +145,10 @@ class StagedBeam : public Search {
     layer.push_back(state);
   }
 
-  // Fills each empty column in the least harmful way, as the rules demand before a deal.
+  // Offers the state, with the next row dealt, to the next stage. The rules demand that each empty
+  // column is filled first, which is done in the least harmful way.
   void try_dealing(State state) {
-    std::array<Move, kMostColumns + 1> moves;
+    std::array<Move, kMaxColumns + 1> moves;
     int count = 0;
     for (int column = 0; column < std::ssize(deal_.columns); ++column) {
       if (state.position.height(column)) continue;
@@ -173,7 +175,7 @@ class StagedBeam : public Search {
 
   // Half of what the best move from each column would gain.
   int prospect(const Position& position) const {
-    int gains[kMostColumns] = {}, total = 0;
+    int gains[kMaxColumns] = {}, total = 0;
     position.for_each_move(deal_, [&](const Move& move) {
       if (move.cost())
         gains[move.source] = std::max(gains[move.source], -disorder_.change(position, move));
@@ -195,16 +197,17 @@ class StagedBeam : public Search {
   }
 
   void record(State& state, const Move& move) {
-    if (trail_.size() == trail_.capacity()) allowance_.take(2 * trail_.size() * sizeof(Link));
+    if (trail_.size() == trail_.capacity()) budget_.charge(2 * trail_.size() * sizeof(Link));
     trail_.push_back({state.link, move});
     state.link = static_cast<std::uint32_t>(trail_.size() - 1);
     state.cost += move.cost();
   }
 
-  // A hash is enough here: a collision can cost a plan, but never forge one.
+  // Marks the position as seen, and returns whether it was new. A hash is enough here: a collision
+  // can lose a plan, but never make a false one.
   bool is_new(const Position& position) {
     std::uint64_t hash = 0;
-    for (int column = 0; column < kMostColumns; ++column) {
+    for (int column = 0; column < kMaxColumns; ++column) {
       std::uint64_t part = position.rows_left() ? column + 1 : 0;
       for (int i = 0; i < position.height(column); ++i)
         part = part * 0x100000001B3 + position.cards(column)[i] + 1;

@@ -29,7 +29,7 @@ class Disorder {
 
   int of(const Position& position) const {
     int total = position.size() / ranks_ * kRun;
-    for (int column = 0; column < kMostColumns; ++column) {
+    for (int column = 0; column < kMaxColumns; ++column) {
       Card below = kFloor;
       for (int i = 0; i < position.height(column); ++i) {
         total += of(position.cards(column)[i], below);
@@ -48,7 +48,7 @@ class Disorder {
            of(source[start], start ? source[start - 1] : kFloor);
   }
 
-  // What a move must be worth.
+  // The penalty for each move made.
   static constexpr int kMove = 2;
 
  private:

@@ -9,8 +9,8 @@
 
 namespace fewmoves::spider {
 
-constexpr int kMostColumns = 10;
-constexpr int kMostCards = 104;
+constexpr int kMaxColumns = 10;
+constexpr int kMaxCards = 104;
 // As a source and as a target.
 constexpr int kStock = 10;
 constexpr int kRemoved = 11;

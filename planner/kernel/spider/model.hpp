@@ -14,9 +14,9 @@ class Model {
   using Key = Position;
   using Packer = spider::Packer;
 
-  static constexpr bool kHasHandicaps = false;
+  static constexpr bool kHasPenalties = false;
 
-  Model(const Deal& deal, Allowance&, int = 1) : deal_(deal) {}
+  Model(const Deal& deal, MemoryBudget&, int = 1) : deal_(deal) {}
 
   Child<Key> root() const { return child(Position(deal_), 0); }
   int bound(const Key& position) const {
@@ -29,7 +29,7 @@ class Model {
     for (const auto& parent : parents) {
       parent.key.for_each_move(deal_, [&](const Move& move) {
         auto next = after(parent.key, move);
-        next.parent = parent.name;
+        next.parent = parent.id;
         if (next.cost + next.bound <= bound + slack) children.push_back(next);
       });
     }
@@ -46,7 +46,7 @@ class Model {
       });
       if (!found.source && !found.cards) throw std::logic_error("a stored move cannot be repeated");
       position.make(deal_, found);
-      plan.push_back(found.spelled());
+      plan.push_back(found.encoded());
     }
     return plan;
   }

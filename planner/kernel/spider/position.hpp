@@ -24,7 +24,7 @@ struct Move {
   std::uint8_t cards;
 
   int cost() const { return source != kStock && target != kRemoved; }
-  std::pair<int, int> spelled() const { return {source, target + 16 * cards}; }
+  std::pair<int, int> encoded() const { return {source, target + 16 * cards}; }
 };
 
 // The columns lie end to end, and unused bytes are zero, so positions compare as plain memory.
@@ -35,7 +35,7 @@ class Position {
       : cards_{},
         starts_{},
         rows_left_(static_cast<std::uint8_t>(deal.stock.size() / deal.columns.size())) {
-    for (int column = 0, size = 0; column < kMostColumns; ++column) {
+    for (int column = 0, size = 0; column < kMaxColumns; ++column) {
       for (int i = 0; column < std::ssize(deal.columns) && i < std::ssize(deal.columns[column]);
            ++i) {
         cards_[size++] = deal.columns[column][i] | (i < deal.face_down[column] ? kFaceDown : 0);
@@ -54,7 +54,7 @@ class Position {
 
   int height(int column) const { return starts_[column + 1] - starts_[column]; }
   const Card* cards(int column) const { return &cards_[starts_[column]]; }
-  int size() const { return starts_[kMostColumns]; }
+  int size() const { return starts_[kMaxColumns]; }
   int rows_left() const { return rows_left_; }
   bool is_won() const { return !size() && !rows_left_; }
 
@@ -73,7 +73,7 @@ class Position {
     const auto move = [&](int source, int target, int count) {
       visit(Move{Card(source), Card(target), Card(count)});
     };
-    int ends[kMostColumns];
+    int ends[kMaxColumns];
     bool can_deal = rows_left_;
     for (int column = 0; column < columns; ++column) {
       ends[column] = height(column) ? rank_of(cards(column)[height(column) - 1]) : -1;
@@ -109,7 +109,7 @@ class Position {
     std::memcpy(run, &cards_[start], move.cards);
     std::memmove(&cards_[start], cards_.data() + end, size() - end);
     std::memset(&cards_[size() - move.cards], 0, move.cards);
-    for (int column = move.source; column < kMostColumns; ++column)
+    for (int column = move.source; column < kMaxColumns; ++column)
       starts_[column + 1] -= move.cards;
     if (height(move.source)) cards_[start - 1] %= kFaceDown;
     if (move.target != kRemoved) push(move.target, run, move.cards);
@@ -120,19 +120,19 @@ class Position {
   // come, and must keep its place.
   Position with_columns_sorted(int columns) const {
     if (rows_left_) return *this;
-    std::array<int, kMostColumns> order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+    std::array<int, kMaxColumns> order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
     const auto is_before = [&](int left, int right) {
       return std::lexicographical_compare(cards(left), cards(left) + height(left), cards(right),
                                           cards(right) + height(right));
     };
     // Only two columns are out of place after a move, which suits an insertion sort.
-    for (int end = 1; end < std::min(columns, kMostColumns); ++end) {
+    for (int end = 1; end < std::min(columns, kMaxColumns); ++end) {
       for (int i = end; i > 0 && is_before(order[i], order[i - 1]); --i) {
         std::swap(order[i], order[i - 1]);
       }
     }
     Position sorted = *this;
-    for (int column = 0; column < kMostColumns; ++column) {
+    for (int column = 0; column < kMaxColumns; ++column) {
       std::copy_n(cards(order[column]), height(order[column]),
                   &sorted.cards_[sorted.starts_[column]]);
       sorted.starts_[column + 1] = sorted.starts_[column] + height(order[column]);
@@ -149,7 +149,7 @@ class Position {
   // count is zero at a win, it is both consistent and admissible.
   int unlinked_cards(int ranks) const {
     int count = 0;
-    for (int column = 0; column < kMostColumns; ++column) {
+    for (int column = 0; column < kMaxColumns; ++column) {
       const Card* pile = cards(column);
       for (int i = 0; i < height(column); ++i) {
         count += rank_of(pile[i]) + 1 != ranks && !(i && is_linked(pile[i], pile[i - 1]));
@@ -163,12 +163,12 @@ class Position {
     const int end = starts_[column + 1];
     std::memmove(cards_.data() + end + count, cards_.data() + end, size() - end);
     std::memcpy(&cards_[end], run, count);
-    for (; column < kMostColumns; ++column) starts_[column + 1] += count;
+    for (; column < kMaxColumns; ++column) starts_[column + 1] += count;
   }
 
   // Spare bytes let an empty last column have an address.
-  std::array<Card, kMostCards + 4> cards_;
-  std::array<std::uint8_t, kMostColumns + 1> starts_;
+  std::array<Card, kMaxCards + 4> cards_;
+  std::array<std::uint8_t, kMaxColumns + 1> starts_;
   std::uint8_t rows_left_;
 };
 

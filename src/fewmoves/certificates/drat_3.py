@@ -112,7 +112,7 @@ class DratProof:
                     if author == solver:
                         done += (count := checker.read(piece))
                     else:
-                        count = checker.overhear(piece, MAX_SHARED_LITERALS)
+                        count = checker.import_shared(piece, MAX_SHARED_LITERALS)
                     piece = piece[count:]
             checker.finish(ruling_out(self._cubes_by_solver[solver]))
         except ValueError as fault:

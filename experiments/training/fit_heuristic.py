@@ -7,6 +7,7 @@ are Microsoft's from 1,000,001 on, which no benchmark uses. Rebuild the kernel a
 
 import argparse
 import os
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, islice
@@ -16,24 +17,23 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
-from common import cpu_seconds, header, row
 from numpy.typing import NDArray
 
 import fewmoves
 from fewmoves.planner import _kernel
 
 Floats = NDArray[np.float32]
-# By layer, position and number, as the kernel's `lessons` gives them. The winner comes first.
-Lessons = NDArray[np.int16]
+# Indexed by layer, position and number, as the kernel gives them. The winner comes first.
+Samples = NDArray[np.int16]
 
 SHAPE = _kernel.NETWORK_SHAPE
 FEATURES, UNITS = SHAPE["features"], SHAPE["units"]
-WEIGHTS = Path(__file__).parents[1] / "planner/kernel/freecell/weights.inc"
+WEIGHTS = Path(__file__).parents[2] / "planner/kernel/freecell/weights.inc"
 FIRST_DEAL = 1_000_001
-RIVALS = 5
+NEGATIVES = 5
 LAYERS_PER_BATCH = 128
-# A position whose promise is this much lower is e times as likely to be the winner.
-PROMISE_PER_NAT = 48
+# A position whose score is this much lower is e times as likely to be the winner.
+SCORE_PER_NAT = 48
 # The cells, whether columns build in suit, and whether runs move. Deals take these in turn.
 VARIANTS = [
     *[(4, False, False)] * 13,
@@ -48,7 +48,7 @@ VARIANTS = [
 class Round:
     deals: int
     width: int
-    # It learns from the lessons of this many rounds, the latest ones, in this many passes.
+    # It learns from the samples of this many rounds, the latest ones, in this many passes.
     rounds_used: int
     passes: int
     rate: float
@@ -64,20 +64,20 @@ ROUNDS = [
 class Network:
     def __init__(self, generator: np.random.Generator) -> None:
         self.inputs = generator.normal(0, 0.05, (FEATURES, UNITS)).astype(np.float32)
-        # In nats. They start at zero, so that the first beam has only the rough promise.
+        # In nats. They start at zero, so that the first beam has only the rough score.
         self.outputs = np.zeros(UNITS, np.float32)
 
     def integers(self) -> NDArray[np.int16]:
         inputs = self.inputs * SHAPE["input_scale"]
-        outputs = self.outputs * PROMISE_PER_NAT * SHAPE["output_scale"]
+        outputs = self.outputs * SCORE_PER_NAT * SHAPE["output_scale"]
         return np.vstack([inputs, outputs]).round().astype(np.int16)
 
-    def loss_and_gradients(self, batch: Lessons) -> tuple[float, list[Floats]]:
+    def loss_and_gradients(self, batch: Samples) -> tuple[float, list[Floats]]:
         """The loss is the cross entropy of picking each layer's winner."""
         rows = batch.reshape(-1, batch.shape[-1])
         present = feature_counts(rows[:, 1:])
         units = np.maximum(present @ self.inputs, 0)
-        scores = -(units @ self.outputs + rows[:, 0] / np.float32(PROMISE_PER_NAT))
+        scores = -(units @ self.outputs + rows[:, 0] / np.float32(SCORE_PER_NAT))
         scores = scores.reshape(len(batch), -1)
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
@@ -95,26 +95,30 @@ def feature_counts(features: NDArray[np.int16]) -> Floats:
     return counts.reshape(-1, padded)[:, :FEATURES].astype(np.float32)
 
 
-def play(network: Network, numbers: Iterator[int], width: int) -> Lessons:
+def play(network: Network, numbers: Iterator[int], width: int) -> Samples:
     weights = network.integers().tobytes()
     rows = b"".join(
-        _kernel.lessons(
-            fewmoves.deal(number).columns, *VARIANTS[number % len(VARIANTS)], weights, width, RIVALS
+        _kernel.training_samples(
+            fewmoves.deal(number).columns,
+            *VARIANTS[number % len(VARIANTS)],
+            weights,
+            width,
+            NEGATIVES,
         )
         for number in numbers
     )
-    return np.frombuffer(rows, np.int16).reshape(-1, 1 + RIVALS, 1 + SHAPE["most_present"])
+    return np.frombuffer(rows, np.int16).reshape(-1, 1 + NEGATIVES, 1 + SHAPE["max_present"])
 
 
-def learn(network: Network, lessons: Lessons, plan: Round, generator: np.random.Generator) -> float:
+def learn(network: Network, samples: Samples, plan: Round, generator: np.random.Generator) -> float:
     """Adam with weight decay, at a rate that falls to zero. Returns the loss of the last tenth."""
-    order = np.concatenate([generator.permutation(len(lessons)) for _ in range(plan.passes)])
+    order = np.concatenate([generator.permutation(len(samples)) for _ in range(plan.passes)])
     batches = np.array_split(order, len(order) // LAYERS_PER_BATCH)
     weights = [network.inputs, network.outputs]
     means, squares = ([np.zeros_like(array) for array in weights] for _ in range(2))
     losses = []
     for step, batch in enumerate(batches, 1):
-        loss, gradients = network.loss_and_gradients(lessons[batch])
+        loss, gradients = network.loss_and_gradients(samples[batch])
         losses.append(loss)
         rate = plan.rate * min(step / 100, 1 - step / len(batches))
         for array, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
@@ -129,7 +133,7 @@ def learn(network: Network, lessons: Lessons, plan: Round, generator: np.random.
 def write(network: Network, path: Path) -> None:
     *inputs, outputs = (",".join(map(str, numbers)) for numbers in network.integers())
     lines = [
-        "// Written by experiments/fit_promise.py: a line for each feature, and then the outputs.",
+        "// Written by fit_heuristic.py: a line for each feature, and then the outputs.",
         "{",
         *(f"{{{numbers}}}," for numbers in inputs),
         "},",
@@ -144,12 +148,15 @@ def main() -> None:
     options = parser.parse_args()
     generator = np.random.default_rng(1)
     network, numbers = Network(generator), count(FIRST_DEAL)
-    played: list[Lessons] = []
-    header("Deals", "Width", "Layers", "Loss", "CPU s so far")
+    played: list[Samples] = []
     for plan in ROUNDS:
         played.append(play(network, islice(numbers, plan.deals), plan.width))
         loss = learn(network, np.concatenate(played[-plan.rounds_used :]), plan, generator)
-        row(plan.deals, plan.width, len(played[-1]), loss, cpu_seconds())
+        print(
+            f"{plan.deals} deals at width {plan.width}: {len(played[-1])} layers, "
+            f"loss {loss:.2f}, {time.process_time():.0f} CPU s so far",
+            flush=True,
+        )
         write(network, options.out)
 
 

@@ -1,7 +1,8 @@
-// How the searches rank positions of equal cost: a guess at the detours still to come, in 64ths.
+// The heuristic score, by which the searches rank positions of equal cost: a guess at the detours
+// still to come, in 64ths.
 //
-// A rough promise is linear. A careful one adds the output of a small network, whose weights
-// experiments/fit_promise.py fits. They never touch a proof.
+// A rough score is linear. A full one adds the output of a small network, whose weights
+// experiments/training/fit_heuristic.py fits. No proof depends on either.
 #pragma once
 
 #include <cstring>
@@ -21,13 +22,13 @@ inline int cell_wait(const Position& position) {
   return wait;
 }
 
-// Quick enough for every child, as it needs no layout.
-inline int rough_promise(const Position& position, Cards exposed, int bound) {
+// The linear score. It needs no layout, so it is quick enough for every child.
+inline int rough_score(const Position& position, Cards exposed, int bound) {
   return kDetour * bound + 28 * count(position.in_cells()) + 3 * cell_wait(position) +
          52 * count(exposed) - 10 * count(position.home());
 }
 
-constexpr int kLeastRoughPromise = -10 * kCardCount;
+constexpr int kMinRoughScore = -10 * kCardCount;
 
 // One layer of rectified units, in integers so that every machine finds the same plan.
 struct Network {

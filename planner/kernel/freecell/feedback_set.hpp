@@ -1,24 +1,24 @@
-// Breaks the circles in which doubtful cards block each other, by branch and bound. It is slower
-// than the lattice, but can charge one move for a group of cards.
+// Finds the size of a minimum feedback vertex set of the graph in which doubtful cards block each
+// other, by branch and bound. It is slower than the lattice, but can count a group of cards as one.
 #pragma once
 
 #include "freecell/cards.hpp"
 
 namespace fewmoves::freecell {
 
-class Circles {
+class FeedbackSet {
  public:
   // `groups` gives, for each card, the cards that one move frees with it; by default none.
-  [[gnu::noinline]] Circles(const CardSets& blocks, Cards doubtful,
-                            const CardSets* groups = nullptr)
+  [[gnu::noinline]] FeedbackSet(const CardSets& blocks, Cards doubtful,
+                                const CardSets* groups = nullptr)
       : doubtful_(doubtful), groups_(groups) {
     for (int card : Each{doubtful}) {
       for (int blocked : Each{blocks[card] & doubtful}) blockers_[blocked] |= only(card);
     }
   }
 
-  // The fewest moves that break all circles, known to be at least `least`; or `most` if less.
-  int count_breakers(int least, int most) const {
+  // The fewest moves that break all cycles, known to be at least `least`; or `most` if less.
+  int min_size(int least, int most) const {
     while (least < most && !can_clear(doubtful_, least)) ++least;
     return least;
   }
@@ -37,7 +37,8 @@ class Circles {
     return cards;
   }
 
-  // Some suit's lowest stuck card goes home first, and all its blockers pay: so try each suit.
+  // Whether so many moves can break all cycles. Some suit's lowest stuck card goes home first, and
+  // all its blockers pay, so each suit is tried.
   [[gnu::noinline]] bool can_clear(Cards cards, int moves) const {
     const Cards stuck = stuck_among(cards);
     if (!stuck) return true;
@@ -59,7 +60,7 @@ class Circles {
     return false;
   }
 
-  // Paying for a subset first loses nothing: the rest can still be paid for next.
+  // Whether another suit's blockers are a subset of this one's. To move those first loses nothing.
   static bool has_cheaper_start(const Cards (&payers)[4], int suit) {
     bool found = false;
     for (int other = 0; other < 4; ++other) {

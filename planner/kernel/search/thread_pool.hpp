@@ -1,4 +1,4 @@
-// Threads that run one job each in lockstep with their caller.
+// A fork-join thread pool: all its threads run the same job, and the caller is thread 0.
 #pragma once
 
 #include <algorithm>
@@ -13,35 +13,35 @@
 
 namespace fewmoves {
 
-class Team {
+class ThreadPool {
  public:
   // What a thread holds beside its states: its stack, its heap and the children on their way.
   static constexpr std::size_t kBytesPerThread = std::size_t{1} << 20;
 
-  // As many of the wanted threads as leave most of the memory for states.
+  // Returns `wanted`, or fewer if so many threads would take over an eighth of the memory.
   static int affordable(int wanted, std::size_t memory_bytes) {
     return static_cast<int>(
         std::clamp<std::size_t>(memory_bytes / (8 * kBytesPerThread), 1, wanted));
   }
 
-  explicit Team(int size) : failures_(size) {
+  explicit ThreadPool(int size) : failures_(size) {
     try {
-      for (int member = 1; member < size; ++member) {
-        threads_.emplace_back([this, member] { serve(member); });
+      for (int thread = 1; thread < size; ++thread) {
+        threads_.emplace_back([this, thread] { serve(thread); });
       }
     } catch (...) {
-      disband();
+      stop();
       throw;
     }
   }
-  ~Team() { disband(); }
+  ~ThreadPool() { stop(); }
 
-  // Calls job(member) for every member, and returns once all have finished.
+  // Calls job(thread) on every thread, and returns once all have finished.
   void run(const std::function<void(int)>& job) {
     job_ = &job;
     working_ = static_cast<int>(threads_.size());
-    announce([&] { ++round_; });
-    attempt(0);
+    notify([&] { ++round_; });
+    run_job(0);
     await([&] { return working_ == 0; });
     for (auto& failure : failures_) {
       if (failure) std::rethrow_exception(std::exchange(failure, nullptr));
@@ -49,37 +49,37 @@ class Team {
   }
 
  private:
-  void serve(int member) {
+  void serve(int thread) {
     for (unsigned done = 0;; ++done) {
       await([&] { return round_ != done; });
       if (!job_) return;
-      attempt(member);
-      announce([&] { --working_; });
+      run_job(thread);
+      notify([&] { --working_; });
     }
   }
 
-  void attempt(int member) {
+  void run_job(int thread) {
     try {
-      (*job_)(member);
+      (*job_)(thread);
     } catch (...) {
-      failures_[member] = std::current_exception();
+      failures_[thread] = std::current_exception();
     }
   }
 
-  void disband() {
+  void stop() {
     job_ = nullptr;
-    announce([&] { ++round_; });
+    notify([&] { ++round_; });
     for (auto& thread : threads_) thread.join();
   }
 
   template <class Change>
-  void announce(Change change) {
+  void notify(Change change) {
     std::lock_guard lock(mutex_);
     change();
     changed_.notify_all();
   }
 
-  // Rounds are shorter than a sleep and a wake-up, so poll for a moment first.
+  // Waits until ready() holds. It polls first, since most rounds are shorter than a wake-up.
   template <class Ready>
   void await(Ready ready) {
     for (int poll = 0; poll < 400; ++poll) {
