@@ -4,7 +4,7 @@ BIN := .venv/bin
 NATIVE := $(shell find planner/kernel verify -name '*.?pp')
 WEIGHTS := planner/kernel/freecell/weights.inc
 
-.PHONY: solve install test lint
+.PHONY: solve install test lint lean
 
 solve: install
 	$(BIN)/fewmoves solve $(DEAL)
@@ -29,3 +29,6 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror $(NATIVE)
+
+lean:
+	@sh verify/lean/build.sh

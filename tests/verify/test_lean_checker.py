@@ -1,0 +1,133 @@
+"""The program in verify/lean/. Its theorem says that it accepts no false claim. These tests add
+that it accepts true ones, and cover what the theorem leaves out: its reading and printing."""
+
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+from oracle import middling_board, optimum, small_freecell
+
+import fewmoves
+from fewmoves.certificates.board_text import write_board
+
+pytestmark = pytest.mark.peers
+
+ROOT = Path(__file__).parents[2]
+CHECKER = ROOT / "verify" / "lean" / ".lake" / "build" / "bin" / "checker"
+FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
+
+# The king lies on the queen, so the bound alone proves that it takes a detour.
+CLAIM = """\
+lower_bound 3
+ranks 13
+builds_in_suit 0
+kings_only 0
+cells 2
+columns 2
+in_cells
+column QS KS
+column
+plan 1B 1F BF
+"""
+
+
+@pytest.fixture
+def run_checker(tmp_path):
+    assert CHECKER.exists(), "build it with `make lean`"
+
+    def run(claim, members=b""):
+        (tmp_path / "claim.txt").write_text(claim)
+        (tmp_path / "members.bin").write_bytes(members)
+        command = [CHECKER, tmp_path / "claim.txt", tmp_path / "members.bin"]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    return run
+
+
+def certified(board, folder):
+    """The search's result, and its certificate's claim and members."""
+    result = fewmoves.solve(board, engine="search", certificate=folder / "proof.cert")
+    fewmoves.unpack_certificate(folder / "proof.cert", folder)
+    return result, (folder / "claim.txt").read_text(), (folder / "members.bin").read_bytes()
+
+
+def with_bound(claim, bound):
+    """It drops the plan, so that only the members can refute the bound."""
+    lines = [line for line in claim.splitlines()[1:] if not line.startswith("plan")]
+    return "\n".join([f"lower_bound {bound}", *lines])
+
+
+@pytest.mark.parametrize("seed", range(90))
+def test_true_claims_pass_and_stronger_ones_fail(run_checker, tmp_path, seed):
+    is_small = seed < 60
+    board = small_freecell(seed, FAMILY[seed % 6]) if is_small else middling_board(seed)
+    result, claim, members = certified(board, tmp_path)
+    length = optimum(board) if is_small else result.upper_bound
+    done = run_checker(claim, members)
+    assert done.returncode == 0, done.stdout
+    columns = write_board(board).splitlines()[2:]
+    assert done.stdout.splitlines()[2 : 2 + len(columns)] == columns
+    if length is None:
+        assert done.stdout.endswith("Valid: there is no solution.\n")
+        return
+    assert done.stdout.endswith(f"Valid: every solution has at least {length} moves.\n")
+    for false_bound in (length + 1, -1):
+        assert run_checker(with_bound(claim, false_bound), members).returncode == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_set_with_its_last_member_gone_or_cut_off_fails(run_checker, tmp_path, seed):
+    _, claim, members = certified(fewmoves.deal(seed + 1, ranks=8, columns=5, cells=2), tmp_path)
+    assert "neither the set nor the bound covers" in run_checker(claim, members[:-6]).stdout
+    assert "is cut off" in run_checker(claim, members[:-1]).stdout
+    noise = random.Random(seed).randbytes(5) + b"\0"
+    assert "not a legal move from an earlier member" in run_checker(claim, members + noise).stdout
+
+
+def test_it_prints_the_board_the_rules_and_the_statement(run_checker):
+    assert run_checker(CLAIM).stdout.splitlines() == [
+        "Foundations: H-K C-K D-K S-J",
+        "Freecells: - -",
+        ": QS KS",
+        ":",
+        "Rules: 13 ranks, one card a move, columns build in alternating colours, "
+        "and any card may fill an empty one.",
+        "Valid: the plan wins in 3 moves.",
+        "Valid: every solution has at least 3 moves.",
+    ]
+    seahaven = CLAIM.replace("suit 0", "suit 1").replace("only 0", "only 1")
+    assert "build in suit, and only the highest rank may" in run_checker(seahaven).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "message"),
+    [
+        ("1B 1F BF", "1B 1F", 1, "the plan does not win"),
+        ("1B 1F BF", "1F 1F", 1, "the plan does not win"),
+        ("1B 1F BF", "1C 1F CF", 1, "the plan does not win"),
+        ("QS KS", "JS KS", 1, "not a position"),
+        ("QS KS", "KS KS", 1, "not a position"),
+        ("ranks 13", "ranks 12", 1, "not a position"),
+        ("ranks 13", "ranks 99999999999", 1, "not a position"),
+        ("1B 1F BF", "1Bx2", 2, "is not a claim"),
+        ("QS KS", "QS KX", 2, "is not a claim"),
+        ("in_cells", "in_cells KC KD KH", 2, "is not a claim"),
+        ("cells 2", "cells 99999999999", 2, "is not a claim"),
+        ("columns 2", "columns 1", 2, "is not a claim"),
+        ("columns 2", "columns 3", 2, "is not a claim"),
+        ("lower_bound 3", "lower_bound -2", 2, "is not a claim"),
+        ("kings_only 0", "kings_only 2", 2, "is not a claim"),
+    ],
+)
+def test_a_faulty_claim_is_refused(run_checker, old, new, status, message):
+    done = run_checker(CLAIM.replace(old, new))
+    assert done.returncode == status
+    assert message in done.stdout + done.stderr
+    assert "Valid" not in done.stdout
+
+
+def test_a_missing_file_is_named(tmp_path):
+    done = subprocess.run([CHECKER, tmp_path / "absent", "x"], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "absent" in done.stderr

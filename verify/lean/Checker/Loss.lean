@@ -1,0 +1,83 @@
+import Checker.Codes
+import Checker.Index
+/-! # The check of a loss: format 4 -/
+namespace FreeCell
+
+/-! ## The members. This part is all a hint: any set that is closed is a proof. -/
+
+/-- Four words for each member: the three bits of each card's code, and the buried cards. -/
+structure LossMembers where
+  words : Words
+  index : Index
+
+@[inline] def LossMembers.size (members : LossMembers) : Nat := members.words.size / 4
+
+/-- Codes 1 to 3 are the parents, 4 is a floor, 5 a cell, and 6 as dealt. -/
+@[inline] def Codes.ofBits (bit0 bit1 bit2 buried : Cards) : Codes :=
+  { on1 := bit0 &&& ~~~bit2, on2 := bit1 &&& ~~~bit2, floor := bit2 &&& ~~~(bit0 ||| bit1),
+    cell := bit2 &&& bit0, dealt := bit2 &&& bit1, inPlay := bit0 ||| bit1 ||| bit2, buried }
+
+@[inline] def codesAt (words : Words) (number : Nat) : Codes :=
+  .ofBits (word words (4 * number)) (word words (4 * number + 1)) (word words (4 * number + 2))
+    (word words (4 * number + 3))
+
+/-- It leaves out the parents, so codes have the same hash as a member that they lie within. -/
+@[inline] def Codes.hash (s : Codes) : UInt64 :=
+  mix (mix (mix (mix 0 s.dealt) s.built) s.floor) s.cell
+
+/-- Each byte before this one flips a bit of a card's code. -/
+def endOfMember : UInt8 := 255
+
+def LossMembers.read (deal : Deal) (start : Codes) (bytes : ByteArray) :
+    Except String LossMembers := do
+  let total := bytes.foldl (fun n byte => if byte = endOfMember then n + 1 else n) 0
+  let mut words := Array.emptyWithCapacity (4 * total)
+  let mut bits : Words := #[0, 0, 0]
+  for byte in bytes do
+    if byte = endOfMember then
+      let s := Codes.ofBits (word bits 0) (word bits 1) (word bits 2) 0
+      if !isSubset s.dealt (start.dealt &&& ~~~s.cell) || (deal.inSuit && s.on2 != 0) then
+        throw s!"member {words.size / 4} gives a card a code that it cannot have"
+      let previous := codesAt words (words.size / 4 - 1)
+      let buried :=
+        if previous.dealt = s.dealt then previous.buried else unionOver (word deal.under) s.dealt 0
+      words := (words ++ bits).push buried.toNat
+    else if byte < 192 && byte % 64 < 52 then
+      bits := bits.modify (byte / 64).toNat (· ^^^ (only (byte % 64).toNat).toNat)
+    else throw s!"member {words.size / 4} has a byte with no meaning"
+  return ⟨words, .build total fun number => (codesAt words number).hash⟩
+
+/-! ## The check -/
+
+/-- Whether the codes, once settled, lie within a member. -/
+def LossMembers.covers (members : LossMembers) (deal : Deal) (s : Codes) : Bool :=
+  let s := s.settle deal
+  members.index.any s.hash fun number =>
+    number < members.size && s.within (codesAt members.words number)
+
+@[specialize] def allCards (test : Nat → Bool) (cards : Cards) : (fuel : Nat) → Bool
+  | 0 => false
+  | fuel + 1 =>
+    cards = 0 || (test (lowest cards) && allCards test (cards &&& ~~~only (lowest cards)) fuel)
+
+/-- Whether the codes are not won, and each of their moves is covered. -/
+def LossMembers.isClosedAt (members : LossMembers) (deal : Deal) (s : Codes) : Bool :=
+  s.inPlay != 0 && allCards (s.allMovesOf deal (members.covers deal)) (s.maybeFree deal) 64
+
+/-- The first member that fails, from `number` on. -/
+def LossMembers.firstFailure (members : LossMembers) (deal : Deal) (number : Nat) : Option Nat :=
+  if number < members.size then
+    if members.isClosedAt deal (codesAt members.words number)
+    then members.firstFailure deal (number + 1) else some number
+  else none
+
+def checkLoss (game : Game) (p : Position) (bytes : ByteArray) : Except String Unit :=
+  let deal := Deal.of game p
+  let start := Codes.of game.buildsInSuit p
+  (LossMembers.read deal start bytes).bind fun members =>
+    if !members.covers deal start then .error "the board lies within no member" else
+    match members.firstFailure deal 0 with
+    | some number => .error s!"member {number} is won, or has a move that no member covers"
+    | none => .ok ()
+
+end FreeCell
