@@ -32,6 +32,20 @@ class Auditor:
     def advance(self, members: int, /) -> None: ...
     def take_records(self) -> bytes: ...
 
+class LossChecker:
+    """Checks format 4. Its methods work for milliseconds, and raise ValueError at a fault."""
+
+    def __init__(self, board: Board, /) -> None: ...
+    @property
+    def members(self) -> int: ...
+    @property
+    def memory_bytes(self) -> int: ...
+    def read(self, records: bytes, /) -> int:
+        """Returns how many bytes it took, which may be 0. Give it the rest again."""
+
+    def finish(self) -> bool:
+        """After the last byte, call this until it returns True: the loss is then proved."""
+
 class DratChecker:
     @property
     def memory_bytes(self) -> int: ...

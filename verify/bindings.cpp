@@ -5,6 +5,7 @@
 
 #include "closed_set/auditor.hpp"
 #include "drat_proof/checker.hpp"
+#include "loss/checker.hpp"
 
 namespace nb = nanobind;
 
@@ -43,6 +44,12 @@ NB_MODULE(_checkers, module) {
         const std::string records = auditor.take_records();
         return nb::bytes(records.data(), records.size());
       });
+  nb::class_<loss::Checker>(module, "LossChecker")
+      .def(nb::init<const Board&>())
+      .def_prop_ro("members", &loss::Checker::members)
+      .def_prop_ro("memory_bytes", &loss::Checker::memory_bytes)
+      .def("read", &read<&loss::Checker::read, loss::Checker>)
+      .def("finish", &loss::Checker::finish, unlocked);
   nb::class_<drat::Checker>(module, "DratChecker")
       .def(nb::init<>())
       .def_prop_ro("memory_bytes", &drat::Checker::memory_bytes)

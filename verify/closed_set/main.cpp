@@ -2,11 +2,13 @@
 //
 //   c++ -std=c++20 -O2 main.cpp -o checker && ./checker FOLDER/claim.txt FOLDER/members.bin
 //
+// For a certificate of format 4, put --format=4 before the two files.
 // It exits with 0 if the claim is proved, 1 if not, 2 for bad usage and 4 if memory runs out.
 #include <fstream>
 #include <iostream>
 #include <sstream>
 
+#include "../loss/checker.hpp"
 #include "checker.hpp"
 
 using namespace closed_set;
@@ -36,7 +38,30 @@ std::istream& expect(std::istream& claim, const std::string& label) {
   throw std::invalid_argument("the claim lacks its " + label);
 }
 
-void check(std::istream& claim, std::istream& members) {
+// Calls read(piece) for the whole file, in pieces that hold whole records of format 2.
+template <class Read>
+void read_in_pieces(std::istream& file, Read read) {
+  std::string piece(kRecordBytes << 16, 0);
+  while (file.read(piece.data(), piece.size()).gcount()) {
+    read(std::string_view(piece).substr(0, file.gcount()));
+  }
+}
+
+void check_format_2(const Board& board, std::optional<int> max_detours, std::istream& members) {
+  Checker checker(board, max_detours);
+  read_in_pieces(members, [&](std::string_view records) { checker.read(records); });
+  checker.check(0, checker.members());
+}
+
+void check_format_4(const Board& board, std::istream& members) {
+  loss::Checker checker(board);
+  read_in_pieces(members, [&](std::string_view records) {
+    while (!records.empty()) records.remove_prefix(checker.read(records));
+  });
+  while (!checker.finish()) continue;
+}
+
+void check(std::istream& claim, std::istream& members, bool is_format_4) {
   Board board{};
   short lower_bound = 0, columns = 0;
   expect(claim, "lower_bound") >> lower_bound;
@@ -52,12 +77,13 @@ void check(std::istream& claim, std::istream& members) {
   }
   if (std::string rest; claim >> rest) throw std::invalid_argument("the claim has lines to spare");
 
-  Checker checker(board, lower_bound < 0 ? std::nullopt : std::optional(lower_bound - 1 - cards));
-  std::string records(kRecordBytes << 16, 0);
-  while (members.read(records.data(), records.size()).gcount()) {
-    checker.read(std::string_view(records).substr(0, members.gcount()));
+  if (is_format_4) {
+    if (lower_bound >= 0) throw std::invalid_argument("format 4 proves only losses");
+    check_format_4(board, members);
+  } else {
+    check_format_2(board, lower_bound < 0 ? std::nullopt : std::optional(lower_bound - 1 - cards),
+                   members);
   }
-  checker.check(0, checker.members());
   if (lower_bound < 0) std::cout << "Valid: there is no solution.\n";
   if (lower_bound >= 0)
     std::cout << "Valid: every solution has at least " << lower_bound << " moves.\n";
@@ -66,6 +92,8 @@ void check(std::istream& claim, std::istream& members) {
 }  // namespace
 
 int main(int count, char** arguments) {
+  const bool is_format_4 = count > 1 && arguments[1] == std::string_view("--format=4");
+  if (is_format_4) --count, ++arguments;
   std::ifstream claim(count == 3 ? arguments[1] : "");
   std::ifstream members(count == 3 ? arguments[2] : "", std::ios::binary);
   if (!claim || !members) {
@@ -73,7 +101,7 @@ int main(int count, char** arguments) {
     return 2;
   }
   try {
-    check(claim, members);
+    check(claim, members, is_format_4);
   } catch (const std::invalid_argument& fault) {
     std::cout << "Not valid: " << fault.what() << ".\n";
     return 1;
