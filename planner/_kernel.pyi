@@ -5,6 +5,7 @@ NO_COST_LIMIT: int
 MAX_CELL_MOVES: int
 NETWORK_SHAPE: dict[str, int]
 FREECELL_REDUCTIONS: list[str]
+DECISION_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]
 SPIDER_REDUCTIONS: list[str]
 
@@ -46,6 +47,27 @@ class Game:
     def series(self, memory_bytes: int, /) -> Series: ...
     def inspector(self) -> Inspector: ...
 
+class DecisionSearch(Search):
+    """Ends in FOUND for a win, and EXHAUSTED for a loss. It ignores the cost limit."""
+
+    def take_records(self) -> bytes:
+        """The next bytes of a loss's members.bin. They count as memory until they are taken."""
+
+class Decider:
+    def layered_search(
+        self, threads: int, memory_bytes: int, keeps_records: bool, /
+    ) -> DecisionSearch: ...
+    def best_first_search(self, threads: int, memory_bytes: int, /) -> DecisionSearch: ...
+
+def decider(
+    columns: Sequence[Sequence[int]],
+    cell_cards: Sequence[int],
+    cells: int,
+    ranks: int,
+    same_suit: bool,
+    kings_only: bool,
+    without: Sequence[str],
+) -> Decider: ...
 def freecell(
     columns: Sequence[Sequence[int]],
     cell_cards: Sequence[int],

@@ -10,6 +10,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "decision/game.hpp"
 #include "freecell/game.hpp"
 #include "hole/game.hpp"
 #include "spider/game.hpp"
@@ -85,6 +86,35 @@ void bind_freecell(nb::module_& module) {
   });
 }
 
+void bind_decision(nb::module_& module) {
+  using decision::Decider, decision::DecisionSearch, decision::Reductions;
+  static const Switches<Reductions> switches = {
+      {"safe_moves", &Reductions::safe_moves},
+      {"open_parents", &Reductions::open_parents},
+      {"reopening", &Reductions::reopening},
+      {"merging", &Reductions::merging},
+      {"vector_instructions", &Reductions::vector_instructions},
+  };
+  module.attr("DECISION_REDUCTIONS") = names_of(switches);
+  nb::class_<DecisionSearch, Search>(module, "DecisionSearch")
+      .def("take_records", [](DecisionSearch& search) {
+        const std::string records = search.take_records();
+        return nb::bytes(records.data(), records.size());
+      });
+  nb::class_<Decider>(module, "Decider")
+      .def("layered_search", &Decider::layered_search)
+      .def("best_first_search", &Decider::best_first_search);
+  module.def(
+      "decider",
+      [](Piles columns, std::vector<int> cell_cards, int cells, int ranks, bool same_suit,
+         bool kings_only, const Names& without) {
+        return Decider({columns, cell_cards, cells, ranks, same_suit, kings_only, {}},
+                       all_but(switches, without));
+      },
+      "columns"_a, "cell_cards"_a, "cells"_a, "ranks"_a, "same_suit"_a, "kings_only"_a,
+      "without"_a);
+}
+
 void bind_hole(nb::module_& module) {
   static const Switches<hole::Reductions> switches = {
       {"fused", &hole::Reductions::fused},
@@ -143,7 +173,7 @@ NB_MODULE(_kernel, module) {
   nb::class_<Search>(module, "Search")
       .def("advance", &Search::advance, nb::call_guard<nb::gil_scoped_release>())
       .def("prefer_plans", &Search::prefer_plans)
-      .def("plan", &Search::plan)
+      .def("plan", &Search::plan, nb::call_guard<nb::gil_scoped_release>())
       .def_prop_ro("has_plan", &Search::has_plan)
       .def_prop_ro("lower_bound", &Search::lower_bound)
       .def_prop_ro("expansions", &Search::expansions)
@@ -157,6 +187,7 @@ NB_MODULE(_kernel, module) {
       .def("series", &Game::series)
       .def("inspector", &Game::inspector);
   bind_freecell(module);
+  bind_decision(module);
   bind_hole(module);
   bind_spider(module);
 }

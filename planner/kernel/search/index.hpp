@@ -32,6 +32,9 @@ class Index {
 
   void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[start(hash)]); }
 
+  // The number in the first slot that `find` would look at, whatever its hash, or 0.
+  std::uint32_t peek(std::uint32_t hash) const { return slots_[start(hash)].number; }
+
   // The first number that `find` would ask about, or 0.
   std::uint32_t guess(std::uint32_t hash) const {
     return find(hash, [](std::uint32_t) { return true; }).number;

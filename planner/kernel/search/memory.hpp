@@ -9,6 +9,7 @@
 #include <memory>
 #include <new>
 #include <utility>
+#include <vector>
 
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
@@ -104,5 +105,30 @@ class Block {
   Pages pages_;
   std::size_t size_;
 };
+
+// An allocator that charges a budget, for standard containers.
+template <class T>
+struct ChargedAllocator {
+  using value_type = T;
+
+  ChargedAllocator(MemoryBudget& charged) : budget(&charged) {}
+  template <class Other>
+  ChargedAllocator(const ChargedAllocator<Other>& other) : budget(other.budget) {}
+  bool operator==(const ChargedAllocator&) const = default;
+
+  T* allocate(std::size_t size) {
+    budget->charge(size * sizeof(T));
+    return std::allocator<T>().allocate(size);
+  }
+  void deallocate(T* items, std::size_t size) {
+    std::allocator<T>().deallocate(items, size);
+    budget->release(size * sizeof(T));
+  }
+
+  MemoryBudget* budget;
+};
+
+template <class T>
+using ChargedVector = std::vector<T, ChargedAllocator<T>>;
 
 }  // namespace fewmoves

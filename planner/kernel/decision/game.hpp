@@ -1,0 +1,48 @@
+// Searches that decide whether a position of the FreeCell family can be won. They move one card at
+// a time, and ignore costs, cost limits and side constraints. A plan's move is a card and its
+// place.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "freecell/position.hpp"
+#include "search/search.hpp"
+
+namespace fewmoves::decision {
+
+// Every reduction can be switched off, so that tests can show that it changes no verdict.
+struct Reductions {
+  bool safe_moves = true;
+  bool open_parents = true;
+  bool reopening = true;
+  bool merging = true;
+  bool vector_instructions = true;
+};
+
+// Its outcome is kFound for a win, and kExhausted for a loss.
+class DecisionSearch : public Search {
+ public:
+  using Search::Search;
+  int lower_bound() const override { return 0; }
+  // Returns the bytes of members.bin that have become ready since the last call.
+  virtual std::string take_records() = 0;
+};
+
+class Decider {
+ public:
+  // Throws std::invalid_argument unless the deal is a position of the FreeCell family.
+  Decider(freecell::Deal deal, Reductions reductions);
+
+  // Finishes each level of progress before the next, and frees it. It is the quicker on losses.
+  std::unique_ptr<DecisionSearch> layered_search(int threads, std::size_t memory_bytes,
+                                                 bool keeps_records) const;
+  // Takes the states that look best first, and keeps them all. It is the quicker on wins.
+  std::unique_ptr<DecisionSearch> best_first_search(int threads, std::size_t memory_bytes) const;
+
+ private:
+  freecell::Deal deal_;
+  Reductions reductions_;
+};
+
+}  // namespace fewmoves::decision

@@ -1,0 +1,88 @@
+// Writes states as the members of a certificate of a loss (docs/loss-certificates.md).
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <tuple>
+
+#include "decision/state.hpp"
+#include "search/index.hpp"
+
+namespace fewmoves::decision {
+
+using Bytes = ChargedVector<char>;
+
+// Appends the record that turns one member into the next.
+inline void write_record(const Key& before, const Key& after, Bytes& bytes) {
+  char record[3 * kCardCount + 1], *end = record;
+  for (int bit = 0; bit < 3; ++bit) {
+    for (int card : Each{before.bits[bit] ^ after.bits[bit]}) {
+      *end++ = static_cast<char>(64 * bit + card);
+    }
+  }
+  *end++ = static_cast<char>(255);
+  bytes.insert(bytes.end(), record, end);
+}
+
+// Sorts one thread's members of a level by their layers, since the file keeps each layer together.
+class LevelRecords {
+ public:
+  // Members of one layer. The bytes lead from the first to the last.
+  struct Piece {
+    std::pair<Cards, Cards> layer;
+    Key first;
+    Key last;
+    Bytes bytes;
+  };
+
+  explicit LevelRecords(MemoryBudget& budget) : pieces(budget), budget_(budget), index_(budget) {}
+
+  void add(const Key& member) {
+    const State state = member.state();
+    const std::pair layer(state.dealt, state.home);
+    index_.reserve(1);
+    auto& slot = index_.find(state.layer_hash(), [&](std::uint32_t number) {
+      return pieces[number - 1].layer == layer;
+    });
+    if (slot.number) {
+      Piece& piece = pieces[slot.number - 1];
+      write_record(std::exchange(piece.last, member), member, piece.bytes);
+    } else {
+      pieces.push_back({layer, member, member, Bytes(budget_)});
+      index_.fill(slot, state.layer_hash(), static_cast<std::uint32_t>(pieces.size()));
+    }
+  }
+
+  ChargedVector<Piece> pieces;
+
+ private:
+  MemoryBudget& budget_;
+  Index index_;
+};
+
+class RecordStream {
+ public:
+  explicit RecordStream(MemoryBudget& budget) : bytes_(budget) {}
+
+  // Appends a level, from the pieces of all threads.
+  void append(std::vector<const LevelRecords::Piece*> pieces) {
+    std::stable_sort(pieces.begin(), pieces.end(),
+                     [](auto* left, auto* right) { return left->layer < right->layer; });
+    for (const auto* piece : pieces) {
+      write_record(std::exchange(last_, piece->last), piece->first, bytes_);
+      bytes_.insert(bytes_.end(), piece->bytes.begin(), piece->bytes.end());
+    }
+  }
+
+  std::string take() {
+    const Bytes taken = std::move(bytes_);
+    return {taken.begin(), taken.end()};
+  }
+
+ private:
+  Bytes bytes_;
+  Key last_{};
+};
+
+}  // namespace fewmoves::decision

@@ -1,0 +1,129 @@
+// A set of states that refuses any state whose positions it holds already.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "decision/rules.hpp"
+#include "search/index.hpp"
+
+namespace fewmoves::decision {
+
+class StateSet {
+ public:
+  struct Node {
+    Key key;
+    std::uint32_t origin;     // Where it came from, in the search's own terms.
+    std::uint32_t next : 31;  // The next state with the same places that is not subsumed, or 0.
+    std::uint32_t is_subsumed : 1;  // A later state has all its positions, and takes its place.
+  };
+
+  explicit StateSet(MemoryBudget& budget) : budget_(budget), index_(budget), chunks_(budget) {
+    add_chunks();
+  }
+
+  // States are numbered from 1, in the order of their insertion.
+  std::uint32_t size() const { return size_; }
+  Node& node(std::uint32_t number) const {
+    return chunks_[number / kChunkSize][number % kChunkSize];
+  }
+
+  // The two stages of loading what `insert` will read.
+  void prefetch_slot(std::uint32_t hash) const { index_.prefetch(hash); }
+  void prefetch_node(std::uint32_t hash) const { __builtin_prefetch(&node(index_.peek(hash))); }
+
+  // Stores the state, made as open as it can be, and returns its number. Returns 0 instead if it is
+  // within a stored state: all its moves are then among those of that one.
+  std::uint32_t insert(const Rules& rules, Key key, std::uint32_t hash, std::uint32_t origin) {
+    index_.reserve(1);
+    Index::Slot& slot = slot_for(key, hash);
+    for (std::uint32_t number = slot.number; number; number = node(number).next) {
+      if (!key.beyond(node(number).key)) return 0;
+    }
+    key.allow_either_parent(rules.reopenable(key.state()));
+    std::uint32_t relatives = slot.number;
+    if (relatives) relatives = absorb(key, relatives, rules.reductions);
+    if (++size_ / kChunkSize == chunks_.size()) add_chunks();
+    node(size_) = {key, origin, relatives, false};
+    index_.fill(slot, hash, size_);
+    return size_;
+  }
+
+  // Lists the subsumed states again, for `earliest_with`. Nothing may be inserted afterwards.
+  void restore_subsumed() {
+    for (std::uint32_t number = 1; number <= size_; ++number) {
+      Node& state = node(number);
+      if (!state.is_subsumed) continue;
+      state.is_subsumed = false;
+      const auto hash = static_cast<std::uint32_t>(state.key.hash());
+      state.next = std::exchange(slot_for(state.key, hash).number, number);
+    }
+  }
+
+  // The first state that was stored with this position among its own. There must be one.
+  const Node& earliest_with(const Key& position) const {
+    std::uint32_t earliest = size_;
+    const Index::Slot& slot = slot_for(position, static_cast<std::uint32_t>(position.hash()));
+    for (std::uint32_t number = slot.number; number; number = node(number).next) {
+      if (!position.beyond(node(number).key)) earliest = std::min(earliest, number);
+    }
+    return node(earliest);
+  }
+
+ private:
+  static constexpr std::size_t kChunkSize = 512;
+  static constexpr std::size_t kMaxChunksAtOnce =
+      (std::size_t{2} << 20) / sizeof(Node) / kChunkSize;
+
+  // The slot that heads the list of the states with these places, or else a vacant one.
+  Index::Slot& slot_for(const Key& key, std::uint32_t hash) const {
+    return index_.find(hash,
+                       [&](std::uint32_t number) { return key.has_places_of(node(number).key); });
+  }
+
+  // Widens the key by merging, takes the states within it off the list that starts at `first`, and
+  // returns the list's new start.
+  //
+  // MERGING. Say a stored state has the sevens the other way round, and otherwise allows all that
+  // the new one does. Then it holds the new state's positions with the sevens exchanged, so the new
+  // state may allow them either parent.
+  std::uint32_t absorb(Key& key, std::uint32_t first, const Reductions& reductions) {
+    const bool may_merge = reductions.merging && reductions.open_parents;
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+      Node* previous = nullptr;
+      for (std::uint32_t number = first; number; number = node(number).next) {
+        Node& other = node(number);
+        const Cards extra = key.beyond(other.key), one = extra & -extra;
+        if (may_merge && (extra & ~key.on_either_parent()) && !(extra & ~one & ~twins(one))) {
+          key.allow_either_parent(extra);
+          has_grown = true;
+        }
+        other.is_subsumed = !other.key.beyond(key);
+        if (!other.is_subsumed) {
+          previous = &other;
+        } else if (previous) {
+          previous->next = other.next;
+        } else {
+          first = other.next;
+        }
+      }
+    }
+    return first;
+  }
+
+  // Blocks are small at first, as most sets are, and later a huge page each.
+  [[gnu::noinline]] void add_chunks() {
+    if (size_ >= 1u << 31) throw std::bad_alloc();
+    const std::size_t chunks = chunks_.size() < kMaxChunksAtOnce ? 1 : kMaxChunksAtOnce;
+    const auto& block = blocks_.emplace_back(budget_, chunks * kChunkSize);
+    for (std::size_t i = 0; i < chunks; ++i) chunks_.push_back(&block[i * kChunkSize]);
+  }
+
+  MemoryBudget& budget_;
+  Index index_;
+  std::vector<Block<Node>> blocks_;
+  ChargedVector<Node*> chunks_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace fewmoves::decision
