@@ -7,16 +7,14 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.choices import FormulaFormat
-from fewmoves.encode import format_1, games
 from fewmoves.encode.dimacs import clause_lines, dimacs_lines, legend
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.formula import FALSE
-from fewmoves.encode.steps import StepsOf
 
 
-def _whole_game(problem: Problem, horizon: int, steps_of: StepsOf = games.steps_of) -> Encoding:
-    """The steps come before any count, so their variables are the same in every export."""
-    encoding = Encoding(problem, steps_of)
+def _whole_game(problem: Problem, horizon: int) -> Encoding:
+    """Writes every step, before any count, so that their variables are the same in every export."""
+    encoding = Encoding(problem)
     steps = encoding.game.steps_for(horizon)
     encoding.write_steps(steps)
     encoding.formula.add(encoding.game.won[steps] if steps >= 0 else FALSE)
@@ -66,9 +64,8 @@ def _copy_groups(problem: Problem, encoding: Encoding) -> None:
 
 
 def decode_model(problem: Problem, horizon: int, true_literals: set[int]) -> list[Move]:
-    """The model may be of a formula that an earlier release exported."""
-    for steps_of in (games.steps_of, format_1.steps_of):
-        encoding = _whole_game(problem, horizon, steps_of)
-        if not any(true_literals.isdisjoint(clause) for clause in encoding.formula.clauses):
-            return encoding.game.moves(true_literals.__contains__)
-    raise InputError("the model does not satisfy the formula of this board and horizon")
+    """Returns the plan in a model of the formula that `export_lines` writes."""
+    encoding = _whole_game(problem, horizon)
+    if any(true_literals.isdisjoint(clause) for clause in encoding.formula.clauses):
+        raise InputError("the model does not satisfy the formula of this board and horizon")
+    return encoding.game.moves(true_literals.__contains__)

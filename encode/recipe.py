@@ -24,8 +24,8 @@ class Recipe:
 Cube = tuple[int, ...]
 
 
-class Turn(NamedTuple):
-    """So many bytes of a proof, all from one solver."""
+class ProofChunk(NamedTuple):
+    """A stretch of a proof, of `size` bytes, that one solver wrote."""
 
     solver: int
     size: int
@@ -33,11 +33,11 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class Refutation:
-    """The log's first turns refute cubes that leave no assignment out, and so the formula."""
+    """A proof that a formula is unsatisfiable: the log refutes cubes that cover all assignments."""
 
     recipe: Recipe
     log: Path
-    turns: tuple[Turn, ...]
+    chunks: tuple[ProofChunk, ...]
     # By the solver that refuted them.
     cubes: tuple[list[Cube], ...]
 
@@ -50,10 +50,7 @@ def why_not_encodable(problem: Problem, engine: str = "sat") -> str | None:
     board, metric = problem.board, problem.metric
     family = board.rules.family
     if family == "freecell" and metric != "cards":
-        return f"the {engine} engine lacks the {metric} metric: use --engine search"
+        return f"the {engine} engine lacks the {metric} metric"
     if family == "spider" and len(board.cards_in_play()) > MAX_SPIDER_CARDS:
-        return (
-            f"the {engine} engine takes Spider boards of at most {MAX_SPIDER_CARDS} cards: "
-            "use --engine search"
-        )
+        return f"the {engine} engine takes Spider boards of at most {MAX_SPIDER_CARDS} cards"
     return None

@@ -1,53 +1,66 @@
 """The auditor's part in a run: proving the lower bound again, for `audit` or for a certificate."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 
 from fewmoves.cards.problem import Problem
-from fewmoves.limits import Limit
 from fewmoves.planner.bounds import NO_PLAN, Bounds
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.engines import Engine, Slice
+from fewmoves.planner.engines import Engine, Slice, Turn
 from fewmoves.planner.engines.auditor import Auditor
-from fewmoves.planner.relaxation import relaxation
+from fewmoves.planner.games import relaxation
+from fewmoves.planner.result import StopReason
 
-# The auditor's time for a bound, at most, over the search's.
+# The auditor takes at most this many times as long as the search did for the same bound.
 _SLOWDOWN = 4
-# With no time limit only Ctrl-C can stop a run early, so little is spent against that.
-_STATES_PER_MEMBER = 16
+# Without a time limit, the auditor gets one node for this many search states. Only Ctrl-C can then
+# stop the run early, so certificates of lower horizons are seldom needed.
+_STATES_PER_NODE = 16
 
 
 class Audit:
+    """Chooses the bounds that the auditor proves, during the search and after it."""
+
     def __init__(self, problem: Problem, bounds: Bounds, budget: Budget, *, certifies: bool):
         self._bounds = bounds
         self._budget = budget
         self._first_bound = relaxation(problem).moves
-        self.certifies = certifies
-        self.auditor = budget.charge_for(Auditor(problem.board, keeps_proofs=certifies))
+        self._certifies = certifies
+        self._auditor = budget.add_engine(Auditor(problem.board, keeps_proofs=certifies))
 
     @property
     def is_confirmed(self) -> bool:
-        return self.auditor.proved >= self._goal()
+        return self._auditor.proved >= self._bounds.lower_moves
 
-    def claim_turn(self, search_states: int) -> bool:
-        """Whether the auditor is to work now. It closes low horizons while the search runs, so that
-        a run which is stopped has something to certify."""
-        auditor = self.auditor
-        states_per_member = 1 if self._budget.limits.time_limit_s else _STATES_PER_MEMBER
-        if (
-            auditor.too_large is not None
-            or auditor.members_made * states_per_member > search_states
-        ):
-            return False
-        if not auditor.is_running and self._next_bound() <= self._goal():
-            auditor.aim_at(self._next_bound(), self._budget.half_share().memory_bytes)
-        return auditor.is_running
+    def turn_beside_search(self, search_states: int) -> Turn | None:
+        """Returns a turn for the auditor, if one is due.
 
-    def finish(self, report: Callable[[Engine], None]) -> Limit | None:
-        """After the other engines have closed. Returns the limit that kept it from the goal."""
-        auditor, budget = self.auditor, self._budget
-        for aim in self._aims():
-            auditor.aim_at(aim, budget.working_bytes)
+        It closes low horizons while the search runs, so that a stopped run has a certificate.
+        """
+        auditor = self._auditor
+        states_per_node = 1 if self._budget.limits.time_limit_s else _STATES_PER_NODE
+        has_had_its_share = auditor.members_made * states_per_node > search_states
+        if not self._certifies or auditor.too_large is not None or has_had_its_share:
+            return None
+        if not auditor.is_running and self._next_bound() <= self._bounds.lower_moves:
+            auditor.start(self._next_bound(), self._budget.half_share().memory_bytes)
+        return Turn(auditor) if auditor.is_running else None
+
+    def finish(self, report: Callable[[Engine], None]) -> StopReason | None:
+        """Proves the final bound, once the other engines are closed. Returns what stopped it."""
+        try:
+            with closing(self._auditor):
+                return self._prove_targets(report)
+        except MemoryError:
+            return "memory_limit"
+
+    def _prove_targets(self, report: Callable[[Engine], None]) -> StopReason | None:
+        auditor, budget = self._auditor, self._budget
+        for target in self._targets():
+            auditor.start(target, budget.working_bytes)
             while auditor.is_running:
+                if budget.stop.is_set():
+                    return "interrupted"
                 if bound := auditor.advance(None, budget.allow(Slice())).lower_bound:
                     self._bounds.raise_lower(bound)
                 report(auditor)
@@ -55,20 +68,17 @@ class Audit:
                     return "time_limit"
         return None if self.is_confirmed else "memory_limit"
 
-    def _aims(self) -> Iterator[int]:
-        """The goal, if there is time for it. Failing that, a certificate gets as near as it can."""
-        goal, budget = self._goal(), self._budget
+    def _targets(self) -> Iterator[int]:
+        """Yields the final bound if time allows. Failing that, it climbs towards it from below."""
+        goal, budget = self._bounds.lower_moves, self._budget
         has_time = budget.seconds_left() > _SLOWDOWN * budget.seconds()
-        if not self.is_confirmed and (has_time or goal == NO_PLAN or not self.certifies):
+        if not self.is_confirmed and (has_time or goal == NO_PLAN or not self._certifies):
             yield goal
             goal -= 1
-        while self.certifies and self._next_bound() <= goal:
+        while self._certifies and self._next_bound() <= goal:
             yield self._next_bound()
-            if self.auditor.too_large is not None:
+            if self._auditor.too_large is not None:
                 return
 
-    def _goal(self) -> int:
-        return self._bounds.lower.moves if self._bounds.lower else 0
-
     def _next_bound(self) -> int:
-        return max(self.auditor.proved + 1, self._first_bound)
+        return max(self._auditor.proved + 1, self._first_bound)

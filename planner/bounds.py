@@ -1,6 +1,7 @@
-"""The interval that holds the optimum."""
+"""The lower and upper bounds on the length of a shortest plan."""
 
 import sys
+from collections.abc import Collection
 from typing import NamedTuple
 
 from fewmoves.cards.errors import InternalError
@@ -9,12 +10,12 @@ from fewmoves.cards.problem import Status, status_of
 from fewmoves.encode.recipe import Refutation
 from fewmoves.verify.closed_sets import ClosedSet
 
-# A loss is a lower bound too: one that no plan can reach.
+# The lower bound of an unsolvable position.
 NO_PLAN = sys.maxsize
 
 
 class LowerBound(NamedTuple):
-    """No plan has fewer moves."""
+    """The claim that no plan has fewer than `moves` moves."""
 
     moves: int
     proved_by: str
@@ -22,15 +23,22 @@ class LowerBound(NamedTuple):
 
     @property
     def finite(self) -> int | None:
+        """The bound, or None if it says that there is no plan."""
         return None if self.moves == NO_PLAN else self.moves
 
 
 class Bounds:
+    """The best plan and the best lower bound so far. If they contradict each other, it raises."""
+
     def __init__(self) -> None:
         self.lower: LowerBound | None = None
         # The lower bounds that came with a proof, the best last.
         self.certified: list[LowerBound] = []
-        self.plan: list[Move] | None = None
+        self.plan: Collection[Move] | None = None
+
+    @property
+    def lower_moves(self) -> int:
+        return self.lower.moves if self.lower else 0
 
     @property
     def upper(self) -> int | None:
@@ -43,7 +51,7 @@ class Bounds:
 
     @property
     def gap(self) -> int:
-        return (self.upper or NO_PLAN) - (self.lower.moves if self.lower else 0)
+        return (self.upper or NO_PLAN) - self.lower_moves
 
     @property
     def status(self) -> Status:
@@ -54,20 +62,25 @@ class Bounds:
     def have_met(self) -> bool:
         return self.status in ("optimal", "unsolvable")
 
-    def lower_upper(self, plan: list[Move]) -> None:
-        """The plan must have passed the verifier."""
-        if self.plan is None or len(plan) < len(self.plan):
-            self.plan = plan
-        self._require_order()
+    def update_incumbent(self, plan: Collection[Move]) -> bool:
+        """Keeps a verified plan if it is the shortest so far, and says whether it was."""
+        if self.plan is not None and len(plan) >= len(self.plan):
+            return False
+        self.plan = plan
+        self._check_consistency()
+        return True
 
-    def raise_lower(self, bound: LowerBound) -> None:
-        if self.lower is None or bound.moves > self.lower.moves:
-            self.lower = bound
+    def raise_lower(self, bound: LowerBound) -> bool:
+        """Keeps the bound if it is the highest so far, and says whether it was."""
         if bound.proof and all(bound.moves > other.moves for other in self.certified):
             self.certified.append(bound)
-        self._require_order()
+        if self.lower is not None and bound.moves <= self.lower.moves:
+            return False
+        self.lower = bound
+        self._check_consistency()
+        return True
 
-    def _require_order(self) -> None:
+    def _check_consistency(self) -> None:
         if self.lower and self.plan is not None and self.lower.moves > len(self.plan):
             claim = "" if self.lower.finite is None else f" under {self.lower.moves} moves"
             raise InternalError(

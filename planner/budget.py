@@ -1,22 +1,61 @@
 """A run's time, states, memory and threads, and each engine's share of them."""
 
 import math
+from dataclasses import replace
 from typing import TypeVar
 
-from fewmoves.limits import Limit, Limits, Meter
+from fewmoves.limits import DEFAULT_TIME_LIMIT_S, Limits, Meter, default_memory_mb
 from fewmoves.planner.engines import Engine, Share, Slice
+from fewmoves.planner.result import StopReason
+from fewmoves.stopping import StopToken
 
 AnEngine = TypeVar("AnEngine", bound=Engine)
-# Each of a solver's workers holds the whole formula, so fewer start where memory is short.
+# Each SAT worker holds the whole formula, so fewer start where memory is short.
 _SOLVER_BYTES = 400 << 20
 
 
 class Budget(Meter):
-    def __init__(self, limits: Limits) -> None:
-        super().__init__(limits)
-        self._engines: list[Engine] = []
+    """Tracks what a run's engines have used, and says when the run must stop."""
 
-    def charge_for(self, engine: AnEngine) -> AnEngine:
+    def __init__(self, limits: Limits, stop: StopToken | None = None) -> None:
+        # The default is looked up once, so that the parts need not ask the system again.
+        super().__init__(
+            replace(limits, memory_limit_mb=limits.memory_limit_mb or default_memory_mb())
+        )
+        self.stop = stop or StopToken()
+        # The time limit, while it is one that the user did not set.
+        self.default_time_limit_s: float | None = None
+        self._engines: list[Engine] = []
+        self._part: Budget | None = None
+        self._earlier_states = 0
+
+    def part(self, share: float = 1) -> "Budget":
+        """Returns a budget for one of several runs, with that share of the time and states left."""
+        seconds = self.limits.time_limit_s and max(share * self.seconds_left(), 1e-9)
+        states = self.limits.state_limit and max(math.ceil(share * self._states_left()), 1)
+        # Runs take turns, so the earlier parts are finished, and only their counts are kept.
+        self._earlier_states += self._part.states() if self._part else 0
+        self._part = Budget(
+            replace(self.limits, time_limit_s=seconds, state_limit=states), self.stop
+        )
+        self._part.working_bytes = self.working_bytes
+        self._part.default_time_limit_s = self.default_time_limit_s
+        return self._part
+
+    def apply_default_time_limit(self) -> None:
+        """Limits the time of a run that might never end, unless the user has set a time limit."""
+        if self.limits.time_limit_s is None:
+            self.default_time_limit_s = DEFAULT_TIME_LIMIT_S
+            self.limits = replace(self.limits, time_limit_s=DEFAULT_TIME_LIMIT_S)
+
+    def lift_default_time_limit(self) -> None:
+        """Takes the default time limit away again, once the run is sure to end."""
+        if self.default_time_limit_s:
+            self.default_time_limit_s = None
+            self.limits = replace(self.limits, time_limit_s=None)
+
+    def add_engine(self, engine: AnEngine) -> AnEngine:
+        """Counts the engine's states and memory from now on, and returns it."""
         self._engines.append(engine)
         return engine
 
@@ -26,15 +65,20 @@ class Budget(Meter):
             engine.close()
 
     def states(self) -> int:
-        return sum(engine.states for engine in self._engines)
+        """Counts the states expanded so far, by its own engines and in its parts."""
+        in_parts = self._earlier_states + (self._part.states() if self._part else 0)
+        return in_parts + sum(engine.states for engine in self._engines)
 
-    def limit_reached(self) -> Limit | None:
-        """Each engine watches its own memory."""
+    def reason_to_stop(self) -> StopReason | None:
+        """Says why the run must stop now, if it must. Each engine watches its own memory."""
+        if self.stop.is_set():
+            return "interrupted"
         if self.seconds_left() <= 0:
             return "time_limit"
         return "state_limit" if self._states_left() <= 0 else None
 
     def allow(self, wanted: Slice) -> Slice:
+        """Cuts a slice of work down to what is left."""
         seconds = max(0, min(wanted.seconds, self.seconds_left()))
         return Slice(seconds, max(1, min(wanted.states, self._states_left())))
 
@@ -43,7 +87,7 @@ class Budget(Meter):
         return Share(self.limits.jobs, max(0, self.working_bytes - held))
 
     def solver_share(self) -> Share:
-        """A solver works on while beams run, so it leaves them some memory."""
+        """Returns the share of a solver, which leaves some memory to the beams beside it."""
         memory_bytes = self.working_bytes * 7 // 8
         return Share(max(1, min(self.limits.jobs, memory_bytes // _SOLVER_BYTES)), memory_bytes)
 
@@ -51,7 +95,7 @@ class Budget(Meter):
         return self.all_that_is_free()._replace(threads=1)
 
     def half_share(self) -> Share:
-        """For the search and for the auditor, while the two grow side by side."""
+        """Returns the share of the search or of the auditor, while the two grow side by side."""
         return Share(self.limits.jobs, self.working_bytes // 2)
 
     def _states_left(self) -> int:

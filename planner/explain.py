@@ -11,25 +11,34 @@ from fewmoves.cards.card import Card, card_name, card_names, suit_of
 
 @dataclass(frozen=True)
 class LatticeExplanation:
+    """Why a board needs at least `bound` moves.
+
+    Attributes:
+        cards: The cards in play, each of which must go home.
+        doomed: Pairs of a card and a lower one of its suit that it lies over. It must move twice.
+        cycles: Cycles of such pairs, in which each card covers one that the next must wait for.
+            Their first cards are a smallest set that breaks every cycle, so they move twice too.
+    """
+
     cards: int
-    # A card, and the lower card of its suit that it lies over.
     doomed: list[tuple[Card, Card]]
-    # Each card of a circle lies over its partner, which the next card must wait for. The first
-    # cards of the circles are a smallest set that breaks all circles.
-    circles: list[list[tuple[Card, Card]]]
+    cycles: list[list[tuple[Card, Card]]]
 
     @property
     def bound(self) -> int:
-        return self.cards + len(self.doomed) + len(self.circles)
+        return self.cards + len(self.doomed) + len(self.cycles)
 
     def to_dict(self) -> dict[str, Any]:
+        """Returns the `lattice` object of `fewmoves bound --json`."""
         return {
             "bound": self.bound,
             "doomed": [card_names(pair) for pair in self.doomed],
-            "circles": [[card_names(pair) for pair in circle] for circle in self.circles],
+            "circles": [[card_names(pair) for pair in cycle] for cycle in self.cycles],
         }
 
     def lines(self) -> list[str]:
+        """Returns the explanation as text."""
+
         def over(pairs: list[tuple[Card, Card]]) -> str:
             return ", ".join(f"{card_name(card)} over {card_name(below)}" for card, below in pairs)
 
@@ -39,14 +48,12 @@ class LatticeExplanation:
                 f"{len(self.doomed):>4} lie over a lower card of their suit, and must move twice:"
             ]
             lines += [" " * 7 + over(self.doomed[i : i + 6]) for i in range(0, len(self.doomed), 6)]
-        if self.circles:
+        if self.cycles:
             lines += [
-                f"{len(self.circles):>4} more must move twice, to break circles of blocked cards. "
+                f"{len(self.cycles):>4} more must move twice, to break cycles of blocked cards. "
                 "No fewer break them all; one choice is:"
             ]
-            lines += [
-                f"       {card_name(circle[0][0])}: {over(circle)}" for circle in self.circles
-            ]
+            lines += [f"       {card_name(cycle[0][0])}: {over(cycle)}" for cycle in self.cycles]
         return lines
 
 
@@ -55,7 +62,7 @@ def explain_lattice_bound(board: Board) -> LatticeExplanation:
 
     @cache
     def blocks(card: Card, other: Card) -> Card | None:
-        """The card under `card` that `other` is, or must wait for."""
+        """Returns the card under `card` that `other` is, or must wait for."""
         same_suit = (b for b in under[card] if suit_of(b) == suit_of(other) and b <= other)
         return min(same_suit, default=None)
 
@@ -63,22 +70,27 @@ def explain_lattice_bound(board: Board) -> LatticeExplanation:
     doubtful = sorted(card for card in under if under[card] and blocks(card, card) is None)
 
     @cache
-    def payers(suits: tuple[tuple[Card, ...], ...]) -> tuple[Card, ...]:
-        """The top of one suit goes home last, and pays if it blocks any of the rest."""
+    def feedback_set(suits: tuple[tuple[Card, ...], ...]) -> tuple[Card, ...]:
+        """Returns the fewest cards that break every cycle, given each suit's cards in order.
+
+        The top of one suit goes home last, and must move twice if it blocks any of the rest.
+        """
         choices = []
         for index, suit in enumerate(suits):
             if suit:
                 rest = (*suits[:index], suit[:-1], *suits[index + 1 :])
                 if all(blocks(suit[-1], other[-1]) is None for other in rest if other):
-                    return payers(rest)
+                    return feedback_set(rest)
                 choices.append((rest, suit[-1]))
-        return min(((*payers(rest), card) for rest, card in choices), key=len, default=())
+        return min(((*feedback_set(rest), card) for rest, card in choices), key=len, default=())
 
-    paying = payers(tuple(tuple(c for c in doubtful if suit_of(c) == suit) for suit in range(4)))
+    movers = feedback_set(
+        tuple(tuple(c for c in doubtful if suit_of(c) == suit) for suit in range(4))
+    )
 
-    def circle_through(start: Card) -> list[tuple[Card, Card]]:
-        """There is one among the cards that do not pay, or this card need not pay either."""
-        left = {card for card in doubtful if card not in paying} | {start}
+    def cycle_through(start: Card) -> list[tuple[Card, Card]]:
+        """Finds a cycle that only this card breaks. If there were none, the set could lose it."""
+        left = {card for card in doubtful if card not in movers} | {start}
         paths: deque[tuple[Card, list[tuple[Card, Card]]]] = deque([(start, [])])
         while True:
             card, path = paths.popleft()
@@ -89,4 +101,4 @@ def explain_lattice_bound(board: Board) -> LatticeExplanation:
                     left.remove(other)
                     paths.append((other, [*path, (card, below)]))
 
-    return LatticeExplanation(len(board.cards_in_play()), doomed, [*map(circle_through, paying)])
+    return LatticeExplanation(len(board.cards_in_play()), doomed, [*map(cycle_through, movers)])

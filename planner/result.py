@@ -4,40 +4,58 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from fewmoves.cards.problem import Problem, Status
+from fewmoves.cards.problem import Status
 from fewmoves.limits import Limit
-from fewmoves.planner.bounds import Bounds
-from fewmoves.planner.budget import Budget
-from fewmoves.planner.history import History
 
-StopReason = Literal["proved", "fast", "interrupted", Limit]
+StopReason = Literal["proved", "fast", "interrupted", "worker_died", Limit]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """Bounds count whole solutions in `metric`. `moves` has passed the verifier."""
+    """What a run established about the shortest solution of one board.
+
+    Attributes:
+        status: "optimal" if the bounds met, "solved" if there is a plan that is not proved
+            shortest, "unsolvable" if it is proved that there is none, and else "unknown".
+        lower_bound: No solution has fewer moves. None if the board is unsolvable.
+        upper_bound: The length of `moves`. None if no solution was found.
+        moves: The best solution found, such as ("1A", "6F"). The verifier has replayed it.
+        metric: How moves are counted.
+        proved_by: What gave the last lower bound, or showed that there is no solution.
+        stop_reason: "proved" or "fast" if the run did what was asked; else "time_limit",
+            "memory_limit", "state_limit", "interrupted", or "worker_died" if a solver's process
+            was killed. None while the run goes on.
+        seconds: The time taken, by the clock.
+        states: The states that the searches expanded.
+        default_time_limit_s: The time limit, if the run was under one that the caller did not set.
+        audited: Whether the auditor confirmed the lower bound. None if it was not asked to.
+        certified: Whether a certificate was written.
+        certified_bound: The lower bound that the certificate proves. None for a loss.
+        history: For each change of a bound: the time, both bounds, the engine and its counts.
+    """
 
     status: Status
     lower_bound: int | None
     upper_bound: int | None
     moves: tuple[str, ...]
     metric: str
-    # What gave the last lower bound, or showed that there is no solution.
     proved_by: str | None
-    # None while the run goes on.
     stop_reason: StopReason | None
     seconds: float
     states: int
-    # Whether the auditor confirmed the claim; None if it was not asked.
+    default_time_limit_s: float | None = None
     audited: bool | None = None
-    # Whether a certificate was written, and the lower bound that it proves.
     certified: bool = False
     certified_bound: int | None = None
-    # For each change of a bound: the time, both bounds, the engine and its counts.
     history: tuple[dict[str, Any], ...] = field(default=(), compare=False, repr=False)
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether the run did all that was asked, with no limit or signal in its way."""
+        return self.stop_reason in ("proved", "fast")
+
     def to_dict(self) -> dict[str, Any]:
-        """The object that `fewmoves solve --json` prints."""
+        """Returns the object that `fewmoves solve --json` prints."""
         record = asdict(self) | {"seconds": round(self.seconds, 3)}
         record |= {"moves": list(self.moves), "history": [dict(change) for change in self.history]}
         if self.audited is None:
@@ -46,26 +64,3 @@ class Result:
 
 
 OnProgress = Callable[[Result], None]
-
-
-def result_of(
-    problem: Problem,
-    bounds: Bounds,
-    budget: Budget,
-    history: History,
-    stop_reason: StopReason | None = None,
-    audited: bool | None = None,
-) -> Result:
-    return Result(
-        status=bounds.status,
-        lower_bound=bounds.lower.finite if bounds.lower else None,
-        upper_bound=bounds.upper,
-        moves=tuple(map(str, bounds.plan or ())),
-        metric=problem.metric,
-        proved_by=bounds.lower.proved_by if bounds.lower else None,
-        stop_reason=stop_reason,
-        seconds=budget.seconds(),
-        states=budget.states(),
-        audited=audited,
-        history=tuple(history.changes),
-    )

@@ -1,19 +1,22 @@
-"""One run of the planner: what comes before the loop, and after it."""
+"""One run of the planner. Every command that solves a board goes through `run_planner`."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import closing
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import Bounds, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Engine
-from fewmoves.planner.history import History
+from fewmoves.planner.games import relaxation
 from fewmoves.planner.loop import tighten, verified
-from fewmoves.planner.relaxation import relaxation
-from fewmoves.planner.result import OnProgress, Result, StopReason, result_of
+from fewmoves.planner.result import OnProgress, Result, StopReason
 from fewmoves.planner.schedule import Schedule
-from fewmoves.planner.strategy import Strategy
+from fewmoves.planner.strategy import Strategy, Switches, WarmStart
+
+_COLD_START = WarmStart()
+_ALL_ON = Switches()
 
 
 class Run(NamedTuple):
@@ -23,48 +26,100 @@ class Run(NamedTuple):
 
 
 def run_planner(
-    problem: Problem, strategy: Strategy, budget: Budget, on_progress: OnProgress | None = None
+    problem: Problem,
+    strategy: Strategy,
+    budget: Budget,
+    on_progress: OnProgress | None = None,
+    start: WarmStart = _COLD_START,
+    switches: Switches = _ALL_ON,
 ) -> Run:
-    """Tightens the bounds, and has them audited if asked. However that ends, they are honest."""
+    """Tightens the problem's bounds, and has them audited if asked.
+
+    Returns valid bounds even after a limit or an interrupt.
+    """
     bounds = Bounds()
-    schedule = Schedule(problem, strategy, bounds, budget)
+    schedule = Schedule(problem, strategy, start, switches, bounds, budget)
+    reporter = _Reporter(problem, bounds, budget, on_progress)
 
-    history = History(bounds, budget)
-
-    def report(engine: Engine) -> None:
-        history.note(engine.name, engine.counts)
-        if on_progress:
-            on_progress(result_of(problem, bounds, budget, history))
-
-    def take(bound: LowerBound) -> None:
-        bounds.raise_lower(bound)
-        history.note(bound.proved_by, {})
-
-    if strategy.start_plan is not None:
-        bounds.lower_upper(verified(problem, strategy.start_plan))
-        history.note("given", {})
-    if strategy.start_bound is not None:
-        take(strategy.start_bound)
+    if start.plan is not None:
+        bounds.update_incumbent(verified(problem, start.plan))
+        reporter.record("given")
+    if start.bound is not None:
+        reporter.take(start.bound)
     if schedule.starts_from_relaxation:
-        take(relaxation(problem))
-    stop_reason = _to_its_end(
-        lambda: tighten(problem, bounds, schedule.turns(), budget, report), budget
-    )
-    if not schedule.starts_from_relaxation:
-        take(relaxation(problem))
-    if bounds.have_met and stop_reason != "interrupted":
-        stop_reason = "proved"
-    if (audit := schedule.audit) and stop_reason != "interrupted":
-        stop_reason = _to_its_end(lambda: audit.finish(report), budget) or stop_reason
-    audited = audit.is_confirmed if audit and strategy.audit else None
-    return Run(result_of(problem, bounds, budget, history, stop_reason, audited), bounds.certified)
-
-
-def _to_its_end(work: Callable[[], StopReason | None], budget: Budget) -> StopReason | None:
+        reporter.take(relaxation(problem))
     try:
         with closing(budget):
-            return work()
-    except KeyboardInterrupt:
-        return "interrupted"
+            stop_reason = tighten(problem, bounds, schedule.turns(), budget, reporter.after_turn)
     except MemoryError:
-        return "memory_limit"
+        stop_reason = "memory_limit"
+    if not schedule.starts_from_relaxation:
+        reporter.take(relaxation(problem))
+    if bounds.have_met:
+        stop_reason = "proved"
+    if schedule.audit:
+        stop_reason = schedule.audit.finish(reporter.after_turn) or stop_reason
+
+    result = reporter.result(stop_reason)
+    if schedule.audit and strategy.audit:
+        result = replace(result, audited=schedule.audit.is_confirmed)
+    return Run(result, bounds.certified)
+
+
+class _Reporter:
+    """Keeps the history of a run's bounds, and passes the result so far to the caller."""
+
+    def __init__(
+        self, problem: Problem, bounds: Bounds, budget: Budget, on_progress: OnProgress | None
+    ) -> None:
+        self._problem = problem
+        self._bounds = bounds
+        self._budget = budget
+        self._on_progress = on_progress
+        self._last_bounds: tuple[object, ...] = (None, None)
+        self._history: list[dict[str, Any]] = []
+
+    def take(self, bound: LowerBound) -> None:
+        """Adds a lower bound that no engine's turn gave."""
+        self._bounds.raise_lower(bound)
+        self.record(bound.proved_by)
+
+    def after_turn(self, engine: Engine) -> None:
+        self.record(engine.name, engine.counts)
+        if self._on_progress:
+            self._budget.stop.catching_interrupts(self._on_progress, self.result(None))
+
+    def record(self, engine: str, counts: Mapping[str, float] | None = None) -> None:
+        """Adds an entry to the history, if a bound has moved."""
+        lower, upper = self._bounds.lower, self._bounds.upper
+        if (now := (lower and lower.moves, upper)) != self._last_bounds:
+            self._last_bounds = now
+            entry = {
+                "seconds": round(self._budget.seconds(), 3),
+                "lower_bound": lower and lower.finite,
+                "upper_bound": upper,
+                "engine": engine,
+            }
+            self._history.append({**entry, **(counts or {})})
+
+    def result(self, stop_reason: StopReason | None) -> Result:
+        result = result_of(self._problem, self._bounds, self._budget, stop_reason)
+        return replace(result, history=tuple(self._history))
+
+
+def result_of(
+    problem: Problem, bounds: Bounds, budget: Budget, stop_reason: StopReason | None
+) -> Result:
+    """Returns the public record of the bounds as they stand."""
+    return Result(
+        status=bounds.status,
+        lower_bound=bounds.lower.finite if bounds.lower else None,
+        upper_bound=bounds.upper,
+        moves=tuple(map(str, bounds.plan or ())),
+        metric=problem.metric,
+        proved_by=bounds.lower.proved_by if bounds.lower else None,
+        stop_reason=stop_reason,
+        seconds=budget.seconds(),
+        states=budget.states(),
+        default_time_limit_s=budget.default_time_limit_s,
+    )

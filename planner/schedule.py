@@ -1,23 +1,19 @@
-"""Whose turn it is."""
+"""The order in which the engines work: a list of phases, each of which yields turns."""
 
 import math
-import warnings
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from fewmoves.cards.problem import Problem
+from fewmoves.limits import Limits
 from fewmoves.planner.audit import Audit
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.engines import Engine, Slice
+from fewmoves.planner.engines import Slice, Turn
 from fewmoves.planner.engines.beams import Beams
-from fewmoves.planner.engines.process import Job, SolverProcess
-from fewmoves.planner.engines.search import HurriedSearch, Search
+from fewmoves.planner.engines.search import Search, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
-from fewmoves.planner.relaxation import relaxation
-from fewmoves.planner.strategy import Strategy, choose_engine
-from fewmoves.verify.closed_sets import why_no_closed_set
+from fewmoves.planner.strategy import Strategy, Switches, WarmStart, choose_engine
 
 # Solvers are slow to find plans, so the beams go this far before one starts, if time allows.
 _WIDTH_BEFORE_SOLVERS = 6000
@@ -26,111 +22,152 @@ _SOLVER_RESERVE_S = 5.0
 _STATES_PER_SECOND = 100_000
 # A slice of states, unlike one of seconds, ends at the same place on every machine.
 _SWEEP_SLICE_STATES = 2000
-# Between the lattice bound and the best plan; docs/benchmarks.md has the figures.
-_WIDEST_GAP_FOR_SAT = 7
 
-
-class Turn(NamedTuple):
-    engine: Engine
-    slice: Slice = Slice()
+Phase = Callable[[], Iterator[Turn]]
 
 
 class Schedule:
-    """Turns are drawn one at a time, so each choice sees the bounds as they now stand."""
+    """Yields the turns of one run. They are drawn one at a time, so each sees the latest bounds."""
 
-    def __init__(self, problem: Problem, strategy: Strategy, bounds: Bounds, budget: Budget):
+    def __init__(
+        self,
+        problem: Problem,
+        strategy: Strategy,
+        start: WarmStart,
+        switches: Switches,
+        bounds: Bounds,
+        budget: Budget,
+    ) -> None:
         self._problem = problem
         self._strategy = strategy
+        self._switches = switches
         self._bounds = bounds
         self._budget = budget
-        self._prover = choose_engine(problem, strategy)
         self._kernel = kernel_for(problem)
+        self._prover = choose_engine(problem, strategy)
+        if cannot_finish(problem, self._prover, budget.limits):
+            budget.apply_default_time_limit()
+
         is_search = self._prover == "search"
-        without = strategy.without if is_search else frozenset()
-        share = budget.all_that_is_free if is_search else budget.share_beside_solver
-        self._beams = budget.charge_for(Beams(problem, share, without))
+        without = switches.without if is_search else frozenset()
+        beam_share = budget.all_that_is_free if is_search else budget.share_beside_solver
+        self._beams = budget.add_engine(Beams(problem, beam_share, without))
         certifies = is_search and strategy.proof_path is not None
-        search_share = budget.half_share() if certifies else budget.all_that_is_free()
-        self._search = budget.charge_for(
-            Search(problem, search_share, without, reports_bounds=is_search, series=strategy.series)
+        share = budget.half_share() if certifies else budget.all_that_is_free()
+        self._search = budget.add_engine(
+            Search(problem, share, without, reports_bounds=is_search, series=start.series)
         )
         self.audit = None
         if certifies or strategy.audit:
             self.audit = Audit(problem, bounds, budget, certifies=certifies)
 
+    def turns(self) -> Iterator[Turn]:
+        """Yields the turns of each phase in order. They run out only in a fast run."""
+        for phase in self._phases():
+            yield from phase()
+
+    def _phases(self) -> list[Phase]:
+        if self._strategy.goal == "good_plan":
+            return [self._shorten_given_plan, self._find_first_plan, self._widen_once, self._sweep]
+        if self._prover == "search":
+            return [self._prove_by_search]
+        if not self._switches.use_beams:
+            return [self._prove_by_solver]
+        if self._strategy.proof_path and self._kernel.HAS_BOUNDED_PLAY:
+            # The search would report a loss before the solver could certify it.
+            return [self._widen_before_solver, self._prove_by_solver]
+        return [self._find_first_plan, self._widen_before_solver, self._prove_by_solver]
+
     @property
     def starts_from_relaxation(self) -> bool:
-        """A solver that was asked for by name proves the whole bound by itself."""
-        strategy = self._strategy
-        wants_any_bound = strategy.is_bound_first and not strategy.proof_path
-        return self._prover == "search" or strategy.fast or wants_any_bound
+        """False where a solver was asked for, since it is then to prove the whole bound itself."""
+        goal = self._strategy.goal
+        wants_any_bound = goal == "lower_bound" and not self._strategy.proof_path
+        return self._prover == "search" or goal == "good_plan" or wants_any_bound
 
-    def turns(self) -> Iterator[Turn]:
-        """Only under `fast` do they run out."""
-        if self._strategy.fast:
-            return self._find_good_plan()
-        return self._prove_by_search() if self._prover == "search" else self._prove_by_solver()
+    # The phases.
 
-    def _prove_by_search(self) -> Iterator[Turn]:
-        audit = self.audit
-        while True:
-            is_auditing = audit and audit.certifies and not self._beams.is_running
-            if audit and is_auditing and audit.claim_turn(self._search.states):
-                yield Turn(audit.auditor)
-            else:
-                yield self._beams_or_search()
-
-    def _prove_by_solver(self) -> Iterator[Turn]:
-        if self._strategy.use_beams:
-            # The search would report a loss before the solver could certify it.
-            if not (self._strategy.proof_path and self._kernel.HAS_BOUNDED_PLAY):
-                yield from self._find_first_plan()
-            width = 0 if self._strategy.is_bound_first else _WIDTH_BEFORE_SOLVERS
-            while self._can_widen_to(width) and self._budget.seconds_left() > _SOLVER_RESERVE_S:
-                yield Turn(self._beams)
-        if self._strategy.engine == "auto" and self._strategy.proof_path:
-            self._advise_search_if_too_hard()
-        yield from self._solver_and_beams()
-
-    def _advise_search_if_too_hard(self) -> None:
-        gap = (self._bounds.upper or 0) - relaxation(self._problem).moves
-        if gap > _WIDEST_GAP_FOR_SAT and not why_no_closed_set(self._problem):
-            advice = "--engine search will certify the optimum"
-            warnings.warn(f"SAT seldom closes a gap of {gap} moves; {advice}", stacklevel=1)
-
-    def _find_good_plan(self) -> Iterator[Turn]:
-        beams, bounds, start_plan = self._beams, self._bounds, self._strategy.start_plan
-        if start_plan is not None:
-            shortening = Shortening(self._problem, start_plan, self._budget.all_that_is_free())
+    def _shorten_given_plan(self) -> Iterator[Turn]:
+        if self._bounds.plan is not None:
+            share = self._budget.all_that_is_free()
+            shortening = Shortening(self._problem, list(self._bounds.plan), share)
             while not shortening.is_spent:
                 yield Turn(shortening)
-        yield from self._find_first_plan()
-        while not (beams.is_spent or self._can_sweep()):
-            if not beams.is_running:
-                if 2 * beams.finished_width > self._kernel.FAST_WIDTH:
-                    break
-                beams.width = self._kernel.FAST_WIDTH
-            yield Turn(beams)
-        if self._can_sweep():
-            yield from self._sweep_while_it_pays()
-        last_resort = self._solver_and_beams()
-        while bounds.plan is None:
-            yield next(last_resort)
-
-    def _sweep_while_it_pays(self) -> Iterator[Turn]:
-        memory_bytes = self._budget.all_that_is_free().memory_bytes
-        search = self._budget.charge_for(HurriedSearch(self._problem, memory_bytes))
-        while not search.is_spent and search.states < _states_worth_sweeping(self._bounds.gap):
-            yield Turn(search, Slice(math.inf, _SWEEP_SLICE_STATES))
 
     def _find_first_plan(self) -> Iterator[Turn]:
-        """The search backs the beams up, so this ends on every board that fits in memory."""
-        while self._bounds.plan is None and not self._search.is_spent:
+        """Runs beams, with the search behind them, until there is a plan or a proof of a loss."""
+        # Side constraints can make the search too large to finish, and no solver can prove a loss.
+        is_endless = bool(self._problem.constraints) and self._prover != "search"
+        if is_endless:
+            self._budget.apply_default_time_limit()
+        while self._bounds.plan is None:
             yield self._beams_or_search()
         self._search.close()
-        # If the search ran out of memory, only the beams and the solvers are left.
-        while self._bounds.plan is None and self._can_widen_to(_WIDTH_BEFORE_SOLVERS):
+        if is_endless:
+            self._budget.lift_default_time_limit()
+
+    def _widen_once(self) -> Iterator[Turn]:
+        """Runs the widest beam that pays in a fast run, unless sweeps can do better."""
+        beams, width = self._beams, self._kernel.FAST_WIDTH
+        while not (beams.is_spent or self._can_sweep()):
+            if not beams.is_running:
+                if 2 * beams.finished_width > width:
+                    return
+                beams.set_next_width(width)
+            yield Turn(beams)
+
+    def _sweep(self) -> Iterator[Turn]:
+        """Looks for shorter plans with the exact search, for as long as that is likely to pay."""
+        if self._can_sweep():
+            memory_bytes = self._budget.all_that_is_free().memory_bytes
+            search = self._budget.add_engine(SweepSearch(self._problem, memory_bytes))
+            while not search.is_spent and search.states < _states_worth_sweeping(self._bounds.gap):
+                yield Turn(search, Slice(math.inf, _SWEEP_SLICE_STATES))
+
+    def _widen_before_solver(self) -> Iterator[Turn]:
+        """Widens the beams, so that the solver starts from a short plan."""
+        while (
+            self._strategy.goal == "optimum"
+            and not self._beams.is_spent
+            and self._beams.finished_width < _WIDTH_BEFORE_SOLVERS
+            and self._budget.seconds_left() > _SOLVER_RESERVE_S
+        ):
             yield Turn(self._beams)
+
+    def _prove_by_search(self) -> Iterator[Turn]:
+        """Alternates the search with the beams, and with the auditor if it writes a certificate."""
+        while True:
+            turn = None
+            if self.audit and not self._beams.is_running:
+                turn = self.audit.turn_beside_search(self._search.states)
+            yield turn or self._beams_or_search()
+
+    def _prove_by_solver(self) -> Iterator[Turn]:
+        """Has SAT or CP-SAT refute horizons, while the beams look for shorter plans."""
+        # Only runs that need a solver pay for loading its machinery.
+        from fewmoves.planner.engines.sat.engine import SolverEngine
+        from fewmoves.planner.engines.sat.messages import Job
+
+        share = self._budget.solver_share()
+        job = Job(
+            self._prover,
+            self._problem,
+            share.threads,
+            self._strategy.proof_path,
+            self._switches.without,
+            may_skip_horizon=self._strategy.goal == "optimum",
+        )
+        solver = SolverEngine(job, self._bounds.horizon, share.memory_bytes)
+        self._budget.add_engine(solver)
+        while True:
+            if self._are_beams_due(self._budget.seconds() * _STATES_PER_SECOND):
+                yield Turn(self._beams)
+                # The solver has worked on in its own processes: only collect what it found.
+                yield Turn(solver, Slice(seconds=0))
+            else:
+                yield Turn(solver)
+
+    # Sharing the time between the beams and the prover.
 
     def _beams_or_search(self) -> Turn:
         if self._can_sweep() and not self._beams.is_running:
@@ -140,32 +177,23 @@ class Schedule:
         until_due = self._kernel.SEARCH_SHARE * self._beams.next_cost - self._search.states
         return Turn(self._search, Slice(states=int(until_due) + 1) if until_due > 0 else Slice())
 
-    def _solver_and_beams(self) -> Iterator[Turn]:
-        share = self._budget.solver_share()
-        job = Job(self._prover, self._problem, self._strategy, share.threads, self._bounds.plan)
-        solver = self._budget.charge_for(SolverProcess(job, share.memory_bytes))
-        while True:
-            if self._are_beams_due(self._budget.seconds() * _STATES_PER_SECOND):
-                yield Turn(self._beams)
-                # The solver has worked on in its own process: only collect what it found.
-                yield Turn(solver, Slice(seconds=0))
-            else:
-                yield Turn(solver)
-
     def _are_beams_due(self, prover_states: float) -> bool:
         beams = self._beams
-        if not self._strategy.use_beams or beams.is_spent:
+        if not self._switches.use_beams or beams.is_spent:
             return False
         return beams.is_running or self._kernel.SEARCH_SHARE * beams.next_cost <= prover_states
 
     def _can_sweep(self) -> bool:
-        """Near a good plan, the search finds better ones more cheaply than beams do."""
-        return self._bounds.gap <= self._kernel.WIDEST_GAP_FOR_SWEEPS
+        """Whether the bounds are so close that the search finds plans more cheaply than beams."""
+        return self._bounds.gap <= self._kernel.MAX_GAP_FOR_SWEEPS
 
-    def _can_widen_to(self, width: int) -> bool:
-        return self._beams.finished_width < width and not self._beams.is_spent
+
+def cannot_finish(problem: Problem, prover: str, limits: Limits) -> bool:
+    """Whether the game is too large to settle, and no state limit will stop the prover."""
+    is_limited_by_states = prover == "search" and limits.state_limit is not None
+    return not kernel_for(problem).CAN_SETTLE_WHOLE_DEALS and not is_limited_by_states
 
 
 def _states_worth_sweeping(gap: int) -> int:
-    """A wide gap means a cramped deal, where a shorter plan is likelier and harder to find."""
+    """Grows with the gap: in a cramped deal a shorter plan is likelier, and harder to find."""
     return min(33 * (gap + 2) ** 3, 150_000)

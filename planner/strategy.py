@@ -1,59 +1,88 @@
-"""How a run is to go about its problem."""
+"""What the user asks of a run, and the choice of the engine that will prove it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import Literal, NamedTuple, get_args
 
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import check_choice
 from fewmoves.choices import EngineName
 from fewmoves.encode.recipe import why_not_encodable
 from fewmoves.planner.bounds import LowerBound
-from fewmoves.planner.engines.series import Series
+from fewmoves.planner.engines.search import SearchSeries
 from fewmoves.planner.games import why_not_searchable
 from fewmoves.verify.closed_sets import why_no_closed_set
+
+# What `solve`, `bound` and `solve --fast` are after.
+Goal = Literal["optimum", "lower_bound", "good_plan"]
 
 
 @dataclass(frozen=True)
 class Strategy:
+    """The user's choices for a run."""
+
+    goal: Goal = "optimum"
     engine: EngineName = "auto"
-    fast: bool = False
-    start_plan: list[Move] | None = None
-    # A lower bound that was proved elsewhere, such as from a neighbouring position.
-    start_bound: LowerBound | None = None
-    # Earlier searches of the same game, for this one to learn from and add to.
-    series: Series | None = None
-    # The lower bound is what is wanted, so every quick one counts.
-    is_bound_first: bool = False
     # Whether the auditor is to prove the final lower bound again.
     audit: bool = False
-    # Lower bounds are to come with proofs: the search's as closed sets, and SAT's in this log.
+    # If set, lower bounds come with proofs: the search's as closed sets, and SAT's in this file.
     proof_path: Path | None = None
-    # Tests switch the beams off, so that each engine must find plans by itself.
+
+
+class WarmStart(NamedTuple):
+    """What is known of a problem before its run."""
+
+    plan: Collection[Move] | None = None
+    # A lower bound that was proved elsewhere, such as from a neighbouring position.
+    bound: LowerBound | None = None
+    # Earlier searches of the same game, for this one to learn from and add to.
+    series: SearchSeries | None = None
+
+
+class Switches(NamedTuple):
+    """Parts of the planner that tests and benchmarks switch off."""
+
+    # Without the beams, each engine must find plans by itself.
     use_beams: bool = True
-    # Reductions of the chosen engine to switch off, for tests and benchmarks.
+    # The names of reductions that the proving engine is to do without.
     without: frozenset[str] = frozenset()
 
 
 def choose_engine(problem: Problem, strategy: Strategy) -> str:
-    """Refuses, before any work is done, an engine that cannot do what is asked."""
+    """Returns the engine that will prove the lower bound: the fastest, unless one is named.
+
+    Raises:
+        InputError: The request cannot be met. It names another engine only if that one would do.
+    """
     name = check_choice("engine", strategy.engine, get_args(EngineName))
-    lack = why_no_closed_set(problem)
-    if strategy.audit and lack:
-        raise InputError(f"the auditor plays {lack}")
-    if strategy.proof_path and (name == "cpsat" or strategy.fast):
-        raise InputError("certificates come from the sat engine or the search, and not with --fast")
-    if strategy.proof_path and name == "search" and lack:
-        advice = "" if why_not_encodable(problem) else ": use --engine sat"
-        raise InputError(f"the search's certificates are for {lack}{advice}")
-    if name == "auto":
-        name = "sat" if strategy.proof_path or why_not_searchable(problem) else "search"
-    if (
-        reason := why_not_searchable(problem)
-        if name == "search"
-        else why_not_encodable(problem, name)
-    ):
+    if reason := why_not_searchable(problem):
         raise InputError(reason)
+    if strategy.audit and (lack := why_no_closed_set(problem)):
+        raise InputError(f"the auditor plays {lack}")
+    if strategy.proof_path and strategy.goal == "good_plan":
+        raise InputError("a fast run stops before its proof, so it cannot write a certificate")
+    obstacles = {
+        engine: _obstacle(engine, problem, certifies=strategy.proof_path is not None)
+        for engine in ("search", "sat", "cpsat")
+    }
+    able = [engine for engine, obstacle in obstacles.items() if obstacle is None]
+    if not able:
+        raise InputError(f"no engine can certify this: {obstacles['search']}; {obstacles['sat']}")
+    if name == "auto":
+        return able[0]
+    if obstacle := obstacles[name]:
+        raise InputError(obstacle, Remedy("engine", (able[0],)))
     return name
+
+
+def _obstacle(engine: str, problem: Problem, *, certifies: bool) -> str | None:
+    """Says why the engine cannot do the job, or returns None if it can."""
+    if engine == "search":
+        lack = why_no_closed_set(problem) if certifies else None
+        return lack and f"the search's certificates are for {lack}"
+    if engine == "cpsat" and certifies:
+        return "the cpsat engine writes no certificates"
+    return why_not_encodable(problem, engine)

@@ -1,27 +1,34 @@
 """Ways to run the product."""
 
+import io
+import itertools
 import json
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+import tempfile
+from collections import deque
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from pkgutil import resolve_name
 from unittest.mock import patch
 
 import pytest
 
 from fewmoves.cards.constraints import NO_CONSTRAINTS
 from fewmoves.cards.problem import Problem
+from fewmoves.cli import main
 from fewmoves.limits import Limits
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.engines import crew
-from fewmoves.planner.engines.channel import Channel
-from fewmoves.planner.engines.process import Job
-from fewmoves.planner.engines.worker import run_solver
+from fewmoves.planner.engines.sat import coordinator, workers
+from fewmoves.planner.engines.sat.messages import Job
 from fewmoves.planner.loop import verified
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy
+from fewmoves.planner.strategy import Strategy, Switches
 
+ROOT = Path(__file__).parents[1]
+STORED = ROOT / "tests" / "stored"
 COMMAND = [sys.executable, "-m", "fewmoves"]
 
 # One free cell and one empty column.
@@ -46,16 +53,30 @@ def each_seed(count):
     return pytest.mark.parametrize("seed", [*range(count // 2), *later])
 
 
-def heed_ctrl_c():
+def accept_ctrl_c():
     """For a child process. A shell's background jobs ignore Ctrl-C, and would pass that on."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def run(*arguments, stdin=None, **options):
-    command = [*COMMAND, *map(str, arguments)]
-    done = subprocess.run(command, input=stdin or "", capture_output=True, text=True, **options)
-    assert "Traceback" not in done.stderr, done.stderr
-    return done
+    """Runs the command line: in this process, unless there are options for a process of its own."""
+    words = list(map(str, arguments))
+    if options:
+        done = subprocess.run(
+            [*COMMAND, *words], input=stdin or "", capture_output=True, text=True, **options
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8") as source,
+        patch("sys.stdin", source),
+        redirect_stdout(io.StringIO()) as output,
+        redirect_stderr(io.StringIO()) as errors,
+    ):
+        source.write(stdin or "")
+        source.seek(0)
+        status = main.run(words)
+    return subprocess.CompletedProcess(words, status, output.getvalue(), errors.getvalue())
 
 
 def run_json(*arguments, **options):
@@ -64,39 +85,61 @@ def run_json(*arguments, **options):
 
 
 def by_search(board, metric="cards", without=(), jobs=1, use_beams=False):
-    """The proved optimum, or None for a proved loss."""
-    strategy = Strategy("search", use_beams=use_beams, without=frozenset(without))
-    result = run_planner(Problem(board, metric), strategy, Budget(Limits(jobs=jobs))).result
+    """Returns the proved optimum, or None for a proved loss."""
+    return proved_length(Problem(board, metric), without, use_beams, jobs)
+
+
+def proved_length(problem, without=(), use_beams=False, jobs=1):
+    switches, budget = Switches(use_beams, frozenset(without)), Budget(Limits(jobs=jobs))
+    result = run_planner(problem, Strategy(engine="search"), budget, switches=switches).result
     assert result.status in ("optimal", "unsolvable")
     return result.upper_bound
 
 
 def by_solver(engine, board, constraints=NO_CONSTRAINTS, without=(), horizon=None, jobs=1):
     """Runs a solver in this process, with no plan to start from."""
-    strategy = Strategy(without=frozenset(without))
-    job = Job(engine, Problem(board, "cards", constraints), strategy, jobs)
+    problem = Problem(board, "cards", constraints)
+    return run_solvers(Job(engine, problem, jobs, without=frozenset(without)), horizon)
+
+
+def run_solvers(job, horizon=None):
     bounds = Bounds()
 
-    def take(report):
-        progress, _ = report
+    def take(progress, counts):
         if progress.plan is not None:
-            bounds.lower_upper(verified(job.problem, progress.plan))
+            bounds.update_incumbent(verified(job.problem, progress.plan))
         if progress.lower_bound is not None:
             bounds.raise_lower(progress.lower_bound)
 
-    channel = Channel(job, take)
-    if horizon is not None:
-        channel.lower_horizon(horizon)
-    with splitting_at_once():
-        run_solver(job, channel)
+    run = coordinator.Coordinator(job, LocalPool(job), take)
+    run.planner_horizon = horizon
+    # With so few conflicts a task, even the smallest board is split into cubes.
+    with patch.multiple(coordinator, _CONFLICTS=20, _CONFLICTS_WHILE_OTHERS_WAIT=2):
+        run.run()
     return bounds
 
 
+class LocalPool:
+    """Stands in for `WorkerPool`. Its solvers take turns in this process."""
+
+    def __init__(self, job):
+        self.size = job.threads if job.engine == "sat" else 1
+        self._solvers = [resolve_name(workers.SOLVERS[job.engine])(job) for _ in range(self.size)]
+        self._replies = deque(enumerate(solver.outcome() for solver in self._solvers))
+
+    def send(self, worker, task):
+        self._replies.append((worker, self._solvers[worker].work_on(task)))
+
+    def receive(self, timeout_s):
+        return self._replies.popleft()
+
+    def interrupt(self):
+        pass
+
+
 @contextmanager
-def splitting_at_once():
-    """The SAT solvers take turns in this process, and split even the smallest board into cubes."""
-    with (
-        patch("fewmoves.planner.engines.crew._Remote", crew._Local),
-        patch.multiple("fewmoves.planner.engines.sat", _CONFLICTS=20, _CONFLICTS_IN_HASTE=2),
-    ):
+def racing_clock(seconds=1):
+    """Makes each look at the clock of the limits take so long, whatever the machine's speed."""
+    with patch("fewmoves.limits.time") as time:
+        time.monotonic.side_effect = itertools.count(0, seconds)
         yield

@@ -5,10 +5,11 @@ from typing import NamedTuple, Protocol
 
 from fewmoves.cards.moves import Move
 from fewmoves.planner.bounds import LowerBound
+from fewmoves.planner.result import StopReason
 
 
 class Share(NamedTuple):
-    """What an engine may hold."""
+    """The threads and memory that an engine may use."""
 
     threads: int
     memory_bytes: int
@@ -22,11 +23,12 @@ class Slice(NamedTuple):
 
 
 class Progress(NamedTuple):
-    # Every bound that an engine reports counts, so one whose bounds should not keeps them back.
+    """What an engine found in one slice of work."""
+
     lower_bound: LowerBound | None = None
     plan: list[Move] | None = None
-    # The run cannot go on without this engine, and it has used up its share.
-    is_out_of_memory: bool = False
+    # Why the engine cannot go on, if the run cannot do without it.
+    failure: StopReason | None = None
 
 
 class Engine(Protocol):
@@ -42,9 +44,17 @@ class Engine(Protocol):
 
     @property
     def memory_bytes(self) -> int:
-        """What it holds between turns, or has reserved."""
+        """The memory that it holds between turns, or has reserved."""
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
-        """Works on. Horizons never grow, and None asks for any plan. What was learned is kept."""
+        """Does a slice of work. Horizons never grow, and None asks for any plan."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Frees its memory and ends its processes."""
+
+
+class Turn(NamedTuple):
+    """An engine, and the slice of work that it is to do next."""
+
+    engine: Engine
+    slice: Slice = Slice()

@@ -1,57 +1,66 @@
-"""The `cpsat` engine: refutes ever longer horizons, each with a solver of its own."""
+"""The `cpsat` engine's solver. It runs in a worker process, as `sat/` describes."""
 
 from functools import partial
 
 from ortools.sat.python import cp_model
 
 from fewmoves.cards.errors import InternalError
+from fewmoves.cards.moves import Move
 from fewmoves.encode.cp_model import ClauseModel
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.games import steps_of
 from fewmoves.encode.sat_solver import SatSolver, regroup_by_cores
-from fewmoves.planner.bounds import NO_PLAN
-from fewmoves.planner.engines.channel import Channel
-from fewmoves.planner.engines.process import Job
+from fewmoves.planner.engines.sat.messages import Job, Outcome, Task
 
-# A solver starts afresh when steps are added, so they are added in large lots.
+# CP-SAT starts afresh when steps are added, so they are added in large lots.
 _GROWTH = 1.5
-# Searches that can refute. CP-SAT's others look for solutions, or need a linear relaxation.
+# The searches that can refute. CP-SAT's others look for solutions, or need a linear relaxation.
 _PROVERS = ("fixed", "no_lp", "quick_restart_no_lp")
 
 
-def run(job: Job, channel: Channel) -> None:
-    encoding = Encoding(job.problem, partial(steps_of, without=job.strategy.without))
-    prover = _Prover(encoding, job.threads, channel)
-    for horizon in channel.horizons(encoding.opening_bound - 1):
-        steps = encoding.likely_steps(horizon)
-        while channel.wants(horizon):
-            encoding.extend(steps)
-            if prover.refutes(horizon):
-                channel.report_bound(horizon + 1)
-                break
-            steps = min(round(_GROWTH * encoding.steps) + 2, encoding.game.steps_for(horizon))
-        if channel.horizon is None and prover.refutes(None):
-            channel.report_bound(NO_PLAN)
+class CpSatSolver:
+    """Refutes whole horizons, each with a new CP-SAT solver that has threads of its own."""
 
-
-class _Prover:
-    def __init__(self, encoding: Encoding, jobs: int, channel: Channel) -> None:
-        self._encoding = encoding
-        self._jobs = jobs
-        self._channel = channel
-        self._model = ClauseModel(encoding.formula)
+    def __init__(self, job: Job) -> None:
+        self._encoding = Encoding(job.problem, partial(steps_of, without=job.without))
+        self._threads = job.threads
+        self._model = ClauseModel(self._encoding.formula)
         # CaDiCaL only suggests the groups. CP-SAT proves for itself that each must be paid.
-        self._paid = regroup_by_cores(encoding, SatSolver(encoding.formula))
+        self._paid = regroup_by_cores(self._encoding, SatSolver(self._encoding.formula))
         self._conflicts = 0
-        channel.count = lambda: encoding.size() | {"conflicts": self._conflicts}
+        self._solver: cp_model.CpSolver | None = None
+        self._is_interrupted = False
 
-    def refutes(self, horizon: int | None) -> bool:
-        """Reports any plan that it finds instead."""
-        encoding, channel = self._encoding, self._channel
+    def outcome(self) -> Outcome:
+        encoding = self._encoding
+        counts = encoding.size() | {"conflicts": self._conflicts}
+        return Outcome(encoding.opening_bound, encoding.recipe(None), counts, None, [])
+
+    def work_on(self, task: Task) -> Outcome:
+        encoding, self._is_interrupted = self._encoding, False
+        steps = encoding.likely_steps(task.horizon)
+        is_refuted, is_lost, plan = False, False, None
+        while not (is_refuted or plan is not None or self._is_interrupted):
+            encoding.extend(steps)
+            is_refuted, plan = self._solve(task.horizon)
+            # If only the relaxed rest of the game let the horizon through, more steps are needed.
+            steps = min(round(_GROWTH * encoding.steps) + 2, encoding.game.steps_for(task.horizon))
+        if is_refuted and not task.has_plan:
+            is_lost, plan = self._solve(None)
+        return self.outcome()._replace(is_refuted=is_refuted, is_lost=is_lost, plan=plan)
+
+    def interrupt(self) -> None:
+        self._is_interrupted = True
+        if self._solver:
+            self._solver.stop_search()
+
+    def _solve(self, horizon: int | None) -> tuple[bool, list[Move] | None]:
+        """Returns whether the horizon is refuted, and the plan if one was found."""
+        encoding = self._encoding
         order = [-literal for literal in self._paid] + encoding.formula.leading
         model = self._model.assuming(encoding.within(horizon), order)
-        solver = _new_solver(self._jobs, is_in_order=bool(encoding.formula.reserved))
-        channel.on_new_horizon = lambda: None if channel.wants(horizon) else solver.stop_search()
+        solver = _new_solver(self._threads, is_in_order=bool(encoding.formula.reserved))
+        self._solver = solver
         status = solver.solve(model)
         self._conflicts += solver.num_conflicts
         if status == cp_model.OPTIMAL:
@@ -60,11 +69,10 @@ class _Prover:
             def is_true(literal: int) -> bool:
                 return bool(values[abs(literal) - 1]) == (literal > 0)
 
-            if is_true(encoding.game.won[-1]):
-                channel.report_plan(encoding.game.moves(is_true))
-        elif status != cp_model.INFEASIBLE and channel.wants(horizon):
+            return False, encoding.game.moves(is_true) if is_true(encoding.game.won[-1]) else None
+        if status != cp_model.INFEASIBLE and not self._is_interrupted:
             raise InternalError(f"CP-SAT ended with {solver.status_name(status)}")
-        return bool(status == cp_model.INFEASIBLE)
+        return bool(status == cp_model.INFEASIBLE), None
 
 
 def _new_solver(jobs: int, *, is_in_order: bool) -> cp_model.CpSolver:

@@ -1,14 +1,34 @@
 """The compiled exact search."""
 
+from fewmoves.cards.board import Board
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
-from fewmoves.planner.engines.series import Series
 from fewmoves.planner.games import cost_limit, fixed_moves, kernel_for
 
 
+class SearchSeries:
+    """Starts exact searches from positions of one game, each of which learns from those before.
+
+    `kernel/search/known_bounds.hpp` says what is learned.
+    """
+
+    def __init__(self, first: Problem, memory_bytes: int) -> None:
+        self._series = kernel_for(first).game(first, frozenset()).series(memory_bytes)
+
+    def exact_search(self, board: Board, share: Share) -> _kernel.Search:
+        """Starts a search from a board that follows from the first problem's."""
+        held = [card for card in board.cells if card is not None]
+        search = self._series.exact_search([*board.columns, held], *share)
+        # The plan in hand is seldom a shortest one, and a proof from a longer one costs far more.
+        search.prefer_plans()
+        return search
+
+
 class Search:
+    """A best-first search that finds a shortest plan, or proves that there is none."""
+
     name = "search"
 
     def __init__(
@@ -18,9 +38,9 @@ class Search:
         without: frozenset[str],
         *,
         reports_bounds: bool,
-        series: Series | None = None,
+        series: SearchSeries | None = None,
     ) -> None:
-        """Where a solver is to prove the bound, the search reports only a plan or a loss."""
+        """Without `reports_bounds` it reports only a plan or a loss, and a solver does the rest."""
         self._problem = problem
         self._kernel = kernel_for(problem)
         self._game = self._kernel.game(problem, without)
@@ -48,9 +68,11 @@ class Search:
         if outcome == _kernel.Outcome.EXHAUSTED and horizon is None:
             return Progress(LowerBound(NO_PLAN, "search"))
         bound = LowerBound(fixed_moves(problem) + search.lower_bound, "search")
-        plan = self._kernel.moves(problem.board, search.plan()) if search.has_plan else None
-        is_out_of_memory = outcome == _kernel.Outcome.OUT_OF_MEMORY
-        return Progress(bound if self._reports_bounds else None, plan, is_out_of_memory)
+        return Progress(
+            bound if self._reports_bounds else None,
+            self._kernel.moves(problem.board, search.plan()) if search.has_plan else None,
+            "memory_limit" if outcome == _kernel.Outcome.OUT_OF_MEMORY else None,
+        )
 
     def _start(self) -> _kernel.Search:
         if self._series:
@@ -61,14 +83,18 @@ class Search:
         self._search = None
 
 
-class HurriedSearch(Search):
-    """Gives nearly all its work to sweeps. With one thread, its plans are the same on every run."""
+class SweepSearch(Search):
+    """The exact search, with nearly all its work given to sweeps for shorter plans.
+
+    It has one thread, so that its plans are the same on every run.
+    """
 
     def __init__(self, problem: Problem, memory_bytes: int) -> None:
         super().__init__(problem, Share(1, memory_bytes), frozenset(), reports_bounds=True)
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
-        return super().advance(horizon, work)._replace(is_out_of_memory=False)
+        # The run has a plan by now, so it has not failed if the sweeps run out of memory.
+        return super().advance(horizon, work)._replace(failure=None)
 
     def _start(self) -> _kernel.Search:
         search = super()._start()

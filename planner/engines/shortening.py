@@ -13,6 +13,8 @@ _RESTARTS = 8
 
 
 class Shortening:
+    """Cuts the loops out of a plan, and then looks for shorter endings."""
+
     name = "shortening"
     states = 0
     memory_bytes = 0

@@ -6,10 +6,12 @@ from fewmoves.planner import _kernel
 
 RELAXATION = "lattice"
 HAS_BOUNDED_PLAY = False
+CAN_SETTLE_WHOLE_DEALS = True
+HAS_SEARCH_SERIES = True
 FIRST_WIDTH = 32
 FAST_WIDTH = 640
 SEARCH_SHARE = 12.0
-WIDEST_GAP_FOR_SWEEPS = 30
+MAX_GAP_FOR_SWEEPS = 30
 
 moves = spell_moves
 

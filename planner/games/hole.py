@@ -10,10 +10,12 @@ from fewmoves.planner import _kernel
 
 RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = True
+CAN_SETTLE_WHOLE_DEALS = True
+HAS_SEARCH_SERIES = False
 FIRST_WIDTH = 100
 FAST_WIDTH = 0
 SEARCH_SHARE = 30.0
-WIDEST_GAP_FOR_SWEEPS = 0
+MAX_GAP_FOR_SWEEPS = 0
 
 
 def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:

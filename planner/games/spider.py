@@ -9,11 +9,13 @@ from fewmoves.planner import _kernel
 
 RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = False
+CAN_SETTLE_WHOLE_DEALS = False
+HAS_SEARCH_SERIES = False
 FIRST_WIDTH = 300
 FAST_WIDTH = 1200
 # The exact search can settle only endgames, and soon fills the memory on a whole deal.
 SEARCH_SHARE = 0.05
-WIDEST_GAP_FOR_SWEEPS = 0
+MAX_GAP_FOR_SWEEPS = 0
 
 _STOCK, _REMOVED = 10, 11
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.rules import GAMES as GAMES
 from fewmoves.cards.rules import Metric as Metric
 from fewmoves.cards.rules import Rules, check_choice
@@ -44,8 +44,10 @@ EMPTY_COLUMN_READINGS = ("one", "longest", "search")
 
 def require_notation(rules: Rules, name: str, metric: str = "cards") -> None:
     if name == "pddl" and metric != "cards":
-        raise InputError("a PDDL plan moves one card at a time; use --metric cards")
+        raise InputError("a PDDL plan moves one card at a time", Remedy("metric", ("cards",)))
     check_choice("format", name, OUTPUT_FORMATS)
     is_general = name in ("steps", "golf") or (name == "fc-solve" and rules.family == "hole")
     if not is_general and rules.family != "freecell":
-        raise InputError(f"{rules.game} has no {name} notation; use steps or golf")
+        raise InputError(
+            f"{rules.game} has no {name} notation", Remedy("format", ("steps", "golf"))
+        )

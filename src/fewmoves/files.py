@@ -1,26 +1,39 @@
-"""Writes a file whole or not at all."""
+"""Writing a file whole or not at all, and the compression that a file's name asks for."""
 
 import errno
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from fewmoves.cards.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
+# For each suffix: the standard library's module, and the bytes with which its files start.
+COMPRESSIONS = {
+    ".xz": ("lzma", b"\xfd7zXZ\0"),
+    ".gz": ("gzip", b"\x1f\x8b"),
+    ".bz2": ("bz2", b"BZh9"),
+}
+
 
 class OutputError(InputError):
-    """A file could not be written. If work had been done by then, `result` is its record."""
+    """A file could not be written.
+
+    Attributes:
+        result: The record of the work that had been done by then, or None.
+    """
 
     result: Any = None
 
 
 @contextmanager
-def keeping(result: object) -> Iterator[None]:
-    """If a file of the block fails, its error carries the result."""
+def keeping_result(result: object) -> Iterator[None]:
+    """Attaches the result to any `OutputError` from the block, so that the work is not lost."""
     try:
         yield
     except OutputError as failure:
@@ -30,7 +43,7 @@ def keeping(result: object) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Once the block has ended, the whole file is on disk. A failure leaves what was there."""
+    """Opens a draft that replaces the file when the block ends. A failure leaves what was there."""
     with _explaining(path):
         if _is_special(path):
             with path.open("wb") as file:
@@ -45,8 +58,34 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.replace(os.path.realpath(path))
 
 
+@contextmanager
+def replacing_text(path: Path) -> Iterator[TextIO]:
+    """As `replacing`, for text. A name that ends in .xz, .gz or .bz2 gets a compressed file."""
+    with replacing(path) as file:
+        if compression := COMPRESSIONS.get(path.suffix.lower()):
+            file = import_module(compression[0]).open(file, "wb")
+        with io.TextIOWrapper(file, "utf-8", newline="") as text:
+            yield text
+
+
+def decompressed(file: io.BufferedReader) -> io.BufferedIOBase:
+    """Returns a reader of the file's content, whether or not the file is compressed."""
+    for module, start in COMPRESSIONS.values():
+        if file.peek(len(start)).startswith(start):
+            reader: io.BufferedIOBase = import_module(module).open(file)
+            return reader
+    return file
+
+
+def require_distinct(output: Path, *inputs: FilePath | None) -> None:
+    """Refuses an output that is also one of the inputs."""
+    for source in inputs:
+        if source and os.path.isfile(source) and os.path.isfile(output) and output.samefile(source):
+            raise InputError("this output is also an input", source=str(output))
+
+
 def require_writable(path: Path) -> None:
-    """For output that follows long work."""
+    """Raises `OutputError` now if the file could not be written after long work."""
     with _explaining(path):
         if path.is_dir() or (path.exists() and not os.access(path, os.W_OK)):
             cause = errno.EISDIR if path.is_dir() else errno.EACCES
@@ -62,7 +101,7 @@ def make_folder(path: Path) -> None:
 
 
 def _is_special(path: Path) -> bool:
-    """A pipe or a device cannot be replaced, and has no old content to lose."""
+    """Whether it is a pipe or a device, which cannot be replaced and has no content to lose."""
     return path.exists() and not path.is_file()
 
 
@@ -81,4 +120,4 @@ def _explaining(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OutputError(f"{path}: cannot write: {error.strerror}") from None
+        raise OutputError(f"cannot write: {error.strerror}", source=str(path)) from None

@@ -1,4 +1,4 @@
-"""What the user allows a run, and what the machine has."""
+"""The limits that a user sets on a run, and the defaults that the machine allows."""
 
 import math
 import os
@@ -10,16 +10,20 @@ from fewmoves.cards.errors import InputError
 
 MAX_JOBS = 256
 MB = 1 << 20
+# The time limit of a run that could not otherwise end, unless the user sets one.
+DEFAULT_TIME_LIMIT_S = 60.0
 # About what the interpreter and the command line occupy before the work starts.
 _INTERPRETER_MB = 48
 # Enough for a first plan, whatever the limit.
-_LEAST_WORKING_MB = 4
+_MIN_WORKING_MB = 4
 
 Limit = Literal["time_limit", "memory_limit", "state_limit"]
 
 
 @dataclass(frozen=True)
 class Limits:
+    """What a run may use. None leaves a limit at its default."""
+
     time_limit_s: float | None = None
     memory_limit_mb: float | None = None
     state_limit: int | None = None
@@ -37,19 +41,20 @@ class Limits:
             raise InputError(f"jobs must be 1 to {MAX_JOBS}, not {self.jobs!r}")
 
     def for_each_job(self) -> "Limits":
-        """The limits of one of `jobs` runs that share a process, and so its memory."""
-        working_mb = (self.memory_limit_mb or safe_memory_mb()) - _INTERPRETER_MB
+        """Returns the limits of one of `jobs` runs that share a process, and so its memory."""
+        working_mb = (self.memory_limit_mb or default_memory_mb()) - _INTERPRETER_MB
         return replace(self, memory_limit_mb=_INTERPRETER_MB + working_mb / self.jobs, jobs=1)
 
 
 class Meter:
-    """The clock starts when it is made."""
+    """Measures a run against its time and memory limits. The clock starts when it is made."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self._start = time.monotonic()
-        memory_mb = min(limits.memory_limit_mb or safe_memory_mb(), 2**40)
-        self.working_bytes = int(max(memory_mb - _INTERPRETER_MB, _LEAST_WORKING_MB) * MB)
+        memory_mb = min(limits.memory_limit_mb or default_memory_mb(), 2**40)
+        # The memory that is left for the work itself.
+        self.working_bytes = int(max(memory_mb - _INTERPRETER_MB, _MIN_WORKING_MB) * MB)
 
     def seconds(self) -> float:
         return time.monotonic() - self._start
@@ -59,15 +64,15 @@ class Meter:
 
 
 def usable_cores() -> int:
-    """Within the quotas of the container, and of any container around it."""
+    """Counts the cores that this process may use, within the quota of any container."""
     import proclimits
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, math.ceil(proclimits.get_cpu_limit() or MAX_JOBS), MAX_JOBS)
 
 
-def safe_memory_mb() -> float:
-    """Half of what is free, on the machine and within those quotas."""
+def default_memory_mb() -> float:
+    """Returns half of the memory that is free, on the machine and within any container's quota."""
     import proclimits
     import psutil
 

@@ -1,10 +1,11 @@
 """Many deals, and the store of their results."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from fewmoves.api.interrupted import Interrupted
-from fewmoves.batch.records import Variant
+from fewmoves.batch.records import Record, Variant
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
@@ -12,10 +13,12 @@ from fewmoves.batch.tasks import Settings
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Metric, make_rules
 from fewmoves.choices import EngineName
-from fewmoves.files import FilePath, OutputError, make_folder, require_writable
-from fewmoves.formats.deal_lists import read_deal_list
-from fewmoves.limits import Limits, usable_cores
+from fewmoves.files import FilePath, keeping_result, make_folder, require_distinct, require_writable
+from fewmoves.formats.deal_lists import DealKey, read_deal_list
+from fewmoves.limits import DEFAULT_TIME_LIMIT_S, Limits, usable_cores
+from fewmoves.planner.schedule import cannot_finish
 from fewmoves.planner.strategy import Strategy, choose_engine
+from fewmoves.stopping import StopToken, interruptible
 
 _SAVED_AT_ONCE = 5000
 
@@ -41,33 +44,56 @@ def run_batch(
     jobs: int | None = None,
     on_progress: Callable[[BatchTotals], None] | None = None,
 ) -> BatchTotals:
-    """Solves `deals`, such as "1-1000", into the store. Limits hold for each deal.
+    """Solves many deals into a store. A rerun takes up only what is left.
 
     Local workers import the calling script, so it needs the `if __name__ == "__main__"` guard.
+
+    Args:
+        deals: Deal numbers; or text such as "1-1000" or "1,5,10-20"; or the name of a file with a
+            deck or a number on each line.
+        store: The SQLite file of results, on a local disk. It is made if it is missing.
+        game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
+        metric: As for `solve`. So are `engine`, `fast` and the limits, which hold for each deal.
+        audit: Audit each bound that has not been audited in this store, imported ones too.
+        reprove: Do not count imported bounds as settled.
+        scheduler: The address of a Dask scheduler on a trusted network. By default the workers
+            run on this machine.
+        jobs: The number of local workers; by default, one a core.
+        on_progress: Gets the totals whenever they change.
+
+    Returns:
+        The totals over `deals`.
+
+    Raises:
+        InputError: An argument is not valid, or the store is damaged or not a store.
+        OutputError: The store, the scheduler or a worker failed. The results so far are stored.
+        Interrupted: Ctrl-C stopped the batch, after the work in progress was stored.
     """
     # Dask takes seconds to load.
     from fewmoves.batch.runner import Batch
 
-    variant = Variant(
-        make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns), metric
-    )
-    listed = read_deal_list(
-        deals if isinstance(deals, str) else ",".join(map(str, deals)), variant.rules
-    )
+    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
+    variant = Variant(rules, metric)
+    deals = deals if isinstance(deals, str) else ",".join(map(str, deals))
+    require_distinct(Path(store), deals)
+    listed = read_deal_list(deals, rules)
     workers = Limits(jobs=usable_cores() if jobs is None else jobs).jobs
     limits = Limits(time_limit_s, memory_limit_mb, state_limit)
-    settings = Settings(variant, engine, fast, limits, audit, reprove)
-    choose_engine(variant.problem(next(iter(listed))), Strategy(engine, fast, audit=audit))
-    with Store(Path(store), may_create=True) as opened:
-        batch = Batch(listed, opened, settings)
-        try:
-            batch.run(scheduler, workers, lambda: on_progress and on_progress(batch.totals))
-        except KeyboardInterrupt:
-            raise Interrupted(batch.totals) from None
-        except OutputError as failure:
-            failure.result = batch.totals
-            raise
-    return batch.totals
+    strategy = Strategy("good_plan" if fast else "optimum", engine, audit)
+    first, default_s = variant.problem(next(iter(listed))), None
+    if cannot_finish(first, choose_engine(first, strategy), limits) and time_limit_s is None:
+        default_s = DEFAULT_TIME_LIMIT_S
+        limits = replace(limits, time_limit_s=default_s)
+    settings = Settings(variant, strategy, limits, reprove, default_s)
+
+    def work(stop: StopToken) -> BatchTotals:
+        with Store(Path(store), may_create=True) as opened:
+            batch = Batch(listed, opened, settings, stop, on_progress)
+            with keeping_result(batch.totals):
+                batch.run(scheduler, workers)
+        return batch.totals
+
+    return interruptible(work)
 
 
 def report(
@@ -86,30 +112,40 @@ def report(
 ) -> Totals:
     """Totals a store, and writes the exports that are given a path.
 
-    The rules need naming only as far as the store holds several.
+    Args:
+        store: A store that `run_batch` or `import_table` made.
+        game: With `cells`, `suits`, `ranks`, `columns` and `metric`, chooses among the rules in
+            the store. They are needed only if it holds several.
+        plots: A folder for plots of the lengths, the gaps and the times.
+        csv: A file for every record. A name that ends in .xz, .gz or .bz2 is compressed.
+        golf: A file for the solutions, as Code Golf lines.
+        table: A file for the table that `import_table` reads.
+
+    Returns:
+        The totals.
+
+    Raises:
+        InputError: The store is damaged or not a store, or the rules are not chosen.
+        OutputError: An export could not be written.
     """
     exports = {"csv": csv, "golf": golf, "table": table}
     paths = {kind: Path(path) for kind, path in exports.items() if path is not None}
     with Store(Path(store)) as opened:
         for path in paths.values():
             require_writable(path)
-            if path.exists() and path.samefile(store):
-                raise InputError(f"{path}: the export would overwrite the store")
+            require_distinct(path, store)
         if plots is not None:
             make_folder(Path(plots))
         sizes = {"game": game, "cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
         variant = _choose_variant(opened.variants(), sizes, metric)
         totals = Totals(variant, opened.records(variant))
-        try:
+        with keeping_result(totals):
             for kind, path in paths.items():
                 export(opened.records(variant), kind, path)
             if plots is not None:
                 from fewmoves.batch.plots import draw_plots
 
                 draw_plots(opened.records(variant), variant, Path(plots))
-        except OutputError as failure:
-            failure.result = totals
-            raise
     return totals
 
 
@@ -124,17 +160,62 @@ def import_table(
     columns: int | None = None,
     metric: Metric = "cards",
 ) -> Totals:
-    """Replays every plan of a table, and then adds its rows to the store, if one is given."""
+    """Replays every plan of a table, and then adds its rows to a store.
+
+    Args:
+        table: What `report` wrote as `table` or `csv`.
+        store: The store, which is made if it is missing. Without one, the plans are only replayed.
+        game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
+        metric: How the table counts moves.
+
+    Returns:
+        The table's totals. Its bounds cannot be checked, so they count as imported claims.
+
+    Raises:
+        InputError: A row is not valid, and nothing was stored; or the store is damaged.
+    """
+    if store is not None:
+        require_distinct(Path(store), table)
     variant = Variant(
         make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns), metric
     )
     records = read_table(Path(table), variant)
     if store is not None:
         with Store(Path(store), may_create=True) as opened:
-            # In parts, so that a batch on the same store is not kept waiting.
-            for start in range(0, len(records), _SAVED_AT_ONCE):
-                opened.save(variant, records[start : start + _SAVED_AT_ONCE])
+            _save_in_parts(opened, variant, records)
     return Totals(variant, records)
+
+
+def salvage(damaged: FilePath, store: FilePath) -> int:
+    """Copies what can be saved of a damaged store into another. The damaged one is only read.
+
+    Args:
+        damaged: The store that was refused as damaged.
+        store: The store to add the rows to, which is made if it is missing.
+
+    Returns:
+        The number of rows saved: those that could be read, and whose plans replay.
+
+    Raises:
+        InputError: Either file is not a store.
+    """
+    require_distinct(Path(store), damaged)
+    saved: defaultdict[Variant, dict[DealKey, Record]] = defaultdict(dict)
+    with Store(Path(damaged), may_be_damaged=True) as source:
+        for variant, record in source.intact_records():
+            # Damage can leave an earlier copy of a row beside the latest, which took longest.
+            copies = [record, saved[variant].get(record.deal, record)]
+            saved[variant][record.deal] = max(copies, key=lambda copy: copy.cpu_seconds)
+    with Store(Path(store), may_create=True) as target:
+        for variant, records in saved.items():
+            _save_in_parts(target, variant, list(records.values()))
+    return sum(map(len, saved.values()))
+
+
+def _save_in_parts(store: Store, variant: Variant, records: list[Record]) -> None:
+    """Saves many records without keeping a batch on the same store waiting."""
+    for start in range(0, len(records), _SAVED_AT_ONCE):
+        store.save(variant, records[start : start + _SAVED_AT_ONCE])
 
 
 def _choose_variant(

@@ -23,7 +23,24 @@ def deal(
     ranks: int | None = None,
     columns: int | None = None,
 ) -> Board:
-    """A numbered deal. "ms617" and "pysol617" name the numbering."""
+    """Deals a board by its number.
+
+    Args:
+        number: The deal's number. "ms617" and "pysol617" also name the numbering, which is
+            otherwise Microsoft's for the FreeCell family and PySolFC's for the other games.
+        game: "freecell", "bakers", "seahaven", "eight-off", "black-hole", "worm-hole",
+            "unstable-worm-hole", "strict-worm-hole" or "spider".
+        cells: The number of free cells, from 0 to 10, if not the game's own.
+        suits: Spider's suits: 1, 2 or 4.
+        ranks: The highest rank, for a smaller deck.
+        columns: The number of columns, if not the game's own.
+
+    Returns:
+        The board before any move.
+
+    Raises:
+        InputError: The number or the rules are not valid.
+    """
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     found = find_deal(rules, str(number))
     if found is None:
@@ -41,7 +58,20 @@ def parse_board(
     ranks: int | None = None,
     columns: int | None = None,
 ) -> Board:
-    """A board from text in any known format."""
+    """Reads a board from text.
+
+    Args:
+        text: A position in any known format, or a deal's number.
+        format: The format's name, if it is not to be recognised: "columns", "rows", "fc-solve",
+            "pysol", "golf", "solvitaire" or "pddl".
+        game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
+
+    Returns:
+        The board.
+
+    Raises:
+        InputError: The text is not a position of that game, or could be read in two ways.
+    """
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     return board_from_text(text, rules, format, _given(cells=cells, ranks=ranks, columns=columns))
 
@@ -56,7 +86,17 @@ def read_board(
     ranks: int | None = None,
     columns: int | None = None,
 ) -> Board:
-    """A board from a file in any known format and encoding."""
+    """Reads a board from a file, in any Unicode encoding.
+
+    Args:
+        path: The file, or "-" for standard input. The keywords are those of `parse_board`.
+
+    Returns:
+        The board.
+
+    Raises:
+        InputError: The file cannot be read, or `parse_board` refuses its text.
+    """
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     text = read_text(path, MAX_BOARD_BYTES)
     with naming(path):
@@ -66,7 +106,19 @@ def read_board(
 
 
 def format_board(board: Board | int, format: str = "fc-solve") -> str:
-    """The text that `fewmoves show --format` prints."""
+    """Writes a board as text.
+
+    Args:
+        board: A board, or the number of a FreeCell deal.
+        format: "fc-solve", "pysol", "rows", "golf", "solvitaire", "drawing", "pddl" or
+            "pddl-domain".
+
+    Returns:
+        The text that `fewmoves show --format` prints.
+
+    Raises:
+        InputError: The format cannot hold this board.
+    """
     return board_to_text(as_board(board), format)
 
 

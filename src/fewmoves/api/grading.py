@@ -3,24 +3,26 @@
 import os
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import asdict, replace
-from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from fewmoves.api.boards import as_board, as_problem
-from fewmoves.api.interrupted import Interrupted
-from fewmoves.api.many import solver_for_each_job
-from fewmoves.api.solving import solve
-from fewmoves.batch.pool import Heed, in_order
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Metric, make_rules
-from fewmoves.files import FilePath, keeping, replacing, require_writable
+from fewmoves.files import (
+    FilePath,
+    keeping_result,
+    replacing_text,
+    require_distinct,
+    require_writable,
+)
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.text import MAX_SOLUTION_BYTES, naming, read_text, text_of
 from fewmoves.grading.comparison import read_lengths
+from fewmoves.grading.gaps import GapSolver
 from fewmoves.grading.grades import Grade, Gradebook
 from fewmoves.grading.pairing import (
     Pairing,
@@ -29,12 +31,13 @@ from fewmoves.grading.pairing import (
     pair_with_deals,
     pair_with_files,
 )
-from fewmoves.grading.published import optimum_for
 from fewmoves.grading.sheets import csv_text
-from fewmoves.grading.unfinished import what_remains
 from fewmoves.grading.verdict import judge
 from fewmoves.limits import Limits
-from fewmoves.planner.result import OnProgress, Result
+from fewmoves.planner.budget import Budget
+from fewmoves.planner.parallel import run_on_threads
+from fewmoves.planner.result import OnProgress
+from fewmoves.stopping import StopToken, interruptible
 
 
 def grade(
@@ -64,12 +67,33 @@ def grade(
     on_progress: OnProgress | None = None,
     on_graded: Callable[[int, int], None] | None = None,
 ) -> Gradebook:
-    """Replays each solution in a text, in the file at a `Path`, or in files such as `out/{}.sol`.
+    """Replays many solutions, and grades them against the optimum.
 
-    They are for `board`; or for `deals`, such as "1-100" or the name of a file of deck lines; or
-    else each names its own deal. With `gap`, which `table` and `max_gap` imply, each board is
-    solved too, and so is the position that an unfinished game has reached. `on_progress` follows a
-    single board. Of several, `on_graded` gets how many are done, and how many there are.
+    Args:
+        solutions: Their text, the `Path` of a file, or a pattern of files such as `out/{}.sol`.
+        board: The board that they are all for.
+        deals: Or their deals, such as "1-100" or the name of a file of deck lines. With neither,
+            each solution names its own deal.
+        gap: Solve each board too, and the position that an unfinished game has reached.
+        table: Take the optima of Microsoft's deals from the published table. It implies `gap`.
+        max_gap: The most moves by which a solution may exceed the optimum. It implies `gap`.
+        against: A file with an earlier run's `to_dict()` as JSON, to compare with.
+        csv: A file to write a row for each deal to.
+        game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
+        metric: As for `verify_solution`. So are `format`, `autoplay`, `empty_column` and
+            `constraints`.
+        jobs: How many boards are solved at once. They share the memory limit, and the other
+            limits, as for `solve`, hold for each.
+        on_progress: Gets the `Result` so far, if there is only one board.
+        on_graded: If there are several, gets how many are done and how many there are.
+
+    Returns:
+        A `Grade` for each solution, with the totals.
+
+    Raises:
+        InputError: An argument is not valid, or no solution can be read.
+        OutputError: The CSV file could not be written.
+        Interrupted: Ctrl-C stopped the work. It carries the `Gradebook` so far.
     """
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     conventions = Conventions(autoplay, empty_column)
@@ -82,7 +106,8 @@ def grade(
         with naming(against):
             earlier = read_lengths(text, metric)
     if csv is not None:
-        _require_new_content(Path(csv), solutions, against)
+        require_writable(Path(csv))
+        require_distinct(Path(csv), solutions, against)
 
     listed = None if deals is None else read_deal_list(deals, rules, keep_order=True)
     if listed is not None and is_pattern(solutions):
@@ -101,85 +126,39 @@ def grade(
         problem = as_problem(start, metric, None if written.unreadable else constraints)
         grades.append(Grade(start, judge(problem, written, conventions)))
 
-    def book() -> Gradebook:
-        return Gradebook(tuple(grades), pairing.missing, pairing.missing_deals, max_gap, earlier)
-
-    try:
+    def work(stop: StopToken) -> Gradebook:
         if gap or table or max_gap is not None:
-            optimum = partial(_with_optimum, metric=metric, constraints=constraints, table=table)
-            _add_optima(grades, optimum, limits, on_progress, on_graded)
-    except KeyboardInterrupt:
-        raise Interrupted(book()) from None
-    finally:
+            solver = GapSolver(metric, constraints, uses_table=table)
+            _add_optima(grades, solver, limits, stop, on_progress, on_graded)
+        book = Gradebook(tuple(grades), pairing.missing, pairing.missing_deals, max_gap, earlier)
         if csv is not None:
-            _write_csv(Path(csv), book())
-    return book()
+            with keeping_result(book), replacing_text(Path(csv)) as file:
+                file.write(csv_text(book))
+        return book
 
-
-def _require_new_content(path: Path, *inputs: FilePath | None) -> None:
-    require_writable(path)
-    for source in filter(None, inputs):
-        if os.path.isfile(source) and path.exists() and path.samefile(source):
-            raise InputError(f"{path}: the CSV file would overwrite an input")
-
-
-def _write_csv(path: Path, book: Gradebook) -> None:
-    with keeping(book), replacing(path) as file:
-        file.write(csv_text(book).encode())
-
-
-Solver = Callable[..., Result]
+    return interruptible(work)
 
 
 def _add_optima(
     grades: list[Grade],
-    optimum: Callable[[Grade, Solver], Grade],
+    solver: GapSolver,
     limits: Limits,
+    stop: StopToken,
     on_progress: OnProgress | None,
     on_graded: Callable[[int, int], None] | None,
 ) -> None:
-    """One board gets every job. Several get a job each."""
+    """Solves each grade's board. One board gets every job, and several get a job each."""
     if len(grades) == 1:
-        try:
-            grades[0] = optimum(
-                grades[0], partial(solve, on_progress=on_progress, **asdict(limits))
-            )
-        except Interrupted as interruption:
-            grades[0] = interruption.result
-            raise
+        grades[0] = solver.with_optimum(grades[0], Budget(limits, stop), on_progress)
         return
-    jobs, solve_one = solver_for_each_job(**asdict(limits))
+    limits_of_each = limits.for_each_job()
 
-    def work(item: Grade, heed: Heed) -> Grade:
-        return optimum(item, partial(solve_one, heed=heed))
+    def work(item: Grade, token: StopToken) -> Grade:
+        return solver.with_optimum(item, Budget(limits_of_each, token))
 
-    with closing(in_order(work, list(grades), jobs)) as graded:
+    waiting = takewhile(lambda _: not stop.is_set(), list(grades))
+    with closing(run_on_threads(work, waiting, limits.jobs, stop)) as graded:
         for index, item in enumerate(graded):
             grades[index] = item
             if on_graded:
                 on_graded(index + 1, len(grades))
-
-
-def _with_optimum(
-    item: Grade, solver: Solver, *, metric: Metric, constraints: Constraints | None, table: bool
-) -> Grade:
-    verdict = item.verdict
-    if verdict.outcome == "unreadable":
-        return item
-    problem = as_problem(item.board, metric, constraints)
-    plan = verdict.moves if verdict.valid else None
-    try:
-        result = optimum_for(problem, plan) if table else None
-        result = result or solver(
-            item.board, metric=metric, constraints=constraints, start_from=plan
-        )
-    except Interrupted as interruption:
-        raise Interrupted(replace(item, result=interruption.result)) from None
-    item = replace(item, result=result)
-    if verdict.outcome != "unfinished":
-        return item
-    position, left = what_remains(problem, verdict)
-    try:
-        return replace(item, position_result=solver(position, metric=metric, constraints=left))
-    except Interrupted as interruption:
-        raise Interrupted(replace(item, position_result=interruption.result)) from None

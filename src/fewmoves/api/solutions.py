@@ -11,7 +11,7 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
-from fewmoves.files import FilePath, keeping, replacing
+from fewmoves.files import FilePath, keeping_result, replacing_text
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.solutions.writing import write_solution
 from fewmoves.formats.text import text_of
@@ -30,7 +30,25 @@ def verify_solution(
     empty_column: str = "auto",
     constraints: Constraints | None = None,
 ) -> Verdict:
-    """Replays a solution: text in any known notation, a `Path` to such text, or a list of moves."""
+    """Replays a solution, and says whether it is legal and wins.
+
+    Args:
+        board: A board, or the number of a FreeCell deal.
+        solution: Text in any known notation, a `Path` to such text, or a list of moves.
+        metric: With "runs", the move of a run stays one move; with "cards" it is written out.
+        format: The notation's name, if it is not to be recognised.
+        autoplay: The rule by which foundation moves were left out: "none", "horne", "raymond" or
+            "greedy". "auto" tries those that the notation's programs use.
+        empty_column: How many cards go to an empty column where no count is written: "one",
+            "longest" or "search". "auto" tries each.
+        constraints: Side constraints that the solution must keep.
+
+    Returns:
+        The verdict. An illegal or unfinished solution is a verdict, and not an error.
+
+    Raises:
+        InputError: The solution cannot be read, or is for another board.
+    """
     problem = as_problem(board, metric, constraints)
     conventions = Conventions(autoplay, empty_column)
     if not isinstance(solution, os.PathLike):
@@ -40,7 +58,19 @@ def verify_solution(
 
 
 def format_solution(board: Board | int, moves: Sequence[str], format: str = "steps") -> str:
-    """Legal moves, spelt as in `Result.moves`, in the notation of `fewmoves solve --format`."""
+    """Writes moves in a notation.
+
+    Args:
+        board: A board, or the number of a FreeCell deal.
+        moves: Legal moves, spelt as in `Result.moves`. They need not win.
+        format: "steps", "golf", "standard", "fc-solve" or "pddl".
+
+    Returns:
+        The text that `fewmoves solve --format` prints.
+
+    Raises:
+        InputError: A move is not legal, or the game has no such notation.
+    """
     board, plan = as_board(board), parse_moves(moves)
     if (fault := find_fault(Problem(board, "runs"), plan)) and fault.move:
         raise InputError(str(fault))
@@ -48,8 +78,17 @@ def format_solution(board: Board | int, moves: Sequence[str], format: str = "ste
 
 
 def write_page(path: FilePath, board: Board | int, verdict: Verdict) -> None:
-    """Writes one self-contained HTML page that plays the solution behind the verdict."""
+    """Writes one self-contained HTML page that plays a solution.
+
+    Args:
+        path: The file to write.
+        board: A board, or the number of a FreeCell deal.
+        verdict: What `verify_solution` returned for that board.
+
+    Raises:
+        OutputError: The file could not be written.
+    """
     from fewmoves.page import replay_page
 
-    with keeping(verdict), replacing(Path(path)) as file:
-        file.write(replay_page(as_board(board), verdict).encode())
+    with keeping_result(verdict), replacing_text(Path(path)) as file:
+        file.write(replay_page(as_board(board), verdict))

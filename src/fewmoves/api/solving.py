@@ -1,26 +1,39 @@
-"""Solving one board, or bounding it."""
+"""Solving one board or many, and bounding one."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from fewmoves.api.boards import as_board, as_problem
-from fewmoves.api.interrupted import Interrupted
+from fewmoves.api.boards import as_board, as_problem, parse_board
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, errors_at
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
 from fewmoves.choices import EngineName
 from fewmoves.files import FilePath
-from fewmoves.grading.pairing import the_solution_for
-from fewmoves.grading.verdict import Verdict, judge
-from fewmoves.limits import Limits
+from fewmoves.formats.lines import MAX_LINE_LENGTH, stream_lines
+from fewmoves.formats.text import source_name
+from fewmoves.limits import Limits, usable_cores
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
 from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy
+from fewmoves.planner.strategy import Strategy, WarmStart
+from fewmoves.stopping import StopToken, interruptible
+
+if TYPE_CHECKING:
+    from fewmoves.grading.verdict import Verdict
+
+GivenSolution: TypeAlias = "str | Sequence[str] | Verdict | None"
+
+# `#617` is a deal, and not a comment.
+_BLANK_OR_COMMENT = re.compile(r"[\s,;\ufeff\x1a]*(?:(?:#(?!\d)|//).*)?")
+_read_deck = partial(parse_board, format="golf")
 
 
 def solve(
@@ -30,7 +43,7 @@ def solve(
     engine: EngineName = "auto",
     fast: bool = False,
     audit: bool = False,
-    start_from: str | Sequence[str] | Verdict | None = None,
+    start_from: GivenSolution = None,
     constraints: Constraints | None = None,
     certificate: FilePath | None = None,
     time_limit_s: float | None = None,
@@ -41,13 +54,37 @@ def solve(
 ) -> Result:
     """Finds a shortest solution and proves it shortest, or gets as near as the limits allow.
 
-    A number stands for that Microsoft deal. `start_from` is a solution's text, its moves or the
-    verdict on it.
+    Args:
+        board: A board, or the number of a FreeCell deal.
+        metric: "cards" counts each card that moves; "runs" counts a legal run as one move.
+        engine: What proves the lower bound: "search", "sat" or "cpsat". "auto" takes the fastest
+            that can do the job.
+        fast: Stop at a good solution, proved shortest or not.
+        audit: Prove the lower bound again, with the verifier's own search.
+        start_from: A winning solution, as the first upper bound: its text, its moves, or the
+            `Verdict` on it.
+        constraints: Side constraints that the solution must keep.
+        certificate: A file to write the proof to, for `check_certificate`.
+        time_limit_s: The most seconds. By default there is no limit, except that a run which
+            might never end gets 60; `math.inf` lifts that too.
+        memory_limit_mb: The most memory. By default, half of what is free.
+        state_limit: The most states that the searches may expand.
+        jobs: The cores to use.
+        on_progress: Gets the `Result` so far, many times a second. It may stop the run by raising
+            `KeyboardInterrupt`.
+
+    Returns:
+        The best solution and the bounds. A limit ends the run with those so far.
+
+    Raises:
+        InputError: An argument is not valid, or the engine cannot do what is asked.
+        OutputError: The certificate could not be written.
+        Interrupted: Ctrl-C stopped the run. It carries the `Result` so far.
     """
-    problem = as_problem(board, metric, constraints)
-    budget = Budget(Limits(time_limit_s, memory_limit_mb, state_limit, jobs))
-    strategy = Strategy(engine, fast, _start_plan(problem, start_from), audit=audit)
-    return _run(problem, strategy, budget, certificate, on_progress)
+    strategy = Strategy("good_plan" if fast else "optimum", engine, audit)
+    limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
+    request = _Request(strategy, limits, metric, constraints, start_from, certificate, on_progress)
+    return request.run(board)
 
 
 def bound(
@@ -63,26 +100,152 @@ def bound(
     jobs: int = 1,
     on_progress: OnProgress | None = None,
 ) -> Result:
-    """Raises the lower bound as far as the limits allow, starting from the quick relaxation."""
-    problem = as_problem(board, metric, constraints)
-    budget = Budget(Limits(time_limit_s, memory_limit_mb, state_limit, jobs))
-    return _run(problem, Strategy(engine, is_bound_first=True), budget, certificate, on_progress)
+    """Raises the lower bound as far as the limits allow, one horizon at a time.
+
+    Args:
+        board: A board, or the number of a FreeCell deal. The keywords are those of `solve`.
+
+    Returns:
+        The bounds, and the best solution that was found on the way.
+
+    Raises:
+        InputError, OutputError, Interrupted: As from `solve`.
+    """
+    strategy = Strategy("lower_bound", engine)
+    limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
+    request = _Request(strategy, limits, metric, constraints, None, certificate, on_progress)
+    return request.run(board)
 
 
 def explain_bound(board: Board | int, *, metric: Metric = "cards") -> LatticeExplanation | None:
-    """The lattice bound in cards, or None where the game or the metric has no such bound."""
+    """Explains the lattice bound in cards.
+
+    Args:
+        board: A board, or the number of a FreeCell deal.
+        metric: How moves are counted.
+
+    Returns:
+        The explanation, or None if the game or the metric has no such bound.
+    """
     board = as_board(board)
     has_lattice = board.rules.family == "freecell" and metric == "cards"
     return explain_lattice_bound(board) if has_lattice else None
 
 
-def _start_plan(
-    problem: Problem, solution: str | Sequence[str] | Verdict | None
-) -> list[Move] | None:
+def solve_many(boards: Iterable[Board | int], **options: Any) -> Generator[Result, None, None]:
+    """Solves many boards on threads, and draws them only as it needs them.
+
+    Args:
+        boards: Boards, or numbers of FreeCell deals.
+        **options: The keywords of `solve`, except `certificate`. `jobs` boards, by default one a
+            core, are solved at once and share the memory limit. The other limits hold for each.
+
+    Returns:
+        An iterator of a `Result` for each board, in order. Closing it stops the work.
+
+    Raises:
+        InputError: An option is not valid; or, in its turn, a board is not.
+    """
+    from fewmoves.planner.parallel import run_on_threads
+
+    request, jobs = _request_for_each_job(**options)
+    return run_on_threads(request.run, boards, jobs)
+
+
+def solve_lines(
+    path: FilePath, read: Callable[[str], Board] = _read_deck, **options: Any
+) -> Generator[tuple[Board, Result] | InputError, None, None]:
+    """Solves a board on each line of a file, and gives each answer as soon as it is known.
+
+    Args:
+        path: The file, or "-" for standard input. Blank lines and comments are skipped.
+        read: Makes a board of a line. By default a line is a deck in dealing order, or a number.
+        **options: As for `solve_many`.
+
+    Returns:
+        An iterator of each line's board and `Result`, in order. A bad line gives its `InputError`.
+
+    Raises:
+        InputError: An option is not valid, or the file cannot be read.
+    """
+    from fewmoves.planner.parallel import run_on_threads, without_blocking
+
+    request, jobs = _request_for_each_job(**options)
+
+    def answer(line: tuple[int, str], stop: StopToken) -> tuple[Board, Result] | InputError:
+        number, text = line
+        try:
+            with errors_at(source=source_name(path), line=number):
+                if len(text) > MAX_LINE_LENGTH:
+                    raise InputError(f"a line has at most {MAX_LINE_LENGTH} characters")
+                board = read(text)
+                return board, request.run(board, stop)
+        except InputError as error:
+            return error
+
+    lines = (line for line in stream_lines(path) if not _BLANK_OR_COMMENT.fullmatch(line[1]))
+    return run_on_threads(answer, without_blocking(lines), jobs)
+
+
+@dataclass(frozen=True)
+class _Request:
+    """The keywords of `solve`, as the planner takes them."""
+
+    strategy: Strategy
+    limits: Limits
+    metric: Metric
+    constraints: Constraints | None
+    start_from: GivenSolution
+    certificate: FilePath | None
+    on_progress: OnProgress | None
+
+    def run(self, board: Board | int, *stop_tokens: StopToken) -> Result:
+        problem = as_problem(board, self.metric, self.constraints)
+        start = WarmStart(_start_plan(problem, self.start_from))
+        return interruptible(partial(self._run, problem, start), *stop_tokens)
+
+    def _run(self, problem: Problem, start: WarmStart, stop: StopToken) -> Result:
+        arguments = problem, self.strategy, Budget(self.limits, stop), self.on_progress, start
+        if self.certificate is None:
+            return run_planner(*arguments).result
+        from fewmoves.api.certificates import run_and_certify
+
+        return run_and_certify(*arguments, Path(self.certificate))
+
+
+def _request_for_each_job(
+    *,
+    metric: Metric = "cards",
+    engine: EngineName = "auto",
+    fast: bool = False,
+    audit: bool = False,
+    start_from: GivenSolution = None,
+    constraints: Constraints | None = None,
+    certificate: FilePath | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mb: float | None = None,
+    state_limit: int | None = None,
+    jobs: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> tuple[_Request, int]:
+    """Returns the request for each of the boards that are solved at once, and their number."""
+    if certificate is not None:
+        raise InputError("a certificate is for one board; give them one at a time")
+    strategy = Strategy("good_plan" if fast else "optimum", engine, audit)
+    jobs = usable_cores() if jobs is None else jobs
+    limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs).for_each_job()
+    return _Request(strategy, limits, metric, constraints, start_from, None, on_progress), jobs
+
+
+def _start_plan(problem: Problem, solution: GivenSolution) -> list[Move] | None:
     if solution is None:
         return None
+    # Only a run that is given a solution pays for loading the readers of notations.
+    from fewmoves.grading.pairing import the_solution_for
+    from fewmoves.grading.verdict import Verdict, judge
+
     if isinstance(solution, Verdict) and solution.valid:
-        # It may be a verdict on another problem.
+        # It may be a verdict on another problem, so its moves are judged again.
         solution = solution.moves
     if isinstance(solution, Verdict):
         verdict = solution
@@ -91,21 +254,3 @@ def _start_plan(
     if not verdict.valid:
         raise InputError(f"the solution to start from does not win: {verdict.reason}")
     return parse_moves(verdict.moves)
-
-
-def _run(
-    problem: Problem,
-    strategy: Strategy,
-    budget: Budget,
-    certificate: FilePath | None,
-    on_progress: OnProgress | None,
-) -> Result:
-    if certificate is None:
-        result = run_planner(problem, strategy, budget, on_progress).result
-    else:
-        from fewmoves.api.certifying import run_and_certify
-
-        result = run_and_certify(problem, strategy, budget, on_progress, Path(certificate))
-    if result.stop_reason == "interrupted":
-        raise Interrupted(result)
-    return result

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from fewmoves.batch.records import Record, Variant
 from fewmoves.files import replacing
-from fewmoves.planner.relaxation import relaxation
+from fewmoves.planner.games import relaxation
 
 _BINS_PER_DECADE = 5
 _SERIES = {"optimal": ("proved optimal", "#1f7a4d"), "solved": ("best known", "#e0a91b")}

@@ -1,7 +1,7 @@
 """What is known of one deal under one set of rules."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
@@ -18,6 +18,8 @@ HERE = "here"
 
 @dataclass(frozen=True)
 class Variant:
+    """The rules and the metric under which a store holds deals."""
+
     rules: Rules
     metric: Metric = "cards"
 
@@ -34,22 +36,27 @@ class Variant:
     def problem(self, deal: DealKey) -> Problem:
         return Problem(board_from_text(str(deal), self.rules), self.metric)
 
-    def __str__(self) -> str:
+    def settings(self) -> dict[str, str | int]:
+        """Returns the settings that select this variant."""
         rules = self.rules
-        size = f"--suits {rules.suits}" if rules.family == "spider" else f"--cells {rules.cells}"
-        size += "".join(f" --{name} {value}" for name, value in rules.departures().items())
-        return f"--game {rules.game} {size} --metric {self.metric}"
+        size = {"suits": rules.suits} if rules.family == "spider" else {"cells": rules.cells}
+        return {"game": rules.game, **size, **rules.departures(), "metric": self.metric}
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value}" for name, value in self.settings().items())
 
 
 @dataclass(frozen=True)
 class Record:
+    """One row of a store."""
+
     deal: DealKey
     status: Status
     lower_bound: int | None
     length: int | None
     moves: str | None
     proved_by: str | None = None
-    # Why the last try ended with no proof, and the limits that it had.
+    # What cut the last try short, and the limits that it had.
     cause: str | None = None
     limits: str | None = None
     cpu_seconds: float = 0.0
@@ -67,7 +74,7 @@ class Record:
         return None if self.moves is None else parse_moves(self.moves.split())
 
     def fault(self, variant: Variant) -> str | None:
-        """Replays the plan, and holds the other fields to it."""
+        """Replays the plan, and says what in the record contradicts it, if anything."""
         try:
             plan = self.plan
         except InputError as error:
@@ -84,7 +91,7 @@ class Record:
         return None
 
     def improved_by(self, new: "Record") -> "Record":
-        """The better plan and the better bound of the two."""
+        """Returns a record with the better plan and the better bound of the two."""
         has_better_plan = new.length is not None and (
             self.length is None or new.length < self.length
         )
@@ -99,8 +106,9 @@ class Record:
         bound = max(claims, key=lambda claim: (claim._strength, claim.proved_by != IMPORTED))
         audits = {claim.audited for claim in claims if claim._strength == bound._strength}
         status = status_of(bound.lower_bound, plan.length, bound.status == "unsolvable")
-        last_try = self if new.proved_by == IMPORTED else new
-        merged = Record(
+        # A row from a table was never tried here, and so took no time.
+        last_try = self if new.proved_by == IMPORTED and not new.cpu_seconds else new
+        return Record(
             self.deal,
             status,
             bound.lower_bound,
@@ -113,7 +121,6 @@ class Record:
             self.proof_seconds or new.proof_seconds,
             next((source for source in (HERE, IMPORTED) if source in audits), None),
         )
-        return replace(merged, cause=None, limits=None) if merged.is_settled else merged
 
     @property
     def _strength(self) -> tuple[bool, int]:

@@ -1,158 +1,162 @@
 """Feeds deals to a cluster in chunks, and stores what comes back."""
 
-import asyncio
-import contextlib
-import queue
-import threading
+import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import Future
 from itertools import chain, islice
-from typing import Any, NamedTuple
 
-from distributed import Client, Future, KilledWorker
+from distributed import KilledWorker
 
-from fewmoves.batch import tasks
-from fewmoves.batch.cluster import connect
-from fewmoves.batch.crew import Crew, scheduler_gone
+from fewmoves.batch.cluster import Cluster, connect
 from fewmoves.batch.records import Record
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals
-from fewmoves.batch.tasks import Settings, Task
+from fewmoves.batch.tasks import Chunk, ChunkResult, Settings, Task, solve_chunk, stop_batch
+from fewmoves.files import OutputError
 from fewmoves.formats.deal_lists import DealList
-from fewmoves.planner.relaxation import relaxation
+from fewmoves.planner.games import relaxation
+from fewmoves.planner.parallel import NoItem, run_many
+from fewmoves.stopping import StopToken
 
-# Long enough that a task's few milliseconds of scheduling do not count.
+# Long enough that a chunk's few milliseconds of scheduling do not count.
 _CHUNK_S = 1.5
 _MAX_CHUNK_DEALS = 1000
 _CHUNKS_PER_THREAD = 2
+_MAX_CHUNKS_IN_FLIGHT = 100_000
 # A deal may be lost once with a worker that another deal killed.
 _MAX_DEATHS = 2
+# How long a stopped batch waits for its workers to hand in what they have.
+_GRACE_S = 10
 
-_Answer = tuple[list[Record], float] | BaseException
 
-
-class _Chunk(NamedTuple):
-    tasks: list[Task]
-    # The workers that may take it; None for any.
-    workers: list[str] | None
+class _WorkersSilentError(Exception):
+    """The workers have not answered a request to stop."""
 
 
 class Batch:
-    """After `run`, even one cut short, `totals` covers the deals that were dealt with."""
+    """One run over a list of deals. `totals` covers those that have been dealt with so far."""
 
-    def __init__(self, deals: DealList, store: Store, settings: Settings) -> None:
+    def __init__(
+        self,
+        deals: DealList,
+        store: Store,
+        settings: Settings,
+        stop: StopToken,
+        on_progress: Callable[[BatchTotals], None] | None = None,
+    ) -> None:
         self._deals = deals
         self._store = store
         self._settings = settings
+        self._stop = stop
+        self._on_progress = on_progress
         self._id = uuid.uuid4().hex
+        # Tasks that were handed back, and those that were on a worker when it died.
         self._returned: deque[Task] = deque()
         self._suspects: deque[Task] = deque()
-        self._in_flight: dict[Future[Any], _Chunk] = {}
-        self._answers: queue.SimpleQueue[tuple[Future[Any], _Answer]] = queue.SimpleQueue()
+        self._in_flight = 0
         self._seconds_per_deal = _CHUNK_S
-        self.totals = BatchTotals(settings.variant, len(deals))
-        self.worker_seconds = 0.0
+        self.totals = BatchTotals(settings.variant, len(deals), settings.default_time_limit_s)
 
-    def run(
-        self, scheduler: str | None, workers: int, on_progress: Callable[[], object] = lambda: None
-    ) -> None:
-        waiting = self._waiting_tasks(on_progress)
+    def run(self, scheduler: str | None, workers: int) -> None:
+        """Works until every deal is done. If stopped, it stores the work in progress first."""
+        waiting = self._waiting_tasks()
         first = list(islice(waiting, workers))
         if not first:
             return
-        with connect(scheduler, len(first)) as client:
+        with connect(scheduler, len(first)) as cluster:
+            chunks = self._chunks(cluster, chain(first, waiting))
             try:
-                crew = Crew(client, scheduler)
-                self._feed(client, crew, chain(first, waiting), on_progress)
+                for chunk, future in run_many(
+                    solve_chunk, chunks, cluster, _MAX_CHUNKS_IN_FLIGHT, in_order=False
+                ):
+                    self._in_flight -= 1
+                    self._collect(chunk.tasks, future)
+                    self._report()
+            except _WorkersSilentError:
+                pass
             finally:
-                if self._in_flight and client.status == "running":
-                    with contextlib.suppress(Exception):
-                        client.run(tasks.cancel, self._id, callback_timeout=1, on_error="ignore")
+                if self._in_flight:
+                    cluster.tell_workers(stop_batch, self._id)
 
-    def _waiting_tasks(self, on_progress: Callable[[], object]) -> Iterator[Task]:
+    def _waiting_tasks(self) -> Iterator[Task]:
         for deal in self._deals:
+            if self._stop.is_set():
+                return
             known = self._store.get(self._settings.variant, deal)
             if known is None or self._settings.can_improve(known):
                 yield Task(deal, known)
             else:
-                self.totals.skipped += 1
-                self.totals.add(known)
-                on_progress()
+                self._skip(known)
+                self._report()
 
-    def _feed(
-        self, client: Client, crew: Crew, waiting: Iterator[Task], on_progress: Callable[[], object]
-    ) -> None:
-        while self.totals.deals < self.totals.asked:
-            crew.survey()
-            self._take_back_stranded(crew)
-            while len(self._in_flight) < _CHUNKS_PER_THREAD * crew.threads and (
-                chunk := self._next_chunk(waiting, crew.threads)
-            ):
-                arguments = (self._settings, chunk, self._id, crew.neighbours)
-                future = client.submit(
-                    tasks.solve_chunk, *arguments, pure=False, workers=crew.addresses
-                )
-                self._in_flight[future] = _Chunk(chunk, crew.addresses)
-                threading.Thread(target=self._fetch, args=[future], daemon=True).start()
-            if self.totals.deals < self.totals.asked:
-                with contextlib.suppress(queue.Empty):
-                    self._collect(*self._answers.get(timeout=1))
-            on_progress()
+    def _chunks(self, cluster: Cluster, waiting: Iterator[Task]) -> Iterator[Chunk | NoItem]:
+        """Yields a chunk whenever the cluster has room for one, and ends when all are back."""
+        while self.totals.deals < self.totals.asked and not self._stop.is_set():
+            cluster.refresh()
+            has_room = self._in_flight < _CHUNKS_PER_THREAD * cluster.threads
+            if has_room and (tasks := self._next_tasks(waiting, cluster.threads)):
+                self._in_flight += 1
+                yield Chunk(self._id, self._settings, tasks, cluster.threads_per_host)
+            else:
+                yield NoItem.NOT_YET
+        if self._in_flight:
+            cluster.tell_workers(stop_batch, self._id)
+        deadline = time.monotonic() + _GRACE_S
+        while self._in_flight:
+            if time.monotonic() > deadline:
+                raise _WorkersSilentError
+            yield NoItem.NOT_YET
 
-    def _fetch(self, future: "Future[Any]") -> None:
-        """In a thread, since even a finished chunk blocks if its worker died with the answer."""
-        try:
-            self._answers.put((future, future.result()))
-        except (Exception, asyncio.CancelledError) as error:
-            self._answers.put((future, error))
-
-    def _take_back_stranded(self, crew: Crew) -> None:
-        """A chunk whose workers have all left would wait for ever."""
-        for future, chunk in list(self._in_flight.items()):
-            if chunk.workers and not set(chunk.workers) & set(crew.addresses or ()):
-                future.cancel()
-                self._returned += self._in_flight.pop(future).tasks
-
-    def _next_chunk(self, waiting: Iterator[Task], threads: int) -> list[Task]:
+    def _next_tasks(self, waiting: Iterator[Task], threads: int) -> list[Task]:
         if self._suspects:
             return [self._suspects.popleft()]
         # Chunks shrink towards the end, so that the workers finish together.
         fair_share = (len(self._deals) - self.totals.deals) // (4 * threads)
         size = max(1, min(int(_CHUNK_S / self._seconds_per_deal), fair_share, _MAX_CHUNK_DEALS))
-        chunk = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
-        return chunk + list(islice(waiting, size - len(chunk)))
+        tasks = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
+        return tasks + list(islice(waiting, size - len(tasks)))
 
-    def _collect(self, future: "Future[Any]", answer: _Answer) -> None:
-        if future not in self._in_flight:
+    def _collect(self, tasks: list[Task], future: Future[ChunkResult]) -> None:
+        if future.cancelled():
+            self._returned += tasks
             return
-        chunk = self._in_flight.pop(future).tasks
-        if isinstance(answer, KilledWorker):
-            self._note_death(chunk)
+        try:
+            records, seconds = future.result()
+        except KilledWorker:
+            self._note_death(tasks)
             return
-        if isinstance(answer, CancelledError | asyncio.CancelledError | OSError):
-            raise scheduler_gone()
-        if isinstance(answer, BaseException):
-            raise answer
-        records, seconds = answer
-        self._save(records)
-        self._returned += chunk[len(records) :]
-        self.worker_seconds += seconds
-        self._seconds_per_deal = max(1e-4, (self._seconds_per_deal + seconds / len(records)) / 2)
+        except OSError as error:
+            raise OutputError(f"a worker failed: {error}; the results so far are stored") from None
+        self._save([record for record in records if record])
+        for task, record in zip(tasks, records, strict=False):
+            if record is None and task.known:
+                self._skip(task.known)
+        self._returned += tasks[len(records) :]
+        if records:
+            latest = seconds / len(records)
+            self._seconds_per_deal = max(1e-4, (self._seconds_per_deal + latest) / 2)
 
-    def _note_death(self, chunk: list[Task]) -> None:
-        variant = self._settings.variant
-        for task in chunk:
-            deaths = task.deaths + (len(chunk) == 1)
+    def _note_death(self, tasks: list[Task]) -> None:
+        """Tries each deal again alone, and gives up one that keeps killing its worker."""
+        for task in tasks:
+            deaths = task.deaths + 1 if len(tasks) == 1 else task.deaths
             if deaths <= _MAX_DEATHS:
                 self._suspects.append(task._replace(deaths=deaths))
                 continue
-            bound = relaxation(variant.problem(task.deal)).moves
-            self._save(
-                [Record(task.deal, "unknown", bound, None, None, "relaxation", "worker_died")]
-            )
+            bound = relaxation(self._settings.variant.problem(task.deal)).moves
+            record = Record(task.deal, "unknown", bound, None, None, "relaxation", "worker_died")
+            self._save([record])
 
     def _save(self, records: list[Record]) -> None:
         for record in self._store.save(self._settings.variant, records):
             self.totals.add(record)
+
+    def _skip(self, record: Record) -> None:
+        self.totals.skipped += 1
+        self.totals.add(record)
+
+    def _report(self) -> None:
+        if self._on_progress:
+            self._stop.catching_interrupts(self._on_progress, self.totals)

@@ -2,8 +2,9 @@
 
 import re
 import sqlite3
+import stat
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import astuple, fields
 from pathlib import Path
 from types import TracebackType
@@ -30,21 +31,36 @@ CREATE TABLE results (
 """
 _SELECT = "SELECT * FROM results WHERE game = ? AND rules = ?"
 _REPLACE = f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(fields(Record))})"
+# What a row of the wrong shape raises. `InputError` is a `ValueError`.
+_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
 
 
 class Store:
-    def __init__(self, path: Path, *, may_create: bool = False) -> None:
+    """An open store.
+
+    Only SQLite may open the file: closing any other descriptor of it would drop this process's
+    locks, and let two writers corrupt it.
+    """
+
+    def __init__(self, path: Path, *, may_create: bool = False, may_be_damaged: bool = False):
         self._path = path
-        is_new = self._check_header(may_create)
+        self._require_file(may_create)
+        # With a URI, no name has a special meaning, as ":memory:" otherwise would.
+        uri = f"{path.absolute().as_uri()}?mode={'rwc' if may_create else 'rw'}"
         with self._explaining():
-            self._database = sqlite3.connect(path, timeout=_WAIT_FOR_OTHERS_S, isolation_level=None)
-        if is_new:
-            with self._transaction():
-                # Another batch may have got here first.
-                if not self._version():
-                    self._database.execute(_SCHEMA)
-                    self._database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                    self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            self._database = sqlite3.connect(
+                uri, timeout=_WAIT_FOR_OTHERS_S, isolation_level=None, uri=True
+            )
+        try:
+            if may_be_damaged:
+                # This lets SQLite read a file that is shorter than its header says.
+                self._database.execute("PRAGMA writable_schema = ON")
+            self._require_our_format(may_create)
+            if not may_be_damaged:
+                self._require_intact()
+        except BaseException:
+            self._database.close()
+            raise
 
     def __enter__(self) -> "Store":
         return self
@@ -63,7 +79,7 @@ class Store:
             return next((self._record(row) for row in rows.fetchall()), None)
 
     def records(self, variant: Variant) -> Iterator[Record]:
-        """In order of deal. It reads a page at a time, so as not to lock a running batch out."""
+        """Yields the records in order of deal, a page at a time, so as not to lock a batch out."""
         last: DealKey = -1
         while True:
             with self._explaining():
@@ -71,16 +87,48 @@ class Store:
                 rows = self._database.execute(query, (*variant.key(), last)).fetchall()
             if not rows:
                 return
-            yield from map(self._record, rows)
-            last = rows[-1][2]
+            for record in map(self._record, rows):
+                if _sort_key(record.deal) <= _sort_key(last):
+                    raise self._damaged("its rows are out of order")
+                last = record.deal
+                yield record
+
+    def intact_records(self) -> Iterator[tuple[Variant, Record]]:
+        """Yields the rows of a damaged store that can be read, and whose plans replay."""
+        seen = set()
+        for row in self._readable_rows():
+            with suppress(*_UNREADABLE):
+                variant, record = Variant.from_key(*row[:2]), self._record(row)
+                if row not in seen and not record.fault(variant):
+                    seen.add(row)
+                    yield variant, record
+
+    def _readable_rows(self) -> Iterator[tuple[Any, ...]]:
+        """Scans from both ends, and starts again beyond each place where a scan fails."""
+        last_rows = []
+        for order in ("", "ORDER BY game DESC, rules DESC, deal DESC"):
+            rows = list(self._scan(f"SELECT * FROM results {order}"))
+            last_rows += rows[-1:]
+            yield from rows
+        for game, rules, deal, *_ in last_rows[:1]:
+            step = 1
+            while isinstance(deal, int) and deal + step < 2**63:
+                rows = list(self._scan(f"{_SELECT} AND deal >= ?", game, rules, deal + step))
+                yield from rows
+                reached = max((row[2] for row in rows if isinstance(row[2], int)), default=deal)
+                deal, step = (reached, 1) if reached > deal else (deal, step + 1 + step // 8)
+
+    def _scan(self, query: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        with suppress(sqlite3.DatabaseError):
+            yield from self._database.execute(query, parameters)
 
     def variants(self) -> list[Variant]:
         with self._explaining():
             rows = self._database.execute("SELECT DISTINCT game, rules FROM results").fetchall()
         try:
             return [Variant.from_key(*row) for row in rows]
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"{self._path}: the store's rules cannot be read: {error}") from None
+        except _UNREADABLE as error:
+            raise self._damaged(f"its rules cannot be read: {error}") from None
 
     def save(self, variant: Variant, records: Iterable[Record]) -> list[Record]:
         """Stores all of the records or none, and returns them as they now stand."""
@@ -97,52 +145,70 @@ class Store:
                 self._database.execute(_REPLACE, (*variant.key(), *astuple(stored[-1])))
         return stored
 
-    def _version(self) -> int:
-        version: int = self._database.execute("PRAGMA user_version").fetchone()[0]
-        return version
-
     def _migrate(self) -> None:
-        """Only a write does this, so a store that is merely read stays as it was."""
-        if self._version() == 1:
+        """Upgrades an earlier format. Only a write does this, so reading changes nothing."""
+        if self._pragma("user_version") == 1:
             self._database.execute("ALTER TABLE results ADD COLUMN audited TEXT")
             self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def _record(self, row: Sequence[Any]) -> Record:
-        """A store may come from anyone, and its words go on to terminals and spreadsheets."""
+        """Makes a record of a row, and checks its words, which go on to terminals and CSV files."""
         record = Record(*row[2:])
         words = (record.deal, record.moves, record.proved_by, record.cause, record.audited)
         counts = (record.lower_bound or 0, record.length or 0)
         if not (
             record.status in STATUSES
+            and isinstance(record.deal, int | str)
             and all(re.fullmatch(r"[\w ]*", str(word)) for word in words)
             and all(isinstance(count, int) for count in counts)
             and isinstance(record.cpu_seconds, float)
         ):
-            raise InputError(f"{self._path}: the row of deal {quote(str(record.deal))} is damaged")
+            raise self._damaged(f"the row of deal {quote(str(record.deal))} cannot be read")
         return record
 
-    def _check_header(self, may_create: bool) -> bool:
-        """Reads the raw bytes, so that SQLite never touches a file that is not ours."""
+    def _require_file(self, may_create: bool) -> None:
         try:
-            with self._path.open("rb") as file:
-                header = file.read(100)
+            if not stat.S_ISREG(self._path.stat().st_mode):
+                raise self._foreign()
         except OSError as error:
-            if may_create and isinstance(error, FileNotFoundError):
-                return True
-            raise InputError(f"{self._path}: {error.strerror}") from None
-        if not header and may_create:
-            return True
-        is_ours = int.from_bytes(header[68:72]) == _APPLICATION_ID
-        if not header.startswith(b"SQLite format 3\0") or not is_ours:
-            raise InputError(f"{self._path}: this is not a fewmoves store; it was left untouched")
-        version = int.from_bytes(header[60:64])
-        if version > FORMAT_VERSION:
+            if not (may_create and isinstance(error, FileNotFoundError)):
+                raise InputError(error.strerror or "cannot open", source=str(self._path)) from None
+
+    def _require_our_format(self, may_create: bool) -> None:
+        """Refuses a file that is not a store, or is a newer one. An empty file becomes a store."""
+        if may_create and not self._pragma("page_count"):
+            with self._transaction():
+                # Another batch may have got here first, and SQLite takes a lone byte for nothing.
+                if not self._path.stat().st_size:
+                    self._database.execute(_SCHEMA)
+                    self._database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                    self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                elif self._pragma("application_id") != _APPLICATION_ID:
+                    raise self._foreign()
+        if self._pragma("application_id") != _APPLICATION_ID:
+            raise self._foreign()
+        if (version := self._pragma("user_version")) > FORMAT_VERSION:
             raise InputError(
-                f"{self._path}: the store has format {version}, and this fewmoves reads up to "
-                f"{FORMAT_VERSION}; it was left untouched"
+                f"the store has format {version}, and this fewmoves reads up to {FORMAT_VERSION}; "
+                "it was left untouched",
+                source=str(self._path),
             )
-        # A crash while the store was being made can leave it to be rolled back to nothing.
-        return may_create
+
+    def _require_intact(self) -> None:
+        if self._pragma("quick_check(1)") != "ok":
+            raise self._damaged("SQLite's check of it fails")
+
+    def _pragma(self, name: str) -> Any:
+        with self._explaining():
+            return self._database.execute(f"PRAGMA {name}").fetchone()[0]
+
+    def _foreign(self) -> InputError:
+        reason = "this is not a fewmoves store; it was left untouched"
+        return InputError(reason, source=str(self._path))
+
+    def _damaged(self, detail: str) -> InputError:
+        advice = "`fewmoves salvage` copies the rows that can be saved to a new store"
+        return InputError(f"the store is damaged ({detail}); {advice}", source=str(self._path))
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -152,9 +218,20 @@ class Store:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
+        """Turns SQLite's errors into ours."""
         try:
             yield
         except sqlite3.Error as error:
-            raise OutputError(
-                f"{self._path}: {error}; the results stored so far are unchanged"
-            ) from None
+            # The low byte is the kind of error, and the rest its detail.
+            kind = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if kind == sqlite3.SQLITE_NOTADB:
+                raise self._foreign() from None
+            if kind == sqlite3.SQLITE_CORRUPT:
+                raise self._damaged(str(error)) from None
+            reason = f"{error}; the results stored so far are unchanged"
+            raise OutputError(reason, source=str(self._path)) from None
+
+
+def _sort_key(deal: DealKey) -> tuple[bool, DealKey]:
+    """Orders deals as SQLite does: numbers before text."""
+    return isinstance(deal, str), deal

@@ -14,7 +14,20 @@ _LISTED = 5
 
 
 class Totals:
-    """`counts` has the deals of each status, and `claimed` those whose bound was only imported."""
+    """Totals over the deals of a store, a table or a batch.
+
+    Attributes:
+        variant: The rules and the metric.
+        deals: How many deals there are.
+        counts: The deals of each status.
+        claimed: Of those, the ones whose bound was only imported.
+        causes: The unsettled deals, by what stopped the last try.
+        total_moves: The sum of the solutions' lengths.
+        total_lower_bound: The sum of the lower bounds of the same deals.
+        audited: The deals whose bound the auditor has confirmed here.
+        audit_claimed: The deals that a table said were audited.
+        cpu_seconds: The CPU time of every try.
+    """
 
     def __init__(self, variant: Variant, records: Iterable[Record] = ()) -> None:
         self.variant = variant
@@ -40,7 +53,7 @@ class Totals:
         self.audited += record.audited == HERE
         self.audit_claimed += record.audited == IMPORTED
         self.cpu_seconds += record.cpu_seconds
-        if record.cause:
+        if record.cause and not record.is_settled:
             self.causes[record.cause] += 1
         self._rank("hardest", record.cpu_seconds, record)
         if record.length is not None:
@@ -55,6 +68,7 @@ class Totals:
         push(heap, (score, -self.deals, record))
 
     def extremes(self, name: str) -> list[Record]:
+        """Returns the five "hardest", "longest" or "shortest" records."""
         return [record for _, _, record in sorted(self._extremes[name], reverse=True)]
 
     @property
@@ -66,11 +80,12 @@ class Totals:
         return self.counts["optimal"] + self.counts["solved"]
 
     def win_rate_interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval. Unknown deals count as lost at one end and won at the other."""
+        """Returns Wilson's 95% interval, with unknown deals lost at one end, won at the other."""
         possible_wins = self.wins + self.counts["unknown"]
         return _wilson(self.wins, self.deals, -_Z_95), _wilson(possible_wins, self.deals, _Z_95)
 
     def to_dict(self) -> dict[str, Any]:
+        """Returns the object that `fewmoves report --json` prints."""
         shown = ("deal", "status", "lower_bound", "length", "cpu_seconds")
         return {
             "deals": self.deals,
@@ -93,15 +108,24 @@ class Totals:
 
 
 class BatchTotals(Totals):
-    """Of the deals that a batch has dealt with so far, out of the `asked`."""
+    """The `Totals` of the deals that a batch has dealt with so far.
 
-    def __init__(self, variant: Variant, asked: int) -> None:
+    Attributes:
+        asked: How many deals the batch was given.
+        skipped: How many were settled already, or had been stopped by limits as large.
+        default_time_limit_s: Each deal's time limit, if it is one that the caller did not set.
+    """
+
+    def __init__(self, variant: Variant, asked: int, default_time_limit_s: float | None) -> None:
         super().__init__(variant)
         self.asked = asked
         self.skipped = 0
+        self.default_time_limit_s = default_time_limit_s
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"skipped": self.skipped}
+        """Returns the object that `fewmoves batch --json` prints."""
+        own = {"skipped": self.skipped, "default_time_limit_s": self.default_time_limit_s}
+        return super().to_dict() | own
 
 
 def _wilson(wins: int, deals: int, z: float) -> float:

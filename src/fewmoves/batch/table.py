@@ -1,15 +1,13 @@
 """A store's records as a table, as CSV or as Code Golf lines, and a table's rows as records."""
 
 import csv
-import io
-import lzma
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.errors import InputError
-from fewmoves.files import replacing
+from fewmoves.files import replacing_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.formats.table import COLUMNS, read_rows
 
@@ -17,11 +15,9 @@ _CSV_COLUMNS = (*COLUMNS[:-1], "proved_by", "cause", "cpu_seconds", "audited")
 
 
 def export(records: Iterable[Record], kind: str, path: Path) -> None:
-    """`kind` is table, csv or golf. A name that ends in .xz is compressed."""
-    with replacing(path) as raw:
-        packed = lzma.open(raw, "wb") if path.suffix == ".xz" else raw  # noqa: SIM115
-        with io.TextIOWrapper(packed, "utf-8", newline="") as file:
-            _write(records, kind, file)
+    """Writes the records as a "table", as "csv" or as "golf" lines."""
+    with replacing_text(path) as file:
+        _write(records, kind, file)
 
 
 def _write(records: Iterable[Record], kind: str, file: TextIO) -> None:
@@ -41,13 +37,13 @@ def _write(records: Iterable[Record], kind: str, file: TextIO) -> None:
 
 
 def read_table(path: Path, variant: Variant) -> list[Record]:
-    """One record a deal, with its plan replayed. Bounds and audits are marked as imported."""
+    """Reads one record a deal, and replays its plan. Bounds and audits are marked as imported."""
     records: dict[DealKey, Record] = {}
     for line, row in read_rows(path, variant.rules):
         audited = IMPORTED if row.audited else None
         record = Record(*row[:-1], proved_by=IMPORTED, audited=audited)
         if fault := record.fault(variant):
-            raise InputError(f"{path}, line {line}: deal {record.deal}: {fault}")
+            raise InputError(f"deal {record.deal}: {fault}", source=str(path), line=line)
         known = records.get(record.deal)
         records[record.deal] = known.improved_by(record) if known else record
     return list(records.values())

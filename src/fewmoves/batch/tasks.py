@@ -2,30 +2,68 @@
 
 import json
 import math
+import resource
 import time
-from collections.abc import Callable
+from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
-from fewmoves.choices import EngineName
 from fewmoves.formats.deal_lists import DealKey
-from fewmoves.limits import Limits, safe_memory_mb
+from fewmoves.limits import Limits, default_memory_mb
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.result import Result
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy
+from fewmoves.planner.strategy import Strategy, WarmStart
+from fewmoves.stopping import StopToken
 
 # A chunk that turns out hard hands the rest back, so that its results are stored soon.
 _LONGEST_CHUNK_S = 4.0
+# Free memory varies a little from run to run, which is no reason to try a deal again.
+_MEMORY_NOISE = 1.1
+_LIMIT_OF_CAUSE = {
+    "time_limit": "time_limit_s",
+    "memory_limit": "memory_limit_mb",
+    "state_limit": "state_limit",
+}
 
-Run = Callable[[Problem, Strategy], Result]
+# In each worker process, by the id of the batch.
+_stop_tokens: defaultdict[str, StopToken] = defaultdict(StopToken)
 
-_cancelled_batches: set[str] = set()
+
+@dataclass(frozen=True)
+class Settings:
+    """What a batch asks of each deal."""
+
+    variant: Variant
+    strategy: Strategy
+    limits: Limits
+    # Whether imported bounds are to be proved again.
+    reprove: bool = False
+    # The time limit in `limits`, if it is one that the user did not set.
+    default_time_limit_s: float | None = None
+
+    def doubts(self, record: Record) -> bool:
+        return self.reprove and record.proved_by == IMPORTED
+
+    def can_improve(self, record: Record, limits: Limits | None = None) -> bool:
+        """Whether work is left on the deal, and no limit as large has already stopped that work."""
+        needs_audit = self.strategy.audit and record.audited != HERE
+        has_enough = self.strategy.goal == "good_plan" and record.moves is not None
+        if not needs_audit and not self.doubts(record) and (record.is_settled or has_enough):
+            return False
+        before, name = json.loads(record.limits or "{}"), _LIMIT_OF_CAUSE.get(record.cause or "")
+        if not name or before.get(name) is None or before["engine"] != self.strategy.engine:
+            return True
+        if needs_audit and not before.get("audit"):
+            return True
+        is_default = name == "memory_limit_mb" and self.limits.memory_limit_mb is None
+        now = getattr(limits or self.limits, name) or math.inf
+        return bool(now > before[name] * (_MEMORY_NOISE if is_default else 1))
 
 
 class Task(NamedTuple):
@@ -36,102 +74,98 @@ class Task(NamedTuple):
     deaths: int = 0
 
 
-@dataclass(frozen=True)
-class Settings:
-    variant: Variant
-    engine: EngineName = "auto"
-    fast: bool = False
-    limits: Limits = Limits()  # noqa: RUF009
-    audit: bool = False
-    reprove: bool = False
-
-    def limits_text(self) -> str:
-        return json.dumps(asdict(self.limits) | {"engine": self.engine}, sort_keys=True)
-
-    def doubts(self, record: Record) -> bool:
-        return self.reprove and record.proved_by == IMPORTED
-
-    def can_improve(self, record: Record) -> bool:
-        """False if the deal is settled, or the limit that stopped it last time is no larger now."""
-        if self.doubts(record) or (self.audit and record.audited != HERE):
-            return True
-        if record.is_settled or (self.fast and record.moves is not None):
-            return False
-        before = json.loads(record.limits or "{}")
-        name = {"time_limit": "time_limit_s", "memory_limit": "memory_limit_mb"}.get(
-            record.cause or "", record.cause
-        )
-        if not name or before.get(name) is None or before["engine"] != self.engine:
-            return True
-        return bool((getattr(self.limits, name) or math.inf) > before[name])
+class Chunk(NamedTuple):
+    batch_id: str
+    settings: Settings
+    tasks: list[Task]
+    # How many chunks are worked on at once on one machine, and so share its memory.
+    threads_per_host: int
 
 
-def solve_chunk(
-    settings: Settings, tasks: list[Task], batch_id: str, neighbours: int
-) -> tuple[list[Record], float]:
-    """Records for the first tasks, and the time spent. `neighbours` share this machine's memory."""
-    started = time.monotonic()
-    memory_mb = settings.limits.memory_limit_mb or safe_memory_mb() / neighbours
-    limits = replace(settings.limits, memory_limit_mb=memory_mb)
+class ChunkResult(NamedTuple):
+    # For the first of the tasks. None stands for one that this worker has too little memory for.
+    records: list[Record | None]
+    seconds: float
 
-    def stop_if_cancelled(_: Result) -> None:
-        if batch_id in _cancelled_batches:
-            raise KeyboardInterrupt
 
-    def run(problem: Problem, strategy: Strategy) -> Result:
-        return run_planner(problem, strategy, Budget(limits), stop_if_cancelled).result
-
+def solve_chunk(chunk: Chunk) -> ChunkResult:
+    """Works on the chunk's deals in turn, until it has taken too long or the batch is stopped."""
+    started, settings, stop = time.monotonic(), chunk.settings, _stop_tokens[chunk.batch_id]
+    memory_mb = settings.limits.memory_limit_mb or default_memory_mb() / chunk.threads_per_host
+    solver = _DealSolver(settings, replace(settings.limits, memory_limit_mb=memory_mb), stop)
     records = []
-    for task in tasks:
-        records.append(_work_on(task, settings, run))
-        if time.monotonic() - started > _LONGEST_CHUNK_S or batch_id in _cancelled_batches:
+    for task in chunk.tasks:
+        if stop.is_set() or time.monotonic() - started > _LONGEST_CHUNK_S:
             break
-    return records, time.monotonic() - started
+        records.append(solver.work_on(task))
+    return ChunkResult(records, time.monotonic() - started)
 
 
-def cancel(batch_id: str) -> None:
-    _cancelled_batches.add(batch_id)
+def stop_batch(batch_id: str) -> None:
+    """Makes this worker's chunks of the batch return at once, with the bounds that they have."""
+    _stop_tokens[batch_id].set()
 
 
-def _work_on(task: Task, settings: Settings, run: Run) -> Record:
-    cpu_before, known = time.process_time(), task.known
-    problem = settings.variant.problem(task.deal)
-    if known and known.is_settled and not settings.doubts(known):
-        if audited := _audit(known, problem, run):
-            return replace(audited, cpu_seconds=time.process_time() - cpu_before)
-        if known.proved_by != IMPORTED:
-            raise InternalError(f"the audit refutes the bound of deal {task.deal}")
-    plan = known.plan if known else None
-    result = run(problem, Strategy(settings.engine, settings.fast, plan, audit=settings.audit))
-    return _record(task.deal, result, settings, time.process_time() - cpu_before)
+@dataclass(frozen=True)
+class _DealSolver:
+    settings: Settings
+    # The settings' limits, with the memory that this machine allows.
+    limits: Limits
+    stop: StopToken
+
+    def work_on(self, task: Task) -> Record | None:
+        settings, known, cpu_before = self.settings, task.known, _cpu_seconds()
+        if known and not settings.can_improve(known, self.limits):
+            return None
+        problem = settings.variant.problem(task.deal)
+        if known and known.is_settled and not settings.doubts(known):
+            if audited := self._audit(known, problem):
+                return replace(audited, cpu_seconds=_cpu_seconds() - cpu_before)
+            if known.proved_by != IMPORTED:
+                raise InternalError(f"the audit refutes the bound of deal {task.deal}")
+        result = self._run(problem, settings.strategy, WarmStart(known.plan if known else None))
+        cpu_seconds = _cpu_seconds() - cpu_before
+        record = Record(
+            task.deal,
+            result.status,
+            result.lower_bound,
+            result.upper_bound,
+            None if result.upper_bound is None else " ".join(result.moves),
+            result.proved_by,
+            cpu_seconds=cpu_seconds,
+            proof_seconds=cpu_seconds if result.status in ("optimal", "unsolvable") else None,
+            audited=HERE if result.audited else None,
+        )
+        return self._with_cause(record, result)
+
+    def _audit(self, known: Record, problem: Problem) -> Record | None:
+        """Returns the record after its audit, finished or not; or None if its bound is false."""
+        # Against a bound that is far too high, the auditor would fill the memory before it won.
+        if known.is_refuted_by(self._run(problem, Strategy("good_plan"), WarmStart()).upper_bound):
+            return None
+        claim = LowerBound(NO_PLAN if known.length is None else known.length, "the store")
+        try:
+            result = self._run(problem, Strategy(audit=True), WarmStart(known.plan, claim))
+        except RefutedError:
+            return None
+        if result.audited:
+            prover = "auditor" if known.proved_by == IMPORTED else known.proved_by
+            known = replace(known, proved_by=prover, audited=HERE)
+        return self._with_cause(known, result)
+
+    def _run(self, problem: Problem, strategy: Strategy, start: WarmStart) -> Result:
+        return run_planner(problem, strategy, Budget(self.limits, self.stop), start=start).result
+
+    def _with_cause(self, record: Record, result: Result) -> Record:
+        """Notes what cut the run short, and its limits, so that a rerun can skip the deal."""
+        if result.stop_reason == "proved":
+            return replace(record, cause=None, limits=None)
+        strategy = self.settings.strategy
+        limits = asdict(self.limits) | {"engine": strategy.engine, "audit": strategy.audit}
+        return replace(record, cause=result.stop_reason, limits=json.dumps(limits, sort_keys=True))
 
 
-def _audit(known: Record, problem: Problem, run: Run) -> Record | None:
-    """The record after its audit, even one that a limit stopped; None if its bound is false."""
-    # Against a bound that is far too high, the auditor would fill the memory before it won.
-    if known.is_refuted_by(run(problem, Strategy(fast=True)).upper_bound):
-        return None
-    claim = LowerBound(NO_PLAN if known.length is None else known.length, "the store")
-    try:
-        result = run(problem, Strategy(start_plan=known.plan, start_bound=claim, audit=True))
-    except RefutedError:
-        return None
-    prover = "auditor" if known.proved_by == IMPORTED else known.proved_by
-    return replace(known, proved_by=prover, audited=HERE) if result.audited else known
-
-
-def _record(deal: DealKey, result: Result, settings: Settings, cpu_seconds: float) -> Record:
-    is_settled = result.status in ("optimal", "unsolvable")
-    return Record(
-        deal,
-        result.status,
-        result.lower_bound,
-        result.upper_bound,
-        None if result.upper_bound is None else " ".join(result.moves),
-        result.proved_by,
-        cause=None if is_settled else result.stop_reason,
-        limits=None if is_settled else settings.limits_text(),
-        cpu_seconds=cpu_seconds,
-        proof_seconds=cpu_seconds if is_settled else None,
-        audited=HERE if result.audited else None,
-    )
+def _cpu_seconds() -> float:
+    """Returns the CPU time of this process, and of the solvers' processes that it has ended."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime

@@ -9,7 +9,11 @@ from fewmoves.cards.rules import Metric, Rules
 
 @dataclass(frozen=True, repr=False)
 class Board:
-    """Make one with `deal`, `parse_board` or `read_board`. It never changes, and can be hashed."""
+    """A position of any game. It never changes, and can be hashed.
+
+    Make one with `deal`, `parse_board` or `read_board`. Its public parts are `name`, `to_dict()`,
+    `legal_moves()` and `play()`.
+    """
 
     rules: Rules
     # Buried card first.
@@ -28,7 +32,7 @@ class Board:
     pddl_names: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `fewmoves show --json` prints."""
+        """Returns the object that `fewmoves show --json` prints."""
         record = {
             "game": self.rules.game,
             "name": self.name or None,
@@ -50,13 +54,25 @@ class Board:
     # These import what they need when called, so that checking a certificate does not load it.
 
     def legal_moves(self, *, metric: Metric = "cards") -> list[str]:
-        """Every legal move, spelt as in `Result.moves`. Under `runs`, runs may move as one."""
+        """Lists the legal moves, spelt as in `Result.moves`.
+
+        Args:
+            metric: With "runs", a run of cards may move as one.
+        """
         from fewmoves.cards.play import legal_moves
 
         return [str(move) for move in legal_moves(self, metric)]
 
     def play(self, move: str, *, metric: Metric = "cards") -> "Board":
-        """The board after one of `legal_moves`. Any other move is an `InputError`."""
+        """Returns the board after a move.
+
+        Args:
+            move: One of `legal_moves`, such as "1A".
+            metric: As for `legal_moves`.
+
+        Raises:
+            InputError: The move is not legal.
+        """
         from fewmoves.cards.play import play
 
         return play(self, move, metric)

@@ -11,10 +11,15 @@ from fewmoves.cards.errors import InputError
 
 @dataclass(frozen=True)
 class Constraints:
-    """Cards are given by name, such as "KS"."""
+    """Side constraints on a solution, in the FreeCell family. Cards are named as in "KS".
+
+    Attributes:
+        never_in_cell: Cards that may not be moved into a cell.
+        home_before: Pairs of cards, of which the first must go home before the second.
+        max_cell_moves: The most moves into cells.
+    """
 
     never_in_cell: Iterable[str] = ()
-    # Pairs of cards, of which the first must go home before the second.
     home_before: Iterable[tuple[str, str]] = ()
     max_cell_moves: int | None = None
 

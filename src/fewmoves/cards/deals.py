@@ -16,7 +16,7 @@ def deal_board(rules: Rules, deal: DealNumber) -> Board:
 
 
 def fresh_order(board: Board) -> list[Card] | None:
-    """The order in which the cards were dealt, if no move has been made."""
+    """Returns the order in which the cards were dealt, or None if a move has been made."""
     dealer = dealer_for(board.rules)
     order = dealer.order_of(board)
     if len(order) != len(dealer.shuffle(board.rules, DealNumber(1))):
@@ -28,7 +28,15 @@ def fresh_order(board: Board) -> list[Card] | None:
 
 
 def identify(board: Board) -> Board:
-    """Names the board if it is one of Microsoft's first million deals."""
+    """Finds which of Microsoft's first million deals a board is.
+
+    Args:
+        board: Any board.
+
+    Returns:
+        The board, with that deal as its `name`. A board that is no such deal, or has a name
+        already, is returned as it is.
+    """
     if board.name or board.rules.family != "freecell" or board.rules.ranks != 13:
         return board
     order = fresh_order(board)

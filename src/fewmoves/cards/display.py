@@ -61,5 +61,7 @@ def _marked_up(word: str) -> str:
     rank, suit = word[:-1].upper(), word[-1:].upper()
     if suit not in _SYMBOLS:
         return word
-    style = "color:#d32f2f;" * (suit in "DH") + "opacity:0.5;" * word.islower()
+    style = "color:#d32f2f;" if suit in "DH" else ""
+    if word.islower():
+        style += "opacity:0.5;"
     return f'<span style="{style}">{rank}{_SYMBOLS[suit]}</span>'

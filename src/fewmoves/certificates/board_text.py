@@ -1,4 +1,4 @@
-"""The one text in which a certificate holds its board. Nothing else is read, and none forgiven."""
+"""Writes and reads a certificate's board. Only the exact text that we write is accepted."""
 
 from collections import Counter
 
@@ -19,7 +19,9 @@ def write_board(board: Board) -> str:
         for pile, count in zip(board.columns, hidden, strict=True)
     ]
     if board.hole is not None:
-        header = [["Foundations:", card_name(board.hole)], *[cells] * (cells[1:] > ["-"])]
+        header = [["Foundations:", card_name(board.hole)]]
+        if any(card is not None for card in board.cells):
+            header.append(cells)
         columns = [column[1:] for column in columns] if all(board.columns) else columns
     elif board.face_down:
         runs = [f"{suit}-{count}" for suit, count in zip(SUITS, board.foundations, strict=True)]
@@ -31,7 +33,7 @@ def write_board(board: Board) -> str:
 
 
 def read_board(text: str, rules: Rules) -> Board:
-    """The board counts only if writing it gives the same text, so the parse need not be wary."""
+    """Reads a board. Writing it must give the same text, so the parse itself need not be strict."""
     lines = [line.split() for line in text.splitlines()]
     header = {label: words for label, *words in lines[: -rules.columns]}
     piles = [[word for word in line if word != ":"] for line in lines[-rules.columns :]]

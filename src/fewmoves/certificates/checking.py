@@ -22,7 +22,7 @@ class Proof(Protocol):
         """Raises `NotValidError` unless it establishes the claim's lower bound."""
 
     def unpack(self) -> Mapping[str, Iterable[bytes]]:
-        """The files that another checker takes, by name."""
+        """Returns the files that another checker takes, by name."""
 
 
 # Versions are counted across the kinds, so an older fewmoves can say that a file is too new.
@@ -35,26 +35,33 @@ _PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class CertificateCheck:
-    """What a certificate establishes. One that is not valid establishes nothing."""
+    """What a certificate establishes. One that is not valid establishes nothing.
+
+    Attributes:
+        valid: Whether the plan replays and the proof holds.
+        reason: Why not, if it is not valid.
+        status: As in `Result`. So are `lower_bound`, `upper_bound` and `metric`.
+        board: The board that the claim is about, as `Board.to_dict` gives it.
+        constraints: The side constraints that the claim is under, if any.
+        kind: "drat" or "closed_set".
+        stop_reason: The limit that ended the check, which then neither confirms nor refutes.
+        position: The board again, as a `Board`.
+    """
 
     valid: bool
     reason: str | None = None
     status: str | None = None
     lower_bound: int | None = None
     upper_bound: int | None = None
-    # What the claim is about: the board as `Board.to_dict` gives it, and the side constraints.
     board: dict[str, Any] | None = None
     constraints: dict[str, Any] | None = None
     metric: str | None = None
-    # `drat` or `closed_set`.
     kind: str | None = None
-    # The limit that ended the check. The certificate is then neither confirmed nor refuted.
     stop_reason: Limit | None = None
-    # The same board, as a `Board`.
     position: Board | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `fewmoves check --json` prints."""
+        """Returns the object that `fewmoves check --json` prints."""
         return {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
 
 
@@ -68,7 +75,18 @@ def check_certificate(
 ) -> CertificateCheck:
     """Replays the plan, and checks the proof against the claim's own board. It runs no solver.
 
-    `jobs` threads check the parts of a DRAT proof. `on_progress` gets the share that is done.
+    Args:
+        path: A file that `solve` or `bound` wrote.
+        time_limit_s: The most seconds. By default there is no limit.
+        memory_limit_mb: The most memory. By default, half of what is free.
+        jobs: The threads that check the parts of a DRAT proof.
+        on_progress: Gets the share of the work that is done, from 0 to 1.
+
+    Returns:
+        What the certificate establishes. A false or damaged one is an answer, and not an error.
+
+    Raises:
+        InputError: The file cannot be read, is no certificate, or has a newer format.
     """
     watch, kind = Watch(Limits(time_limit_s, memory_limit_mb, jobs=jobs), on_progress), None
     try:
@@ -98,7 +116,18 @@ def check_certificate(
 
 
 def unpack_certificate(path: FilePath, folder: FilePath) -> list[Path]:
-    """Writes the files that another checker takes, and returns their paths. It checks nothing."""
+    """Writes the files that another checker takes. It checks nothing.
+
+    Args:
+        path: The certificate.
+        folder: Where to write the files. It is made if it is missing.
+
+    Returns:
+        The paths of the files.
+
+    Raises:
+        InputError: The certificate cannot be read; `OutputError` if a file cannot be written.
+    """
     try:
         with opened(Path(path)) as container:
             files = _read(container, path)[1].unpack()

@@ -2,7 +2,7 @@
 
 from fewmoves.certificates import drat_3
 from fewmoves.encode import format_1
-from fewmoves.encode.recipe import Cube, Turn
+from fewmoves.encode.recipe import Cube, ProofChunk
 
 VERSION = 1
 
@@ -10,5 +10,5 @@ VERSION = 1
 class DratProof(drat_3.DratProof):
     _steps_of = staticmethod(format_1.steps_of)
 
-    def _read_solvers(self) -> tuple[list[Turn], list[list[Cube]]]:
-        return [Turn(0, self._container.size_of(drat_3.PROOF))], [[()]]
+    def _read_solvers(self) -> tuple[list[ProofChunk], list[list[Cube]]]:
+        return [ProofChunk(0, self._container.size_of(drat_3.PROOF))], [[()]]

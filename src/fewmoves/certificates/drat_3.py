@@ -22,7 +22,7 @@ from fewmoves.encode.dimacs import clause_lines, dimacs_lines
 from fewmoves.encode.drat import MAX_SHARED_LITERALS, literals_in
 from fewmoves.encode.encoding import Encoding, build
 from fewmoves.encode.formula import Formula
-from fewmoves.encode.recipe import Cube, Recipe, Refutation, Turn, why_not_encodable
+from fewmoves.encode.recipe import Cube, ProofChunk, Recipe, Refutation, why_not_encodable
 from fewmoves.encode.steps import StepsOf
 from fewmoves.limits import MAX_JOBS
 from fewmoves.verify import _checkers
@@ -44,12 +44,12 @@ _BYTES_PER_CLAUSE = 150
 def write(path: Path, claim: Claim, refutation: Refutation) -> None:
     recipe = {"steps": refutation.recipe.steps, "groups": refutation.recipe.groups}
     fields = {"version": VERSION, "kind": DratProof.kind, **claim.to_dict(), **recipe}
-    solvers = json.dumps({"turns": refutation.turns, "cubes": refutation.cubes}).encode()
+    solvers = json.dumps({"turns": refutation.chunks, "cubes": refutation.cubes}).encode()
     write_container(path, fields, {_SOLVERS: [solvers], PROOF: _logged(refutation)})
 
 
 def _logged(refutation: Refutation) -> Iterator[bytes]:
-    size = sum(turn.size for turn in refutation.turns)
+    size = sum(turn.size for turn in refutation.chunks)
     with refutation.log.open("rb") as log:
         while left := size - log.tell():
             if not (piece := log.read(min(left, _PIECE_BYTES))):
@@ -87,9 +87,9 @@ class DratProof:
         self._problem = claim.problem
         self._recipe = Recipe(horizon, steps, groups)
 
-    def _read_solvers(self) -> tuple[list[Turn], list[list[Cube]]]:
+    def _read_solvers(self) -> tuple[list[ProofChunk], list[list[Cube]]]:
         solvers = self._container.json_in(_SOLVERS, _MAX_SOLVERS_MB)
-        turns = [Turn(*turn) for turn in solvers["turns"]]
+        turns = [ProofChunk(*turn) for turn in solvers["turns"]]
         return turns, [list(map(tuple, cubes)) for cubes in solvers["cubes"]]
 
     def check(self, watch: Watch) -> None:
@@ -145,7 +145,8 @@ class DratProof:
         for solver, is_deletion, clause in self._steps():
             lemma = solver, frozenset(clause)
             if not is_deletion:
-                private.update([lemma] * (len(clause) > MAX_SHARED_LITERALS))
+                if len(clause) > MAX_SHARED_LITERALS:
+                    private[lemma] += 1
                 yield from clause_lines("", [clause])
             elif copies := private.pop(lemma, 0):
                 private.update([lemma] * (copies - 1))

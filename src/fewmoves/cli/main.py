@@ -1,31 +1,120 @@
-"""The `fewmoves` process: every way in which it can end, and the exit status of each."""
+"""The `fewmoves` process: it finds the command, and turns each way of ending into a status."""
 
-import re
+import os
 import signal
 import sys
+import textwrap
 import warnings
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
 from types import FrameType
+from typing import NoReturn
 
+import fewmoves
 from fewmoves import InputError, InternalError
-from fewmoves.cli.commands import app
-from fewmoves.cli.output import Exit, as_flag, tell
+from fewmoves.cli.commands import COMMANDS
+from fewmoves.cli.output import Exit, as_flag, complain
 from fewmoves.cli.streams import guard_streams
-from fewmoves.formats.deal_numbers import find_deal_number
+
+_SUMMARY = "Shortest solutions of FreeCell and its relatives, with proofs that can be checked."
 
 
 def main() -> None:
     guard_streams()
-    warnings.showwarning = lambda message, *_: tell(f"warning: {message}")
-    received = _stop_on_signals()
-    status = _run()
+    received = _interrupt_on_signals()
+    status = run(sys.argv[1:])
     sys.exit(128 + received[0] if received else status)
 
 
-def _stop_on_signals() -> list[int]:
-    """Makes these do what Ctrl-C does. The list gets those that arrive."""
+def run(arguments: Sequence[str]) -> int:
+    """Runs one command line, and returns its exit status."""
+    try:
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return _dispatch(arguments)
+        finally:
+            sys.stdout.flush()
+    except SystemExit as exit_:
+        return int(exit_.code or 0)
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except InputError as error:
+        complain(error.describe(as_flag))
+        return Exit.BAD_INPUT
+    except OSError as error:
+        complain(str(error))
+        return Exit.BAD_INPUT
+    except InternalError as error:
+        complain(f"INTERNAL ERROR, please report it: {error}")
+        return Exit.INTERNAL_ERROR
+    except MemoryError:
+        complain("out of memory")
+        return Exit.LIMIT
+
+
+def _dispatch(arguments: Sequence[str]) -> Exit:
+    name = arguments[0] if arguments else None
+    if name == "--version":
+        print(f"fewmoves {fewmoves.__version__}")
+        return Exit.DONE
+    if name in (None, "-h", "--help"):
+        print(_overview())
+        return Exit.DONE if name else Exit.BAD_INPUT
+    if name not in COMMANDS:
+        raise InputError(_unknown_command(arguments))
+    module, summary = COMMANDS[name]
+    command = import_module(f"fewmoves.cli.commands.{module}")
+    parser = _Parser(f"fewmoves {name}", description=summary, allow_abbrev=False)
+    command.add_arguments(parser)
+    status: Exit = command.run(parser.parse_intermixed_args(arguments[1:]))
+    return status
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def _overview() -> str:
+    commands = [f"  {name:<9} {summary}" for name, (_, summary) in COMMANDS.items()]
+    return "\n".join(
+        [
+            "usage: fewmoves COMMAND [ARGUMENTS], or fewmoves --version",
+            "",
+            *textwrap.wrap(_SUMMARY, 79),
+            "",
+            *commands,
+            "",
+            "`fewmoves COMMAND --help` lists a command's options. Try `fewmoves solve 617`.",
+        ]
+    )
+
+
+def _unknown_command(arguments: Sequence[str]) -> str:
+    import difflib
+    import shlex
+
+    name = arguments[0]
+    if close := difflib.get_close_matches(name, COMMANDS, n=1):
+        guess = [*close, *arguments[1:]]
+    elif name[:1].isdigit() or os.path.isfile(name):
+        guess = ["solve", *arguments]
+    else:
+        guess = ["--help"]
+    return f"{name!r:.40} is not a command; try `fewmoves {shlex.join(guess):.200}`"
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    complain(f"warning: {message}")
+
+
+def _interrupt_on_signals() -> list[int]:
+    """Makes SIGTERM and SIGHUP do what Ctrl-C does. Returns a list that gets those that arrive."""
     received: list[int] = []
 
-    def stop(number: int, _: FrameType | None) -> None:
+    def interrupt(number: int, _: FrameType | None) -> None:
         received.append(number)
         # `timeout` sends its signal twice, and the second must not cut the report short.
         if len(received) == 1:
@@ -33,33 +122,5 @@ def _stop_on_signals() -> list[int]:
 
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, stop)
+            signal.signal(number, interrupt)
     return received
-
-
-def _run() -> int | str | None:
-    try:
-        # A negative deal number would be taken for an unknown option.
-        if len(sys.argv) > 2 and re.fullmatch(r"-\d+", sys.argv[2]):
-            find_deal_number(sys.argv[2])
-        try:
-            app(prog_name="fewmoves")
-        finally:
-            sys.stdout.flush()
-    except SystemExit as exit_:
-        return exit_.code
-    except KeyboardInterrupt:
-        return Exit.INTERRUPTED
-    except InputError as error:
-        tell(error.describe(as_flag))
-        return Exit.BAD_INPUT
-    except OSError as error:
-        tell(str(error))
-        return Exit.BAD_INPUT
-    except InternalError as error:
-        tell(f"INTERNAL ERROR, please report it: {error}")
-        return Exit.INTERNAL_ERROR
-    except MemoryError:
-        tell("out of memory")
-        return Exit.LIMIT
-    return Exit.DONE

@@ -1,11 +1,12 @@
-"""The arguments and options that several commands share."""
+"""The arguments that several commands share: adding them to a parser, and reading them back."""
 
 import os
 import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated
-
-from typer import Argument, Option
+from pathlib import Path
+from typing import Any, get_args
 
 import fewmoves
 from fewmoves import Board, Constraints, InputError
@@ -18,138 +19,181 @@ from fewmoves.choices import (
     EngineName,
     Metric,
 )
-from fewmoves.cli.groups import Group
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.words import plural
+from fewmoves.limits import DEFAULT_TIME_LIMIT_S
 
-_RULES, _LIMITS, _READING, _SIDE = "Rules", "Limits", "Reading", "Side constraints"
+SOLUTION_HELP = "a file in any known notation, or - for standard input"
+_SECONDS = {"": 1, "s": 1, "sec": 1, "ms": 0.001, "m": 60, "min": 60, "h": 3600, "d": 86400}
+_MEGABYTES = {"": 1} | {
+    letter + ending: 1024**power for power, letter in enumerate("mgt") for ending in ("", "b", "ib")
+}
 
 
 def one_of(*names: str) -> str:
-    return ", ".join(names[:-1]) + f" or {names[-1]}."
+    return ", ".join(names[:-1]) + f" or {names[-1]}"
 
 
-SOLUTION_HELP = "A file in any known notation, or - for standard input."
+def add_board(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "board",
+        metavar="BOARD",
+        help="a deal number (617, pysol32001), a file, or - for standard input",
+    )
 
-Engine = Annotated[EngineName, Option(help="What proves the lower bound.")]
-Fast = Annotated[bool, Option("--fast", help="Stop at a good solution, proved or not.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
-Jobs = Annotated[int, Option(metavar="N", help="Cores to use.", rich_help_panel=_LIMITS)]
-MetricOption = Annotated[
-    Metric, Option(help="With runs, a legal run moves as one.", rich_help_panel=_RULES)
-]
-BoardArgument = Annotated[
-    str,
-    Argument(
-        metavar="BOARD", help="A deal number (617, pysol32001), a file, or - for standard input."
-    ),
-]
-After = Annotated[
-    str | None,
-    Option(
+
+def add_after(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--after",
         metavar="MOVES",
-        help="Start from the position after these moves: a file, - or the moves themselves.",
-    ),
-]
-BoardFormat = Annotated[str, Option(help=one_of(*READ_FORMATS), rich_help_panel=_READING)]
+        help="start from the position after these moves: a file, - or the moves themselves",
+    )
 
 
-@dataclass(frozen=True)
-class SizeOptions(Group):
-    cells: Annotated[int | None, Option(help="Free cells, 0 to 10.", rich_help_panel=_RULES)] = None
-    suits: Annotated[
-        int | None, Option(help="Spider's suits: 1, 2 or 4.", rich_help_panel=_RULES)
-    ] = None
-    ranks: Annotated[
-        int | None, Option(help="A smaller deck, with ranks up to this.", rich_help_panel=_RULES)
-    ] = None
-    columns: Annotated[
-        int | None, Option(help="Another number of columns.", rich_help_panel=_RULES)
-    ] = None
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
 
 
-@dataclass(frozen=True)
-class RulesOptions(SizeOptions):
-    game: Annotated[str, Option(help=one_of(*GAMES), rich_help_panel=_RULES)] = "freecell"
-
-    def load_board(self, source: str, board_format: str) -> Board:
-        # A bare number is always a deal; a file of that name is ./617.
-        is_file = source[:1].isalpha() and os.path.exists(source)
-        if is_deal_number(source) and not is_file:
-            return fewmoves.deal(source, **self.keywords())
-        return fewmoves.read_board(source, format=board_format, **self.keywords())
+def add_engine(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--engine",
+        choices=get_args(EngineName),
+        default="auto",
+        help="what proves the lower bound; auto takes the fastest that can do the job",
+    )
 
 
-@dataclass(frozen=True)
-class LimitOptions(Group):
-    time_limit_s: Annotated[
-        float | None, Option("--time-limit", metavar="SECONDS", rich_help_panel=_LIMITS)
-    ] = None
-    memory_limit_mb: Annotated[
-        float | None,
-        Option(
-            "--memory-limit",
-            metavar="MB",
-            help="By default, half of the free memory.",
-            rich_help_panel=_LIMITS,
-        ),
-    ] = None
+def add_fast(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--fast", action="store_true", help="stop at a good solution, proved or not"
+    )
 
 
-@dataclass(frozen=True)
-class SearchLimitOptions(LimitOptions):
-    state_limit: Annotated[
-        int | None,
-        Option(metavar="N", help="States that the searches may expand.", rich_help_panel=_LIMITS),
-    ] = None
+def add_certificate(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--certificate", type=Path, metavar="FILE", help="write a proof for `fewmoves check`"
+    )
 
 
-@dataclass(frozen=True)
-class NotationOptions(Group):
-    format: Annotated[
-        str,
-        Option(
-            "--solution-format", help=one_of("auto", *SOLUTION_FORMATS), rich_help_panel=_READING
-        ),
-    ] = "auto"
-    autoplay: Annotated[
-        str,
-        Option(
-            help="The foundation moves that are left out: " + one_of("auto", *AUTOPLAY_RULES),
-            rich_help_panel=_READING,
-        ),
-    ] = "auto"
-    empty_column: Annotated[
-        str,
-        Option(
-            help="How many cards go to an empty column: " + one_of("auto", *EMPTY_COLUMN_READINGS),
-            rich_help_panel=_READING,
-        ),
-    ] = "auto"
+def add_horizon(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--horizon", type=int, required=True, metavar="H", help="the most moves a plan may have"
+    )
 
 
-@dataclass(frozen=True)
-class ConstraintOptions(Group):
-    never_in_cell: Annotated[
-        list[str] | None,
-        Option(metavar="CARD", help="This card may never enter a cell.", rich_help_panel=_SIDE),
-    ] = None
-    home_before: Annotated[
-        list[str] | None,
-        Option(metavar="CARD,CARD", help="The first must go home first.", rich_help_panel=_SIDE),
-    ] = None
-    max_cell_moves: Annotated[
-        int | None, Option(metavar="N", help="A cap on moves into cells.", rich_help_panel=_SIDE)
-    ] = None
+def add_rules(parser: ArgumentParser, *, with_metric: bool = True) -> None:
+    group = parser.add_argument_group("rules")
+    group.add_argument("--game", default="freecell", help=one_of(*GAMES))
+    group.add_argument("--cells", type=int, metavar="N", help="free cells, 0 to 10")
+    group.add_argument("--suits", type=int, metavar="N", help="Spider's suits: 1, 2 or 4")
+    group.add_argument("--ranks", type=int, metavar="N", help="a smaller deck, with ranks up to N")
+    group.add_argument("--columns", type=int, metavar="N", help="another number of columns")
+    if with_metric:
+        group.add_argument(
+            "--metric",
+            choices=get_args(Metric),
+            default="cards",
+            help="with runs, a legal run moves as one",
+        )
 
-    def constraints(self) -> Constraints:
-        pairs = []
-        for text in self.home_before or []:
-            if len(cards := _card_names(text)) != 2:
-                raise InputError(f"--home-before takes two cards, as in AS,2H, not {text!r:.40}")
-            pairs.append((cards[0], cards[1]))
-        barred = _card_names(" ".join(self.never_in_cell or []))
-        return Constraints(barred, pairs, self.max_cell_moves)
+
+def rules(args: Namespace) -> dict[str, Any]:
+    """Returns the API's keywords for the rules, without the metric."""
+    return {name: getattr(args, name) for name in ("game", "cells", "suits", "ranks", "columns")}
+
+
+def add_limits(parser: ArgumentParser, *, with_states: bool = True, jobs: int | None = 1) -> None:
+    group = parser.add_argument_group("limits")
+    default = f"; by default none, or {DEFAULT_TIME_LIMIT_S:g} s for a run that might never end"
+    group.add_argument(
+        "--time-limit",
+        dest="time_limit_s",
+        type=lambda text: _amount(text, _SECONDS, "90, 10m or 2h"),
+        metavar="TIME",
+        help="seconds, or such as 10m, 2h or inf" + (default if with_states else ""),
+    )
+    group.add_argument(
+        "--memory-limit",
+        dest="memory_limit_mb",
+        type=lambda text: _amount(text, _MEGABYTES, "500, 500M or 2G"),
+        metavar="SIZE",
+        help="megabytes, or such as 2G; by default, half of the free memory",
+    )
+    if with_states:
+        group.add_argument(
+            "--state-limit", type=int, metavar="N", help="states that the searches may expand"
+        )
+    group.add_argument(
+        "--jobs", type=int, default=jobs, metavar="N", help=f"cores; by default {jobs or 'all'}"
+    )
+
+
+def limits(args: Namespace) -> dict[str, Any]:
+    """Returns the API's keywords for the limits that the command has."""
+    names = ("time_limit_s", "memory_limit_mb", "state_limit", "jobs")
+    return {name: getattr(args, name) for name in names if name in args}
+
+
+def _amount(text: str, units: Mapping[str, float], examples: str) -> float:
+    match = re.fullmatch(r"\s*(inf(?:inity)?|nan|[-+\d._e]+)\s*([a-z]*)\s*", text.lower())
+    try:
+        if match:
+            return float(match[1]) * units[match[2]]
+    except (ValueError, KeyError):
+        pass
+    raise ArgumentTypeError(f"{text!r:.40} is not an amount such as {examples}")
+
+
+def add_reading(parser: ArgumentParser, *, with_solutions: bool = True) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument("--board-format", default="auto", metavar="NAME", help=one_of(*READ_FORMATS))
+    if not with_solutions:
+        return
+    group.add_argument(
+        "--solution-format", default="auto", metavar="NAME", help=one_of("auto", *SOLUTION_FORMATS)
+    )
+    group.add_argument(
+        "--autoplay",
+        default="auto",
+        metavar="RULE",
+        help="the foundation moves that are left out: " + one_of("auto", *AUTOPLAY_RULES),
+    )
+    group.add_argument(
+        "--empty-column",
+        default="auto",
+        metavar="COUNT",
+        help="how many cards go to an empty column: " + one_of("auto", *EMPTY_COLUMN_READINGS),
+    )
+
+
+def notation(args: Namespace) -> dict[str, Any]:
+    """Returns the API's keywords for how a solution is written."""
+    return {
+        "format": args.solution_format,
+        "autoplay": args.autoplay,
+        "empty_column": args.empty_column,
+    }
+
+
+def add_constraints(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("side constraints")
+    group.add_argument(
+        "--never-in-cell", action="append", metavar="CARD", help="this card may never enter a cell"
+    )
+    group.add_argument(
+        "--home-before", action="append", metavar="CARD,CARD", help="the first must go home first"
+    )
+    group.add_argument("--max-cell-moves", type=int, metavar="N", help="a cap on moves into cells")
+
+
+def constraints(args: Namespace) -> Constraints:
+    pairs = []
+    for text in args.home_before or []:
+        if len(cards := _card_names(text)) != 2:
+            raise InputError(f"--home-before takes two cards, as in AS,2H, not {text!r:.40}")
+        pairs.append((cards[0], cards[1]))
+    barred = _card_names(" ".join(args.never_in_cell or []))
+    return Constraints(barred, pairs, args.max_cell_moves)
 
 
 def _card_names(text: str) -> list[str]:
@@ -166,25 +210,36 @@ class FileName:
         return self.typed
 
 
-def position_after(board: Board, moves: str | None, notation: NotationOptions) -> Board:
-    """The board that `--after` asks for."""
-    if moves is None or not moves.strip():
-        return board
+def load_board(args: Namespace, *other_inputs: str | None) -> Board:
+    """Returns the board that BOARD names, after the moves of `--after` if the command has that."""
+    source, after = args.board, getattr(args, "after", None)
+    require_one_standard_input(source, after, *other_inputs)
+    # A bare number is always a deal; a file of that name is ./617.
+    is_file = source[:1].isalpha() and os.path.exists(source)
+    if is_deal_number(source) and not is_file:
+        board = fewmoves.deal(source, **rules(args))
+    else:
+        board = fewmoves.read_board(source, format=args.board_format, **rules(args))
+    return _position_after(board, after, args) if after and after.strip() else board
+
+
+def _position_after(board: Board, moves: str, args: Namespace) -> Board:
     try:
-        verdict = _read_moves(board, moves, notation)
+        verdict = _read_moves(board, moves, args)
     except InputError as error:
-        raise InputError(f"--after: {error}") from None
+        error.source = error.source or "--after"
+        raise
     if verdict.outcome not in ("won", "unfinished"):
-        raise InputError(f"--after: {verdict.reason}")
+        raise InputError(str(verdict.reason), source="--after")
     name = board.name and f"{board.name} after {plural(verdict.moves_written, 'move')}"
     for move in verdict.moves:
         board = board.play(move, metric="runs")
     return replace(board, name=name)
 
 
-def _read_moves(board: Board, moves: str, notation: NotationOptions) -> "fewmoves.Verdict":
+def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict":
     def read(solution: str | list[str] | FileName) -> "fewmoves.Verdict":
-        return fewmoves.verify_solution(board, solution, metric="runs", **notation.keywords())
+        return fewmoves.verify_solution(board, solution, metric="runs", **notation(args))
 
     # No notation has a slash or an extension, so such a word is a file even if it is missing.
     if moves == "-" or os.path.exists(moves) or re.fullmatch(r"\S*(/|\.[a-z])\S*", moves):

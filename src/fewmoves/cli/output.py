@@ -1,4 +1,4 @@
-"""Exit statuses, JSON, and boards in colour."""
+"""Exit statuses, and printing: text, JSON, tables and boards."""
 
 import json
 import sys
@@ -30,7 +30,8 @@ class Exit(IntEnum):
 
 
 def console(*, stderr: bool = False) -> "Console":
-    """Without markup, so that users' text stays text. Rich is loaded only when it is needed."""
+    """Returns a console without markup, so that users' text stays text."""
+    # Rich is slow to load, and most output needs none of it.
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -44,8 +45,8 @@ def say(text: str = "", style: str = "") -> None:
         print(text)
 
 
-def tell(message: str) -> None:
-    """A complaint, on standard error."""
+def complain(message: str) -> None:
+    """Prints a message on standard error."""
     print(f"fewmoves: {printable_lines(message)}", file=sys.stderr)
 
 
@@ -57,8 +58,11 @@ def as_flag(setting: str, value: str | int | None) -> str:
 
 @contextmanager
 def even_if_cut_short(call: Callable[[], Record]) -> Iterator[Record]:
-    """Gives the call's record to print. If Ctrl-C or a failed file cut the call short, it gives the
-    record so far, and that cause ends the command afterwards."""
+    """Makes the call, and gives its record to print.
+
+    If Ctrl-C or a failed file cut the call short, it gives the record so far, and raises that
+    cause again once the record is printed.
+    """
     try:
         record = call()
     except (Interrupted, OutputError) as cause:
@@ -72,9 +76,28 @@ def print_json(record: dict[str, Any]) -> None:
     print(json.dumps(record))
 
 
+def print_table(headings: list[str], rows: list[list[str]]) -> None:
+    """Prints the rows, if there are any. The first column is of numbers."""
+    if not rows:
+        return
+    from rich.table import Table
+
+    table = Table(*headings, box=None, pad_edge=False, header_style="bold")
+    table.columns[0].justify = "right"
+    for row in rows:
+        table.add_row(*map(printable_lines, row))
+    out = console()
+    with out.capture() as capture:
+        out.print(table, soft_wrap=False)
+    print(*(line.rstrip() for line in capture.get().split("\n")), sep="\n")
+
+
 def draw(board: Board) -> None:
+    if not sys.stdout.isatty():
+        print("".join(span.text for span in drawing(board)))
+        return
     from rich.text import Text
 
     out = console()
-    with_symbols = out.is_terminal and out.encoding.startswith("utf")
+    with_symbols = out.encoding.startswith("utf")
     out.print(Text.assemble(*drawing(board, with_symbols=with_symbols)))

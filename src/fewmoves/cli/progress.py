@@ -7,12 +7,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from fewmoves.cli.output import console
 
 if TYPE_CHECKING:
     from fewmoves import BatchTotals, Result
+
+Record = TypeVar("Record")
 
 _REFRESH_S = 0.2
 _LOG_S = 2.0
@@ -20,7 +22,7 @@ _LOG_S = 2.0
 
 @contextmanager
 def live_bounds() -> Iterator[Callable[[Result], None]]:
-    """Both bounds, the time and the memory.
+    """Gives a callback that shows both bounds, the time and the memory.
 
     On a terminal one line is redrawn. Elsewhere a line is printed when a bound moves.
     """
@@ -44,6 +46,16 @@ def live_bounds() -> Iterator[Callable[[Result], None]]:
                 status.update(_line(result))
 
         yield redraw
+
+
+@contextmanager
+def live_status(describe: Callable[[Record], str]) -> Iterator[Callable[[Record], None] | None]:
+    """Gives a callback that redraws one line on a terminal, and None elsewhere."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    with console(stderr=True).status("starting") as status:
+        yield lambda record: status.update(describe(record))
 
 
 def _line(result: Result) -> str:
@@ -92,7 +104,7 @@ def batch_bar() -> Iterator[Callable[[BatchTotals], None]]:
 
 @contextmanager
 def share_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal. Elsewhere, a line every few seconds."""
+    """Gives a callback that draws a bar on a terminal, and elsewhere a line every few seconds."""
     if not sys.stderr.isatty():
         logged_at = time.monotonic()
 
@@ -113,7 +125,7 @@ def share_bar(label: str) -> Iterator[Callable[[float], None]]:
 
 @contextmanager
 def grading_progress() -> Iterator[tuple[Callable[[Result], None], Callable[[int, int], None]]]:
-    """The bounds of a single board, or one bar for several. Neither shows until it is used."""
+    """Gives callbacks for the bounds of one board, and for a bar of many. Each shows once used."""
     with ExitStack() as displays:
         bounds = cache(lambda: displays.enter_context(live_bounds()))
         bar = cache(lambda: displays.enter_context(share_bar("solving")))

@@ -1,19 +1,18 @@
-"""Prints what `solve` and `bound` established."""
+"""Prints the results that several commands share: one board's, and the totals of many."""
 
 from __future__ import annotations
 
-import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import fewmoves
-from fewmoves.cli.output import draw, say
-from fewmoves.formats.terminal import printable_lines
-from fewmoves.formats.words import plural, title
+from fewmoves.cli.output import Exit, draw, say
+from fewmoves.formats.words import plural, title, why_stopped
 
 if TYPE_CHECKING:
-    from fewmoves import Board, Result
+    from fewmoves import Analysis, Board, Result, Totals
 
+LIFTING_THE_DEFAULT = "Give --time-limit for another, or --time-limit inf for none."
 _PROVERS = {
     "search": "exhaustive search",
     "sat": "the SAT solver",
@@ -21,28 +20,9 @@ _PROVERS = {
     "lattice": "the lattice bound",
     "relaxation": "counting",
 }
-_STOPS = {
-    "time_limit": "The time limit was reached.",
-    "memory_limit": "The memory limit was reached.",
-    "state_limit": "The state limit was reached.",
-    "interrupted": "Interrupted.",
-}
 
 
-def print_solution(board: Board, result: Result, notation: str, certificate: Path | None) -> None:
-    """Under another notation than `steps`, standard output gets the moves alone."""
-    moves = fewmoves.format_solution(board, result.moves, notation) if result.moves else ""
-    if notation == "steps":
-        print_report(board, result, moves, certificate)
-    else:
-        print(moves, end="")
-        print(
-            printable_lines("\n".join([title(board), *summary(result, certificate)])),
-            file=sys.stderr,
-        )
-
-
-def print_report(board: Board, result: Result, body: str, certificate: Path | None) -> None:
+def print_result(board: Board, result: Result, body: str, certificate: Path | None) -> None:
     say(title(board), "bold")
     draw(board)
     if body:
@@ -54,6 +34,7 @@ def print_report(board: Board, result: Result, body: str, certificate: Path | No
 
 
 def summary(result: Result, certificate: Path | None) -> list[str]:
+    """Returns the result in a few sentences, of which the first is the headline."""
     prover = _PROVERS.get(result.proved_by or "", result.proved_by)
     unit = "" if result.metric == "cards" else " (a run counts as one)"
     moves = plural(result.upper_bound or 0, "move") + unit
@@ -65,10 +46,9 @@ def summary(result: Result, certificate: Path | None) -> list[str]:
             "unsolvable": f"Unsolvable, proved by {prover}.",
             "unknown": f"Unknown: no solution was found. Any needs at least {result.lower_bound} "
             f"moves (by {prover}).",
-        }[result.status]
+        }[result.status],
+        *stop_notes(result),
     ]
-    if result.stop_reason in _STOPS:
-        lines.append(_STOPS[result.stop_reason])
     if result.audited is not None:
         lines.append("The auditor confirms it." if result.audited else "The audit did not finish.")
     if result.certified:
@@ -76,12 +56,57 @@ def summary(result: Result, certificate: Path | None) -> list[str]:
         claim = "that there is no solution" if bound is None else f"the lower bound {bound}"
         lines.append(f"{certificate} certifies {claim}.")
     elif certificate:
-        is_lost = result.status == "unsolvable" and result.proved_by == "search"
-        advice = " For FreeCell's family, --engine search certifies a loss." * is_lost
-        lines.append(f"No certificate was written.{advice}")
+        is_lost = result.status == "unsolvable" and result.is_complete
+        lines.append(
+            "No certificate was written"
+            + (": SAT cannot refute every horizon." if is_lost else ".")
+        )
     return [*lines, f"Took {result.seconds:.2f} s."]
+
+
+def stop_notes(result: Result) -> list[str]:
+    """Says what cut the run short, if anything did."""
+    cause = why_stopped(result.stop_reason, result.default_time_limit_s)
+    if cause is None:
+        return []
+    return [f"{cause}.", LIFTING_THE_DEFAULT] if hit_default_limit(result) else [f"{cause}."]
+
+
+def hit_default_limit(result: Result | Analysis) -> bool:
+    return result.stop_reason == "time_limit" and result.default_time_limit_s is not None
 
 
 def record_of(board: Board, result: Result) -> dict[str, object]:
     about = {"board": board.name or None, "game": board.rules.game, "cells": board.rules.cells}
     return result.to_dict() | about
+
+
+def exit_status(result: Result) -> Exit:
+    if result.status == "unsolvable":
+        return Exit.UNSOLVABLE
+    return Exit.DONE if result.is_complete else Exit.LIMIT
+
+
+def print_totals(totals: Totals) -> None:
+    say(f"{plural(totals.deals, 'deal')}: {_listed(totals.counts)}", "bold")
+    say(
+        f"Total: {totals.total_moves:,} moves, and at least {totals.total_lower_bound:,} are needed"
+    )
+    if totals.deals:
+        low, high = totals.win_rate_interval()
+        say(f"Won: {totals.wins / totals.deals:.3%} (95% interval {low:.3%} to {high:.3%})")
+    if totals.causes:
+        say(f"Stopped by: {_listed(totals.causes).replace('_', ' ')}")
+    if totals.imported:
+        say(f"Proved here: {_listed(totals.counts - totals.claimed) or 'none'}")
+        say(f"Imported claims, not proved here: {_listed(+totals.claimed)}")
+    if totals.audited:
+        say(f"Audited here: {totals.audited:,}")
+    if totals.audit_claimed:
+        say(f"Imported as audited, and not audited here: {totals.audit_claimed:,}")
+    if totals.cpu_seconds:
+        say(f"CPU time: {totals.cpu_seconds:,.1f} s")
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

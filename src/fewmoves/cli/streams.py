@@ -10,7 +10,7 @@ from fewmoves.files import OutputError
 
 
 class _Stream(io.FileIO):
-    """Typer and Rich would catch an `OSError`, and exit with the status that means "not valid"."""
+    """A stream that raises no `OSError`, which argparse would swallow and Rich would misreport."""
 
     has_failed = False
 
@@ -19,18 +19,18 @@ class _Stream(io.FileIO):
             return len(data) if self.has_failed else super().write(data)
         except OSError as error:
             self.has_failed = True
-            self.complain(error)
+            self.on_failure(error)
             return len(data)
 
-    def complain(self, error: OSError) -> None:
-        """Lost progress is no reason to lose the result."""
+    def on_failure(self, error: OSError) -> None:
+        """Does nothing: lost progress is no reason to lose the result."""
 
 
 class _Results(_Stream):
-    def complain(self, error: OSError) -> None:
+    def on_failure(self, error: OSError) -> None:
         if isinstance(error, BrokenPipeError):
             sys.exit(Exit.BROKEN_PIPE)
-        raise OutputError(f"standard output: cannot write: {error.strerror}")
+        raise OutputError(f"cannot write: {error.strerror}", source="standard output")
 
 
 def guard_streams() -> None:

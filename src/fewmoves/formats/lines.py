@@ -14,7 +14,7 @@ MAX_LINE_LENGTH = 1 << 16
 
 
 def stream_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
-    """Each with its number. A line that is too long is cut just past the limit."""
+    """Yields each line with its number. A line that is too long is cut just past the limit."""
     try:
         source = sys.stdin.fileno() if os.fspath(path) == "-" else path
         with open(source, "rb", closefd=source is path) as raw:
@@ -27,4 +27,4 @@ def stream_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
                 while len(rest) > MAX_LINE_LENGTH and not rest.endswith("\n"):
                     rest = next(pieces, "")
     except OSError as error:
-        raise InputError(f"{source_name(path)}: {error.strerror}") from None
+        raise InputError(error.strerror or str(error), source=source_name(path)) from None

@@ -1,7 +1,6 @@
 """A table of results, as we write it or as a spreadsheet saves it."""
 
 import csv
-import lzma
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,14 +10,13 @@ from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.problem import STATUSES, Status
 from fewmoves.cards.rules import Rules
 from fewmoves.formats.deal_lists import DealKey, key_of_text
-from fewmoves.formats.text import decode
+from fewmoves.formats.text import read_text
 
 MAX_TABLE_BYTES = 1 << 30
 # As pandas, R and spreadsheets write them.
 _BLANKS = ("nan", "na", "<na>", "#n/a", "none", "null")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 _ANSWERS = {"yes": True, "true": True, "imported": True, "no": False, "false": False, "": False}
-_XZ_MARK = b"\xfd7zXZ\0"
 
 
 class Row(NamedTuple):
@@ -35,8 +33,8 @@ COLUMNS = Row._fields
 
 
 def read_rows(path: Path, rules: Rules) -> Iterator[tuple[int, Row]]:
-    """Each row with the number of its line. No plan is replayed."""
-    lines = _read(path).split("\n")
+    """Yields each row with the number of its line. No plan is replayed."""
+    lines = read_text(path, MAX_TABLE_BYTES).split("\n")
     start = next((index for index, line in enumerate(lines[:20]) if "status" in line.lower()), 0)
     delimiter = max("\t,;|", key=lines[start].count)
     rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
@@ -49,21 +47,8 @@ def read_rows(path: Path, rules: Rules) -> Iterator[tuple[int, Row]]:
                 fields = dict(zip(header, map(str.strip, row), strict=False))
                 yield start + rows.line_num, _row(fields, rules)
     except (InputError, csv.Error) as error:
-        raise InputError(f"{path}, line {start + rows.line_num}: {error}") from None
-
-
-def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            is_packed = file.peek(6).startswith(_XZ_MARK)
-            data = (lzma.open(file) if is_packed else file).read(MAX_TABLE_BYTES + 1)  # noqa: SIM115
-        if len(data) > MAX_TABLE_BYTES:
-            raise InputError(f"the table is larger than the limit of {MAX_TABLE_BYTES >> 20} MB")
-        return decode(data)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (InputError, EOFError, lzma.LZMAError) as error:
-        raise InputError(f"{path}: {error}") from None
+        reason = error.reason if isinstance(error, InputError) else str(error)
+        raise InputError(reason, source=str(path), line=start + rows.line_num) from None
 
 
 def _row(fields: dict[str, str], rules: Rules) -> Row:

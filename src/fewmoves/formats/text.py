@@ -1,16 +1,19 @@
 """Turns a user's file into clean text, however it was saved."""
 
 import json
+import lzma
 import os
 import re
 import sys
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from fewmoves.cards.errors import InputError
+from fewmoves.files import decompressed
 
 MAX_BOARD_BYTES = 1 << 20
 MAX_SOLUTION_BYTES = 64 << 20
@@ -80,27 +83,29 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise InputError(f"{source_name(path)}: {error}") from None
 
 
-def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:
-    """Reads a file, or standard input for `-`."""
-    name = source_name(path)
-    try:
-        if os.fspath(path) == "-":
-            data = sys.stdin.buffer.read(most_bytes + 1)
-        else:
-            with open(path, "rb") as file:
-                data = file.read(most_bytes + 1)
-    except OSError as error:
-        raise InputError(f"{name}: {error.strerror or error}") from None
-    except ValueError:
-        raise InputError(f"{name}: not a usable file name") from None
+def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
+    """Reads a file, or standard input for `-`. It may be compressed."""
     with naming(path):
-        check_size(len(data), most_bytes)
-        return decode(data)
+        try:
+            source = sys.stdin.fileno() if os.fspath(path) == "-" else path
+            with open(source, "rb", closefd=source is path) as file:
+                data, content = bytearray(), decompressed(file)
+                # One read of `max_bytes` would reserve that much memory, however small the file.
+                while piece := content.read(1 << 20):
+                    data += piece
+                    check_size(len(data), max_bytes)
+        except InputError:
+            raise
+        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            raise InputError(getattr(error, "strerror", None) or str(error)) from None
+        except ValueError:
+            raise InputError("not a usable file name") from None
+        return decode(bytes(data))
 
 
-def check_size(size: int, most_bytes: int) -> None:
-    if size > most_bytes:
-        raise InputError(f"the input is larger than the limit of {most_bytes >> 20} MB")
+def check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise InputError(f"the input is larger than the limit of {max_bytes >> 20} MB")
 
 
 @contextmanager

@@ -25,3 +25,16 @@ def title(board: Board) -> str:
     size = plural(rules.suits, "suit") if rules.family == "spider" else plural(rules.cells, "cell")
     size += "".join(f", {plural(count, name[:-1])}" for name, count in rules.departures().items())
     return f"{board.name or 'Board'} ({rules.game}, {size})"
+
+
+def why_stopped(stop_reason: str | None, default_time_limit_s: float | None) -> str | None:
+    """Says what cut a run short, without a full stop. Returns None if nothing did."""
+    if stop_reason == "time_limit" and default_time_limit_s:
+        return f"The default time limit of {default_time_limit_s:g} s was reached"
+    return {
+        "time_limit": "The time limit was reached",
+        "memory_limit": "The memory limit was reached",
+        "state_limit": "The state limit was reached",
+        "interrupted": "Interrupted",
+        "worker_died": "The solver's process was killed",
+    }.get(stop_reason or "")

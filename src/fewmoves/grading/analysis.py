@@ -8,47 +8,68 @@ from typing import Any
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem, Status
-from fewmoves.grading.findings import findings
-from fewmoves.grading.positions import Position, Positions
-from fewmoves.grading.survey import Survey
+from fewmoves.formats.words import plural, why_stopped
 from fewmoves.grading.verdict import Verdict
+from fewmoves.planner.analysis.positions import Position, PositionGraph
+from fewmoves.planner.analysis.survey import Survey
+from fewmoves.planner.budget import Budget
 from fewmoves.planner.result import StopReason
 
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
+    """One move of an analysed game.
+
+    Attributes:
+        move: The move, spelt as in `Result.moves`.
+        in_words: The same for a reader.
+        written_number: The number of the written move that it is part of or follows.
+        written_move: That move, as its author spelt it.
+        status: As in `Result`, for the position after the move.
+        lower_bound: At least so many moves are still needed. None if the game is lost.
+        upper_bound: So many more are enough. None if no win was found.
+        cost: The moves that it wasted. None if that is open, or if no win is possible after it.
+        least_cost: The moves that it is proved to waste, whether or not `cost` is settled.
+        better: A move that is proved to waste none, where this one wastes some or loses.
+        better_in_words: The same for a reader.
+    """
+
     move: str
     in_words: str
-    # The written move that it is part of or follows, as its author numbered and spelt it.
     written_number: int | None
     written_move: str | None
-    # These three are of the position after the move, and count the moves still needed.
     status: Status
     lower_bound: int | None
     upper_bound: int | None
-    # The moves that it wasted. None if that is not settled, or if no win is possible after it.
     cost: int | None
-    # What it wasted at least, settled or not.
     least_cost: int
-    # A move that is proved to waste none, where this one is proved to waste some or to lose.
     better: str | None
     better_in_words: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
+    """What each move of one game cost.
+
+    Attributes:
+        board: The board before any move.
+        verdict: How the solution was read, and whether it wins.
+        status: As in `Result`, for the board. So are `lower_bound` and `upper_bound`.
+        steps: A `Step` for each of the verdict's moves.
+        stop_reason: As in `Result`, for the whole analysis. So are `seconds`, `states` and
+            `default_time_limit_s`.
+    """
+
     board: Board
     verdict: Verdict
-    # These three are of the board, before any move.
     status: Status
     lower_bound: int | None
     upper_bound: int | None
-    # One for each of the verdict's moves.
     steps: tuple[Step, ...]
-    # None while the analysis goes on.
     stop_reason: StopReason | None
     seconds: float
     states: int
+    default_time_limit_s: float | None = None
 
     @property
     def gap(self) -> int | None:
@@ -68,16 +89,36 @@ class Analysis:
         return None
 
     def summary(self) -> list[str]:
-        """The findings in a few sentences."""
-        return findings(self)
+        """Returns the findings in a few sentences, of which the first is the headline."""
+        verdict = self.verdict
+        lines = [_describe_win(self) if verdict.valid else _describe_fate(self)]
+        if not verdict.valid:
+            # The reason counts written moves, which the analysis's own numbers can run ahead of.
+            written = "written " if verdict.failed_move else ""
+            lines.append(f"The solution does not win: {written}{verdict.reason}.")
+        if costs := [step.least_cost for step in self.steps if step.least_cost]:
+            at_least = "" if self.stop_reason == "proved" else "at least "
+            total, worst = f"{at_least}{sum(costs)}", f"{at_least}{max(costs)}"
+            lines.append(f"{plural(len(costs), 'move')} wasted {total} in all; the worst, {worst}.")
+        if cause := why_stopped(self.stop_reason, self.default_time_limit_s):
+            count = sum(step.cost is None and step.status != "unsolvable" for step in self.steps)
+            left = f", with the cost of {plural(count, 'move')} not settled" if count else ""
+            lines.append(f"{cause}{left}.")
+        return lines
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `fewmoves analyze --json` prints."""
-        names = "status lower_bound upper_bound gap losing_move stop_reason states"
+        """Returns the object that `fewmoves analyze --json` prints."""
         return self.verdict.to_dict() | {
             "board": self.board.name or None,
-            **{name: getattr(self, name) for name in names.split()},
+            "status": self.status,
+            "lower_bound": self.lower_bound,
+            "upper_bound": self.upper_bound,
+            "gap": self.gap,
+            "losing_move": self.losing_move,
+            "stop_reason": self.stop_reason,
+            "states": self.states,
             "seconds": round(self.seconds, 3),
+            "default_time_limit_s": self.default_time_limit_s,
             "steps": [asdict(step) for step in self.steps],
         }
 
@@ -85,45 +126,85 @@ class Analysis:
 def analyze_game(
     problem: Problem,
     verdict: Verdict,
-    survey: Survey,
+    budget: Budget,
     on_progress: Callable[[Analysis], None] | None,
 ) -> Analysis:
-    positions, moves = Positions(problem), parse_moves(verdict.moves)
-    line = [positions.start]
-    for move in moves:
-        line.append(positions.after(line[-1], move))
+    """Settles the position after each of the verdict's moves, as far as the budget allows."""
+    graph, moves = PositionGraph(problem), parse_moves(verdict.moves)
+    line = graph.add_game(moves)
 
-    def record(stop_reason: StopReason | None) -> Analysis:
+    def analysis_so_far(stop_reason: StopReason | None) -> Analysis:
         played = zip(line, moves, line[1:], verdict.written_numbers, strict=False)
         return Analysis(
             board=problem.board,
             verdict=verdict,
-            status=positions.start.status,
-            lower_bound=positions.start.lower.finite,
-            upper_bound=positions.start.upper,
+            status=graph.start.bounds.status,
+            lower_bound=graph.start.lower.finite,
+            upper_bound=graph.start.upper,
             steps=tuple(_step(verdict, *parts) for parts in played),
             stop_reason=stop_reason,
-            seconds=survey.seconds(),
-            states=survey.states,
+            seconds=budget.seconds(),
+            states=budget.states(),
+            default_time_limit_s=budget.default_time_limit_s,
         )
 
-    return record(survey.settle(positions, lambda: on_progress and on_progress(record(None))))
+    survey = Survey(graph, budget, lambda: on_progress and on_progress(analysis_so_far(None)))
+    return analysis_so_far(survey.settle())
 
 
 def _step(verdict: Verdict, before: Position, move: Move, after: Position, written: int) -> Step:
-    # The move and the shortest plan after it, less the shortest plan before it. A loss is huge.
+    # The move and the shortest plan after it, less the shortest plan before it. An unsolvable
+    # position has the bound `sys.maxsize`, so a losing move has an excess too.
     excess = 0 if before.upper is None else max(0, 1 + after.lower.moves - before.upper)
-    better = before.plan.opening[0] if before.plan and before.is_settled and excess else None
+    plan, status = before.bounds.plan, after.bounds.status
+    better = next(iter(plan)) if plan and before.is_settled and excess else None
     return Step(
         move=str(move),
         in_words=before.in_words(move),
         written_number=written or None,
         written_move=verdict.written_moves[written - 1] if written else None,
-        status=after.status,
+        status=status,
         lower_bound=after.lower.finite,
         upper_bound=after.upper,
-        cost=excess if before.status == after.status == "optimal" else None,
-        least_cost=0 if after.status == "unsolvable" else excess,
+        cost=excess if before.bounds.status == status == "optimal" else None,
+        least_cost=0 if status == "unsolvable" else excess,
         better=str(better) if better else None,
         better_in_words=before.in_words(better) if better else None,
     )
+
+
+def _describe_win(analysis: Analysis) -> str:
+    length, lower, upper = len(analysis.steps), analysis.lower_bound, analysis.upper_bound
+    assert lower is not None
+    assert upper is not None
+    won = f"Won in {plural(length, 'move')}"
+    if analysis.gap is None:
+        excess = f"{length - upper} to {length - lower}"
+        return f"{won}: {excess} above the optimum, which is between {lower} and {upper}."
+    if analysis.gap:
+        return f"{won}: {analysis.gap} above the optimum of {upper}."
+    return f"{won}: optimal."
+
+
+def _describe_fate(analysis: Analysis) -> str:
+    """Says where a game that does not win was lost, or that it can still be won."""
+    # A win can only be thrown away, so the positions with a plan come first and the lost last.
+    positions: list[Analysis | Step] = [analysis, *analysis.steps]
+    winnable = sum(position.upper_bound is not None for position in positions)
+    not_lost = sum(position.status != "unsolvable" for position in positions)
+    if number := analysis.losing_move:
+        step = analysis.steps[number - 1]
+        is_rewritten = step.written_number not in (number, None) or step.written_move != step.move
+        written = f"; written as {step.written_number}. {step.written_move}" if is_rewritten else ""
+        return f"Lost at move {number} ({step.in_words}{written}). No win is possible after it."
+    if not not_lost:
+        return "The board could never be won."
+    if winnable == len(positions):
+        last = positions[-1]
+        if last.status == "optimal":
+            return f"It can still be won, in {plural(last.upper_bound or 0, 'more move')}."
+        return f"It can still be won, in {last.lower_bound} to {last.upper_bound} more moves."
+    before = f" It could still be won after move {winnable - 1}." if winnable > 1 else ""
+    if not_lost < len(positions):
+        return f"Lost by move {not_lost} at the latest.{before}"
+    return f"It is unknown if the last position can be won.{before}"

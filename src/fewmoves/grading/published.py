@@ -9,7 +9,7 @@ from pathlib import Path
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board, fresh_order
 from fewmoves.cards.errors import InputError, InternalError
-from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem, status_of
 from fewmoves.cards.rules import make_rules
 from fewmoves.cards.shuffles import DealNumber, microsoft_number
@@ -20,15 +20,26 @@ LAST_PUBLISHED = 32_768
 
 
 def published(number: int) -> Result:
-    """The table's result for a Microsoft deal. Its plan is replayed, and its bound is our claim."""
+    """Looks a Microsoft deal up in the published table.
+
+    Args:
+        number: The deal, from 1 to 32,768.
+
+    Returns:
+        Its `Result`, with `proved_by` "table". The plan is replayed, but the bound is not proved
+        again.
+
+    Raises:
+        InputError: The table has no such deal.
+    """
     result = _look_up(number)
     if result.moves and (fault := find_fault(Problem(_deal(number)), parse_moves(result.moves))):
         raise InternalError(f"the table's plan for deal {number} fails: {fault}")
     return result
 
 
-def optimum_for(problem: Problem, plan: Sequence[str] | None) -> Result | None:
-    """The table's result, if it has this very problem. A verified plan must not beat it."""
+def optimum_for(problem: Problem, plan: Sequence[Move] | None) -> Result | None:
+    """Returns the table's result, if it has this very problem. A verified plan must not beat it."""
     is_plain = problem == Problem(problem.board) and problem.board.rules == make_rules()
     number = _number_of(problem.board) if is_plain else None
     if number is None:
@@ -60,7 +71,7 @@ def _look_up(number: int) -> Result:
 
 
 def _number_of(board: Board) -> int | None:
-    """Most boards bear their number, and tracing one that does not takes milliseconds."""
+    """Finds the board's number: from its name if it has one, since tracing takes milliseconds."""
     last_word = board.name.rpartition(" ")[2]
     if last_word.isdecimal():
         number = int(last_word)
@@ -75,6 +86,6 @@ def _deal(number: int) -> Board:
 
 @cache
 def _lines() -> list[str]:
-    """The header, and then the deals in order."""
+    """Returns the table's header, and then its rows in order of deal."""
     packed = Path(__file__).with_name(f"microsoft-{LAST_PUBLISHED}.tsv.xz").read_bytes()
     return lzma.decompress(packed).decode().split("\n")

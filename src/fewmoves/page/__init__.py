@@ -9,7 +9,6 @@ from typing import Any
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import identify
 from fewmoves.cards.moves import CELL_NAMES, HOME, Move, parse_moves
-from fewmoves.formats.solutions.writing import describe
 from fewmoves.formats.words import title
 from fewmoves.grading.analysis import Analysis
 from fewmoves.grading.verdict import Verdict
@@ -27,7 +26,7 @@ def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None
         "foundations": board.foundations,
         "hole": board.hole,
         "stock": board.stock,
-        "steps": [_move(board, played.move, describe(played)) for played in plan],
+        "steps": [_move(board, played.move, played.in_words()) for played in plan],
         "outcome": verdict.outcome,
         "reason": verdict.reason,
         "analysis": analysis and _analysis(analysis),

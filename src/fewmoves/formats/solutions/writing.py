@@ -2,23 +2,12 @@
 
 from collections.abc import Sequence
 
-from fewmoves.cards.card import card_name
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, STOCK, Played, place_name
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Played
 from fewmoves.cards.rules import Rules
 from fewmoves.choices import require_notation
 from fewmoves.formats.pddl.plans import write_plan
 from fewmoves.formats.solutions import fc_solve
 from fewmoves.formats.solutions.short import STANDARD_CELLS
-
-
-def describe(played: Played) -> str:
-    move, card = played.move, played.card
-    if move.source == STOCK or card is None:
-        return "deal a row from the stock"
-    cards = card_name(card) + (f" and {move.cards - 1} more" if move.cards > 1 else "")
-    is_hole = move.target == HOME and played.before.rules.family == "hole"
-    target = "the hole" if is_hole else place_name(move.target)
-    return f"{cards}: {place_name(move.source)} to {target}"
 
 
 def write_solution(rules: Rules, plan: Sequence[Played], name: str) -> str:
@@ -32,7 +21,7 @@ def write_solution(rules: Rules, plan: Sequence[Played], name: str) -> str:
         return "".join(" ".join(words[i : i + 10]) + "\n" for i in range(0, len(words), 10))
     if name == "steps":
         width = len(str(len(plan)))
-        return "".join(f"{n:>{width}}. {describe(played)}\n" for n, played in enumerate(plan, 1))
+        return "".join(f"{n:>{width}}. {played.in_words()}\n" for n, played in enumerate(plan, 1))
     is_hole = rules.family == "hole"
     sentences = (fc_solve.sentence(played.move, played.card, is_hole) for played in plan)
     body = "".join(f"{sentence}\n\n{'=' * 20}\n\n" for sentence in sentences)

@@ -1,0 +1,115 @@
+"""The best next move, and how good each of the others is."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from fewmoves.cards import play
+from fewmoves.cards.board import Board
+from fewmoves.cards.moves import Move
+from fewmoves.cards.problem import Problem, Status
+from fewmoves.planner.analysis.positions import Position, PositionGraph
+from fewmoves.planner.analysis.survey import Survey
+from fewmoves.planner.budget import Budget
+from fewmoves.planner.loop import verified
+from fewmoves.planner.result import Result, StopReason
+from fewmoves.planner.run import result_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Option:
+    """One legal move, and the best that can follow it.
+
+    Attributes:
+        move: The move, spelt as in `Result.moves`.
+        in_words: The same for a reader, such as "7H: column 3 to cell a".
+        status: As in `Result`, for the plans that start with this move.
+        lower_bound: No such plan has fewer moves, counting this one. None if the move loses.
+        upper_bound: The length of the best such plan that was found.
+        same_as: An earlier move that differs only in which empty cell or column it uses.
+    """
+
+    move: str
+    in_words: str
+    status: Status
+    lower_bound: int | None
+    upper_bound: int | None
+    same_as: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint(Result):
+    """A position's `Result`, with the move to play next.
+
+    Attributes:
+        options: An `Option` for every legal move, the best first. None unless they were asked for.
+    """
+
+    options: tuple[Option, ...] | None = None
+
+    @property
+    def best(self) -> str | None:
+        """The first move of the best plan found. It is proved best if `status` is optimal."""
+        return self.moves[0] if self.moves else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns the object that `fewmoves hint --json` prints."""
+        record = super().to_dict() | {"best": self.best}
+        record.pop("options", None)
+        if self.options is not None:
+            record["options"] = [asdict(option) for option in self.options]
+        return record
+
+
+def rate_moves(
+    problem: Problem, budget: Budget, on_progress: Callable[[Hint], None] | None
+) -> Hint:
+    """Bounds the shortest win after each legal move."""
+    graph = PositionGraph(problem)
+    start = graph.start
+    first_moves: dict[Hashable, Move] = {}
+    # Each move, and the first that is just as good by symmetry.
+    alike = {
+        move: first_moves.setdefault(_effect(problem.board, move), move)
+        for move in play.legal_moves(problem.board, problem.metric)
+    }
+    children = {move: graph.add_child(start, move) for move in first_moves.values()}
+
+    def hint_so_far(stop_reason: StopReason | None) -> Hint:
+        if start.bounds.plan is not None:
+            verified(problem, start.bounds.plan)
+        result = result_of(problem, start.bounds, budget, stop_reason)
+        options = [_option(start, move, first, children[first]) for move, first in alike.items()]
+        options.sort(key=lambda option: _rank(option, result.moves))
+        return Hint(**vars(result), options=tuple(options))
+
+    survey = Survey(graph, budget, lambda: on_progress and on_progress(hint_so_far(None)))
+    return hint_so_far(survey.settle(start_first=True))
+
+
+def _effect(before: Board, move: Move) -> Hashable:
+    """Returns a key that is the same for moves that are equal by symmetry.
+
+    Cells are all alike. So are columns, once no stock is left to be dealt on them in order.
+    """
+    board = play.after(before, move)
+    columns = list(zip(board.columns, board.face_down or [0] * len(board.columns), strict=True))
+    in_order = columns if board.stock else sorted(columns)
+    return move.source, tuple(in_order), frozenset(board.cells)
+
+
+def _option(start: Position, move: Move, first: Move, child: Position) -> Option:
+    return Option(
+        move=str(move),
+        in_words=start.in_words(move),
+        status=child.bounds.status,
+        lower_bound=None if child.lower.finite is None else child.lower.finite + 1,
+        upper_bound=None if child.upper is None else child.upper + 1,
+        same_as=None if move == first else str(first),
+    )
+
+
+def _rank(option: Option, plan: tuple[str, ...]) -> tuple[bool, bool, float]:
+    is_best = (option.move,) == plan[:1]
+    return not is_best, option.status == "unsolvable", option.upper_bound or math.inf

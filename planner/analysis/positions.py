@@ -1,0 +1,145 @@
+"""Positions that are a move apart, and the bounds that they pass to each other.
+
+A position's *distance* is the length of its shortest plan. If a move leads from A to B, then that
+move and a plan for B make a plan for A, so
+
+    distance(A) <= 1 + distance(B).
+
+Thus upper bounds pass backwards along a move, and lower bounds forwards. A move that can be taken
+back is two links, and passes both bounds both ways.
+"""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from fewmoves.cards import play
+from fewmoves.cards.board import Board
+from fewmoves.cards.moves import Move
+from fewmoves.cards.problem import Problem
+from fewmoves.planner.bounds import NO_PLAN, Bounds, LowerBound
+from fewmoves.planner.games import fixed_moves
+from fewmoves.verify.replay import play_through
+
+
+@dataclass(frozen=True, eq=False)
+class LinkedPlan:
+    """A move and then another plan, so that the positions of a long game share one ending."""
+
+    first: Move
+    rest: Collection[Move]
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __iter__(self) -> Iterator[Move]:
+        plan: Collection[Move] = self
+        while isinstance(plan, LinkedPlan):
+            yield plan.first
+            plan = plan.rest
+        yield from plan
+
+    def __contains__(self, move: object) -> bool:
+        return any(move == own for own in self)
+
+
+class Position:
+    """A problem with its bounds, and the moves that link it to other positions."""
+
+    def __init__(self, problem: Problem, number: int) -> None:
+        self.problem = problem
+        # Its place in the order in which the positions were reached.
+        self.number = number
+        self.bounds = Bounds()
+        self.bounds.raise_lower(LowerBound(fixed_moves(problem), "relaxation"))
+        if not problem.board.cards_in_play():
+            self.bounds.update_incumbent([])
+        self.children: dict[Position, Move] = {}
+        self.parents: dict[Position, Move] = {}
+
+    @property
+    def lower(self) -> LowerBound:
+        assert self.bounds.lower
+        return self.bounds.lower
+
+    @property
+    def upper(self) -> int | None:
+        return self.bounds.upper
+
+    @property
+    def is_settled(self) -> bool:
+        return self.bounds.have_met
+
+    def in_words(self, move: Move) -> str:
+        return next(play_through(self.problem.board, [move])).in_words()
+
+    def link(self, move: Move, child: "Position") -> None:
+        """Records that the move leads to the child, and passes the bounds along it."""
+        self.children[child] = child.parents[self] = move
+        child.raise_lower(_one_move_later(self.lower))
+        if (plan := child.bounds.plan) is not None:
+            self.update_incumbent(LinkedPlan(move, plan, len(plan) + 1))
+
+    def raise_lower(self, bound: LowerBound) -> None:
+        """Takes a lower bound, and passes it forwards."""
+        waiting = deque([(self, bound)])
+        while waiting:
+            position, bound = waiting.popleft()
+            if position.bounds.raise_lower(bound):
+                waiting += [(child, _one_move_later(bound)) for child in position.children]
+
+    def update_incumbent(self, plan: Collection[Move]) -> None:
+        """Takes a verified plan, and passes it backwards."""
+        waiting = deque([(self, plan)])
+        while waiting:
+            position, plan = waiting.popleft()
+            if position.bounds.update_incumbent(plan):
+                for parent, move in position.parents.items():
+                    waiting.append((parent, LinkedPlan(move, plan, len(plan) + 1)))
+
+    def implied_children(self) -> list["Position"]:
+        """Returns the open children that a proof of this position's upper bound would settle."""
+        children = [child for child in self.children if not child.is_settled]
+        if self.upper is None:
+            # A loss would settle them all. Only later ones count, so that no two imply each other.
+            return [child for child in children if child.number > self.number]
+        return [child for child in children if child.upper == self.upper - 1]
+
+
+def _one_move_later(bound: LowerBound) -> LowerBound:
+    """Returns a child's bound: a move lowers the distance by at most one, and undoes no loss."""
+    return bound if bound.moves == NO_PLAN else LowerBound(bound.moves - 1, bound.proved_by)
+
+
+class PositionGraph:
+    """A start and positions that follow from it, each kept once."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.start = Position(problem, 0)
+        self._by_board: dict[Board, Position] = {problem.board: self.start}
+
+    def in_order(self) -> list[Position]:
+        return list(self._by_board.values())
+
+    def add_child(self, parent: Position, move: Move) -> Position:
+        """Returns the position after a legal move."""
+        board = play.after(parent.problem.board, move)
+        child = Position(Problem(board, parent.problem.metric), len(self._by_board))
+        child = self._by_board.setdefault(board, child)
+        parent.link(move, child)
+        return child
+
+    def add_game(self, moves: Iterable[Move]) -> list[Position]:
+        """Returns the start and the position after each of these legal moves."""
+        line = [self.start]
+        for move in moves:
+            line.append(self.add_child(line[-1], move))
+        return line
+
+    def add_undo_edges(self, position: Position) -> None:
+        """Links the moves by which cards that just moved go back, or on to a known position."""
+        board, arrivals = position.problem.board, {m.target for m in position.parents.values()}
+        for move in play.legal_moves(board, position.problem.metric):
+            if move.source in arrivals and (other := self._by_board.get(play.after(board, move))):
+                position.link(move, other)

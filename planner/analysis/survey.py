@@ -1,0 +1,137 @@
+"""Settles the distances of many linked positions with as little search as it can.
+
+Refuting a horizon costs far more than finding a plan, and more still if the plan in hand is not a
+shortest one. So a narrow beam first runs from every position, and each plan found is adapted to
+the neighbours. Then horizons are refuted, but only at the *roots*: the positions that no other
+position's proof would settle. Both passes start from the end of the game, where searches are cheap
+and their plans serve all earlier positions.
+"""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from fewmoves.cards.moves import Move, parse_moves
+from fewmoves.planner.analysis.positions import Position, PositionGraph
+from fewmoves.planner.analysis.repair import adapt_plan_to_children
+from fewmoves.planner.bounds import NO_PLAN, LowerBound
+from fewmoves.planner.budget import Budget
+from fewmoves.planner.engines import Slice
+from fewmoves.planner.engines.beams import Beams
+from fewmoves.planner.engines.search import SearchSeries
+from fewmoves.planner.games import kernel_for, relaxation
+from fewmoves.planner.loop import verified
+from fewmoves.planner.result import StopReason
+from fewmoves.planner.run import run_planner
+from fewmoves.planner.schedule import cannot_finish
+from fewmoves.planner.strategy import Strategy, WarmStart
+
+# How many times narrower the first pass's beams are than the first beam of a solve.
+_NARROWING = 3
+# A search that a limit cut short starts again from nothing, so its next share is much larger.
+_SHARE_GROWTH = 4
+# Even a lone root leaves these shares at first, for the positions that follow it.
+_SPARE_SHARES = 3
+_REPORT_EVERY_S = 0.1
+
+
+class Survey:
+    """Tightens the bounds of every position of a graph, within one budget."""
+
+    def __init__(self, graph: PositionGraph, budget: Budget, report: Callable[[], object]) -> None:
+        self._graph = graph
+        self._budget = budget
+        self._report = report
+        self._reported_at = 0.0
+        self._out_of_memory: set[Position] = set()
+        self._series: SearchSeries | None = None
+        problem = graph.start.problem
+        if cannot_finish(problem, "search", budget.limits):
+            budget.apply_default_time_limit()
+        if kernel_for(problem).HAS_SEARCH_SERIES:
+            # A quarter of the memory holds what earlier searches proved.
+            self._series = SearchSeries(problem, budget.working_bytes // 4)
+            budget.working_bytes -= budget.working_bytes // 4
+
+    def settle(self, *, start_first: bool = False) -> StopReason:
+        """Does the work, and says why it ended. The bounds are valid even after a limit."""
+        positions = self._graph.in_order()
+        for position in positions:
+            if not self._budget.reason_to_stop():
+                self._graph.add_undo_edges(position)
+                position.raise_lower(relaxation(position.problem))
+        for position in reversed(positions):
+            self._run_narrow_beam(position)
+        if start_first:
+            self._prove(self._graph.start, share=1)
+        self._prove_all(positions)
+        if all(position.is_settled for position in positions):
+            return "proved"
+        return self._budget.reason_to_stop() or "memory_limit"
+
+    def _prove_all(self, positions: list[Position]) -> None:
+        """Proves the roots. They share what is left, so that a hard one cannot starve the easy."""
+        shares = 2
+        while waiting := [p for p in positions if not (p.is_settled or p in self._out_of_memory)]:
+            while waiting:
+                if self._budget.reason_to_stop():
+                    return
+                roots = _roots(waiting)
+                root = roots[-1]
+                self._prove(root, share=min(1, shares / (len(roots) + _SPARE_SHARES)))
+                put_off = set() if root.is_settled else _first_half_of_chain(root)
+                waiting = [p for p in waiting if not (p.is_settled or p in put_off)]
+            shares *= _SHARE_GROWTH
+
+    def _run_narrow_beam(self, position: Position) -> None:
+        if position.is_settled or self._budget.reason_to_stop():
+            return
+        plan = None
+        with closing(self._budget.part()) as budget:
+            beams = budget.add_engine(Beams(position.problem, budget.all_that_is_free))
+            beams.set_next_width(kernel_for(position.problem).FIRST_WIDTH // _NARROWING)
+            while not beams.finished_width and not budget.reason_to_stop():
+                plan = beams.advance(position.bounds.horizon, budget.allow(Slice())).plan
+                self._report_if_due()
+        if plan is not None:
+            self._take_plan(position, verified(position.problem, plan))
+
+    def _prove(self, position: Position, share: float) -> None:
+        if position.is_settled or self._budget.reason_to_stop():
+            return
+        result = run_planner(
+            position.problem,
+            Strategy(engine="search"),
+            self._budget.part(share),
+            lambda _: self._report_if_due(),
+            WarmStart(position.bounds.plan, position.lower, self._series),
+        ).result
+        lower = NO_PLAN if result.status == "unsolvable" else result.lower_bound or 0
+        position.raise_lower(LowerBound(lower, result.proved_by or "search"))
+        if result.upper_bound not in (None, position.upper):
+            self._take_plan(position, parse_moves(result.moves))
+        if result.stop_reason == "memory_limit":
+            self._out_of_memory.add(position)
+
+    def _take_plan(self, position: Position, moves: list[Move]) -> None:
+        position.update_incumbent(moves)
+        improved = [position]
+        while improved and self._budget.reason_to_stop() in (None, "state_limit"):
+            improved += adapt_plan_to_children(improved.pop())
+
+    def _report_if_due(self) -> None:
+        if self._budget.seconds() - self._reported_at >= _REPORT_EVERY_S:
+            self._budget.stop.catching_interrupts(self._report)
+            self._reported_at = self._budget.seconds()
+
+
+def _roots(positions: list[Position]) -> list[Position]:
+    implied = {child for position in positions for child in position.implied_children()}
+    return [position for position in positions if position not in implied]
+
+
+def _first_half_of_chain(root: Position) -> set[Position]:
+    """Bisects the positions that a root implies. If it is too hard, so are the nearest of them."""
+    chain = [root]
+    while children := chain[-1].implied_children():
+        chain.append(children[0])
+    return set(chain[: (len(chain) + 1) // 2])

@@ -1,0 +1,76 @@
+"""`fewmoves batch`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import fewmoves
+from fewmoves import BatchTotals
+from fewmoves.cli import options
+from fewmoves.cli.output import Exit, even_if_cut_short, print_json, say
+from fewmoves.cli.progress import batch_bar
+from fewmoves.cli.results import LIFTING_THE_DEFAULT, print_totals
+from fewmoves.formats.words import plural
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "deals", metavar="DEALS", help="1-32768, or 1,5,10-20, or a file of deck lines"
+    )
+    parser.add_argument(
+        "--store",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="the SQLite file of results, on a local disk",
+    )
+    options.add_engine(parser)
+    options.add_fast(parser)
+    parser.add_argument(
+        "--audit", action="store_true", help="audit each proof, stored or imported ones too"
+    )
+    parser.add_argument(
+        "--reprove", action="store_true", help="do not count imported bounds as settled"
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="join a Dask cluster on a trusted network"
+    )
+    options.add_json(parser)
+    options.add_rules(parser)
+    options.add_limits(parser, jobs=None)
+    parser.epilog = "The limits hold for each deal."
+
+
+def run(args: Namespace) -> Exit:
+    def run_batch() -> BatchTotals:
+        with batch_bar() as on_progress:
+            return fewmoves.run_batch(
+                args.deals,
+                args.store,
+                metric=args.metric,
+                engine=args.engine,
+                fast=args.fast,
+                audit=args.audit,
+                reprove=args.reprove,
+                scheduler=args.scheduler,
+                on_progress=on_progress,
+                **options.rules(args),
+                **options.limits(args),
+            )
+
+    with even_if_cut_short(run_batch) as totals:
+        if args.json:
+            print_json(totals.to_dict())
+        else:
+            _print_batch(totals)
+    return Exit.DONE
+
+
+def _print_batch(totals: BatchTotals) -> None:
+    print_totals(totals)
+    if totals.default_time_limit_s and totals.causes["time_limit"]:
+        say(f"Each deal had the default time limit of {totals.default_time_limit_s:g} s.")
+        say(LIFTING_THE_DEFAULT)
+    if totals.skipped:
+        say(f"Skipped {plural(totals.skipped, 'deal')}: settled, or tried with limits as large.")
+    if totals.deals < totals.asked or totals.causes["interrupted"]:
+        say("Stopped early. Run the same command again to go on.")

@@ -1,0 +1,30 @@
+"""`fewmoves import`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import fewmoves
+from fewmoves.cli import options
+from fewmoves.cli.output import Exit, print_json
+from fewmoves.cli.results import print_totals
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("table", type=Path, metavar="TABLE", help="what `report --table` wrote")
+    parser.add_argument(
+        "--store", type=Path, metavar="FILE", help="without it, the table is only replayed"
+    )
+    options.add_json(parser)
+    options.add_rules(parser)
+    parser.epilog = "The table's bounds cannot be checked, so they are marked as imported."
+
+
+def run(args: Namespace) -> Exit:
+    totals = fewmoves.import_table(
+        args.table, args.store, metric=args.metric, **options.rules(args)
+    )
+    if args.json:
+        print_json(totals.to_dict())
+    else:
+        print_totals(totals)
+    return Exit.DONE

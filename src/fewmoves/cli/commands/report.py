@@ -1,0 +1,55 @@
+"""`fewmoves report`."""
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+import fewmoves
+from fewmoves.cli import options
+from fewmoves.cli.output import Exit, as_flag, even_if_cut_short, print_json, say
+from fewmoves.cli.results import print_totals
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("store", type=Path, metavar="FILE", help="a store that `batch` made")
+    parser.add_argument("--plots", type=Path, metavar="FOLDER", help="draw plots there")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="export every record")
+    parser.add_argument("--golf", type=Path, metavar="FILE", help="export Code Golf lines")
+    parser.add_argument(
+        "--table", type=Path, metavar="FILE", help="export the table; .xz compresses it"
+    )
+    options.add_json(parser)
+    options.add_rules(parser)
+    parser.set_defaults(game=None, metric=None)
+    parser.epilog = "The rules are needed only if the store holds several."
+
+
+def run(args: Namespace) -> Exit:
+    report = partial(
+        fewmoves.report,
+        args.store,
+        metric=args.metric,
+        plots=args.plots,
+        csv=args.csv,
+        golf=args.golf,
+        table=args.table,
+        **options.rules(args),
+    )
+    with even_if_cut_short(report) as totals:
+        if args.json:
+            print_json(totals.to_dict())
+        else:
+            _print_report(totals)
+    return Exit.DONE
+
+
+def _print_report(totals: fewmoves.Totals) -> None:
+    say(" ".join(as_flag(*setting) for setting in totals.variant.settings().items()), "bold")
+    print_totals(totals)
+    for name in ("longest", "shortest"):
+        listed = ", ".join(f"{record.deal} ({record.length})" for record in totals.extremes(name))
+        say(f"{name.capitalize()}: {listed or 'none'}")
+    # An imported row took no time here.
+    if timed := [record for record in totals.extremes("hardest") if record.cpu_seconds]:
+        hardest = (f"{r.deal} ({r.cpu_seconds:.1f} s, {r.status})" for r in timed)
+        say(f"Hardest: {', '.join(hardest)}")

@@ -1,0 +1,143 @@
+"""`fewmoves solve`: one board, or with `--each` a board on each line."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+import fewmoves
+from fewmoves import Board, InputError, Result
+from fewmoves.choices import OUTPUT_FORMATS, require_notation
+from fewmoves.cli import options
+from fewmoves.cli.output import Exit, as_flag, complain, even_if_cut_short, print_json
+from fewmoves.cli.progress import live_bounds
+from fewmoves.cli.results import (
+    exit_status,
+    hit_default_limit,
+    print_result,
+    record_of,
+    stop_notes,
+    summary,
+)
+from fewmoves.formats.terminal import printable_lines
+from fewmoves.formats.words import title
+
+_LINE_FORMATS = ("steps", "golf", "standard")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_board(parser)
+    options.add_engine(parser)
+    options.add_fast(parser)
+    parser.add_argument(
+        "--audit", action="store_true", help="prove the result again, with the verifier's search"
+    )
+    parser.add_argument(
+        "--start-from", metavar="SOLUTION", help="take this file as the first upper bound"
+    )
+    options.add_after(parser)
+    parser.add_argument(
+        "--each", action="store_true", help="BOARD has a board on each line; print a line for each"
+    )
+    options.add_certificate(parser)
+    parser.add_argument(
+        "--format",
+        default="steps",
+        metavar="NAME",
+        help="how to write the moves: " + options.one_of(*OUTPUT_FORMATS),
+    )
+    options.add_json(parser)
+    options.add_rules(parser)
+    options.add_limits(parser)
+    options.add_constraints(parser)
+    options.add_reading(parser)
+
+
+def run(args: Namespace) -> Exit:
+    keywords = options.limits(args) | {
+        "metric": args.metric,
+        "engine": args.engine,
+        "fast": args.fast,
+        "audit": args.audit,
+        "constraints": options.constraints(args),
+        "certificate": args.certificate,
+    }
+    return _solve_each(args, keywords) if args.each else _solve_one(args, keywords)
+
+
+def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
+    board = options.load_board(args, args.start_from)
+    require_notation(board.rules, args.format, args.metric)
+    start = None
+    if args.start_from is not None:
+        start = fewmoves.verify_solution(
+            board,
+            options.FileName(args.start_from),
+            metric=args.metric,
+            constraints=keywords["constraints"],
+            **options.notation(args),
+        )
+
+    def solve() -> Result:
+        with live_bounds() as on_progress:
+            return fewmoves.solve(board, start_from=start, on_progress=on_progress, **keywords)
+
+    with even_if_cut_short(solve) as result:
+        if args.json:
+            print_json(record_of(board, result))
+        else:
+            _print_solution(board, result, args)
+    return exit_status(result)
+
+
+def _print_solution(board: Board, result: Result, args: Namespace) -> None:
+    """Prints the moves. In any notation but `steps`, all else goes to standard error."""
+    moves = fewmoves.format_solution(board, result.moves, args.format) if result.moves else ""
+    if args.format == "steps":
+        print_result(board, result, moves, args.certificate)
+    else:
+        print(moves, end="")
+        lines = [title(board), *summary(result, args.certificate)]
+        print(printable_lines("\n".join(lines)), file=sys.stderr)
+
+
+def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
+    if args.start_from or args.after or args.format not in _LINE_FORMATS:
+        raise InputError("--each writes golf or standard, and takes no --start-from or --after")
+    line_format = "golf" if args.board_format == "auto" else args.board_format
+    read = partial(fewmoves.parse_board, format=line_format, **options.rules(args))
+    has_errors = has_stops = False
+    with closing(fewmoves.solve_lines(args.board, read, **keywords)) as answers:
+        for answer in answers:
+            if isinstance(answer, InputError):
+                has_errors = True
+                _print_error_line(answer.describe(as_flag), args.json)
+            else:
+                if hit_default_limit(answer[1]) and not has_stops:
+                    complain(" ".join(stop_notes(answer[1])))
+                has_stops |= not answer[1].is_complete
+                _print_result_line(*answer, args)
+            sys.stdout.flush()
+    if has_errors:
+        return Exit.BAD_INPUT
+    return Exit.LIMIT if has_stops else Exit.DONE
+
+
+def _print_error_line(message: str, as_json: bool) -> None:
+    complain(message)
+    if as_json:
+        print_json({"error": message})
+    else:
+        print("error")
+
+
+def _print_result_line(board: Board, result: Result, args: Namespace) -> None:
+    if args.json:
+        print_json(record_of(board, result))
+    elif result.upper_bound is None:
+        print(result.status)
+    elif args.format == "standard":
+        print(*fewmoves.format_solution(board, result.moves, "standard").split())
+    else:
+        print(*result.moves)

@@ -1,0 +1,308 @@
+"""The auditor, and closed-set certificates: true, altered and damaged."""
+
+import json
+import random
+import struct
+import subprocess
+import zipfile
+
+import plain_checker
+import pytest
+from helpers import ENDGAME, ROOT, by_search, each_seed, run_json
+from known import OPTIMA
+from oracle import middling_board, optimum, small_freecell
+
+import fewmoves
+from fewmoves.verify import _checkers
+from fewmoves.verify.closed_sets import claim_for
+
+STORED = ROOT / "tests" / "stored" / "closed-set-2.cert"
+FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
+
+
+def audit(board, lower_bound):
+    """Whether the bound holds, and the records of the members that were made."""
+    auditor = _checkers.Auditor(*claim_for(board, lower_bound), True)
+    while not auditor.is_closed and not auditor.has_found_a_win:
+        auditor.advance(7)
+    return not auditor.has_found_a_win, auditor.take_records()
+
+
+def certify(board, path, **options):
+    result = fewmoves.solve(board, engine="search", certificate=path, **options)
+    assert result.certified
+    return result
+
+
+def save(path, claim, records):
+    if not isinstance(records, bytes):
+        earlier = [0, *(parent for parent, _, _ in records)]
+        steps = zip(records, earlier, strict=False)
+        records = b"".join(struct.pack("<iBB", p - before, *move) for (p, *move), before in steps)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("certificate.json", json.dumps(claim))
+        archive.writestr("members.bin", records)
+    return path
+
+
+@each_seed(120)
+def test_the_auditor_agrees_with_breadth_first_search(seed):
+    board = small_freecell(seed, FAMILY[seed % 6])
+    length = optimum(board)
+    assert audit(board, length)[0]
+    if length is not None:
+        assert not audit(board, length + 1)[0]
+        assert not audit(board, None)[0]
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_the_auditor_agrees_with_the_search_on_larger_boards(seed):
+    board = middling_board(seed)
+    length = by_search(board, use_beams=True)
+    assert audit(board, length)[0]
+    assert length is None or not audit(board, length + 1)[0]
+
+
+def without_member(records, generator):
+    """Drops one, and all that descend from it."""
+    numbers, kept, dropped = {0: 0}, [], generator.randrange(len(records)) + 1
+    for number, (parent, *move) in enumerate(records, 1):
+        if number != dropped and parent in numbers:
+            kept.append((numbers[parent], *move))
+            numbers[number] = len(kept)
+    return kept
+
+
+def shuffled(records, generator):
+    children = {}
+    for number, (parent, *_) in enumerate(records, 1):
+        children.setdefault(parent, []).append(number)
+    numbers, order, ready = {0: 0}, [], list(children.get(0, []))
+    while ready:
+        number = ready.pop(generator.randrange(len(ready)))
+        parent, *move = records[number - 1]
+        order.append((numbers[parent], *move))
+        numbers[number] = len(order)
+        ready += children.get(number, [])
+    return order
+
+
+def with_member(records, generator):
+    """A move that was made somewhere, tried from another member: most often at a higher count."""
+    return [*records, (generator.randrange(len(records) + 1), *generator.choice(records)[1:])]
+
+
+def with_a_change(records, generator):
+    """Another parent changes the member's count too."""
+    index, part = generator.randrange(len(records)), generator.randrange(3)
+    changed = list(records[index])
+    changed[part] = generator.choice([generator.choice(records)[part], changed[part] + 1])
+    return [*records[:index], tuple(changed), *records[index + 1 :]]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_both_checkers_agree_and_accept_no_false_claim(tmp_path, seed):
+    generator, path = random.Random(seed), tmp_path / "proof"
+    board = small_freecell(seed, FAMILY[seed % 6])
+    length = certify(board, path).certified_bound
+    assert length == optimum(board)
+    claim, records = plain_checker.read(path)
+    claim["moves"] = None
+
+    def is_accepted(lower_bound, members):
+        changed = claim | {"lower_bound": lower_bound}
+        is_valid = fewmoves.check_certificate(save(path, changed, members)).valid
+        assert is_valid == plain_checker.proves(changed, members)
+        return is_valid
+
+    assert is_accepted(length, records)
+    assert is_accepted(length, shuffled(records, generator))
+    if records:
+        assert not is_accepted(length, without_member(records, generator))
+        for change in [with_member, with_a_change] * 3:
+            is_accepted(length, change(records, generator))
+    for false_bound in [] if length is None else [length + 1, None]:
+        # The best forgery is an honest attempt, cut off anywhere.
+        attempt = plain_checker.read(save(path, claim, audit(board, false_bound)[1]))[1]
+        for members in (records, attempt, attempt[:-1], attempt[: len(attempt) // 2], []):
+            assert not is_accepted(false_bound, members)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_member_at_too_high_a_count_covers_nothing(tmp_path, seed):
+    """The same positions, each reached by a walk that wanders, with the counts that this gives."""
+    board = small_freecell(seed)
+    length = optimum(board) or len(board.cards_in_play()) + 6
+    certify(board, tmp_path / "proof")
+    claim = plain_checker.read(tmp_path / "proof")[0] | {"moves": None, "lower_bound": length + 1}
+    game = plain_checker.Game(claim["rules"])
+    numbers, records = {plain_checker.start_of(claim): 0}, []
+    waiting = [(0, start, move) for start in numbers for move in game.moves(start)]
+    while waiting and len(records) < 1500:
+        parent, position, move = waiting.pop()
+        if (child := game.after(position, *move)) not in numbers:
+            records.append((parent, *move))
+            numbers[child] = len(records)
+            waiting += [(len(records), child, other) for other in game.moves(child)]
+    is_valid = fewmoves.check_certificate(save(tmp_path / "proof", claim, records)).valid
+    assert is_valid == plain_checker.proves(claim, records)
+    assert not is_valid or optimum(board) is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [33, 17, 58])
+def test_both_checkers_accept_the_easiest_whole_deals(tmp_path, number):
+    certify(number, tmp_path / "proof")
+    assert fewmoves.check_certificate(tmp_path / "proof").lower_bound == OPTIMA[number]
+    assert plain_checker.proves(*plain_checker.read(tmp_path / "proof"))
+
+
+@pytest.mark.parametrize(
+    ("board", "status", "bound"),
+    [
+        (fewmoves.deal(2), "optimal", 75),
+        (fewmoves.deal(146692), "unsolvable", None),
+        (fewmoves.deal(7, cells=1), "optimal", 107),
+        (fewmoves.verify_solution(2, "1F 1A 23").position, "optimal", None),
+        (fewmoves.parse_board(ENDGAME), "optimal", 3),
+        (fewmoves.parse_board("Founds: H-K C-K D-K S-K\n" + ":\n" * 8), "optimal", 0),
+    ],
+)
+def test_claims_of_every_kind(tmp_path, board, status, bound):
+    result = certify(board, tmp_path / "proof")
+    outcome = fewmoves.check_certificate(tmp_path / "proof")
+    assert (outcome.valid, outcome.kind, outcome.status) == (True, "closed_set", status)
+    assert outcome.lower_bound == result.certified_bound == (bound or result.lower_bound)
+    assert outcome.position == board
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"lower_bound": 10**30},
+        {"lower_bound": -1},
+        {"lower_bound": True},
+        {"metric": "runs"},
+        {"constraints": {"max_cell_moves": 1}},
+        {"version": 1},
+        {"rules": {"game": "bakers"}},
+        {"rules": {"game": "black-hole"}},
+        {"board": fewmoves.format_board(33)},
+        {"board": fewmoves.format_board(7).replace("- - - -", "- - - - -"), "rules": {"cells": 5}},
+    ],
+)
+def test_a_changed_claim_is_refused(tmp_path, change):
+    claim, records = plain_checker.read(STORED)
+    changed = claim | {"moves": None} | change
+    outcome = fewmoves.check_certificate(save(tmp_path / "proof", changed, records))
+    assert (outcome.valid, outcome.lower_bound) == (False, None)
+    assert outcome.reason
+
+
+@pytest.mark.parametrize("name", ["closed-set-2", "freecell-1", "spider-1"])
+def test_damage_anywhere_is_harmless(tmp_path, name):
+    generator, path = random.Random(1), tmp_path / "proof"
+    source = STORED.with_stem(name)
+    truth = fewmoves.check_certificate(source)
+    with zipfile.ZipFile(source) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+
+    def damaged(data):
+        start = generator.randrange(len(data))
+        end = generator.choice([start, start + 1, start + 1, start + 6, len(data)])
+        return data[:start] + generator.randbytes(generator.choice([0, 1, 1, 6])) + data[end:]
+
+    for target in [None, *members] * 15:
+        with zipfile.ZipFile(path, "w") as archive:
+            for member, data in members.items():
+                archive.writestr(member, damaged(data) if member == target else data)
+        if target is None:
+            path.write_bytes(damaged(source.read_bytes()))
+        try:
+            outcome = fewmoves.check_certificate(path)
+        except fewmoves.InputError:
+            continue
+        assert outcome == truth if outcome.valid else outcome.reason.isprintable()
+
+
+@pytest.mark.parametrize("limit", [{"state_limit": 20_000}, {"memory_limit_mb": 60}])
+def test_a_run_that_is_stopped_certifies_what_it_closed(tmp_path, limit):
+    result = fewmoves.bound(1, engine="search", certificate=tmp_path / "proof", **limit)
+    assert 74 < result.certified_bound <= result.lower_bound
+    assert result.certified_bound < OPTIMA[1]
+    assert fewmoves.check_certificate(tmp_path / "proof").lower_bound == result.certified_bound
+
+
+def test_an_interrupted_run_certifies_what_it_closed(tmp_path):
+    def stop_at_85(result):
+        if result.lower_bound >= 85:
+            raise KeyboardInterrupt
+
+    with pytest.raises(fewmoves.Interrupted) as caught:
+        certify(1, tmp_path / "proof", on_progress=stop_at_85)
+    outcome = fewmoves.check_certificate(tmp_path / "proof")
+    assert 74 < outcome.lower_bound == caught.value.result.certified_bound
+
+
+def test_an_audit_that_is_stopped_confirms_nothing():
+    result = fewmoves.solve(11982, audit=True, memory_limit_mb=52)
+    assert (result.status, result.audited) == ("unsolvable", False)
+    assert result.stop_reason == "memory_limit"
+
+
+@pytest.mark.parametrize("name", ["closed-set-2", "worm-hole-1"])
+@pytest.mark.parametrize("limit", ["time_limit", "memory_limit"])
+def test_a_check_keeps_to_its_limits(name, limit):
+    value = 1e-9 if limit == "time_limit" else 1
+    record, status = run_json(
+        "check", STORED.with_stem(name), f"--{limit.replace('_', '-')}", value
+    )
+    if (name, limit) == ("worm-hole-1", "memory_limit"):
+        # It fits in the little memory that every limit leaves.
+        assert (record["valid"], record["kind"], status) == (True, "drat", 0)
+    else:
+        assert (record["valid"], record["stop_reason"], status) == (False, limit, 4)
+
+
+def test_a_check_reports_its_progress():
+    shares = []
+    assert fewmoves.check_certificate(STORED, on_progress=shares.append).valid
+    assert shares == sorted(shares)
+    assert 0 < shares[-1] <= 1
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "message"),
+    [
+        (2, {"metric": "runs"}, "the cards metric only"),
+        (
+            2,
+            {"constraints": fewmoves.Constraints(["KS"])},
+            "no side constraints; give engine='sat'",
+        ),
+        (fewmoves.deal(2, game="black-hole"), {}, "not black-hole; give engine='sat'"),
+        (2, {"fast": True}, "a fast run stops before its proof"),
+    ],
+)
+def test_what_closed_sets_lack_is_refused(tmp_path, board, options, message):
+    with pytest.raises(fewmoves.InputError, match=message):
+        certify(board, tmp_path / "proof", **options)
+
+
+def test_the_checker_builds_alone(tmp_path):
+    source, program = ROOT / "verify" / "closed_set" / "main.cpp", tmp_path / "checker"
+    subprocess.run(["c++", "-std=c++20", source, "-o", program], check=True)
+    claim, members = fewmoves.unpack_certificate(STORED, tmp_path)
+
+    def verdict():
+        done = subprocess.run([program, claim, members], capture_output=True, text=True)
+        return done.returncode, done.stdout
+
+    assert verdict() == (0, "Valid: every solution has at least 76 moves.\n")
+    text = claim.read_text()
+    for old, new in [("76", "77"), ("76", "-1"), ("cells 4", "cells 5"), ("KS", "KC"), ("KS", "")]:
+        claim.write_text(text.replace(old, new))
+        assert verdict()[0] == 1, new
+    claim.write_text(text)
+    members.write_bytes(members.read_bytes()[:-1])
+    assert "is cut off" in verdict()[1]

@@ -1,0 +1,173 @@
+"""The compiled search against breadth-first search, and against itself with reductions off."""
+
+import random
+
+import pytest
+from helpers import by_search, each_seed
+from oracle import middling_board, optimum, small_freecell, small_hole, small_spider
+
+import fewmoves
+from fewmoves.cards.problem import Problem
+from fewmoves.planner import _kernel
+from fewmoves.planner.explain import explain_lattice_bound
+from fewmoves.planner.games import freecell, relaxation
+
+RELATIVES = ["bakers", "seahaven", "eight-off"]
+HOLES = ["black-hole", "worm-hole", "unstable-worm-hole", "strict-worm-hole"]
+
+
+def assert_every_variant_agrees(board, reductions, metric="cards"):
+    expected = optimum(board, metric)
+    for without in [(), reductions, *([name] for name in reductions)]:
+        assert by_search(board, metric, without) == expected, without
+    assert by_search(board, metric, use_beams=True) == expected
+
+
+@each_seed(120)
+def test_freecell_matches_breadth_first_search(seed):
+    assert_every_variant_agrees(small_freecell(seed), _kernel.FREECELL_REDUCTIONS)
+
+
+@each_seed(60)
+def test_runs_metric_matches_breadth_first_search(seed):
+    game = ["freecell", "freecell", "bakers", "seahaven"][seed % 4]
+    assert_every_variant_agrees(small_freecell(seed, game), _kernel.FREECELL_REDUCTIONS, "runs")
+
+
+@pytest.mark.parametrize("game", RELATIVES)
+@each_seed(15)
+def test_relatives_match_breadth_first_search(game, seed):
+    assert_every_variant_agrees(small_freecell(seed, game), _kernel.FREECELL_REDUCTIONS)
+
+
+@pytest.mark.parametrize("game", HOLES)
+@pytest.mark.parametrize("seed", range(30))
+def test_hole_games_match_breadth_first_search(game, seed):
+    assert_every_variant_agrees(small_hole(seed, game), _kernel.HOLE_REDUCTIONS)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_spider_matches_breadth_first_search(seed):
+    assert_every_variant_agrees(small_spider(seed), _kernel.SPIDER_REDUCTIONS)
+
+
+@pytest.mark.parametrize("metric", ["cards", "runs"])
+@pytest.mark.parametrize("seed", range(100))
+def test_no_plan_is_lost_when_the_horizon_is_exactly_the_optimum(seed, metric):
+    """The rules for positions with no slack bite hardest there."""
+    board = middling_board(seed)
+    length = by_search(board, metric, set(_kernel.FREECELL_REDUCTIONS) - {"lattice", "safe_moves"})
+    if length is None:
+        assert by_search(board, metric) is None
+        return
+    search = freecell.game(Problem(board, metric), frozenset()).exact_search(1, 1 << 30)
+    outcome = search.advance(length - len(board.cards_in_play()), 1e6, 1 << 60)
+    assert outcome == _kernel.Outcome.FOUND
+    assert len(search.plan()) == length
+
+
+@pytest.mark.parametrize("hurries", [False, True])
+@pytest.mark.parametrize("metric", ["cards", "runs"])
+def test_sweeps_lose_no_plan_and_overstate_no_bound(metric, hurries):
+    """With no cost limit there are no sweeps, so that search is the reference."""
+    swept_plans = 0
+    for number in range(1, 80):
+        board = fewmoves.deal(number, ranks=8, columns=5, cells=3)
+        game = freecell.game(Problem(board, metric), frozenset())
+        plain, search = game.exact_search(1, 1 << 30), game.exact_search(1, 1 << 30)
+        if plain.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) != _kernel.Outcome.FOUND:
+            continue
+        if hurries:
+            search.prefer_plans()
+        while search.advance(plain.lower_bound + 4, 1e6, 20) == _kernel.Outcome.RUNNING:
+            assert search.lower_bound <= plain.lower_bound
+            swept_plans += search.has_plan
+        assert (search.lower_bound, len(search.plan())) == (plain.lower_bound, len(plain.plan()))
+    assert swept_plans > 50
+
+
+def test_a_fast_plan_is_the_same_with_any_number_of_jobs():
+    assert len({fewmoves.solve(5, fast=True, jobs=jobs).moves for jobs in (1, 2, 3)}) == 1
+
+
+@pytest.mark.parametrize("metric", ["cards", "runs"])
+def test_lazy_moves_skip_steps_but_no_position(metric):
+    def positions(board, *without):
+        game = freecell.game(Problem(board, metric), frozenset({"shortcuts", *without}))
+        search = game.exact_search(1, 1 << 30)
+        outcome = search.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60)
+        return search.expansions if outcome == _kernel.Outcome.EXHAUSTED else None
+
+    boards = [fewmoves.deal(number, ranks=9, columns=5, cells=2) for number in range(1, 150)]
+    counts = [positions(board) for board in boards]
+    assert counts == [positions(board, "lazy_moves") for board in boards]
+    assert sum(count > 100 for count in counts if count) > 20
+
+
+@pytest.mark.parametrize("game", HOLES)
+def test_reductions_keep_the_optimum_of_larger_hole_games(game):
+    for number in range(1, 41):
+        board = fewmoves.deal(number, game=game, ranks=9, columns=9)
+        assert by_search(board) == by_search(board, without=_kernel.HOLE_REDUCTIONS)
+
+
+def test_vector_portable_and_plain_lattice_bounds_agree():
+    generator = random.Random(1)
+    for number in range(1, 400):
+        board = fewmoves.deal(number, columns=generator.randint(3, 10))
+        if number % 3 == 0:
+            # Falling ranks doom no card, so every card is in doubt and the lattice is largest.
+            piles = (
+                sorted(column, key=lambda card: (card % 4 * number % 7, -card))
+                for column in board.columns
+            )
+            board = fewmoves.Board(board.rules, tuple(map(tuple, piles)), board.cells)
+        plain = 52 + _kernel.plain_lattice_bound(board.columns, 13)
+        assert relaxation(Problem(board)).moves == plain
+        portable = freecell.game(Problem(board), frozenset({"vector_instructions"}))
+        assert 52 + portable.root_bound() == plain
+        if number < 40:
+            assert explain_lattice_bound(board).bound == plain
+
+
+@pytest.mark.parametrize("jobs", [2, 3, 5])
+def test_threads_find_the_same_length(jobs):
+    for number, length in [(2, 75), (6, 79), (11982, None)]:
+        assert by_search(fewmoves.deal(number), jobs=jobs) == length
+
+
+@pytest.mark.parametrize("jobs", [2, 3])
+def test_threads_find_the_same_plan_in_a_beam(jobs):
+    def plan(threads):
+        beam = freecell.game(Problem(fewmoves.deal(3)), frozenset()).beam_search(
+            600, threads, 1 << 30
+        )
+        assert beam.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) == _kernel.Outcome.FOUND
+        return beam.plan()
+
+    assert plan(jobs) == plan(1)
+
+
+def test_vector_and_portable_beams_find_the_same_plan():
+    def plan(*without):
+        game = freecell.game(Problem(fewmoves.deal(4)), frozenset(without))
+        beam = game.beam_search(64, 1, 1 << 30)
+        assert beam.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) == _kernel.Outcome.FOUND
+        return beam.plan()
+
+    assert plan() == plan("vector_instructions")
+
+
+def test_a_small_memory_limit_runs_fewer_threads():
+    search = freecell.game(Problem(fewmoves.deal(2)), frozenset()).exact_search(64, 20 << 20)
+    assert search.advance(75 - 52, 1e6, 1 << 60) == _kernel.Outcome.FOUND
+
+
+def test_kernel_refuses_a_position_that_cannot_be():
+    with pytest.raises(ValueError, match="not a position"):
+        _kernel.freecell([[0, 0]], [], 4, 13, False, False, False, [], 0, [], -1)
+
+
+def test_a_misspelt_reduction_is_an_error():
+    with pytest.raises(ValueError, match="no reduction is named lazy_cell"):
+        by_search(fewmoves.deal(2), without=["lazy_cell"])

@@ -1,0 +1,153 @@
+"""What the manual shows works: its examples, names, options, JSON keys and exit statuses."""
+
+import inspect
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import ENDGAME, ROOT, STORED, run
+
+import fewmoves
+from fewmoves.cli.commands import COMMANDS
+
+PAGES = {
+    str(path.relative_to(ROOT)): path.read_text()
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+
+RESULT = (
+    "status lower_bound upper_bound moves metric proved_by stop_reason seconds states certified "
+    "certified_bound"
+)
+SOLVE = f"{RESULT} board game cells"
+VERDICT = (
+    "valid outcome moves_written single_card_moves failed_move reason metric format autoplay "
+    "empty_column notes moves"
+)
+MANY = (
+    "valid moves_written single_card_moves failed_move reason solutions won illegal unfinished "
+    "no_solution rows"
+)
+CHECK = "valid reason status lower_bound upper_bound board constraints metric"
+BOARD = "game name columns cells foundations"
+TOTALS = (
+    "deals optimal solved unsolvable unknown total_moves total_lower_bound win_rate "
+    "win_rate_interval imported causes cpu_seconds hardest longest shortest"
+)
+
+# A command, its exit status, and its JSON keys. It runs among the files of `folder`.
+CALLS = [
+    ("solve endgame --audit", 0, f"{SOLVE} audited"),
+    ("solve endgame --fast --start-from win", 0, SOLVE),
+    ("solve 11982", 3, SOLVE),
+    ("solve 1 --state-limit 10", 4, SOLVE),
+    ("solve 0", 2, ""),
+    ("bound 1 --state-limit 10", 0, f"{SOLVE} lattice"),
+    ("bound 1 --state-limit 10 --engine sat --certificate new.cert", 4, SOLVE),
+    ("verify endgame win", 0, f"{VERDICT} length board"),
+    ("verify endgame win --gap", 0, f"{VERDICT} status lower_bound upper_bound gap"),
+    ("verify 1 win", 1, VERDICT),
+    ("verify many", 1, MANY),
+    ("replay endgame win --html page.html", 0, f"{VERDICT} length"),
+    ("replay 1 win --html page.html", 1, VERDICT),
+    ("show 1", 0, BOARD),
+    ("show 1 --game black-hole", 0, f"{BOARD} hole"),
+    ("show 1 --game spider", 0, f"{BOARD} stock face_down"),
+    ("check freecell-1.cert", 0, CHECK),
+    ("check freecell-1.cert --unpack proof", 0, "files"),
+    ("check cut.cert", 1, CHECK),
+    ("check win", 2, ""),
+    ("batch 2 --fast --store store-1.db", 0, f"{TOTALS} skipped"),
+    ("report store-1.db", 0, TOTALS),
+    ("import table-1.tsv --store new.db", 0, TOTALS),
+]
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "endgame").write_text(ENDGAME)
+    (tmp_path / "win").write_text("1A 1F AF")
+    (tmp_path / "many").write_text("1: 1A 1F\n2: 1F 1A\n")
+    (tmp_path / "cut.cert").write_bytes((STORED / "freecell-1.cert").read_bytes()[:200])
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")])
+def test_the_python_examples_run(page, folder):
+    exec("\n".join(examples(page, "python")), {})
+
+
+@pytest.mark.peers
+@pytest.mark.parametrize("page", ["README.md", "docs/grading.md", "docs/analysis.md"])
+def test_the_shell_examples_run(page, tmp_path):
+    for name in ("their-solution.txt", "game.txt"):
+        number, count = (1, None) if name.startswith("their") else (3, 20)
+        (tmp_path / name).write_text(" ".join(fewmoves.published(number).moves[:count]))
+    script = "".join(block for block in examples(page, "sh") if not block.startswith("make"))
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-e", "-c", script],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_api_page_names_every_function_and_no_other():
+    rows = re.findall(r"^\| (`.*?) \|", PAGES["docs/api.md"], re.MULTILINE)
+    named = {name for row in rows for name in re.findall(r"`(\w+)", row)}
+    functions = {name for name in fewmoves.__all__ if inspect.isfunction(getattr(fewmoves, name))}
+    assert functions <= named <= set(fewmoves.__all__)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in fewmoves.__all__ if name not in ("__version__", "Board")]
+)
+def test_help_explains_every_parameter_and_field(name):
+    public = getattr(fewmoves, name)
+    text = inspect.getdoc(public)
+    if inspect.isfunction(public):
+        assert "Args:" in text
+        words = [] if "keywords are those of" in text else inspect.signature(public).parameters
+    else:
+        fields = vars(public).get("__annotations__", {})
+        words = [field for field in fields if not field.startswith("_")]
+    is_referred = {"memory_limit_mb", "state_limit", "time_limit_s"} if "limits" in text else set()
+    assert [word for word in words if word not in text and word not in is_referred] == []
+
+
+def test_every_option_that_the_manual_shows_exists():
+    helps = {name: run(name, "--help").stdout for name in COMMANDS}
+    for text in PAGES.values():
+        for name, rest in re.findall(r"fewmoves (\w+) ([^`|&#\n]*)", text):
+            if name in COMMANDS:
+                assert [f for f in re.findall(r"--[a-z-]+", rest) if f not in helps[name]] == []
+    shown = set(re.findall(r"--[a-z][a-z-]+", PAGES["docs/commands.md"]))
+    assert shown <= set(re.findall(r"--[a-z-]+", "".join(helps.values())))
+
+
+@pytest.mark.parametrize(("words", "status", "keys"), CALLS, ids=[call[0] for call in CALLS])
+def test_commands_have_their_statuses_and_keys(folder, words, status, keys):
+    done = run(*words.split(), "--json")
+    assert done.returncode == status, done.stderr
+    assert set(keys.split()) <= json.loads(done.stdout or "{}").keys()
+
+
+def test_exceptions_have_their_bases():
+    assert issubclass(fewmoves.InputError, ValueError)
+    assert issubclass(fewmoves.OutputError, fewmoves.InputError)
+    assert issubclass(fewmoves.InternalError, RuntimeError)
+    assert issubclass(fewmoves.Interrupted, KeyboardInterrupt)

@@ -1,0 +1,44 @@
+"""Files that users stored with a release open in this one. Those in stored/ never change."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import STORED, run_json
+
+import fewmoves
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("*.cert")))
+def test_certificates_still_check(name):
+    """A DRAT proof fails if its formula changes: that needs a new format, beside the old."""
+    assert fewmoves.check_certificate(STORED / name).valid
+
+
+@pytest.mark.parametrize(("command", "name"), [("report", "store-1.db"), ("import", "table-1.tsv")])
+def test_stores_and_tables_of_format_1_still_open(command, name):
+    record, _ = run_json(command, STORED / name)
+    assert [record[key] for key in ("optimal", "solved", "unsolvable")] == [1, 1, 1]
+
+
+def test_a_store_of_format_1_is_migrated_by_an_audit(tmp_path):
+    path = Path(shutil.copy(STORED / "store-1.db", tmp_path))
+    before = fewmoves.report(path, csv=tmp_path / "before")
+    assert path.read_bytes() == (STORED / "store-1.db").read_bytes()
+    record, _ = run_json("batch", "2,11982", "--store", path, "--audit", "--jobs", 1)
+    assert (record["audited"], record["skipped"]) == (2, 0)
+    assert fewmoves.run_batch([2, 11982], path, audit=True).skipped == 2
+    after = fewmoves.report(path, csv=tmp_path / "after", table=tmp_path / "table")
+    assert (after.counts, after.audited) == (before.counts, 2)
+    old, new = ((tmp_path / name).read_text().splitlines() for name in ("before", "after"))
+    assert [line.split(",")[:7] for line in old] == [line.split(",")[:7] for line in new]
+    marks = [line.split("\t")[-1] for line in (tmp_path / "table").read_text().splitlines()]
+    assert marks == ["audited", "yes", "no", "yes"]
+
+
+def test_a_store_of_format_2_and_a_table_with_audits_still_open(tmp_path):
+    stored = fewmoves.report(STORED / "store-2.db", table=tmp_path / "table")
+    assert (stored.deals, stored.total_moves, stored.audited) == (3, 167, 2)
+    assert (tmp_path / "table").read_text() == (STORED / "table-2.tsv").read_text()
+    imported = fewmoves.import_table(STORED / "table-2.tsv")
+    assert (imported.counts, imported.audited, imported.audit_claimed) == (stored.counts, 0, 2)
