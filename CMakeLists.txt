@@ -36,5 +36,8 @@ endif()
 if(NOT IS_DIRECTORY ${CMAKE_SOURCE_DIR}/src/fewmoves/encode)
   install(DIRECTORY encode planner verify DESTINATION fewmoves
           FILES_MATCHING PATTERN "*.py" PATTERN "*.pyi" PATTERN "__pycache__" EXCLUDE)
+  install(DIRECTORY verify/closed_set verify/loss verify/lean DESTINATION fewmoves/verify
+          PATTERN ".*" EXCLUDE)
+  install(FILES verify/HOW-TO-CHECK.txt DESTINATION fewmoves/verify)
   install(FILES experiments/results/microsoft-32768.tsv.xz DESTINATION fewmoves/grading)
 endif()

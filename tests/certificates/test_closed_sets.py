@@ -292,7 +292,7 @@ def test_what_closed_sets_lack_is_refused(tmp_path, board, options, message):
 def test_the_checker_builds_alone(tmp_path):
     source, program = ROOT / "verify" / "closed_set" / "main.cpp", tmp_path / "checker"
     subprocess.run(["c++", "-std=c++20", source, "-o", program], check=True)
-    claim, members = fewmoves.unpack_certificate(STORED, tmp_path)
+    claim, members, *_ = fewmoves.unpack_certificate(STORED, tmp_path)
 
     def verdict():
         done = subprocess.run([program, claim, members], capture_output=True, text=True)

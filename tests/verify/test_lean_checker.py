@@ -3,9 +3,9 @@ that it accepts true ones, and cover what the theorem leaves out: its reading an
 
 import random
 import subprocess
-from pathlib import Path
 
 import pytest
+from helpers import ROOT
 from oracle import middling_board, optimum, small_freecell
 
 import fewmoves
@@ -13,7 +13,6 @@ from fewmoves.certificates.board_text import write_board
 
 pytestmark = pytest.mark.peers
 
-ROOT = Path(__file__).parents[2]
 CHECKER = ROOT / "verify" / "lean" / ".lake" / "build" / "bin" / "checker"
 FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
 
@@ -66,11 +65,11 @@ def test_true_claims_pass_and_stronger_ones_fail(run_checker, tmp_path, seed):
     length = optimum(board) if is_small else result.upper_bound
     done = run_checker(claim, members)
     assert done.returncode == 0, done.stdout
-    columns = write_board(board).splitlines()[2:]
-    assert done.stdout.splitlines()[2 : 2 + len(columns)] == columns
+    assert done.stdout.startswith(write_board(board))
     if length is None:
         assert done.stdout.endswith("Valid: there is no solution.\n")
         return
+    assert f"Valid: the plan wins in {length} moves." in done.stdout
     assert done.stdout.endswith(f"Valid: every solution has at least {length} moves.\n")
     for false_bound in (length + 1, -1):
         assert run_checker(with_bound(claim, false_bound), members).returncode == 1

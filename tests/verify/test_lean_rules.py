@@ -3,9 +3,9 @@
 import re
 import subprocess
 from itertools import product
-from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 import fewmoves
 from fewmoves.cards.card import card_name, card_names
@@ -16,7 +16,7 @@ from fewmoves.verify.referee import IllegalMoveError
 
 pytestmark = pytest.mark.peers
 
-LEAN = Path(__file__).parents[2] / "verify" / "lean"
+LEAN = ROOT / "verify" / "lean"
 LEGAL_MOVES = LEAN / ".lake" / "build" / "bin" / "legal-moves"
 
 

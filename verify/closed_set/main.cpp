@@ -27,6 +27,7 @@ std::vector<int> read_cards(std::istream& claim) {
   std::istringstream names(line);
   std::vector<int> cards;
   for (char rank, suit; names >> rank;) {
+    if (rank == '-') continue;  // An empty cell.
     if (!(names >> suit)) suit = ' ';
     cards.push_back(4 * index_in("A23456789TJQK", rank) + index_in("CDHS", suit));
   }
@@ -75,7 +76,10 @@ void check(std::istream& claim, std::istream& members, bool is_format_4) {
   for (int i = 0; i < columns; ++i) {
     cards += board.columns.emplace_back(read_cards(expect(claim, "column"))).size();
   }
-  if (std::string rest; claim >> rest) throw std::invalid_argument("the claim has lines to spare");
+  // The plan is for the checker in Lean.
+  if (std::string rest; claim >> rest && rest != "plan") {
+    throw std::invalid_argument("the claim has lines to spare");
+  }
 
   if (is_format_4) {
     if (lower_bound >= 0) throw std::invalid_argument("format 4 proves only losses");

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -44,6 +45,7 @@ class CertificateCheck:
         board: The board that the claim is about, as `Board.to_dict` gives it.
         constraints: The side constraints that the claim is under, if any.
         kind: "drat" or "closed_set".
+        checker: `lean` for the checker that is proved correct, or else `builtin`.
         stop_reason: The limit that ended the check, which then neither confirms nor refutes.
         position: The board again, as a `Board`.
     """
@@ -57,6 +59,7 @@ class CertificateCheck:
     constraints: dict[str, Any] | None = None
     metric: str | None = None
     kind: str | None = None
+    checker: str = "builtin"
     stop_reason: Limit | None = None
     position: Board | None = field(default=None, repr=False)
 
@@ -71,6 +74,7 @@ def check_certificate(
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
     jobs: int = 1,
+    verified: bool = False,
     on_progress: Callable[[float], None] | None = None,
 ) -> CertificateCheck:
     """Replays the plan, and checks the proof against the claim's own board. It runs no solver.
@@ -80,29 +84,41 @@ def check_certificate(
         time_limit_s: The most seconds. By default there is no limit.
         memory_limit_mb: The most memory. By default, half of what is free.
         jobs: The threads that check the parts of a DRAT proof.
+        verified: Use the checker that is proved correct in Lean. It reports no progress.
         on_progress: Gets the share of the work that is done, from 0 to 1.
 
     Returns:
         What the certificate establishes. A false or damaged one is an answer, and not an error.
 
     Raises:
-        InputError: The file cannot be read, is no certificate, or has a newer format.
+        InputError: The file cannot be read, is no certificate, or has a newer format. With
+            `verified`, also if that checker is not built or does not take such a certificate.
     """
-    watch, kind = Watch(Limits(time_limit_s, memory_limit_mb, jobs=jobs), on_progress), None
+    limits = Limits(time_limit_s, memory_limit_mb, jobs=jobs)
+    watch, kind = Watch(limits, None if verified else on_progress), None
+    outcome = partial(CertificateCheck, checker="lean" if verified else "builtin")
     try:
         with opened(Path(path)) as container:
             claim, proof = _read(container, path)
             kind = proof.kind
-            claim.check_plan()
-            proof.check(watch)
+            if verified:
+                from fewmoves.certificates import verified as lean
+
+                lean.require_covered(claim, kind)
+                # Lean replays the plan too, but does not say which move is at fault.
+                claim.check_plan()
+                lean.check(claim, proof.unpack(), watch)
+            else:
+                claim.check_plan()
+                proof.check(watch)
     except NotValidError as error:
-        return CertificateCheck(valid=False, reason=str(error), kind=kind)
+        return outcome(valid=False, reason=str(error), kind=kind)
     except (LimitError, MemoryError) as error:
         limit = error.limit if isinstance(error, LimitError) else "memory_limit"
         reason = f"the check reached its {limit.replace('_', ' ')}"
-        return CertificateCheck(valid=False, reason=reason, kind=kind, stop_reason=limit)
+        return outcome(valid=False, reason=reason, kind=kind, stop_reason=limit)
     problem = claim.problem
-    return CertificateCheck(
+    return outcome(
         valid=True,
         status=claim.status,
         lower_bound=claim.lower_bound,
@@ -123,7 +139,8 @@ def unpack_certificate(path: FilePath, folder: FilePath) -> list[Path]:
         folder: Where to write the files. It is made if it is missing.
 
     Returns:
-        The paths of the files.
+        The paths of the files. For a closed set these are the claim, the members, a note on how to
+        check them, and the sources of the checkers in Lean and C++.
 
     Raises:
         InputError: The certificate cannot be read; `OutputError` if a file cannot be written.
@@ -131,8 +148,12 @@ def unpack_certificate(path: FilePath, folder: FilePath) -> list[Path]:
     try:
         with opened(Path(path)) as container:
             files = _read(container, path)[1].unpack()
-            make_folder(Path(folder))
+            if "claim.txt" in files:
+                from fewmoves.certificates.verified import sources
+
+                files = {**files, **sources()}
             for name, pieces in files.items():
+                make_folder(Path(folder, name).parent)
                 with replacing(Path(folder, name)) as file:
                     file.writelines(pieces)
     except NotValidError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from fewmoves.cards.card import card_names
+from fewmoves.cards.card import card_name, card_names
 from fewmoves.certificates.claim import Claim, NotValidError
 from fewmoves.certificates.container import Container, write_container
 from fewmoves.certificates.watch import Watch
@@ -49,7 +49,9 @@ class ClosedSetProof:
 
     def unpack(self) -> dict[str, Iterable[bytes]]:
         board, bound = self._claim.problem.board, self._claim.lower_bound
-        rules, in_cells = board.rules, [card for card in board.cells if card is not None]
+        rules, plan = board.rules, self._claim.plan
+        # Empty cells before a card are written too, since the plan names cells by their places.
+        in_cells = ["-" if card is None else card_name(card) for card in board.cells]
         lines = [
             f"lower_bound {-1 if bound is None else bound}",
             f"ranks {rules.ranks}",
@@ -57,9 +59,11 @@ class ClosedSetProof:
             f"kings_only {rules.kings_only:d}",
             f"cells {rules.cells}",
             f"columns {rules.columns}",
-            " ".join(["in_cells", *card_names(in_cells)]),
+            " ".join(["in_cells", *in_cells]).rstrip(" -"),
             *(" ".join(["column", *card_names(column)]) for column in board.columns),
         ]
+        if plan is not None:
+            lines.append(" ".join(["plan", *map(str, plan)]))
         return {"claim.txt": [f"{line}\n".encode() for line in lines], _MEMBERS: self._records()}
 
     def _records(self) -> Iterator[bytes]:

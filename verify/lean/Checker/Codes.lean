@@ -56,8 +56,11 @@ def Codes.of (inSuit : Bool) (p : Position) : Codes :=
   { s with on1 := add on1 s.on1, on2 := add on2 s.on2, floor := add floor s.floor,
            cell := add cell s.cell, inPlay := s.inPlay ||| only c }
 
-/-- Puts it on one parent or on either. If there is just one, no other card is allowed on that. -/
-@[inline] def Codes.build (deal : Deal) (s : Codes) (c : Nat) (on1 on2 : Bool) : Codes :=
+/-- Puts it on each parent that may be free. If there is just one, other cards keep off it. -/
+@[inline] def Codes.build (deal : Deal) (s : Codes) (c : Nat) : Codes :=
+  let targets := s.maybeFree deal &&& ~~~s.cell
+  let on1 := has targets (parent1 deal.inSuit c)
+  let on2 := !deal.inSuit && has targets (parent2 c)
   if on1 && on2 then s.put c true true
   else (s.keepOff deal (if on1 then parent1 deal.inSuit c else parent2 c)).put c on1 on2
 
@@ -76,16 +79,19 @@ def Codes.sendSafeCards (deal : Deal) (s : Codes) (untried : Cards) : (fuel : Na
 @[inline] def Codes.settle (deal : Deal) (s : Codes) : Codes :=
   s.sendSafeCards deal (s.surelyReady deal) 512
 
-/-- Whether the result of each move of card `c` passes the test. A move from one cell to another,
-or from one floor to another, changes no position and is left out. -/
+/-- Whether card `c` might go on a parent that it is not allowed on already. -/
+@[inline] def Codes.hasNewParent (deal : Deal) (s : Codes) (c : Nat) : Bool :=
+  let targets := s.maybeFree deal &&& ~~~s.cell
+  (has targets (parent1 deal.inSuit c) && !has (s.on1 &&& ~~~s.dealt) c) ||
+    (!deal.inSuit && has targets (parent2 c) && !has (s.on2 &&& ~~~s.dealt) c)
+
+/-- Whether the result of each move of card `c` passes the test. A move to a place that the card is
+allowed already is left out, since `s` itself stands for the position after it. -/
 @[inline] def Codes.allMovesOf (deal : Deal) (s : Codes) (test : Codes → Bool) (c : Nat) : Bool :=
   let lifted := (s.keepOff deal c).remove deal c
-  let targets := lifted.maybeFree deal &&& ~~~lifted.cell
-  let on1 := has targets (parent1 deal.inSuit c)
-  let on2 := !deal.inSuit && has targets (parent2 c)
   (!has s.due c || test lifted) &&
   (!deal.cellFor s.cell c || test (lifted.put c (cell := true))) &&
   (!deal.floorFor s.floor c || test (lifted.put c (floor := true))) &&
-  (!(on1 || on2) || test (lifted.build deal c on1 on2))
+  (!s.hasNewParent deal c || test (lifted.build deal c))
 
 end FreeCell

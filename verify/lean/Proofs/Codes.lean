@@ -128,19 +128,55 @@ theorem Allows.put {first second onFloor inCell : Bool} (allows : Allows deal s 
   · rw [allows.buried]
     exact exists_congr fun x => by have := allows.dealt x; grind
 
-theorem Allows.build {first second : Bool} (allows : Allows deal s p) (off : p c = .home)
-    (deck : c < 52) (free : Free p d)
-    (parent : (first ∧ d = parent1 deal.inSuit c) ∨ (second ∧ d = parent2 c)) :
-    Allows deal (s.build deal c first second) (p.set c (.on d)) := by
-  unfold Codes.build; split
+/-- The checker overlooks no card that another may legally go on. -/
+theorem Allows.finds_parent (allows : Allows deal s p) (legal : Legal deal.game p c (.on d)) :
+    has (s.maybeFree deal &&& ~~~s.cell) d ∧
+      (d = parent1 deal.inSuit c ∨ (deal.inSuit = false ∧ d = parent2 c)) := by
+  obtain ⟨free, not_cell, fits⟩ := legal
+  have maybe := allows.maybeFree free
+  exact ⟨has_iff.2 (has_and.2 ⟨maybe, has_not.2 ⟨maybe.lt, fun h => not_cell (allows.cell d h)⟩⟩),
+    fits.parent (allows.wf.in_deck d free.1)⟩
+
+theorem Allows.build (allows : Allows deal s p) (off : p c = .home) (deck : c < 52)
+    (legal : Legal deal.game p c (.on d)) : Allows deal (s.build deal c) (p.set c (.on d)) := by
+  unfold Codes.build; extract_lets targets first second
+  have parent : (first ∧ d = parent1 deal.inSuit c) ∨ (second ∧ d = parent2 c) := by
+    obtain ⟨target, rfl | ⟨colours, rfl⟩⟩ := allows.finds_parent legal
+    · exact .inl ⟨target, rfl⟩
+    · exact .inr ⟨Bool.and_eq_true_iff.2 ⟨by simp [colours], target⟩, rfl⟩
+  have free := legal.1
+  clear_value first second; clear targets
+  split
   · exact allows.put off deck (by grind) nofun nofun nofun (by grind)
   · rw [show (if first then parent1 deal.inSuit c else parent2 c) = d by grind]
     exact (allows.keepOff free).put off deck (by grind) nofun nofun nofun (by grind)
 
-/-- No move is missed: one of the results that are tested allows the position after it. -/
+/-- A move from one parent to the other, when both are allowed, stays within the same codes. -/
+theorem Allows.same_codes (allows : Allows deal s p) (free : Free p c)
+    (legal : Legal deal.game p c (.on d)) (old : ¬ s.hasNewParent deal c) :
+    Allows deal s (p.set c (.on d)) := by
+  have allowed : ¬ Has s.dealt c ∧
+      ((Has s.on1 c ∧ d = parent1 deal.inSuit c) ∨ (Has s.on2 c ∧ d = parent2 c)) := by
+    have found := allows.finds_parent legal
+    simp only [Codes.hasNewParent] at old
+    generalize s.maybeFree deal &&& ~~~s.cell = targets at old found
+    grind
+  have := allows.built c
+  refine ⟨allows.valid, allows.wf.move free legal, fun x => ?_, fun x => ?_, fun x => ?_,
+    fun x => ?_, fun x => ?_, fun x e => ?_, fun e => ?_⟩ <;> clear old
+  · have := allows.inPlay x; grind
+  · have := allows.floor x; grind
+  · have := allows.cell x; grind
+  · have := allows.dealt x; grind
+  · have := allows.built x; grind
+  · have := allows.on_cards x e; grind
+  · rw [allows.buried]; exact exists_congr fun x => by grind
+
+/-- No move is missed: the position after it is allowed by `s`, or by a result that is tested. -/
 theorem Allows.move (allows : Allows deal s p) (free : Free p c) (legal : Legal deal.game p c t)
-    (h : s.allMovesOf deal test c) : ∃ next, test next ∧ Allows deal next (p.set c t) := by
-  unfold Codes.allMovesOf at h; extract_lets lifted targets first second at h
+    (h : s.allMovesOf deal test c) :
+    ∃ next, (next = s ∨ test next) ∧ Allows deal next (p.set c t) := by
+  unfold Codes.allMovesOf at h; extract_lets lifted at h
   have held : Allows deal lifted (p.set c .home) := (allows.keepOff free).remove free
   have deck := allows.wf.in_deck c free.1
   have off : p.set c .home c = .home := by simp [Position.set]
@@ -149,26 +185,20 @@ theorem Allows.move (allows : Allows deal s p) (free : Free p c) (legal : Legal 
     ← Decidable.imp_iff_not_or] at h
   obtain ⟨⟨⟨to_home, to_cell⟩, to_floor⟩, to_parent⟩ := h
   cases t with
-  | home => exact ⟨_, to_home (has_iff.2 (has_due allows.inPlay deck legal)), held⟩
+  | home => exact ⟨_, .inr (to_home (has_iff.2 (has_due allows.inPlay deck legal))), held⟩
   | cell =>
-    exact ⟨_, to_cell (Deal.cellFor_of_legal allows.cell legal),
+    exact ⟨_, .inr (to_cell (Deal.cellFor_of_legal allows.cell legal)),
       from_held ▸ held.put off deck nofun nofun nofun (fun _ => rfl) (by simp)⟩
   | floor =>
-    exact ⟨_, to_floor (allows.valid.floorFor_of_legal allows.floor deck legal),
+    exact ⟨_, .inr (to_floor (allows.valid.floorFor_of_legal allows.floor deck legal)),
       from_held ▸ held.put off deck nofun nofun (fun _ => rfl) nofun (by simp)⟩
   | on d =>
-    obtain ⟨free_d, not_cell, fits⟩ := legal
-    have other : d ≠ c := by have := fits.1; omega
-    have still_free := (Free.after_removal allows.wf free).2 (.inl ⟨free_d, other⟩)
-    have target : has targets d := by
-      have := held.maybeFree still_free
-      exact has_iff.2 (has_and.2 ⟨this, has_not.2 ⟨this.lt, fun h => not_cell <| by
-        simpa [Position.set, other] using held.cell d h⟩⟩)
-    have parent : (first ∧ d = parent1 deal.inSuit c) ∨ (second ∧ d = parent2 c) := by
-      rcases fits.parent (allows.wf.in_deck d free_d.1) with rfl | ⟨colours, rfl⟩
-      · exact .inl ⟨target, rfl⟩
-      · exact .inr ⟨by simp only [second, Deal.inSuit, colours, target]; rfl, rfl⟩
-    exact ⟨_, to_parent (parent.imp (·.1) (·.1)), from_held ▸ held.build off deck still_free parent⟩
+    by_cases new : s.hasNewParent deal c
+    · have other : d ≠ c := by have := legal.2.2.1; omega
+      refine ⟨_, .inr (to_parent new), from_held ▸ held.build off deck ⟨?_, ?_, legal.2.2⟩⟩
+      · exact (Free.after_removal allows.wf free).2 (.inl ⟨legal.1, other⟩)
+      · simpa [Position.set, other] using legal.2.1
+    · exact ⟨s, .inl rfl, allows.same_codes free legal new⟩
 
 /-- `settle` makes only safe moves, so it is enough to cover where it ends. -/
 theorem Allows.settle (allows : Allows deal s p)

@@ -21,15 +21,17 @@ theorem allCards_sound (h : allCards test cards fuel) (mem : Has cards c) : test
   have := mem.lt
   induction fuel generalizing cards <;> grind [allCards]
 
-theorem LossMembers.isClosedAt_sound {members : LossMembers} (h : members.isClosedAt deal s)
-    (allows : Allows deal s p) :
+theorem LossMembers.isClosedAt_sound {members : LossMembers} (lt : number < members.size)
+    (h : members.isClosedAt deal (codesAt members.words number))
+    (allows : Allows deal (codesAt members.words number) p) :
     ClosedAt deal.game (InSomeMember deal members) (fun _ => False) p count := by
   simp only [LossMembers.isClosedAt, Bool.and_eq_true, bne_iff_ne] at h
   refine ⟨fun won => h.1 (eq_zero.2 fun c => by simp [allows.inPlay, won c]),
     fun c t free legal => ?_⟩
-  obtain ⟨next, covered, allows⟩ :=
+  obtain ⟨next, rfl | covered, allows⟩ :=
     allows.move free legal (allCards_sound h.2 (allows.maybeFree free))
-  exact LossMembers.covers_sound covered allows
+  · exact .member ⟨number, lt, allows⟩ (Nat.le_refl _)
+  · exact LossMembers.covers_sound covered allows
 
 theorem LossMembers.firstFailure_sound {members : LossMembers}
     (h : members.firstFailure deal first = none) :
@@ -53,6 +55,6 @@ theorem checkLoss_sound (h : checkLoss game p bytes = .ok ()) (wf : WellFormed p
   have start := members.covers_sound (count := 0) (by simpa using has_start)
     (Allows.start (game := game) wf)
   refine start.enough (fun h _ => h) fun q _ ⟨number, lt, allows⟩ => ?_
-  exact LossMembers.isClosedAt_sound (closed number lt (Nat.zero_le _)) allows
+  exact LossMembers.isClosedAt_sound lt (closed number lt (Nat.zero_le _)) allows
 
 end FreeCell

@@ -12,7 +12,11 @@ from fewmoves.formats.words import listing, plural, title
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a certificate")
-    parser.add_argument(
+    job = parser.add_mutually_exclusive_group()
+    job.add_argument(
+        "--verified", action="store_true", help="use the checker that is proved correct in Lean"
+    )
+    job.add_argument(
         "--unpack",
         type=Path,
         metavar="FOLDER",
@@ -24,15 +28,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Exit:
     if args.unpack:
-        files = [str(file) for file in fewmoves.unpack_certificate(args.file, args.unpack)]
+        paths = fewmoves.unpack_certificate(args.file, args.unpack)
         if args.json:
-            print_json({"files": files})
+            print_json({"files": list(map(str, paths))})
         else:
-            say(f"Wrote {listing(files)}.")
+            # The checkers' sources are many, so only their folders are named.
+            names = {path.relative_to(args.unpack).parts[0]: None for path in paths}
+            say(f"Wrote {listing([str(args.unpack / name) for name in names])}.")
         return Exit.DONE
     with share_bar("checking") as on_progress:
         outcome = fewmoves.check_certificate(
-            args.file, on_progress=on_progress, **options.limits(args)
+            args.file, verified=args.verified, on_progress=on_progress, **options.limits(args)
         )
     if args.json:
         print_json(outcome.to_dict())
@@ -61,3 +67,5 @@ def _print_check(outcome: fewmoves.CertificateCheck) -> None:
     if outcome.upper_bound is not None:
         optimal = ", so it is optimal" if outcome.status == "optimal" else ""
         say(f"Its plan of {plural(outcome.upper_bound, 'move')} replays{optimal}.")
+    if outcome.checker == "lean":
+        say("Checked by the checker that is proved correct in Lean.")
