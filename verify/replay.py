@@ -1,6 +1,6 @@
 """Replays a plan in which every move is written out. Every answer of ours passes through here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
@@ -56,7 +56,7 @@ def unfinished(referee: Referee) -> Fault | None:
     return Fault(None, f"the moves are legal, but {cards} still in play") if left else None
 
 
-def find_fault(problem: Problem, moves: Sequence[Move]) -> Fault | None:
+def find_fault(problem: Problem, moves: Iterable[Move]) -> Fault | None:
     """None if the plan is legal, keeps the side constraints and wins."""
     referee = referee_for(problem.board, problem.metric)
     watch = ConstraintWatch(problem.constraints) if problem.constraints else None
@@ -70,7 +70,7 @@ def find_fault(problem: Problem, moves: Sequence[Move]) -> Fault | None:
     return unfinished(referee)
 
 
-def play_through(board: Board, moves: Sequence[Move]) -> Iterator[Played]:
+def play_through(board: Board, moves: Iterable[Move]) -> Iterator[Played]:
     """For moves that are known to be legal."""
     referee = referee_for(board, "runs")
     for move in moves:

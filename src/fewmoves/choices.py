@@ -13,6 +13,8 @@ FormulaFormat = Literal["dimacs", "wcnf", "wcnf-2022", "cpsat"]
 # The layout of its lines that each format of a board implies.
 READ_FORMATS = {
     "auto": "auto",
+    # For one of many lines: as "auto", with no warning that a plain deck is in dealing order.
+    "line": "auto",
     "columns": "columns",
     "fc-solve": "columns",
     "pysol": "columns",

@@ -145,7 +145,7 @@ def test_a_drawing_says_which_rules_it_is_for():
     board = fewmoves.deal(1, game="bakers", cells=3)
     text = run("show", 1, "--game", "bakers", "--cells", 3).stdout
     assert fewmoves.parse_board(text, game="bakers", cells=3) == board
-    for options, advice in [({}, "give --game"), ({"game": "bakers"}, "give --cells")]:
+    for options, advice in [({}, "give game="), ({"game": "bakers"}, "give cells=")]:
         with pytest.raises(fewmoves.InputError, match=advice):
             fewmoves.parse_board(text, **options)
 
@@ -197,9 +197,9 @@ def test_a_board_is_traced_to_its_number():
             "AD is doubled (line 1, card 1 and line 2, card 1); 7D is missing",
         ),
         (COLUMNS.replace("7D ", "").encode(), "7D is missing"),
-        (COLUMNS.replace("7D", "7X").encode(), "line 1, card 1: '7X' is not a card"),
-        (board_to_text(fewmoves.deal(1, game="seahaven")).encode(), "give --game"),
-        (("FC: - - - - - -\n" + COLUMNS).encode(), "give --cells"),
+        (COLUMNS.replace("7D", "7X").encode(), "line 1: card 1: '7X' is not a card"),
+        (board_to_text(fewmoves.deal(1, game="seahaven")).encode(), "give game="),
+        (("FC: - - - - - -\n" + COLUMNS).encode(), "give cells="),
         (("Founds: H-K C-K D-K S-J\n\nQS KS" + "\n" * 12).encode(), "lone ':'"),
         (b'{"tableau piles": [', "not valid JSON"),
         (b"[bold]hello[/bold]", "[bold]hello"),

@@ -150,19 +150,19 @@ def test_a_board_picks_its_solution_from_many():
     assert fewmoves.verify_solution(45001, CASES / "deal-headers.txt").moves_written == 51
 
 
-def test_a_header_gives_the_cells_unless_the_user_does():
+def test_a_header_gives_the_cells_and_the_command_must_agree():
     text = case("deal-headers.txt").replace("practice run", "NumFcs=3")
     assert "there is no cell d" in fewmoves.grade(text).grades[0].verdict.reason
-    verdict = fewmoves.grade(text, cells=4).grades[0].verdict
-    assert verdict.valid
-    assert verdict.notes == ("its header says 3 cells, but 4 were allowed",)
+    for options in ({"cells": 4}, {"board": 45000}, {"deals": "45000-45002"}):
+        with pytest.raises(fewmoves.InputError, match="for 3 cells, but the game has 4"):
+            fewmoves.grade(text, **options)
 
 
-def test_a_comment_that_looks_like_a_header(plans):
+def test_a_header_names_the_deal_even_if_the_moves_win_another(plans):
     moves = " ".join(plans[2])
-    assert fewmoves.verify_solution(2, f"#1 of my tries\n{moves}").valid
-    with pytest.raises(fewmoves.InputError, match="first is for deal '2'"):
-        fewmoves.verify_solution(1, f"#2\n{moves}")
+    assert fewmoves.verify_solution(2, f"# 1 of my tries\n{moves}").valid
+    with pytest.raises(fewmoves.InputError, match="first is for deal '1'"):
+        fewmoves.verify_solution(2, f"#1 of my tries\n{moves}")
 
 
 def test_deals_with_no_entry_fail_the_run():
@@ -200,8 +200,10 @@ def test_an_empty_entry_means_that_the_solver_gave_up(text):
 )
 def test_empty_columns_change_nothing(plans, row):
     rows = [row.format(number, len(plan), " ".join(plan)) for number, plan in plans.items()]
-    book = fewmoves.grade("\n".join(["deal,length,moves", *rows, row.format(11982, "", "")]))
+    header = row.format("deal", "length", "moves").replace("7", "seconds")
+    book = fewmoves.grade("\n".join([header, *rows, row.format(11982, "", "")]))
     assert (outcomes(book), deals(book)) == (["won"] * 3 + ["no_solution"], [1, 2, 3, 11982])
+    assert outcomes(fewmoves.grade("\n".join(rows))) == ["won"] * 3
 
 
 def test_a_row_that_lost_its_deal_is_not_taken_for_another(plans):
@@ -242,7 +244,7 @@ def test_long_runs_of_separators_are_refused(run_of):
 
 
 def test_files_of_spaces_and_tabs_are_refused():
-    with pytest.raises(fewmoves.InputError, match="no cards found"):
+    with pytest.raises(fewmoves.InputError, match="is not a card"):
         fewmoves.read_board(CASES / "spaces1000.txt")
     with pytest.raises(fewmoves.InputError, match="is not a move"):
         fewmoves.verify_solution(1, CASES / "tabs800.txt")

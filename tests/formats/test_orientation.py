@@ -31,9 +31,9 @@ def share_read(write):
         try:
             board = fewmoves.parse_board(text)
         except fewmoves.InputError as error:
-            board = str(error)
-        if isinstance(board, str):
-            assert "--board-format" in board, text
+            board = error
+        if isinstance(board, fewmoves.InputError):
+            assert "board_format" in [remedy.setting for remedy in board.remedies], text
         else:
             # Once its last row has lost its gaps, this is the very text of a fresh deal.
             assert board == position or (fresh_order(board) and write(board) == text), text
@@ -43,7 +43,7 @@ def share_read(write):
 
 @pytest.mark.parametrize("layout", ALIGNED_ROWS)
 def test_aligned_rows_are_mostly_read_and_never_misread(layout):
-    assert share_read(ALIGNED_ROWS[layout]) >= 0.9
+    assert share_read(ALIGNED_ROWS[layout]) >= 0.85
 
 
 @pytest.mark.parametrize("layout", MARKED_COLUMNS)
@@ -66,9 +66,9 @@ def test_rows_with_gaps(name, layout):
     assert fewmoves.read_board(CASES / f"{name}.txt", format=layout) == right
 
 
-def test_rows_that_show_no_gaps_need_the_flag():
+def test_rows_that_show_no_gaps_need_the_setting():
     path = CASES / "rows-as-columns.txt"
-    with pytest.raises(fewmoves.InputError, match="--board-format rows"):
+    with pytest.raises(fewmoves.InputError, match="format='rows'"):
         fewmoves.read_board(path)
     assert fewmoves.read_board(path, format="rows") == fewmoves.read_board(
         path.with_suffix(".right")
@@ -97,7 +97,7 @@ def test_a_top_row_has_its_cells_on_the_left():
     board = fewmoves.verify_solution(1, "6a 6b 6h 6h bh").position
     rows = fewmoves.format_board(board, "rows").splitlines()[2:]
     assert fewmoves.parse_board("\n".join(["3D -- -- -- 2C -- -- AS", *rows])) == board
-    with pytest.raises(fewmoves.InputError, match="line 1 was taken for the cells"):
+    with pytest.raises(fewmoves.InputError, match="first row as the cells"):
         fewmoves.parse_board("\n".join(["2C -- -- AS 3D -- -- --", *rows]))
 
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 from helpers import by_search, run, run_json
@@ -9,6 +10,7 @@ from oracle import after_random_moves
 
 import fewmoves
 
+CASES = Path(__file__).parents[1] / "cases"
 FAMILY = ["freecell", "bakers", "seahaven", "eight-off"]
 SMALL = fewmoves.deal(3, ranks=4, columns=4, cells=2)
 TASK = fewmoves.format_board(SMALL, "pddl")
@@ -83,6 +85,78 @@ def test_plans_as_planners_write_them(dress):
     assert fewmoves.verify_solution(SMALL, "\n".join(["Plan found:", *lines])).valid
 
 
+@pytest.mark.parametrize("name", ["timed-actions.plan", "called-actions.plan"])
+def test_plans_of_lpg_and_unified_planning(name):
+    verdict = fewmoves.verify_solution(fewmoves.read_board(CASES / "small-task.pddl"), CASES / name)
+    assert (verdict.valid, verdict.moves_written) == (True, 24)
+
+
+LPG_LOG = """\
+Parsing problem file:  problem 'P01' defined ... done.
+Number of actions             :     408
+Searching ('.' = every 50 search steps):
+Plan computed:
+   Time: (ACTION) [action Duration; action Cost]
+{timed}
+
+Solution number: 1
+Actions:         {count}
+     Plan file:       plan_p01.pddl_1.SOL
+"""
+MADAGASCAR_LOG = """\
+Parser: 408 ground actions and 58 state variables
+Horizon 5: 1203 variables
+5 UNSAT (7 decisions 3 conflicts)
+PLAN FOUND: 15 steps
+{steps}
+STEP 99:
+{count} actions in the plan.
+t val conflicts decisions
+0 0 0 0
+"""
+
+
+@pytest.mark.parametrize("log", [LPG_LOG, MADAGASCAR_LOG])
+def test_a_plan_within_a_planners_log(log):
+    board = fewmoves.read_board(CASES / "small-task.pddl")
+    calls = (CASES / "called-actions.plan").read_text().replace(", ", ",").split()[1:]
+    parts = {
+        "timed": (CASES / "timed-actions.plan").read_text(),
+        "steps": "\n".join(f"STEP {i // 2}: {calls[i]} {calls[i + 1]}" for i in range(0, 24, 2)),
+    }
+    text = log.format(count=24, **parts)
+    assert fewmoves.verify_solution(board, text).winning_move == 24
+    for damaged, message in [
+        (log.format(count=25, **parts), "the length is given as 25"),
+        (re.sub("sendtohome", "sendhome", text, count=1, flags=re.I), "is not an action"),
+        (re.sub(r" 5(\.0000)?: (?=\D)", " 2: ", text), "earlier than the one above"),
+    ]:
+        with pytest.raises(fewmoves.InputError, match=message):
+            fewmoves.verify_solution(board, damaged)
+
+
+def test_the_generators_tasks_have_typed_numbers():
+    board = fewmoves.read_board(CASES / "generator-task.pddl")
+    plan = fewmoves.format_solution(board, fewmoves.solve(board).moves, "pddl")
+    assert re.search(r" coln\d", plan)
+    assert fewmoves.verify_solution(board, plan).winning_move == 26
+    assert fewmoves.verify_solution(board, plan.replace("coln", "celln")).outcome == "illegal"
+    assert fewmoves.parse_board(fewmoves.format_board(board, "pddl")) == board
+
+
+def test_the_generators_tasks_let_no_ace_be_stacked():
+    board = fewmoves.read_board(CASES / "generator-task.pddl")
+    plan = "(sendtofree d2 ha celln3 celln2)\n(move ha h3 s2)\n"
+    assert fewmoves.verify_solution(board, plan).failed_move == 2
+
+
+def test_more_than_thirteen_ranks_are_refused_for_that_reason():
+    more = " ".join(f"(successor n{n + 1} n{n})" for n in range(5, 14)) + " (value c14 n14)"
+    text = (CASES / "generator-task.pddl").read_text().replace("(:init", f"(:init {more}")
+    with pytest.raises(fewmoves.InputError, match="has 14 ranks, and a deck has at most 13"):
+        fewmoves.parse_board(text)
+
+
 @pytest.mark.parametrize("word", range(1, 5))
 def test_an_action_with_any_wrong_parameter_is_illegal(word):
     lines = fewmoves.format_solution(SMALL, fewmoves.solve(SMALL).moves, "pddl").splitlines()
@@ -128,7 +202,7 @@ def test_a_task_that_is_not_freecell_is_refused(old, new, message):
 def test_a_task_must_agree_with_the_options():
     with pytest.raises(fewmoves.InputError, match="has 2 cells, and not 3"):
         fewmoves.parse_board(TASK, cells=3)
-    with pytest.raises(fewmoves.InputError, match="for bakers, give --game"):
+    with pytest.raises(fewmoves.InputError, match="for bakers, give game="):
         fewmoves.parse_board(fewmoves.format_board(fewmoves.deal(1, game="bakers"), "pddl"))
 
 

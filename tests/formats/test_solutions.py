@@ -11,7 +11,7 @@ from known import OPTIMA
 import fewmoves
 from fewmoves.cards.moves import CELL_INDEX, Move
 from fewmoves.choices import OUTPUT_FORMATS
-from fewmoves.formats.solutions.runs import expand
+from fewmoves.formats.solutions.interpreter import expand_run
 
 FC_SOLVE_MODES = [
     "",
@@ -57,7 +57,7 @@ def test_the_destination_is_not_spare_room():
     [(3, 2, 0, 5), (4, 0, 2, 9), (8, 1, 2, 27), (13, 1, 3, 49)],
 )
 def test_the_cost_of_a_run(cards, cells, columns, cost):
-    assert len(expand(Move("1", "2", cards), "ABCD"[:cells], "345"[:columns])) == cost
+    assert len(expand_run(Move("1", "2", cards), "ABCD"[:cells], "345"[:columns])) == cost
 
 
 def test_the_autoplay_rule_is_stated_and_can_be_chosen():
@@ -106,7 +106,7 @@ def test_notations_that_we_only_read(number):
         held = [cell for cell in held if cell != source] + [target] * (target in CELL_INDEX)
     for name, text in [
         ("pirorikinn39", f"{number}, {len(moves)}, {short}, 100, 200"),
-        ("pirorikinn39", f'"{number}.0"," {len(moves)}",""," {short}"'),
+        ("standard", f'"{number}.0"," {len(moves)}",""," {short}"'),
         ("golf-pairs", f"Solution: ({len(moves)},[{pairs}])"),
         ("golf", f"Deal {number}, by hand\n" + ", ".join(moves).lower()),
     ]:
@@ -125,7 +125,7 @@ def test_moves_left_to_autoplay_are_filled_in():
     ("text", "message"),
     [
         ("", "empty"),
-        ("6a 6b\n6z 6h", "line 2, move 3: '6z'"),
+        ("6a 6b\n6z 6h", "line 2: '6z' .move 3."),
         ("2:6r", "first is for deal '2'"),
         ("#N/A, 2, 6a 6b\n1, 2, 6a 6b", "line 1: '#N/A"),
     ],

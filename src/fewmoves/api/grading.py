@@ -20,7 +20,7 @@ from fewmoves.files import (
 )
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.solutions.conventions import Conventions
-from fewmoves.formats.text import MAX_SOLUTION_BYTES, naming, read_text, text_of
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, naming, read_text
 from fewmoves.grading.comparison import read_lengths
 from fewmoves.grading.gaps import GapSolver
 from fewmoves.grading.grades import Grade, Gradebook
@@ -112,14 +112,10 @@ def grade(
     listed = None if deals is None else read_deal_list(deals, rules, keep_order=True)
     if listed is not None and is_pattern(solutions):
         pairing = pair_with_files(listed, os.fspath(solutions), format)
+    elif board is not None:
+        pairing = Pairing(pair_with_board(as_board(board), solutions, format))
     else:
-        with text_of(solutions) as text:
-            if board is not None:
-                pairing = Pairing(pair_with_board(as_board(board), text, format))
-            else:
-                pairing = pair_with_deals(
-                    rules, listed, text, format, cells_given=cells is not None
-                )
+        pairing = pair_with_deals(rules, listed, solutions, format, cells_given=cells is not None)
     grades = []
     for start, written in pairing.pairs:
         # An unreadable entry may have no board, and so none of the cards that constraints name.

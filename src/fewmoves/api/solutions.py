@@ -14,7 +14,6 @@ from fewmoves.cards.rules import Metric
 from fewmoves.files import FilePath, keeping_result, replacing_text
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.solutions.writing import write_solution
-from fewmoves.formats.text import text_of
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
 from fewmoves.verify.replay import find_fault, play_through
@@ -51,10 +50,7 @@ def verify_solution(
     """
     problem = as_problem(board, metric, constraints)
     conventions = Conventions(autoplay, empty_column)
-    if not isinstance(solution, os.PathLike):
-        return judge(problem, the_solution_for(problem.board, solution, format), conventions)
-    with text_of(solution) as text:
-        return judge(problem, the_solution_for(problem.board, text, format), conventions)
+    return judge(problem, the_solution_for(problem.board, solution, format), conventions)
 
 
 def format_solution(board: Board | int, moves: Sequence[str], format: str = "steps") -> str:

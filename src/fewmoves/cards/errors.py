@@ -66,6 +66,10 @@ class InputError(ValueError):
         return printable(message)
 
 
+class InputWarning(InputError, UserWarning):
+    """Input that was read in the usual way, though its author may have meant another."""
+
+
 def _advice(remedy: Remedy, spell: SettingSpeller) -> str:
     choices = " or ".join(spell(remedy.setting, value) for value in remedy.values or [None])
     return f"{remedy.condition}, give {choices}" if remedy.condition else f"give {choices}"

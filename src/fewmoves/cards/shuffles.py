@@ -1,6 +1,8 @@
 """Deal numbers: Microsoft's, with the FreeCell Pro extension, and PySolFC's."""
 
+from array import array
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from fewmoves.cards.card import Card
@@ -10,6 +12,7 @@ LAST_MICROSOFT_DEAL = 2**33 - 1
 LAST_PYSOL_DEAL = 10**20 - 1
 # Up to here PySolFC's deals are Microsoft's.
 LAST_SHARED_DEAL = 32000
+_LAST_TRACED_DEAL = 1_000_000
 
 
 class DealNumber(NamedTuple):
@@ -56,18 +59,36 @@ def shuffle_one_deck(deal: DealNumber, ranks: int) -> list[Card]:
     return shuffle(deal, deck, [card for suit in (0, 3, 2, 1) for card in deck[suit::4]])
 
 
-def microsoft_number(order: Sequence[Card], last: int = 1_000_000) -> int | None:
-    """The Microsoft deal, up to the last, that has this order of 52 cards."""
-    candidates = [
-        number
-        for number in range(1, last + 1)
-        if ((214013 * number + 2531011) >> 16 & 0x7FFF) % 52 == order[0]
-    ]
-    second = order[0] if order[1] == 51 else order[1]
-    for number in candidates:
-        state = 214013 * (214013 * number + 2531011) + 2531011
-        if (state >> 16 & 0x7FFF) % 51 == second and (
-            shuffle_one_deck(DealNumber(number), 13) == list(order)
+def microsoft_number(order: Sequence[Card], last: int = _LAST_TRACED_DEAL) -> int | None:
+    """Returns the Microsoft deal, up to `last` and a million, with this order of 52 cards."""
+    # The deck's last card has taken the place of the first that was dealt.
+    second_index = order[0] if order[1] == 51 else order[1]
+    deck = [*range(52)]
+    deck[order[0]] = 51
+    deck[second_index] = deck[50]
+    for number in _deals_by_second_draw(order[0])[second_index]:
+        state = 214013 * (214013 * (214013 * number + 2531011) + 2531011) + 2531011
+        is_third_right = deck[(state >> 16 & 0x7FFF) % 50] == order[2]
+        if (
+            number <= last
+            and is_third_right
+            and shuffle_one_deck(DealNumber(number), 13) == list(order)
         ):
             return number
     return None
+
+
+@cache
+def _deals_by_second_draw(first_card: Card) -> list["array[int]"]:
+    """Returns the first million deals that open with this card, by the index of their next draw."""
+    deals = [array("I") for _ in range(51)]
+    # The first draw is bits 16 to 30 of 214013 * number + 2531011, so each value that gives this
+    # card belongs to a range of products, which holds at most one multiple.
+    for wraps in range((214013 * _LAST_TRACED_DEAL + 2531011 >> 31) + 1):
+        for drawn in range(first_card, 1 << 15, 52):
+            low = (wraps << 31) + (drawn << 16) - 2531011
+            number = -(-low // 214013)
+            if 214013 * number < low + (1 << 16) and 1 <= number <= _LAST_TRACED_DEAL:
+                state = 214013 * (214013 * number + 2531011) + 2531011
+                deals[(state >> 16 & 0x7FFF) % 51].append(number)
+    return deals

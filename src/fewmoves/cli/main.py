@@ -107,7 +107,8 @@ def _unknown_command(arguments: Sequence[str]) -> str:
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    complain(f"warning: {message}")
+    text = message.describe(as_flag) if isinstance(message, InputError) else message
+    complain(f"warning: {text}")
 
 
 def _interrupt_on_signals() -> list[int]:

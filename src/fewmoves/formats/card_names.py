@@ -26,7 +26,7 @@ _KNIGHTS = [chr(block + 12) for block in _GLYPH_BLOCKS]
 
 
 def _glyphs(*, has_knights: bool) -> dict[str, Card]:
-    """fc-solve's web page draws a queen as a knight, and a king as a queen."""
+    """Returns Unicode's cards. fc-solve's web page draws queens as knights, and kings as queens."""
     return {
         chr(block + rank + (rank > 11 and not has_knights)): make_card(rank, suit)
         for suit, block in enumerate(_GLYPH_BLOCKS)
@@ -51,16 +51,20 @@ USUAL_SPELLING: Spelling = _glyphs(has_knights=False) | {
 }
 _SUIT_FIRST = _suit_first(RANK_SPELLINGS)
 _SUIT_FIRST_FROM_ZERO = _suit_first({str(index): index + 1 for index in range(13)})
+_ANY_SUIT_FIRST = _SUIT_FIRST.keys() | _SUIT_FIRST_FROM_ZERO.keys()
 
 
 def spelling_of(text: str) -> Spelling:
-    """How a whole board spells its cards, which one card alone would not tell."""
+    """Returns how a board's cards are spelt, which one card alone would not tell.
+
+    Ranks count from 0 if any card has that rank.
+    """
     if any(knight in text for knight in _KNIGHTS):
         return _glyphs(has_knights=True)
     words = set(re.findall(r"\w+", text.upper()))
-    if len(words & _SUIT_FIRST.keys()) <= len(words & USUAL_SPELLING.keys()):
+    if len(words & _ANY_SUIT_FIRST) <= len(words & USUAL_SPELLING.keys()):
         return USUAL_SPELLING
-    if words >= _SUIT_FIRST_FROM_ZERO.keys():
+    if not words.isdisjoint(suit + "0" for suit in SUITS):
         return _SUIT_FIRST_FROM_ZERO
     return {**USUAL_SPELLING, **_SUIT_FIRST}
 
@@ -69,9 +73,13 @@ def find_card(name: str, spelling: Spelling = USUAL_SPELLING) -> Card | None:
     return spelling.get(name.upper())
 
 
-def parse_card(name: str, place: str = "", spelling: Spelling = USUAL_SPELLING) -> Card:
-    card = find_card(name.strip(), spelling)
+def parse_card(name: str, place: str = "") -> Card:
+    """Returns the card of a usual name. `place` opens the error for any other name."""
+    card = find_card(name.strip())
     if card is None:
-        complaint = f"{quote(name)} is not a card (write them as AS, 10H or TH)"
-        raise InputError(f"{place}: {complaint}" if place else complaint)
+        raise InputError(f"{place}: {not_a_card(name)}" if place else not_a_card(name))
     return card
+
+
+def not_a_card(name: str) -> str:
+    return f"{quote(name)} is not a card (write them as AS, 10H or TH)"

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.games import dealer_for
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
+from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.boards.tokens import is_remark
 from fewmoves.formats.boards.writing import board_to_text
-from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, read_text, source_name
+from fewmoves.formats.deal_numbers import find_deal, is_deal_number
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, naming, read_text
 
 # A number in the game's usual numbering, or else text that reads as the board.
 DealKey = int | str
@@ -24,6 +24,8 @@ _ITEM = r"\s*[a-z]*\d+(?:\s*-\s*\d+)?\s*"
 
 @dataclass(frozen=True)
 class DealList:
+    """Deals of one game: ranges of numbers, each with whether it is PySolFC's, and single keys."""
+
     rules: Rules
     # Ranges stay ranges, so that a million deals take no more memory than one.
     ranges: Sequence[tuple[range, bool]] = ()
@@ -61,14 +63,15 @@ def deal_key(rules: Rules, deal: DealNumber) -> DealKey:
     return f"{'pysol' if deal.is_pysol else 'ms'}{deal.number}"
 
 
-def key_of_text(rules: Rules, text: str) -> DealKey:
+def key_of_text(rules: Rules, text: str, board_format: str = "golf") -> DealKey:
+    """Returns the key of a deal that is given by its number or by its cards."""
     if deal := find_deal(rules, text):
         return deal_key(rules, deal)
-    return board_to_text(board_from_text(text, rules), "golf").strip()
+    return board_to_text(board_from_text(text, rules, board_format), "golf").strip()
 
 
 def read_deal_list(text: str, rules: Rules, *, keep_order: bool = False) -> DealList:
-    """Unless the order is kept, a deal that is listed twice counts once."""
+    """Reads a list, or the file that it names. Unless the order is kept, each deal counts once."""
     deals = _read_in_order(text, rules)
     return deals if keep_order else deals.distinct()
 
@@ -80,17 +83,22 @@ def _read_in_order(text: str, rules: Rules) -> DealList:
         ranges = [_range(item, rules) for item in text.split(",") if item]
         return DealList(rules, ranges=ranges)
     keys: list[DealKey] = []
-    for number, line in Passage(read_text(text, MAX_SOLUTION_BYTES)).lines():
-        content = line.strip(' \t,;"')
-        is_title = not keys and is_remark(content) and not content[-1:].isdigit()
-        try:
-            if content and not content.startswith("#") and not is_title:
-                keys.append(key_of_text(rules, content))
-        except InputError as error:
-            reason = str(error).replace("line 1, ", "")
-            raise InputError(f"{source_name(text)}, line {number}: {reason}") from None
-    if not keys:
-        raise InputError(f"{source_name(text)}: no deals found")
+    lines = Passage(read_text(text, MAX_SOLUTION_BYTES)).lines()
+    with naming(text):
+        titles = 0
+        for number, line in lines:
+            content = line.strip(' \t,;"')
+            # `#617` is a deal, and no comment.
+            if remarks.is_comment(content) and not is_deal_number(content):
+                continue
+            may_be_title = not keys and titles < remarks.MAX_TITLE_LINES
+            if may_be_title and remarks.is_title(content) and not content[-1].isdigit():
+                titles += 1
+                continue
+            with errors_at(line=number):
+                keys.append(key_of_text(rules, content, "line"))
+        if not keys:
+            raise InputError("no deals found")
     return DealList(rules, listed=keys)
 
 

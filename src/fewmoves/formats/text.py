@@ -1,5 +1,6 @@
 """Turns a user's file into clean text, however it was saved."""
 
+import codecs
 import json
 import lzma
 import os
@@ -7,16 +8,26 @@ import re
 import sys
 import unicodedata
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
 
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.files import decompressed
 
 MAX_BOARD_BYTES = 1 << 20
 MAX_SOLUTION_BYTES = 64 << 20
+
+# A string is the text itself, and a path is a file that holds it.
+TextSource = str | os.PathLike[str]
+
+_BLOCK_SIZE = 1 << 18
+# Bytes that are not UTF-8 are kept, for `clean` to read as Windows-1252 where they matter.
+_BAD_BYTES = "surrogateescape"
 
 # Terminal colour codes, and characters with no width.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
@@ -27,7 +38,8 @@ _TYPOGRAPHY = str.maketrans(
     "–—−‐“”‘’\udc96\udc97\udc93\udc94\udc91\udc92\udca0", "----\"\"''--\"\"'' "
 )
 # The characters that only ever stand between words.
-SEPARATORS = r"""-\s,;|"'\[\]():=_.#*/"""
+SEPARATOR_CHARACTERS = """- \t\n,;|"'[]():=_.#*/"""
+SEPARATORS = re.escape(SEPARATOR_CHARACTERS)
 _REST_OF_LINE = re.compile(f"[^{SEPARATORS}].*")
 
 
@@ -44,13 +56,13 @@ class Passage:
     first_line: int = 1
 
     def lines(self) -> Iterator[TextLine]:
-        """Those that hold more than spaces and separators, stripped."""
+        """Yields the lines that hold more than spaces and separators, stripped."""
         for match, number in self.matches(_REST_OF_LINE):
             start = self.text.rfind("\n", 0, match.start()) + 1
             yield TextLine(number, self.text[start : match.end()].strip())
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], int]]:
-        """Each with the number of the line on which it starts."""
+        """Yields each match with the number of the line on which it starts."""
         number, position = self.first_line, 0
         for match in pattern.finditer(self.text):
             number += self.text.count("\n", position, match.start())
@@ -61,7 +73,7 @@ class Passage:
         return Passage(self.text[start:end], self.first_line + self.text.count("\n", 0, start))
 
     def split(self, divider: re.Pattern[str]) -> Iterator["Passage"]:
-        """What lies before, between and after the dividers."""
+        """Yields what lies before, between and after the dividers."""
         number, position = self.first_line, 0
         for match, line in self.matches(divider):
             yield Passage(self.text[position : match.start()], number)
@@ -74,33 +86,30 @@ def source_name(path: str | os.PathLike[str]) -> str:
     return "standard input" if name == "-" else name if name.isprintable() else repr(name)
 
 
-@contextmanager
-def naming(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Puts the file's name before any complaint about its content."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{source_name(path)}: {error}") from None
+def naming(source: TextSource) -> AbstractContextManager[None]:
+    """Names the file as the source of any `InputError` from the block."""
+    return errors_at(source=source_name(source))
 
 
 def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
     """Reads a file, or standard input for `-`. It may be compressed."""
     with naming(path):
-        try:
-            source = sys.stdin.fileno() if os.fspath(path) == "-" else path
-            with open(source, "rb", closefd=source is path) as file:
-                data, content = bytearray(), decompressed(file)
-                # One read of `max_bytes` would reserve that much memory, however small the file.
-                while piece := content.read(1 << 20):
-                    data += piece
-                    check_size(len(data), max_bytes)
-        except InputError:
-            raise
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-            raise InputError(getattr(error, "strerror", None) or str(error)) from None
-        except ValueError:
-            raise InputError("not a usable file name") from None
+        data = bytearray()
+        for block in _blocks(path):
+            data += block
+            check_size(len(data), max_bytes)
         return decode(bytes(data))
+
+
+def _blocks(path: str | os.PathLike[str]) -> Iterator[bytes]:
+    try:
+        source = sys.stdin.fileno() if os.fspath(path) == "-" else path
+        with open(source, "rb", closefd=source is path) as file:
+            yield from iter(partial(decompressed(file).read, _BLOCK_SIZE), b"")
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(getattr(error, "strerror", None) or str(error)) from None
+    except ValueError:
+        raise InputError("not a usable file name") from None
 
 
 def check_size(size: int, max_bytes: int) -> None:
@@ -109,8 +118,8 @@ def check_size(size: int, max_bytes: int) -> None:
 
 
 @contextmanager
-def text_of(source: str | os.PathLike[str]) -> Iterator[str]:
-    """A string is the text itself, and a path is a file that holds it."""
+def text_of(source: TextSource) -> Iterator[str]:
+    """Gives the whole text, and names its file in any `InputError` from the block."""
     if isinstance(source, str):
         yield source
         return
@@ -119,20 +128,83 @@ def text_of(source: str | os.PathLike[str]) -> Iterator[str]:
         yield text
 
 
+def stream_passages(source: TextSource) -> Iterator[Passage]:
+    """Yields a text of any size in clean pieces of whole lines. A file may be compressed."""
+    if isinstance(source, str):
+        starts = range(0, len(source), _BLOCK_SIZE)
+        yield from _whole_lines(source[start : start + _BLOCK_SIZE] for start in starts)
+        return
+    blocks = _blocks(source)
+    first = next(blocks, b"")
+    with _decoding(first) as encoding:
+        yield from _whole_lines(codecs.iterdecode(chain([first], blocks), encoding, _BAD_BYTES))
+
+
+def _whole_lines(pieces: Iterable[str]) -> Iterator[Passage]:
+    number, rest = 1, ""
+    for piece in pieces:
+        # A carriage return near the end may be the start of a longer line break.
+        end = piece.rfind("\n") + 1 or piece.rstrip("\r").rfind("\r") + 1
+        if end:
+            passage = Passage(clean(rest + piece[:end]), number)
+            yield passage
+            number, rest = number + passage.text.count("\n"), ""
+        rest += piece[end:]
+        with errors_at(line=number):
+            check_size(len(rest), MAX_SOLUTION_BYTES)
+    if rest:
+        yield Passage(clean(rest), number)
+
+
 def decode(data: bytes) -> str:
-    if re.match(rb"\x80[\x02-\x05]|[UX].{1,4}PySol", data, re.DOTALL):
+    """Returns the clean text of a file's bytes."""
+    with _decoding(data) as encoding:
+        return clean(data.decode(encoding, _BAD_BYTES))
+
+
+@contextmanager
+def _decoding(start: bytes) -> Iterator[str]:
+    """Gives the encoding of a file that starts with these bytes, and words the block's errors."""
+    if re.match(rb"\x80[\x02-\x05]|[UX].{1,4}PySol", start, re.DOTALL):
         raise InputError(
             "this is a Python pickle, such as a PySolFC saved game; "
             "use File > Export current layout in PySolFC instead"
         )
     try:
-        return clean(data.decode(json.detect_encoding(data), "surrogateescape"))
+        yield json.detect_encoding(start)
     except UnicodeDecodeError as error:
         raise InputError(f"the file looks like {error.encoding.upper()} but is damaged") from None
 
 
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the JSON gives {quote(key)} twice")
+    return record
+
+
+JSON_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeated_keys)
+
+
+@contextmanager
+def json_errors(first_line: int = 1) -> Iterator[None]:
+    """Turns the errors of JSON_DECODER into an `InputError` at the line of the fault."""
+    try:
+        yield
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(f"not valid JSON: {error.msg}", line=line) from None
+    except InputError as error:
+        error.line = first_line
+        raise
+    except (RecursionError, ValueError):
+        reason = "the JSON is nested too deeply, or holds too long a number"
+        raise InputError(reason, line=first_line) from None
+
+
 def find_json(text: str) -> str | None:
-    """The JSON object in the text, without any title, comment or Markdown fence around it."""
+    """Returns the JSON object in the text, without any title, comment or fence around it."""
     start = re.search(r'^[ \t]*\{\s*["}]', text, re.MULTILINE)
     if not start:
         return None
@@ -142,6 +214,7 @@ def find_json(text: str) -> str | None:
 
 
 def clean(text: str) -> str:
+    """Returns the text with plain line ends and punctuation, and without invisible characters."""
     text = _LINE_BREAK.sub("\n", _INVISIBLE.sub("", text))
     if _CONTROL.search(text):
         raise InputError("this is a binary file, not text")

@@ -1,180 +1,322 @@
-"""Finds the solutions in a text, and the board that each is for."""
+"""Pairs the solutions in a text with their boards, one at a time."""
 
 import os
+import pickle
 import re
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.deals import deal_board, identify
-from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.deals import identify
+from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.moves import find_move
-from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Rules, make_rules
-from fewmoves.cards.shuffles import DealNumber
+from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.choices import SOLUTION_FORMATS
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey, DealList, key_of_text
-from fewmoves.formats.solutions.reading import read_solutions
-from fewmoves.formats.solutions.written import NO_FORMAT, Written, require_readable
-from fewmoves.formats.text import MAX_SOLUTION_BYTES, naming, read_text
+from fewmoves.formats.solutions.entry import Entry
+from fewmoves.formats.solutions.reading import (
+    OtherBoardError,
+    board_of_deal,
+    is_deal_of,
+    read_entry,
+    stated_rules,
+)
+from fewmoves.formats.solutions.solution import NO_FORMAT, Written
+from fewmoves.formats.solutions.splitting import EmptyTextError, split_entries
+from fewmoves.formats.text import TextSource, naming
 from fewmoves.formats.words import plural
-from fewmoves.grading.verdict import judge, may_start_from
 
 Pair = tuple[Board, Written]
 
 _MAX_NAMED_MISSING = 100_000
+# If a file opens with so many unreadable entries, the file is refused.
+_MAX_LEADING_UNREADABLE = 1000
 # Where the deal goes in a file's name: `{}`, or `{:05}` for leading zeros.
 _DEAL_IN_NAME = re.compile(r"\{(?::0(\d)d?)?\}")
-# Tracing a board to its number takes a tenth of a second.
+# In a file with more solutions, the boards that they print are not traced to their numbers.
 _MAX_TRACED_BOARDS = 20
 
 
-class Pairing(NamedTuple):
-    pairs: list[Pair]
-    # How many of the listed deals have no entry, and the first of them.
+@dataclass
+class Pairing:
+    """Solutions with their boards, read only as they are drawn.
+
+    An entry that cannot be read is a `Written` with its `unreadable` set. If its board is unknown,
+    it gets one with no columns.
+
+    Attributes:
+        pairs: To be iterated once. It raises `InputError` if the file as a whole is at fault, or
+            if no entry can be read.
+        missing: How many of the listed deals have no entry; known once `pairs` is exhausted.
+        missing_deals: The first 100,000 of them.
+    """
+
+    pairs: Iterable[Pair]
     missing: int = 0
     missing_deals: tuple[str, ...] = ()
 
 
-def the_solution_for(board: Board, solution: str | Sequence[str], notation: str) -> Written:
-    if not isinstance(solution, str):
+def the_solution_for(board: Board, solution: TextSource | Sequence[str], notation: str) -> Written:
+    """Returns the one solution for the board, from a text, a file or a list of moves.
+
+    Raises:
+        InputError: There is no such solution, there are several, or an entry that may be for the
+            board cannot be read.
+    """
+    if not isinstance(solution, str | os.PathLike):
         moves = [move for word in solution if (move := find_move(word)) and word == str(move)]
         if notation == "auto" and len(moves) == len(solution):
             return Written("golf", moves)
         solution = " ".join(solution)
-    found = [written for _, written in pair_with_board(board, solution, notation)]
-    for written in found:
-        require_readable([written])
-    if len(found) > 1:
-        raise InputError(f"there are {len(found)} solutions for this board; give one")
-    return found[0]
+    with _naming(solution):
+        first, count = None, 0
+        for _, written in pair_with_board(board, solution, notation):
+            if written.unreadable:
+                raise written.unreadable
+            first, count = first or written, count + 1
+        if first is None or count > 1:
+            raise InputError(f"there are {count} solutions for this board; give one")
+        return first
 
 
-def pair_with_board(board: Board, text: str, notation: str) -> list[Pair]:
-    """The solutions that are not marked as another deal's."""
-    found = read_solutions(text, board.rules, len(board.cards_in_play()), notation)
-    matching = [written for written in found if _may_be_for(board, written, len(found) == 1)]
-    if not matching:
-        deal = found[0].deal
-        first = f"is for deal {quote(deal.strip())}" if deal else "starts from another position"
-        raise InputError(f"no solution is for this board; the first {first}")
-    require_readable(matching)
-    return [(board, _noting_cells(written, board.rules)) for written in matching]
+def pair_with_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair]:
+    """Yields the solutions that are not for another board. It is an error if none is left."""
+    return _checked(source, notation, _for_board(board, source, notation))
 
 
-def _may_be_for(board: Board, written: Written, is_alone: bool) -> bool:
-    if written.deal is None:
-        return is_alone or may_start_from(board, written)
-    if _own_board(written, board.rules)[0] == board:
-        return True
-    # A line such as "#2 by hand" was a comment after all, if the moves win.
-    return is_alone and written.has_header and judge(Problem(board, "runs"), written).valid
+def _for_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair]:
+    first_other, is_found = None, False
+    for index, entry in enumerate(split_entries(source, notation)):
+        if _names_another_deal(entry, board):
+            assert entry.deal
+            reason = (
+                f"no solution is for this board; the first is for deal {quote(entry.deal.value)}"
+            )
+            first_other = first_other or InputError(reason, line=entry.deal.line)
+            continue
+        pair = _read(_with_row_checked(entry, index, board), board.rules, board, notation)
+        if isinstance(pair[1].unreadable, OtherBoardError) and not entry.deal:
+            first_other = first_other or pair[1].unreadable
+            continue
+        is_found = True
+        yield pair
+    if first_other and not is_found:
+        raise first_other
 
 
-def _noting_cells(written: Written, rules: Rules) -> Written:
-    if written.cells in (None, rules.cells):
-        return written
-    note = f"its header says {plural(written.cells or 0, 'cell')}, but {rules.cells} were allowed"
-    return replace(written, notes=(*written.notes, note))
+def _names_another_deal(entry: Entry, board: Board) -> bool:
+    try:
+        return entry.deal is not None and not is_deal_of(entry.deal, board)
+    except InputError:
+        # It may be a damaged entry for this board.
+        return False
 
 
 def pair_with_deals(
-    rules: Rules, deals: DealList | None, text: str, notation: str, *, cells_given: bool
+    rules: Rules, deals: DealList | None, source: TextSource, notation: str, *, cells_given: bool
 ) -> Pairing:
-    """Solutions with no deal number go with the listed deals, in order."""
-    cards = len(deal_board(rules, DealNumber(1)).cards_in_play())
-    found = read_solutions(text, rules, cards, notation, None if deals is None else len(deals))
-    is_numbered = any(written.deal is not None for written in found)
-    if deals is not None and not is_numbered:
-        return Pairing(_in_order(deals, found))
-    pairing = Pairing([])
-    if deals is not None:
-        keys = [_key(written, rules) for written in found]
-        found = [w for w, key in zip(found, keys, strict=True) if key is None or key in deals]
-        pairing = _absent(deals.distinct(), {key for key in keys if key is not None})
-    pairs = [_own_board(written, rules, may_set_cells=not cells_given) for written in found]
+    """Pairs each solution with the deal that it names, or with the board that it opens with.
+
+    Args:
+        rules: The rules of every deal.
+        deals: The deals to take, or None for all. Solutions that name none go with these in order.
+        source: The text of the solutions, or the path of their file.
+        notation: The name of their notation, or "auto".
+        cells_given: Whether the user chose the cells. If not, and no deals are listed, an entry may
+            state its own.
+    """
+    pairing = Pairing(())
     if deals is None:
-        require_readable([written for _, written in pairs])
-    if len(pairs) <= _MAX_TRACED_BOARDS:
-        pairs = [(identify(board) if written.start else board, written) for board, written in pairs]
-    return pairing._replace(pairs=[(b, _noting_cells(written, b.rules)) for b, written in pairs])
+        pairs = _traced(_as_stated(rules, source, notation, cells_given))
+    else:
+        pairs = _for_deals(deals, source, notation, pairing)
+    pairing.pairs = _checked(source, notation, pairs)
+    return pairing
+
+
+def _as_stated(
+    rules: Rules, source: TextSource, notation: str, cells_given: bool
+) -> Iterator[Pair]:
+    for entry in split_entries(source, notation):
+        try:
+            own_rules = rules if cells_given else stated_rules(entry, rules)
+            board = entry.deal and board_of_deal(entry.deal, own_rules)
+        except InputError as error:
+            yield _unreadable(error, rules)
+        else:
+            yield _read(_with_row_checked(entry, None, board), own_rules, board, notation)
+
+
+def _traced(pairs: Iterator[Pair]) -> Iterator[Pair]:
+    first = list(islice(pairs, _MAX_TRACED_BOARDS + 1))
+    if len(first) <= _MAX_TRACED_BOARDS:
+        first = [(identify(board) if board.columns else board, written) for board, written in first]
+    yield from chain(first, pairs)
+
+
+def _for_deals(
+    deals: DealList, source: TextSource, notation: str, pairing: Pairing
+) -> Iterator[Pair]:
+    """Yields the pairs of the listed deals, and then gives `pairing` the missing ones.
+
+    An entry that names no deal goes with the one at its place in the list, but only while all the
+    entries above it have followed the list too.
+    """
+    rules = deals.rules
+    entries = split_entries(source, notation, by_line=len(deals) > 1)
+    first = list(islice(entries, 2))
+    entries = chain(first, entries)
+    is_counted = not any(entry.deal for entry in first) and not all(entry.error for entry in first)
+    if is_counted:
+        entries = _counted(entries, len(deals))
+    present: set[DealKey] = set()
+    in_order, is_in_step = iter(deals), True
+    for index, entry in enumerate(entries):
+        due = next(in_order, None) if is_in_step else None
+        try:
+            with errors_at(line=entry.deal and entry.deal.line):
+                key = key_of_text(rules, entry.deal.value, "line") if entry.deal else due
+        except InputError as error:
+            key, entry = None, entry._replace(error=error)
+        is_in_step = key is not None and key == due
+        if entry.error and not entry.deal and not is_counted:
+            key, is_in_step = None, False
+        if key is None:
+            reason = "the solution does not say which deal it is for"
+            yield _unreadable(
+                entry.error or InputError(reason, line=entry.passage.first_line), rules
+            )
+        elif is_in_step or key in deals:
+            present.add(key)
+            board = board_from_text(str(key), rules)
+            yield _read(_with_row_checked(entry, index, board), rules, board, notation)
+    _note_missing(pairing, deals, present)
+
+
+def _counted(entries: Iterator[Entry], deals: int) -> Iterator[Entry]:
+    """Yields entries that go with the deals in order, once it is sure that they are as many.
+
+    With one too few or too many, those after it would be judged against the wrong deals. Meanwhile
+    the entries wait on disk, since a pipe cannot be read twice.
+    """
+    with tempfile.SpooledTemporaryFile(max_size=1 << 22) as spool:
+        count = 0
+        for entry in entries:
+            pickle.dump(entry, spool)
+            count += 1
+        if count != deals:
+            raise InputError(
+                f"{plural(count, 'solution')} for {plural(deals, 'deal')}; "
+                "start each line with its deal's number and a colon"
+            )
+        spool.seek(0)
+        yield from (pickle.load(spool) for _ in range(count))
+
+
+def _with_row_checked(entry: Entry, index: int | None, board: Board | None) -> Entry:
+    """Refuses a row whose first field may be its deal, unless that is so or it counts the rows."""
+    for subject, value, line in entry.claims:
+        if subject != "row" or (board and board.name.endswith(f"deal {value}")):
+            continue
+        if index is None or int(value) not in (index, index + 1):
+            reason = "the header names no column of deals; if the first holds them, call it 'deal'"
+            return entry._replace(error=InputError(reason, line=line))
+    return entry
 
 
 def is_pattern(source: FilePath) -> bool:
-    """Whether it names a file for each deal. A string may also be the text of solutions."""
+    """Whether the name stands for a file for each deal. A string may also be solutions' text."""
     name = os.fspath(source)
-    return "\n" not in name and bool(_DEAL_IN_NAME.search(name)) and not os.path.exists(name)
+    if "\n" in name or name.lstrip().startswith(('{"', "[")):
+        return False
+    return bool(_DEAL_IN_NAME.search(name)) and not os.path.exists(name)
 
 
 def pair_with_files(deals: DealList, pattern: str, notation: str) -> Pairing:
-    pairs, present = [], set()
-    for index, deal in enumerate(deals.distinct(), 1):
-        # A deck line goes by its place in the list.
-        label = str(index if " " in str(deal) else deal)
-        path = _name_for(label, pattern)
-        if os.path.lexists(path):
-            board = board_from_text(str(deal), deals.rules)
-            pairs.append((board, _solution_in(path, board, notation)))
-            present.add(deal)
-        if index - len(present) > _MAX_NAMED_MISSING:
-            raise InputError(
-                f"over {_MAX_NAMED_MISSING:,} of the deals have no file {quote(pattern)}"
-            )
-    return _absent(deals.distinct(), present)._replace(pairs=pairs)
+    """Pairs each deal with the solution in its own file, such as `out/{}.sol`."""
+    _check_notation(notation)
+
+    def pairs() -> Iterator[Pair]:
+        present: set[DealKey] = set()
+        for index, deal in enumerate(deals.distinct(), 1):
+            # A deck line goes by its place in the list.
+            path = _name_for(str(index if " " in str(deal) else deal), pattern)
+            if os.path.lexists(path):
+                present.add(deal)
+                board = board_from_text(str(deal), deals.rules)
+                yield board, _solution_in(Path(path), board, notation)
+            if index - len(present) > _MAX_NAMED_MISSING:
+                raise InputError(
+                    f"over {_MAX_NAMED_MISSING:,} of the deals have no file {quote(pattern)}"
+                )
+        _note_missing(pairing, deals, present)
+
+    pairing = Pairing(pairs())
+    return pairing
 
 
 def _name_for(label: str, pattern: str) -> str:
     return _DEAL_IN_NAME.sub(lambda match: label.zfill(int(match[1] or 0)), pattern)
 
 
-def _solution_in(path: str, board: Board, notation: str) -> Written:
-    """An empty file means that the solver gave up."""
+def _solution_in(path: Path, board: Board, notation: str) -> Written:
+    """Returns the solution in a deal's own file. An empty file means that the solver gave up."""
     try:
-        text = read_text(path, MAX_SOLUTION_BYTES)
-        with naming(path):
-            if text.strip():
-                return the_solution_for(board, text, notation)
+        return the_solution_for(board, path, notation)
+    except EmptyTextError:
+        return Written(NO_FORMAT, [], gave_up=True)
     except InputError as error:
-        return Written(NO_FORMAT, [], unreadable=str(error))
-    return Written(NO_FORMAT, [], gave_up=True)
+        return _unreadable(error, board.rules)[1]
 
 
-def _in_order(deals: DealList, found: list[Written]) -> list[Pair]:
-    if len(found) != len(deals):
-        raise InputError(
-            f"{plural(len(found), 'solution')} for {plural(len(deals), 'deal')}; "
-            "start each line with its deal's number and a colon"
-        )
-    return list(zip((board_from_text(str(d), deals.rules) for d in deals), found, strict=True))
+def _note_missing(pairing: Pairing, listed: DealList, present: set[DealKey]) -> None:
+    deals = listed.distinct()
+    absent = islice((str(key) for key in deals if key not in present), _MAX_NAMED_MISSING)
+    pairing.missing = len(deals) - len(present)
+    pairing.missing_deals = tuple(key if len(key) < 30 else f"{key[:15]}..." for key in absent)
 
 
-def _key(written: Written, rules: Rules) -> DealKey | None:
+def _read(entry: Entry, rules: Rules, board: Board | None, notation: str) -> Pair:
     try:
-        return None if written.deal is None else key_of_text(rules, written.deal)
-    except InputError:
-        return None
-
-
-def _absent(deals: DealList, present: set[DealKey]) -> Pairing:
-    absent = (str(key) for key in deals if key not in present)
-    first = [
-        key if len(key) < 30 else f"{key[:15]}..." for key in islice(absent, _MAX_NAMED_MISSING)
-    ]
-    return Pairing([], len(deals) - sum(key in deals for key in present), tuple(first))
-
-
-def _own_board(written: Written, rules: Rules, *, may_set_cells: bool = False) -> Pair:
-    """A solution that does not lead to a board is unreadable, and gets one with no cards."""
-    if written.start:
-        return written.start, written
-    try:
-        if written.deal is None:
-            raise InputError("the solution does not say which deal it is for: give the board too")
-        if may_set_cells and written.cells is not None:
-            rules = make_rules(**{**rules.parameters(), "cells": written.cells})
-        return board_from_text(written.deal, rules), written
+        return read_entry(entry, rules, board, notation)
     except InputError as error:
-        return Board(rules, ()), replace(written, unreadable=written.unreadable or str(error))
+        return _unreadable(error, rules, board)
+
+
+def _unreadable(error: InputError, rules: Rules, board: Board | None = None) -> Pair:
+    # The error outlives the reading, and must not keep the text alive.
+    error.__traceback__ = error.__context__ = None
+    return board or Board(rules, ()), Written(NO_FORMAT, [], unreadable=error)
+
+
+def _checked(source: TextSource, notation: str, pairs: Iterator[Pair]) -> Iterator[Pair]:
+    """Yields the pairs, unless none can be read: the input is then at fault, and no verdict due."""
+    _check_notation(notation)
+    with _naming(source):
+        held: list[Pair] = []
+        for pair in islice(pairs, _MAX_LEADING_UNREADABLE):
+            held.append(pair)
+            if not pair[1].unreadable:
+                break
+        if held and held[-1][1].unreadable:
+            raise held[0][1].unreadable or held[-1][1].unreadable
+        # An entry with no moves is in the notation of those above it.
+        usual = NO_FORMAT if notation == "auto" else notation
+        for board, written in chain(held, pairs):
+            if written.moves:
+                usual = written.format
+            yield board, replace(written, format=usual) if written.format == NO_FORMAT else written
+
+
+def _check_notation(notation: str) -> None:
+    check_choice("solution format", notation, ("auto", *SOLUTION_FORMATS))
+
+
+def _naming(source: TextSource) -> AbstractContextManager[None]:
+    return nullcontext() if isinstance(source, str) else naming(source)

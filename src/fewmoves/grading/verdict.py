@@ -1,42 +1,66 @@
 """Judges anyone's solution."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cache, lru_cache, reduce
 from typing import Any, Literal
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.errors import InternalError
-from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.errors import InputError, InternalError
+from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.play import after
 from fewmoves.cards.problem import Problem
-from fewmoves.formats.pddl.plans import why_misstated
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
-from fewmoves.formats.solutions.interpreter import Interpreter
-from fewmoves.formats.solutions.written import ANY_CELL, Written
+from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play
+from fewmoves.formats.solutions.pddl_plans import why_misstated
+from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, Written
 from fewmoves.verify.replay import find_fault, play_through
 
 Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable"]
+Poll = Callable[[], None]
 
 
-@dataclass(frozen=True, kw_only=True)
+class JudgingStoppedError(Exception):
+    """`should_stop` returned true before `judge` had reached a verdict."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Verdict:
+    """What replaying a solution showed.
+
+    Attributes:
+        outcome: "won", "illegal", "unfinished", "no_solution" or "unreadable".
+        moves_written: How many moves the author wrote.
+        failed_move: The written move that is illegal, from 1.
+        reason: Why the solution does not win.
+        error: For an unreadable solution, the error that `reason` words.
+        claims_unsolvable: The solver did not just give up, but wrote that no solution exists.
+        winning_move: The written move that wins. Any after it are left out of `moves`.
+        moves: The legal moves, with automatic ones filled in, and runs expanded under `cards`.
+        written_numbers: For each of `moves`, the written move that it is part of or follows: from
+            1, or 0 for none.
+        written_moves: Each written move, as its author spelt it.
+        single_card_moves: The length with every run moved card by card.
+        metric: How `moves` counts a run.
+        format: The notation that was read.
+        autoplay: The autoplay rule under which it was read.
+        empty_column: How many cards went to an empty column when no count was given.
+        notes: Remarks on the reading.
+    """
+
     outcome: Outcome
     moves_written: int
-    # The written move that is illegal, from 1.
     failed_move: int | None = None
     reason: str | None = None
-    # The written move that wins. Any after it are left out of `moves`.
+    error: InputError | None = field(default=None, repr=False, compare=False)
+    claims_unsolvable: bool = False
     winning_move: int | None = None
-    # The legal moves, with automatic ones filled in, and with runs expanded under `cards`.
     moves: tuple[str, ...] = ()
-    # For each of `moves`, the written move that it is part of or follows: from 1, or 0 for none.
     written_numbers: tuple[int, ...] = ()
-    # Each written move, as its author spelt it.
     written_moves: tuple[str, ...] = ()
     single_card_moves: int = 0
     metric: str = "cards"
-    # How the solution was read.
     format: str
     autoplay: str = "none"
     empty_column: str = "one"
@@ -45,6 +69,7 @@ class Verdict:
 
     @property
     def valid(self) -> bool:
+        """Whether the solution wins."""
         return self.outcome == "won"
 
     @property
@@ -53,10 +78,11 @@ class Verdict:
         return replace(reduce(after, parse_moves(self.moves), self._start), name=self._start.name)
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `fewmoves verify --json` prints."""
+        """Returns the object that `fewmoves verify --json` prints."""
         names = "valid outcome moves_written single_card_moves failed_move reason metric format"
         record = {name: getattr(self, name) for name in names.split()}
         return record | {
+            "claims_unsolvable": self.claims_unsolvable,
             "winning_move": self.winning_move,
             "autoplay": self.autoplay,
             "empty_column": self.empty_column,
@@ -66,62 +92,76 @@ class Verdict:
         }
 
 
-def judge(problem: Problem, written: Written, conventions: Conventions = GUESSED) -> Verdict:
-    unplayed = Verdict(
-        outcome="illegal",
-        moves_written=len(written.moves),
-        written_moves=tuple(written.spellings or map(str, written.moves)),
-        metric=problem.metric,
-        format=written.format,
-        notes=written.notes,
-        _start=problem.board,
-    )
+def judge(
+    problem: Problem,
+    written: Written,
+    conventions: Conventions = GUESSED,
+    should_stop: Callable[[], bool] | None = None,
+) -> Verdict:
+    """Replays a solution under each convention that it may follow, until one wins.
+
+    Args:
+        problem: The board, the metric and the side constraints.
+        written: The solution, as it was read for that board.
+        conventions: The user's choice among the conventions.
+        should_stop: Asked after every few hundred moves.
+
+    Raises:
+        JudgingStoppedError: `should_stop` returned true.
+    """
+
+    def poll() -> None:
+        if should_stop and should_stop():
+            raise JudgingStoppedError
+
     if written.unreadable:
-        return replace(unplayed, outcome="unreadable", reason=written.unreadable)
+        error = written.unreadable
+        return _verdict(problem, written, outcome="unreadable", reason=str(error), error=error)
     if written.gave_up:
-        report = "the solver reports no solution, which does not prove that there is none"
-        return replace(unplayed, outcome="no_solution", reason=report)
-    if not may_start_from(problem.board, written):
-        return replace(unplayed, reason="the solution starts from another position than this board")
+        claim = "calls the deal unsolvable" if written.claims_unsolvable else "reports no solution"
+        reason = f"the solver {claim}, which does not prove that there is none"
+        return _verdict(problem, written, outcome="no_solution", reason=reason)
     tried = conventions.to_try(problem.board, written)
-    play = _best_play(problem, written, tried)
+    if verdict := _judge_literally(problem, written, tried, poll):
+        return verdict
+    play = best_play(problem.board, written, tried, poll)
     if written.format == "pddl":
-        play = _as_far_as_stated(problem.board, play, written)
-    verdict = _checked(problem, play, written.broken, unplayed)
-    return replace(verdict, notes=(*written.notes, *_notes(verdict, play, tried)))
+        play = _as_far_as_stated(problem.board, play, written, poll)
+    return _checked(problem, written, play, tried, poll)
 
 
-def may_start_from(board: Board, written: Written) -> bool:
-    if written.start is None:
-        return True
-    # Moves that name their cards mean the same in any order of the columns.
-    if written.cards:
-        return sorted(written.start.columns) == sorted(board.columns)
-    return written.start.columns == board.columns
+def _judge_literally(
+    problem: Problem, written: Written, tried: list[Convention], poll: Poll
+) -> Verdict | None:
+    """Returns the verdict if the moves imply nothing more, which spares the interpreter's time."""
+    moves = written.moves
+    if problem.board.rules.family == "freecell":
+        if written.format == "macroxue" or written.cards:
+            return None
+        is_plain = all(move.cards <= 1 and move.target != ANY_CELL for move in moves)
+        if not is_plain or tried[0].autoplay != "none":
+            return None
+        has_implied = any(move.cards == IMPLIED for move in moves)
+        if has_implied and tried[0].empty_column != "one":
+            return None
+        if has_implied or any(convention.autoplay != "none" for convention in tried):
+            # If single cards win, that is what the first convention makes of the moves.
+            numbered = [(n, _single(move)) for n, move in enumerate(moves, 1)]
+            play = Play(tried[0], numbered, numbered, len(numbered))
+            verdict = _checked(problem, written, play, [], poll)
+            return verdict if verdict.winning_move == len(moves) else None
+    numbered = list(enumerate(moves, 1))
+    return _checked(problem, written, Play(Convention(), numbered, numbered, len(moves)), [], poll)
 
 
-def _best_play(problem: Problem, written: Written, tried: list[Convention]) -> Play:
-    is_literal = (
-        all(convention.autoplay == "none" for convention in tried)
-        and written.format != "macroxue"
-        and not written.cards
-        and all(move.cards == 1 and move.target != ANY_CELL for move in written.moves)
-    )
-    if is_literal or problem.board.rules.family != "freecell":
-        numbered = list(enumerate(written.moves, 1))
-        return Play(Convention(), numbered, numbered, len(numbered))
-    plays = []
-    for convention in tried:
-        plays.append(Interpreter(problem.board, written, convention).read())
-        if plays[-1].is_exact_win:
-            break
-    best = max(plays, key=lambda play: play.merit)
-    return replace(best, is_complete=best.is_won or all(play.is_complete for play in plays))
+@lru_cache(maxsize=4096)
+def _single(move: Move) -> Move:
+    return move._replace(cards=1)
 
 
-def _as_far_as_stated(board: Board, play: Play, written: Written) -> Play:
+def _as_far_as_stated(board: Board, play: Play, written: Written, poll: Poll) -> Play:
     """Ends the play at the first action whose other parameters are not those of its move."""
-    moves = play_through(board, [move for _, move in play.whole])
+    moves = play_through(board, _polling(play.whole, poll))
     for done, (played, spelling) in enumerate(zip(moves, written.spellings, strict=False)):
         if error := why_misstated(spelling, played):
             whole = play.whole[:done]
@@ -129,41 +169,96 @@ def _as_far_as_stated(board: Board, play: Play, written: Written) -> Play:
     return play
 
 
-def _checked(problem: Problem, play: Play, broken: str | None, unplayed: Verdict) -> Verdict:
-    """The interpreter only proposes. The plain replay has the last word on what it made."""
+def _polling(numbered: list[tuple[int, Move]], poll: Poll) -> Iterator[Move]:
+    for start in range(0, len(numbered), MOVES_PER_POLL):
+        if start:
+            poll()
+        yield from [move for _, move in numbered[start : start + MOVES_PER_POLL]]
+
+
+def _checked(
+    problem: Problem, written: Written, play: Play, tried: list[Convention], poll: Poll
+) -> Verdict:
+    """Replays the interpreter's moves with the verifier, which has the last word."""
     numbered = play.whole if problem.metric == "runs" else play.singles
-    done, error = play.done, play.error or broken
-    fault = find_fault(problem, [move for _, move in numbered])
+    done, error = play.done, play.error or written.broken
+    fault = find_fault(problem, _polling(numbered, poll))
     if fault and fault.move:
         if play.singles is not play.whole and not problem.constraints:
             raise InternalError(f"an expanded solution does not replay: {fault}")
         done, error = max(0, numbered[fault.move - 1][0] - 1), fault.reason
         numbered = numbered[: fault.move - 1]
-        fault = find_fault(problem, [move for _, move in numbered])
-    verdict = replace(
-        unplayed,
-        moves=tuple(str(move) for _, move in numbered),
-        written_numbers=tuple(number for number, _ in numbered),
+        fault = find_fault(problem, _polling(numbered, poll))
+    is_won = not fault and bool(done or not error)
+    if is_won:
+        ending: dict[str, Any] = {"outcome": "won", "winning_move": done}
+    elif error:
+        reason = f"move {done + 1}: {error}"
+        ending = {"outcome": "illegal", "failed_move": done + 1, "reason": reason}
+    else:
+        ending = {"outcome": "unfinished", "reason": fault and fault.reason}
+    return _verdict(
+        problem,
+        written,
+        moves=tuple([_spelling(move) for _, move in numbered]),
+        written_numbers=_shared(tuple([number for number, _ in numbered])),
         single_card_moves=len(play.singles if problem.metric == "runs" else numbered),
         autoplay=play.convention.autoplay,
         empty_column=play.convention.empty_column,
+        notes=_notes(written, play, tried, done if is_won else None),
+        **ending,
     )
-    if not fault and (done or not error):
-        return replace(verdict, outcome="won", winning_move=done)
-    if error:
-        return replace(verdict, failed_move=done + 1, reason=f"move {done + 1}: {error}")
-    return replace(verdict, outcome="unfinished", reason=fault and fault.reason)
 
 
-def _notes(verdict: Verdict, play: Play, tried: list[Convention]) -> Iterator[str]:
-    if verdict.winning_move and (extra := verdict.moves_written - verdict.winning_move):
+def _verdict(
+    problem: Problem,
+    written: Written,
+    *,
+    moves: tuple[str, ...] = (),
+    notes: Iterable[str] = (),
+    **fields: Any,
+) -> Verdict:
+    """Returns a verdict that shares its strings and tuples with others, since a run has many."""
+    spellings = tuple(map(sys.intern, written.spellings or map(_spelling, written.moves)))
+    return Verdict(
+        moves_written=len(written.moves),
+        moves=moves,
+        written_moves=moves if spellings == moves else spellings,
+        claims_unsolvable=written.claims_unsolvable,
+        metric=problem.metric,
+        format=written.format,
+        notes=(*written.notes, *notes),
+        _start=problem.board,
+        **fields,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _spelling(move: Move) -> str:
+    return sys.intern(str(move))
+
+
+def _shared(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    counting = _counting_to(len(numbers)) if len(numbers) < 1000 else None
+    return counting if counting is not None and numbers == counting else numbers
+
+
+@cache
+def _counting_to(last: int) -> tuple[int, ...]:
+    return tuple(range(1, last + 1))
+
+
+def _notes(
+    written: Written, play: Play, tried: list[Convention], winning_move: int | None
+) -> Iterator[str]:
+    if winning_move and (extra := len(written.moves) - winning_move):
         follow = "move follows" if extra == 1 else "moves follow"
-        yield f"the game is won at move {verdict.winning_move}, and {extra} more {follow}"
+        yield f"the game is won at move {winning_move}, and {extra} more {follow}"
     if play.convention.waits:
         yield "no card went home by itself until after the first move, as in FreeCell Pro"
     if play.convention.empty_column == "search":
         yield "the counts of cards moved to empty columns were inferred"
     if not play.is_complete:
         yield "not every reading of the counts could be tried"
-    if not verdict.valid and len(tried) > 1 and play.singles is not play.whole:
+    if winning_move is None and len(tried) > 1:
         yield f"no convention wins; tried {describe(tried)}"

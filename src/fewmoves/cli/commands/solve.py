@@ -105,7 +105,7 @@ def _print_solution(board: Board, result: Result, args: Namespace) -> None:
 def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
     if args.start_from or args.after or args.format not in _LINE_FORMATS:
         raise InputError("--each writes golf or standard, and takes no --start-from or --after")
-    line_format = "golf" if args.board_format == "auto" else args.board_format
+    line_format = "line" if args.board_format == "auto" else args.board_format
     read = partial(fewmoves.parse_board, format=line_format, **options.rules(args))
     has_errors = has_stops = False
     with closing(fewmoves.solve_lines(args.board, read, **keywords)) as answers:

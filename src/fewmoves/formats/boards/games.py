@@ -1,26 +1,261 @@
-"""What differs between the families of games in a board's text."""
+"""What differs between the families of games in a board's text, and the check of its cards."""
 
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import Protocol
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card
+from fewmoves.cards.card import (
+    RANKS,
+    SUITS,
+    Card,
+    card_name,
+    card_names,
+    make_card,
+    rank_of,
+    suit_of,
+)
+from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.games import freecell, hole, spider
+from fewmoves.cards.games.hole import FIRST_CARD, MAX_HEIGHT_BITS
 from fewmoves.cards.rules import Family, Rules
-from fewmoves.formats.boards import freecell, hole, spider
-from fewmoves.formats.boards.sheet import Entry, Sheet
+from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token, cards_of
+
+_FOUNDATIONS = Place(detail="the foundations")
 
 
 class BoardText(Protocol):
-    def read(self, rules: Rules, sheet: Sheet) -> Board:
-        """The sheet's columns are filled in."""
+    """How one family's boards are read and written."""
 
-    def read_deck(self, rules: Rules, order: list[Entry]) -> Board: ...
+    def read_deck(self, rules: Rules, order: list[Token]) -> Board:
+        """Returns the deal of cards that are in dealing order."""
+
+    def read(self, rules: Rules, sheet: Sheet) -> Board:
+        """Returns the board of a sheet whose columns are filled in."""
 
     def builds_on(self, rules: Rules, card: Card, below: Card) -> bool:
         """Whether a move can put the one card on the other."""
 
     def header(self, board: Board) -> list[str]:
-        """The lines above the columns."""
+        """Returns the lines above the columns."""
+
+    def ranks(self, sheet: Sheet, cards: list[Card]) -> int | None:
+        """Returns the highest rank, if these cards and those at home make a whole deck."""
 
 
-BOARD_TEXTS: Mapping[Family, BoardText] = {"freecell": freecell, "hole": hole, "spider": spider}
+class _FreeCellText:
+    def read_deck(self, rules: Rules, order: list[Token]) -> Board:
+        _check_cards(order, range(4 * rules.ranks))
+        return freecell.lay_out(rules, cards_of(order))
+
+    def read(self, rules: Rules, sheet: Sheet) -> Board:
+        if sheet.stock:
+            raise sheet.stock[0].place.error(f"{rules.game} has no stock", Remedy("game"))
+        deck, columns, cells = range(4 * rules.ranks), sheet.columns, _checked_cells(sheet, rules)
+        heights = _checked_heights(sheet, rules.ranks)
+        home = [
+            Token(make_card(rank, suit), _FOUNDATIONS)
+            for suit, height in enumerate(heights)
+            for rank in range(1, height + 1)
+        ]
+        held = [token for token in cells if token]
+        _check_cards([*home, *held, *(token for column in columns for token in column)], deck)
+        return Board(
+            rules,
+            tuple(map(cards_of, columns)),
+            tuple(token.card if token else None for token in cells),
+            heights,
+        )
+
+    def builds_on(self, rules: Rules, card: Card, below: Card) -> bool:
+        return rules.builds_on(card, below)
+
+    def header(self, board: Board) -> list[str]:
+        heights = [
+            f"{SUITS[suit]}-{('0' + RANKS)[board.foundations[suit]]}" for suit in (2, 0, 1, 3)
+        ]
+        return ["Foundations: " + " ".join(heights), _cells_line(board)]
+
+    def ranks(self, sheet: Sheet, cards: list[Card]) -> int | None:
+        heights = _heights(sheet).values()
+        ranks = max([*map(rank_of, cards), *heights], default=0)
+        return ranks if 0 < ranks < 13 and len(cards) + sum(heights) == 4 * ranks else None
+
+
+class _HoleText:
+    def read_deck(self, rules: Rules, order: list[Token]) -> Board:
+        listed, deck = cards_of(order), range(4 * rules.ranks)
+        _check_cards(order, [card for card in deck if card != FIRST_CARD or card in listed])
+        return hole.lay_out(rules, listed)
+
+    def read(self, rules: Rules, sheet: Sheet) -> Board:
+        if sheet.heights or sheet.stock or len(sheet.home or []) > 1:
+            raise InputError(f"{rules.game} has one foundation, written as 'Foundations: AS'")
+        deck, columns, cells = range(4 * rules.ranks), sheet.columns, _checked_cells(sheet, rules)
+        top = sheet.home[0].card if sheet.home else FIRST_CARD
+        in_play = [token for pile in columns for token in pile] + [
+            token for token in cells if token
+        ]
+        # Once play has begun, the cards that are not listed lie in the hole.
+        _check_cards(
+            in_play + (sheet.home or []),
+            [card for card in deck if sheet.home or card != FIRST_CARD],
+            may_be_missing=top != FIRST_CARD,
+        )
+        if sum(len(column).bit_length() for column in columns) > MAX_HEIGHT_BITS:
+            raise InputError("the piles are too tall for this game")
+        held = tuple(token.card if token else None for token in cells)
+        return Board(rules, tuple(map(cards_of, columns)), held, hole=top)
+
+    def builds_on(self, rules: Rules, card: Card, below: Card) -> bool:
+        return False
+
+    def header(self, board: Board) -> list[str]:
+        assert board.hole is not None
+        cells = [_cells_line(board)] if any(c is not None for c in board.cells) else []
+        return [f"Foundations: {card_name(board.hole)}", *cells]
+
+    def ranks(self, sheet: Sheet, cards: list[Card]) -> int | None:
+        ranks = max(map(rank_of, cards), default=0)
+        # Later in the game, the highest cards may simply have been played.
+        is_fresh = cards_of(sheet.home or []) in ((), (FIRST_CARD,))
+        return ranks if is_fresh and ranks > 2 and len({*cards, FIRST_CARD}) == 4 * ranks else None
+
+
+class _SpiderText:
+    def read_deck(self, rules: Rules, order: list[Token]) -> Board:
+        _check_cards(order, spider.deck_of(rules))
+        return spider.lay_out(rules, cards_of(order))
+
+    def read(self, rules: Rules, sheet: Sheet) -> Board:
+        _checked_cells(sheet, rules)
+        columns, stock = sheet.columns, sheet.stock or []
+        in_play = [token for pile in [*columns, stock] for token in pile]
+        found = len({suit_of(token.card) for token in in_play})
+        if len(in_play) == 8 * rules.ranks and found != rules.suits:
+            raise InputError(f"the board has {found} suits, not {rules.suits}", Remedy("suits"))
+        removed = _removed_runs(sheet, rules, in_play)
+        home = [
+            Token(make_card(rank, suit), _FOUNDATIONS)
+            for suit, runs in enumerate(removed)
+            for rank in [*range(1, rules.ranks + 1)] * runs
+        ]
+        _check_cards(home + in_play, spider.deck_of(rules))
+        if len(stock) % rules.columns:
+            raise InputError(
+                f"the stock has {len(stock)} cards, which is not a whole number of rows"
+            )
+        hidden = [_count_face_down(column) for column in columns]
+        board = Board(
+            rules,
+            tuple(map(cards_of, columns)),
+            foundations=removed,
+            stock=cards_of(stock),
+            face_down=tuple(hidden),
+        )
+        # A fresh deal needs no marks: only its last row lies face up.
+        fresh = spider.lay_out(rules, spider.order_of(board))
+        is_unmarked = not any(hidden) and not sheet.has_header
+        return fresh if is_unmarked and fresh.columns == board.columns else board
+
+    def builds_on(self, rules: Rules, card: Card, below: Card) -> bool:
+        return rank_of(card) + 1 == rank_of(below)
+
+    def header(self, board: Board) -> list[str]:
+        removed = [f"{suit}-{runs}" for suit, runs in zip(SUITS, board.foundations, strict=True)]
+        return [
+            " ".join(["Foundations:", *removed]),
+            " ".join(["Stock:", *card_names(board.stock)]),
+        ]
+
+    def ranks(self, sheet: Sheet, cards: list[Card]) -> int | None:
+        ranks = max(map(rank_of, cards), default=0)
+        removed = sheet.removed or sum((sheet.heights or {}).values())
+        return ranks if ranks > 1 and len(cards) == (8 - removed) * ranks else None
+
+
+BOARD_TEXTS: Mapping[Family, BoardText] = {
+    "freecell": _FreeCellText(),
+    "hole": _HoleText(),
+    "spider": _SpiderText(),
+}
+
+
+def _heights(sheet: Sheet) -> dict[int, int]:
+    """Returns the foundations by suit. Listed cards may be all that are home, or just the tops."""
+    heights = dict(sheet.heights or {})
+    for token in sheet.home or []:
+        suit = suit_of(token.card)
+        heights[suit] = max(heights.get(suit, 0), rank_of(token.card))
+    return heights
+
+
+def _checked_heights(sheet: Sheet, most: int) -> tuple[int, ...]:
+    heights = _heights(sheet)
+    for suit, height in heights.items():
+        if not 0 <= height <= most:
+            raise InputError(f"the foundation of {SUITS[suit]} cannot stand at {height}")
+    return tuple(heights.get(suit, 0) for suit in range(4))
+
+
+def _cells_line(board: Board) -> str:
+    return " ".join(["Freecells:", *("-" if c is None else card_name(c) for c in board.cells)])
+
+
+def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Token]) -> tuple[int, ...]:
+    if sheet.removed:
+        # Our drawing only counts them, and the missing aces tell their suits.
+        gone = Counter(spider.deck_of(rules)) - Counter(cards_of(in_play))
+        runs = tuple(gone[make_card(1, suit)] for suit in range(4))
+        if sum(runs) == sheet.removed:
+            return runs
+    if sheet.home:
+        kings = [token.card for token in sheet.home if token.card >= make_card(13, 0)]
+        return tuple(sum(suit_of(king) == suit for king in kings) for suit in range(4))
+    removed = tuple((sheet.heights or {}).get(suit, 0) for suit in range(4))
+    if not all(0 <= runs <= 8 for runs in removed):
+        raise InputError("Spider's foundations count the runs removed in each suit, as in C-2")
+    return removed
+
+
+def _count_face_down(column: list[Token]) -> int:
+    hidden = len(list(takewhile(lambda token: token.is_face_down, column)))
+    for token in column[min(hidden, len(column) - 1) :]:
+        if token.is_face_down:
+            raise token.place.error("a face-down card must lie under a face-up one")
+    return hidden
+
+
+def _checked_cells(sheet: Sheet, rules: Rules) -> Slots:
+    slots = sheet.cells or []
+    if len(slots) > rules.cells:
+        raise sheet.cells_place.error(
+            f"{len(slots)} cells, but the game has {rules.cells}", Remedy("cells"), Remedy("game")
+        )
+    return slots + [None] * (rules.cells - len(slots))
+
+
+def _check_cards(
+    tokens: Iterable[Token], deck: Iterable[Card], *, may_be_missing: bool = False
+) -> None:
+    """Refuses a board whose cards are not those of the deck."""
+    places = defaultdict(list)
+    for token in tokens:
+        places[token.card].append(str(token.place))
+    wanted = Counter(deck)
+    faults = []
+    for card, found in places.items():
+        if not wanted[card]:
+            faults.append(f"{card_name(card)} ({found[0]}) is not in this deck")
+        elif len(found) > wanted[card]:
+            times = "is doubled" if wanted[card] == 1 and len(found) == 2 else "appears too often"
+            faults.append(f"{card_name(card)} {times} ({' and '.join(found[:3])})")
+    faults = faults[:3]
+    missing = [card for card in sorted(wanted) if len(places[card]) < wanted[card]]
+    if missing and (faults or not may_be_missing):
+        more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
+        verb = "is" if len(missing) == 1 else "are"
+        faults.append(f"{', '.join(card_names(missing[:8]))}{more} {verb} missing")
+    if faults:
+        raise InputError("; ".join(faults))

@@ -4,14 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import Remedy
 from fewmoves.formats.boards.sheet import Line, Slots
+
+IF_COLUMNS = Remedy("board_format", ("columns",), "if they are columns")
 
 # Characters from one column to the next.
 _PITCHES = range(2, 9)
 
 
 class Row(NamedTuple):
+    """A line that is taken for a row."""
+
     line: Line
     # How many places it has.
     width: int
@@ -24,22 +28,24 @@ class Row(NamedTuple):
 
 
 def place_cards(rows: Sequence[Row], ruler: Line | None) -> list[Slots]:
+    """Returns each row with its cards at their columns' indexes, or refuses if that is unclear."""
     if delimiter := _delimiter(rows):
         return _by_fields(rows, delimiter)
     if not (gapped := first_blank_gap(rows)):
         return [row.line.slots for row in rows]
-    guides = [row.line for row in rows if row.is_full][-1:] + [ruler] * bool(ruler)
+    guides = [*[row.line for row in rows if row.is_full][-1:], ruler]
     grids = list(_under_guides(rows, guides)) or list(_evenly_spaced(rows))
     if not grids or any(grid != grids[0] for grid in grids):
-        raise InputError(
-            f"{gapped.place}: if these lines are rows, it is unclear which column each card is "
-            "in; mark the gaps with '-', or give --board-format columns"
+        raise gapped.place.error(
+            "if these lines are rows, it is unclear which column each card is in; "
+            "mark the gaps and the empty columns with '-'",
+            IF_COLUMNS,
         )
     return grids[0]
 
 
 def first_blank_gap(rows: Sequence[Row]) -> Line | None:
-    """The first short row with room for a card between two of its words, or before them."""
+    """Returns the first short row with room for a card between two of its words, or before them."""
     indents = [row.line.words[0].start for row in rows if row.is_full]
     for line in (row.line for row in rows if not row.is_full):
         room = _card_width(line) + 1
@@ -58,7 +64,7 @@ def are_padded(rows: Sequence[Row]) -> bool:
 
 
 def _card_width(line: Line) -> int:
-    return min(2, *(word.end - word.start for word in line.words if word.entry))
+    return min(2, *(word.end - word.start for word in line.words if word.token))
 
 
 def _delimiter(rows: Sequence[Row]) -> str | None:
@@ -79,19 +85,22 @@ def _by_fields(rows: Sequence[Row], delimiter: str) -> list[Slots]:
     ]
     used = sorted({field for row in fields for field in row})
     has_spare = any(line.text.count(delimiter) - 2 * has_border >= width for line in lines)
+    is_padded = all(line.text.count(delimiter) == width - 1 for line in lines)
+    may_be_indented = delimiter == "\t" and not is_padded
     if len(used) >= width:
         # Fields that are empty in every line are not part of the board.
         fields = [[used.index(field) for field in row] for row in fields]
-    elif used[-1] >= width or (has_spare and used[0] > 0):
-        raise InputError(
-            f"{lines[0].place}: if these lines are rows, it is unclear which empty fields are "
-            "empty columns; mark those with '-', or give --board-format columns"
+    elif used[-1] >= width or (used[0] > 0 and (has_spare or may_be_indented)):
+        raise lines[0].place.error(
+            "if these lines are rows, it is unclear which empty fields are empty columns; "
+            "mark those with '-'",
+            IF_COLUMNS,
         )
     return [_slots(line, indexes) for line, indexes in zip(lines, fields, strict=True)]
 
 
 def _slots(line: Line, indexes: Sequence[int | None]) -> Slots:
-    placed = {i: word.entry for i, word in zip(indexes, line.words, strict=True) if word.entry}
+    placed = {i: word.token for i, word in zip(indexes, line.words, strict=True) if word.token}
     return [placed.get(index) for index in range(max(i or 0 for i in placed) + 1)]
 
 
@@ -104,7 +113,7 @@ def _ends(line: Line) -> list[int]:
 
 
 def _starts_with_narrow_tens(line: Line) -> list[int]:
-    """For a writer who lets each `10` push the rest of its row along."""
+    """Returns the starts for a writer who lets each `10` push the rest of its row along."""
     pushes = accumulate((word.end - word.start == 3 for word in line.words), initial=0)
     return [word.start - push for word, push in zip(line.words, pushes, strict=False)]
 
@@ -114,7 +123,7 @@ _MEASURES: tuple[_Measure, ...] = (_starts, _ends, _starts_with_narrow_tens)
 
 
 def _under_guides(rows: Sequence[Row], guides: Sequence[Line | None]) -> Iterator[list[Slots]]:
-    """A guide is a line with a word in every column."""
+    """Yields the grids that fit under a guide, which is a line with a word in every column."""
     for guide in filter(None, guides):
         for measure in _MEASURES:
             if grid := _fit(rows, measure, measure(guide)):
@@ -122,7 +131,11 @@ def _under_guides(rows: Sequence[Row], guides: Sequence[Line | None]) -> Iterato
 
 
 def _evenly_spaced(rows: Sequence[Row]) -> Iterator[list[Slots]]:
-    """Columns count from the margin, unless both of the outer ones have cards."""
+    """Yields each grid of evenly spaced columns that the cards fit.
+
+    Blank space on the left may be empty columns, or only an indent, so both are yielded. A label
+    such as `:` marks the margin, and leaves no such doubt.
+    """
     width, margin = max(row.width for row in rows), min(row.line.margin for row in rows)
     widest = next((row for row in rows if not row.is_top), rows[0])
     for measure in _MEASURES:
@@ -131,24 +144,26 @@ def _evenly_spaced(rows: Sequence[Row]) -> Iterator[list[Slots]]:
         for pitch in _PITCHES[_card_width(widest.line) - 1 :]:
             spans_all = across[-1] - across[0] == pitch * (widest.width - 1)
             first = across[0] if spans_all else margin + (across[0] - margin) % pitch
-            spots = range(first, first + pitch * width, pitch)
-            if taken <= set(spots) and (grid := _fit(rows, measure, spots)):
-                yield grid
+            last = first if widest.line.label else max(first, min(taken))
+            for start in range(first, last + 1, pitch)[:width]:
+                spots = range(start, start + pitch * width, pitch)
+                if taken <= set(spots) and (grid := _fit(rows, measure, spots)):
+                    yield grid
 
 
 def _card_spots(line: Line, measure: _Measure) -> list[int]:
-    return [spot for spot, word in zip(measure(line), line.words, strict=True) if word.entry]
+    return [spot for spot, word in zip(measure(line), line.words, strict=True) if word.token]
 
 
 def _all_end_before(rows: Sequence[Row], spot: int) -> bool:
-    """Rows that are padded to one length show how wide the board is."""
+    """Whether the rows are padded to one length, which falls short of the spot."""
     lengths = {len(row.line.text) for row in rows[1:]}
     is_padded = len(lengths) == 1 and all(row.line.text.endswith(" ") for row in rows)
     return is_padded and lengths.pop() <= spot
 
 
 def _fit(rows: Sequence[Row], measure: _Measure, spots: Sequence[int]) -> list[Slots] | None:
-    """The rows, if each of their cards stands exactly at one of the spots."""
+    """Returns the rows, if each of their cards stands exactly at one of the spots."""
     if _all_end_before(rows, spots[: rows[-1].width][-1]):
         return None
     columns = {spot: index for index, spot in enumerate(spots)}
@@ -157,7 +172,7 @@ def _fit(rows: Sequence[Row], measure: _Measure, spots: Sequence[int]) -> list[S
         line = row.line
         indexes = [*range(len(line.words))] if row.is_full else [*map(columns.get, measure(line))]
         for index, word in zip(indexes, line.words, strict=True):
-            if word.entry and (index is None or index >= row.width):
+            if word.token and (index is None or index >= row.width):
                 return None
         grid.append(_slots(line, indexes))
     return grid

@@ -3,12 +3,12 @@
 import re
 
 from fewmoves.cards.card import SUITS
-from fewmoves.cards.errors import InputError, quote
-from fewmoves.formats.boards.sheet import Entry, Sheet, Slots
-from fewmoves.formats.boards.tokens import GAP, MAX_WORDS, SUIT, is_remark, scan_words, words_in
+from fewmoves.cards.errors import quote
+from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token
+from fewmoves.formats.boards.tokens import GAP, MAX_WORDS, SUIT, card_names_in, scan_words, words_in
 from fewmoves.formats.card_names import RANK_SPELLINGS, SUIT_SPELLINGS, Spelling, find_card
 
-_HEADER = re.compile(
+HEADER = re.compile(
     r"""[\s"',;]*+(foundations?|founds?|home|hole|free\s?cells?|fc|cells|stock|talon)\b\s*+(:?)""",
     re.I,
 )
@@ -18,10 +18,6 @@ _HEIGHT = re.compile(rf"({SUIT})-?(10|[0-9ATJQK])", re.I)
 _DRAWN_FOUNDATIONS = re.compile(r"(?:[HCDS]-(?:10|[0-9ATJQK])(?:\s++|$)){4}$")
 _UNDER_CELLS = re.compile(r"(?:--- ?){1,4}\s*+")
 
-_OUR_TITLE = re.compile(
-    r"(?:Board|.{1,20} deal \d+(?: after \d+ moves?)?) "
-    r"\(([a-z-]+), (\d\d?) (cell|suit)s?(?:, \d\d? (?:rank|column)s?){0,2}\)"
-)
 _OUR_REMOVED = re.compile(r"Removed +(\d) runs?")
 _OUR_CELL_LETTER = re.compile(r"\b[a-l]:")
 
@@ -33,19 +29,20 @@ class Headers:
         self._sheet = sheet
         self._spelling = spelling
 
-    def take_named(self, text: str, place: str) -> bool:
-        """As in `Freecells: 3D - 6C`."""
-        header = _HEADER.match(text)
+    def take_named(self, text: str, place: Place) -> bool:
+        """Takes a line such as `Freecells: 3D - 6C`."""
+        header = HEADER.match(text)
         if not header:
             return False
         sheet, name = self._sheet, header[1].lower()
         rest, letters = _OUR_CELL_LETTER.subn("", text[header.end() :])
         # Titles such as "FreeCell: deal 617" and "Home game" open with the same words.
-        if (name.startswith("free") or not header[2]) and not self._is_content(rest, header):
+        may_be_title = name.endswith(("cell", "cells")) or not header[2]
+        if may_be_title and not self._is_content(rest, header):
             return False
         if name in ("stock", "talon"):
             is_repeated = sheet.stock is not None
-            sheet.stock = self._entries(rest, place)
+            sheet.stock = self._tokens(rest, place)
         elif name.startswith(("found", "ho")):
             is_repeated = sheet.has_foundations
             self._take_foundations(rest, place)
@@ -56,16 +53,13 @@ class Headers:
             if letters:
                 sheet.cell_count = len(sheet.cells)
         if is_repeated:
-            raise InputError(f"{place}: a second {quote(name)} line; give one board at a time")
+            raise place.error(f"a second {quote(name)} line; give one board at a time")
         return True
 
-    def take_caption(self, text: str, place: str) -> bool:
-        """The rest of what stands above the rows in our own drawing."""
+    def take_caption(self, text: str, place: Place) -> bool:
+        """Takes Spider's removed runs, or a further row of its stock, from our own drawing."""
         sheet = self._sheet
-        if title := _OUR_TITLE.fullmatch(text.strip()):
-            sheet.game = title[1]
-            sheet.cell_count = int(title[2]) if title[3] == "cell" else None
-        elif removed := _OUR_REMOVED.fullmatch(text.strip()):
+        if removed := _OUR_REMOVED.fullmatch(text.strip()):
             sheet.removed = int(removed[1])
         elif (
             sheet.removed is not None
@@ -73,19 +67,19 @@ class Headers:
             and not sheet.ruler
             and text.startswith(" " * 9)
         ):
-            sheet.stock += self._entries(text, place)
+            sheet.stock += self._tokens(text, place)
         else:
             return False
         return True
 
-    def take_drawn(self, text: str, place: str, following: str) -> bool:
-        """fc-solve's cells and foundations, which have no name before them."""
+    def take_drawn(self, text: str, place: Place, following: str) -> bool:
+        """Takes fc-solve's cells and foundations, which have no name before them."""
         sheet = self._sheet
         foundations = _DRAWN_FOUNDATIONS.search(text)
         if foundations and not sheet.has_foundations:
             self._take_foundations(foundations[0], place)
             text = text[: foundations.start()]
-            if sheet.cells is not None or is_remark(text, self._spelling):
+            if sheet.cells is not None and not words_in(text):
                 return True
         elif not (sheet.cells is not None and _UNDER_CELLS.fullmatch(following)):
             return False
@@ -95,36 +89,38 @@ class Headers:
             sheet.cells += [None] * (len(earlier) + following.count("---") - len(sheet.cells))
         return True
 
-    def _entries(self, text: str, place: str) -> list[Entry]:
-        return [word.entry for word in scan_words(text, place, self._spelling) if word.entry]
+    def _tokens(self, text: str, place: Place) -> list[Token]:
+        return [word.token for word in scan_words(text, place, self._spelling) if word.token]
 
     def _is_content(self, rest: str, header: re.Match[str]) -> bool:
         words = words_in(rest)
         if not words:
             return bool(header[2])
-        return not is_remark(rest, self._spelling) or all(_HEIGHT.fullmatch(w[0]) for w in words)
+        first = words[0][0]
+        is_data = GAP.fullmatch(first) or _HEIGHT.fullmatch(first)
+        return bool(is_data or card_names_in(first, self._spelling))
 
-    def _take_foundations(self, text: str, place: str) -> None:
+    def _take_foundations(self, text: str, place: Place) -> None:
         names = [word[0] for word in words_in(text) if not GAP.fullmatch(word[0])]
         if names and all(find_card(name, self._spelling) is not None for name in names):
-            self._sheet.home = self._entries(text, place)
+            self._sheet.home = self._tokens(text, place)
             return
         self._sheet.heights = heights = {}
         for name in names:
             match = _HEIGHT.fullmatch(name.upper())
             if not match:
-                raise InputError(f"{place}: {quote(name)} is not a foundation such as H-5 or S-T")
+                raise place.error(f"{quote(name)} is not a foundation such as H-5 or S-T")
             suit = SUIT_SPELLINGS[match[1]]
             if suit in heights:
-                raise InputError(f"{place}: the foundation of {SUITS[suit]} is given twice")
+                raise place.error(f"the foundation of {SUITS[suit]} is given twice")
             heights[suit] = RANK_SPELLINGS.get(match[2], 0)
 
-    def _cells(self, text: str, place: str) -> Slots:
-        """An empty cell is a mark, an empty field, or four spaces as fc-solve prints it."""
+    def _cells(self, text: str, place: Place) -> Slots:
+        """Returns the cells. An empty one is a mark, an empty field, or fc-solve's four spaces."""
         text = text.lstrip(",;\t")
         words = scan_words(text, place, self._spelling)
-        if not all(word.entry for word in words):
-            return [word.entry for word in words]
+        if not all(word.token for word in words):
+            return [word.token for word in words]
         delimiter = max(",;\t", key=text.count)
         if delimiter in text:
             indexes = [text.count(delimiter, 0, word.start) for word in words]
@@ -132,6 +128,6 @@ class Headers:
             indexes = [word.end // 4 - 1 for word in words if word.end % 4 == 0]
         by_index = dict(zip(indexes, words, strict=False))
         if len(by_index) < len(words) or max(indexes, default=0) > MAX_WORDS:
-            return [word.entry for word in words]
+            return [word.token for word in words]
         last = max(indexes, default=-1)
-        return [by_index[i].entry if i in by_index else None for i in range(last + 1)]
+        return [by_index[i].token if i in by_index else None for i in range(last + 1)]

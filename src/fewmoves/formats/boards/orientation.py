@@ -9,53 +9,68 @@ any. So both readings are made, and the evidence is weighed in this order:
 """
 
 import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import rank_of
-from fewmoves.cards.deals import fresh_order, identify
-from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import Rules
-from fewmoves.formats.boards import arrange, evidence
-from fewmoves.formats.boards.arrange import Reading, attempt
-from fewmoves.formats.boards.sheet import Sheet
+from fewmoves.cards.card import Card, rank_of
+from fewmoves.cards.deals import deal_board, fresh_order, identify
+from fewmoves.cards.errors import InputError, InputWarning, Remedy
+from fewmoves.cards.rules import GAMES, Rules
+from fewmoves.cards.shuffles import DealNumber
+from fewmoves.formats.boards import grid, layouts
+from fewmoves.formats.boards.games import BOARD_TEXTS
+from fewmoves.formats.boards.layouts import IF_ROWS, Reading, attempt
+from fewmoves.formats.boards.scanning import COLUMN_WORD
+from fewmoves.formats.boards.sheet import Sheet, cards_of
+
+# So many more cards on their parents are unlikely to be chance.
+_TELLING_LEAD = 3
 
 
 def read_lines(sheet: Sheet, rules: Rules, layout: str) -> Board:
+    """Returns the board of a sheet's lines. `layout` is "columns", "rows" or "auto"."""
     if not sheet.card_lines:
-        reading = attempt(arrange.anyhow, sheet, rules)
+        reading = attempt(layouts.in_any_order, sheet, rules)
     elif layout == "columns":
-        reading = attempt(arrange.as_columns, sheet, rules)
+        reading = attempt(layouts.as_columns, sheet, rules)
     else:
         reading = _as_rows(sheet, rules) if layout == "rows" else _weigh(sheet, rules)
     if isinstance(reading, Board):
         return reading
     # A doubled or missing card says more than any complaint about the layout.
-    census = attempt(arrange.anyhow, sheet, rules)
-    if isinstance(census, InputError) and not arrange.shows_top_row(sheet, rules):
+    census = attempt(layouts.in_any_order, sheet, rules)
+    if isinstance(census, InputError) and not layouts.shows_top_row(sheet, rules):
         raise census
     raise reading
 
 
 def _weigh(sheet: Sheet, rules: Rules) -> Reading:
-    columns = attempt(arrange.as_columns, sheet, rules)
-    if not arrange.tapers(sheet.card_lines, rules) and not arrange.may_have_top_row(sheet, rules):
+    """Returns the reading that the labels state, or else the one that the evidence leaves."""
+    columns = attempt(layouts.as_columns, sheet, rules)
+    if any(COLUMN_WORD.search(line.label) for line in sheet.lines):
+        return columns
+    if any("row" in line.label for line in sheet.lines):
+        return _as_rows(sheet, rules)
+    if not layouts.tapers(sheet.card_lines, rules) and not layouts.may_have_top_row(sheet, rules):
         return _unless_doubtful(sheet, rules, columns)
     rows = _as_rows(sheet, rules)
-    says_rows = evidence.is_marked_as_rows(sheet, rules, rows)
+    says_rows = _is_marked_as_rows(sheet, rules, rows)
     if isinstance(columns, InputError):
         is_wide = any(len(line.words) >= rules.columns for line in sheet.card_lines[:2])
         return _unless_packed(sheet, rules, rows) if says_rows or is_wide else columns
 
-    says_columns = evidence.is_marked_as_columns(sheet, rules)
-    columns_arise = evidence.could_arise(columns)
-    rows_arise = evidence.rows_could_arise(sheet, rules, rows)
+    says_columns = _is_marked_as_columns(sheet, rules)
+    columns_arise = _could_arise(columns)
+    rows_arise = _rows_could_arise(sheet, rules, rows)
     if says_columns and not says_rows:
         return _despite_transposer(sheet, columns, rows) if rows_arise else columns
     if says_rows and not says_columns and (rows_arise or not columns_arise):
         return rows
-    if rows_arise and not columns_arise and evidence.keeps_gaps(sheet, rules, rows):
+    if rows_arise and not columns_arise and _keeps_gaps(sheet, rules, rows):
         return rows
-    if rows_arise and evidence.has_hole(rows) and not evidence.is_as_likely(columns, rows):
+    if rows_arise and _has_hole(rows) and not _is_as_likely(columns, rows):
         return rows
     if columns_arise and not rows_arise and (not says_rows or fresh_order(columns)):
         return _unless_doubtful(sheet, rules, columns)
@@ -63,80 +78,167 @@ def _weigh(sheet: Sheet, rules: Rules) -> Reading:
 
 
 def _ambiguity(sheet: Sheet) -> InputError:
-    return InputError(
-        f"{sheet.card_lines[0].place}: these lines could be columns, or rows as on the screen; "
-        "say which with --board-format columns or --board-format rows"
+    return sheet.card_lines[0].place.error(
+        "these lines could be columns, or rows as on the screen",
+        Remedy("board_format", ("columns", "rows")),
     )
 
 
 def _despite_transposer(sheet: Sheet, columns: Board, rows: Reading) -> Reading:
-    """fc-solve's transposer puts colons before rows too, but it writes no lone one."""
+    """Returns the columns that colons mark, unless they are plainly fc-solve's transposed rows.
+
+    Its transposer puts colons before rows too, but it writes no lone one.
+    """
     is_numbered = isinstance(rows, Board) and bool(identify(rows).name)
-    is_fc_solve_board = evidence.has_lone_colon(sheet) and sheet.has_header
-    if not is_fc_solve_board and not evidence.is_as_likely(columns, rows):
+    is_fc_solve_board = _has_lone_colon(sheet) and sheet.has_header
+    if not is_fc_solve_board and not _is_as_likely(columns, rows):
         return rows if is_numbered else _ambiguity(sheet)
     if is_numbered or all(columns.columns):
-        warnings.warn(
-            "the lines were read as columns; if they are rows, give --board-format rows",
-            stacklevel=2,
-        )
+        warnings.warn(InputWarning("the lines were read as columns", IF_ROWS), stacklevel=2)
     return columns
 
 
 def _unless_doubtful(sheet: Sheet, rules: Rules, columns: Reading) -> Reading:
     """Refuses columns that have gaps in them, or a last line that may not be the cells."""
-    if isinstance(columns, InputError) or evidence.is_marked_as_columns(sheet, rules):
+    if isinstance(columns, InputError) or _is_marked_as_columns(sheet, rules):
         return columns
     for line in sheet.card_lines:
         if " " in "".join("x" if slot else " " for slot in line.slots).strip():
             return _ambiguity(sheet)
-    if arrange.has_lines_for_cells(sheet, rules) and not fresh_order(columns):
+    if layouts.has_lines_for_cells(sheet, rules) and not fresh_order(columns):
         # The first line might be the cells instead, with some aces at home.
-        others = sum(rank_of(entry.card) > 1 for entry in sheet.card_lines[0].entries)
-        if others <= rules.cells or not evidence.could_arise(columns):
+        others = sum(rank_of(token.card) > 1 for token in sheet.card_lines[0].tokens)
+        if others <= rules.cells or not _could_arise(columns):
             return _ambiguity(sheet)
     return columns
 
 
 def _unless_packed(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
-    if isinstance(rows, InputError) or evidence.keeps_gaps(sheet, rules, rows):
+    if isinstance(rows, InputError) or _keeps_gaps(sheet, rules, rows):
         return rows
-    return InputError(
-        f"{sheet.card_lines[-1].place}: these lines look like rows, but show no gaps; mark any "
-        "gaps with '-', or give --board-format rows if there are none"
+    return sheet.card_lines[-1].place.error(
+        "these lines look like rows, but show no gaps; mark any gaps with '-'",
+        Remedy("board_format", ("rows",), "if there are none"),
     )
 
 
 def _as_rows(sheet: Sheet, rules: Rules) -> Reading:
-    """With a top row of cells and foundations, or without."""
-    plain = attempt(arrange.as_rows, sheet, rules)
+    """Returns the reading as rows, with a top row of cells and foundations or without."""
+    plain = attempt(layouts.as_rows, sheet, rules)
     is_deal = isinstance(plain, Board) and fresh_order(plain)
-    if is_deal or not arrange.may_have_top_row(sheet, rules):
+    if is_deal or not layouts.may_have_top_row(sheet, rules):
         return plain
-    topped = attempt(arrange.under_top_row, sheet, rules)
+    topped = attempt(layouts.under_top_row, sheet, rules)
     place = sheet.card_lines[0].place
     if isinstance(topped, InputError):
-        if isinstance(plain, Board) or not arrange.shows_top_row(sheet, rules):
+        if isinstance(plain, Board) or not layouts.shows_top_row(sheet, rules):
             return plain
-        return InputError(f"{topped} ({place} was taken for the cells and then the foundations)")
-    boards = (
-        [topped]
-        if isinstance(plain, InputError)
-        else [*filter(evidence.could_arise, (plain, topped))]
-    )
+        reason = f"with its first row as the cells and then the foundations, {topped.reason}"
+        return InputError(reason, *topped.remedies, line=topped.line or place.line)
+    boards = [topped] if isinstance(plain, InputError) else [*filter(_could_arise, (plain, topped))]
     if len(boards) == 1 and not (boards[0] is topped and _has_doubtful_ace(sheet, topped)):
         return boards[0]
-    return InputError(
-        f"{place}: unclear which of these cards are in cells or home; write those on lines that "
-        "start 'Freecells:' and 'Foundations:', and give --board-format rows"
+    return place.error(
+        "unclear which of these cards are in cells or home; write those on lines that start "
+        "'Freecells:' and 'Foundations:'",
+        IF_ROWS,
     )
 
 
 def _has_doubtful_ace(sheet: Sheet, board: Board) -> bool:
-    """An ace in a cell may be home, if the foundations are on the left or the gaps were closed."""
+    """Whether an ace in a cell may be home, with the foundations on the left or the gaps closed."""
     has_ace = any(card is not None and rank_of(card) == 1 for card in board.cells)
     is_packed = (
         None not in board.cells
-        and len(sheet.card_lines[0].words) < len(board.cells) + arrange.FOUNDATIONS
+        and len(sheet.card_lines[0].words) < len(board.cells) + layouts.FOUNDATIONS
     )
     return has_ace and (is_packed or not any(board.foundations))
+
+
+def _has_lone_colon(sheet: Sheet) -> bool:
+    return any(line.label and not line.words for line in sheet.lines)
+
+
+def _is_marked_as_columns(sheet: Sheet, rules: Rules) -> bool:
+    labels = [line.label for line in sheet.lines if not line.is_blank]
+    if _has_lone_colon(sheet) or (len(labels) == rules.columns and all(labels)):
+        return True
+    # Blank lines stand for the empty columns, unless the text is merely double-spaced.
+    pattern = "".join(" " if line.is_blank else "x" for line in sheet.lines)
+    has_inner_blank = " " in pattern.strip() and not ("x " * rules.columns).startswith(pattern)
+    is_complete = len(pattern) == rules.columns and sheet.has_header
+    return is_complete and (sheet.is_pysol or has_inner_blank)
+
+
+def _is_marked_as_rows(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
+    if sheet.ruler:
+        return True
+    if any(None in line.slots and len(line.slots) == rules.columns for line in sheet.lines):
+        return True
+    rows = _rows(sheet, rules)
+    if not isinstance(reading, Board):
+        return bool(grid.first_blank_gap(rows))
+    has_gap_on_top = layouts.shows_top_row(sheet, rules) and bool(grid.first_blank_gap(rows[:1]))
+    return has_gap_on_top or any(len(a) < len(b) for a, b in pairwise(reading.columns))
+
+
+def _keeps_gaps(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
+    """Whether the rows show their gaps. Short rows packed to the left may have lost them."""
+    return (
+        _is_marked_as_rows(sheet, rules, reading)
+        or grid.are_padded(_rows(sheet, rules))
+        or (isinstance(reading, Board) and bool(fresh_order(reading)))
+    )
+
+
+def _has_hole(rows: Reading) -> bool:
+    """Whether some row has a gap between two of its cards, as no column can."""
+    depths = [*map(len, rows.columns)] if isinstance(rows, Board) else []
+    return any(
+        depths[i] < min(max(depths[:i]), max(depths[i + 1 :])) for i in range(1, len(depths) - 1)
+    )
+
+
+def _rows(sheet: Sheet, rules: Rules) -> list[grid.Row]:
+    return layouts.rows_of(sheet, rules, with_top_row=layouts.shows_top_row(sheet, rules))
+
+
+def _could_arise(board: Board) -> bool:
+    """Whether each card that lies deeper than the deal reaches is on a parent."""
+    depth = _dealt_depth(board.rules, len(board.stock))
+    pairs = (pair for column in board.columns for pair in pairwise(column[depth - 1 :]))
+    return all(_has_parent(board.rules, card, [below]) for below, card in pairs)
+
+
+def _is_as_likely(board: Board, rival: Reading) -> bool:
+    """Whether about as many cards lie on parents as in the rival. Play puts them there."""
+    lead = _built_cards(rival) - _built_cards(board) if isinstance(rival, Board) else 0
+    return _could_arise(board) and lead < _TELLING_LEAD
+
+
+def _built_cards(board: Board) -> int:
+    pairs = (pair for column in board.columns for pair in pairwise(column))
+    return sum(_has_parent(board.rules, card, [below]) for below, card in pairs)
+
+
+def _rows_could_arise(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
+    if isinstance(reading, Board) and _keeps_gaps(sheet, rules, reading):
+        return _could_arise(reading)
+    # Wherever the gaps are, each card needs a parent somewhere in the row above.
+    lines = sheet.card_lines[layouts.shows_top_row(sheet, rules) :]
+    depth = _dealt_depth(rules, len(sheet.stock or ()))
+    deep = [cards_of(line.tokens) for line in lines[depth - 1 :]]
+    return all(_has_parent(rules, card, above) for above, row in pairwise(deep) for card in row)
+
+
+def _has_parent(rules: Rules, card: Card, others: Sequence[Card]) -> bool:
+    return any(BOARD_TEXTS[rules.family].builds_on(rules, card, other) for other in others)
+
+
+def _dealt_depth(rules: Rules, stock: int) -> int:
+    # A deal needs the game's own cells, though a position may do with fewer.
+    fresh = deal_board(replace(rules, cells=GAMES[rules.game].cells), DealNumber(1))
+    if stock < len(fresh.stock):
+        # A row from the stock lands on whatever is there.
+        return len(fresh.cards_in_play())
+    return max(map(len, fresh.columns))

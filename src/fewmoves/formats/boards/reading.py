@@ -1,34 +1,50 @@
 """A board from text in any format, or from its deal number."""
 
 import re
+import warnings
 from collections.abc import Collection
+from dataclasses import replace
+from itertools import islice, pairwise
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.deals import deal_board
-from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.cards.deals import deal_board, identify
+from fewmoves.cards.errors import InputError, InputWarning, Remedy, quote
+from fewmoves.cards.rules import GAMES, Rules, check_choice, make_rules
 from fewmoves.choices import READ_FORMATS
-from fewmoves.formats.boards.arrange import wrong_width
-from fewmoves.formats.boards.deck_line import is_deck_line, read_deck_line
 from fewmoves.formats.boards.games import BOARD_TEXTS
-from fewmoves.formats.boards.json_board import scan_json
+from fewmoves.formats.boards.json_board import JSON_START, scan_json
+from fewmoves.formats.boards.layouts import FOUNDATIONS, wrong_width
 from fewmoves.formats.boards.orientation import read_lines
-from fewmoves.formats.boards.scanning import scan
-from fewmoves.formats.boards.sheet import Sheet
-from fewmoves.formats.boards.small_decks import fitted_rules
+from fewmoves.formats.boards.scanning import COLUMN_WORD, scan
+from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MAX_BOARD_BYTES, check_size, clean, find_json
+from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean
+
+SIZES = ("cells", "ranks", "columns")
 
 _PDDL = re.compile(r"\(\s{0,99}define\s{0,99}\(", re.IGNORECASE)
-SIZES = ("cells", "ranks", "columns")
+_MAX_COLUMNS = max(rules.columns for rules in GAMES.values())
 
 
 def board_from_text(
-    text: str, rules: Rules, board_format: str = "golf", given: Collection[str] = SIZES
+    text: str,
+    rules: Rules,
+    board_format: str = "golf",
+    given: Collection[str] = SIZES,
+    *,
+    first_line: int = 1,
 ) -> Board:
-    """By default the text is a deal's key: its number, or its cards in dealing order.
+    """Reads a board.
 
-    The text may set those of the rules' sizes that were not `given`.
+    Args:
+        text: A deal's number, or a board in any format.
+        rules: The game, and the sizes that hold unless the text sets them.
+        board_format: One of READ_FORMATS. The default suits a deal's key.
+        given: The sizes that the user chose, which the text may not change.
+        first_line: The number of the text's first line in its file.
+
+    Raises:
+        InputError: Some part of the text is not understood, or it could be either of two boards.
     """
     layout = READ_FORMATS[check_choice("board format", board_format, tuple(READ_FORMATS))]
     check_size(len(text), MAX_BOARD_BYTES)
@@ -37,29 +53,123 @@ def board_from_text(
         raise InputError("the board is empty")
     if deal := find_deal(rules, text):
         return deal_board(rules, deal)
-    if board_format == "pddl" or (board_format == "auto" and _PDDL.search(text)):
+    if board_format == "pddl" or (layout == "auto" and _PDDL.search(text)):
         from fewmoves.formats.pddl.reading import read_task
 
         return read_task(text, rules, given)
-    record = find_json(text)
-    sheet = scan_json(record or text) if record or text.lstrip().startswith("{") else scan(text)
-    if board_format != "auto" and sheet.is_json != (board_format == "solvitaire"):
+    if start := JSON_START.search(text):
+        sheet = scan_json(Passage(text, first_line), start.end())
+    else:
+        sheet = scan(text, first_line, None if layout == "deck" else rules.columns)
+    if layout != "auto" and sheet.is_json != (board_format == "solvitaire"):
         raise InputError(f"this is not a board in the {board_format} format")
     _match_rules(sheet, rules, "cells" in given)
-    rules = fitted_rules(sheet, rules, layout, given)
+    rules = _fitted_rules(sheet, rules, layout, given)
     if sheet.is_json:
         if len(sheet.columns) != rules.columns:
             raise wrong_width(len(sheet.columns), rules)
         return BOARD_TEXTS[rules.family].read(rules, sheet)
-    if layout == "deck" or (layout != "rows" and is_deck_line(sheet, rules)):
-        return read_deck_line(sheet, rules, layout)
+    if _is_deck(sheet, rules, layout):
+        return _read_deck(sheet, rules, board_format)
     return read_lines(sheet, rules, layout)
 
 
 def _match_rules(sheet: Sheet, rules: Rules, cells_given: bool) -> None:
+    """Refuses a board that names other rules. The user may choose to play it with other cells."""
     if sheet.game not in (None, rules.game):
-        raise InputError(f"this board is for {quote(str(sheet.game))}; give --game")
+        raise InputError(f"this board is for {quote(str(sheet.game))}", Remedy("game"))
     if not cells_given and sheet.cell_count not in (None, rules.cells):
-        raise InputError(f"this board has {sheet.cell_count} cells; give --cells")
+        raise InputError(f"this board has {sheet.cell_count} cells", Remedy("cells"))
     while cells_given and sheet.cells and len(sheet.cells) > rules.cells and not sheet.cells[-1]:
         sheet.cells.pop()
+
+
+def _is_deck(sheet: Sheet, rules: Rules, layout: str) -> bool:
+    """Whether the cards are one list: all on one line, or a card to a line."""
+    if layout in ("deck", "rows") or sheet.is_json:
+        return layout == "deck"
+    if sheet.has_header or sheet.stock is not None or rules.columns == 1:
+        return False
+    lines = [line for line in sheet.lines if not line.is_blank]
+    if len(lines) == 1:
+        # With every column empty, a screen's top row is all that is left.
+        return not len(lines[0].tokens) <= rules.cells + FOUNDATIONS < 4 * rules.ranks
+    if len(lines) > _MAX_COLUMNS:
+        return all(len(line.tokens) <= 1 for line in lines)
+    # Cards too few to fill a row are the same board as a list and as columns.
+    return len(lines) == 4 * rules.ranks < rules.columns and all(
+        len(line.words) == 1 and not line.label for line in lines
+    )
+
+
+def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
+    """Reads one list of cards in dealing order, unless as joined columns it is a Microsoft deal."""
+    if sheet.has_header or sheet.stock:
+        raise InputError("a deck in dealing order has no cells, foundations or stock")
+    order = [token for line in sheet.lines for token in line.tokens]
+    dealt = BOARD_TEXTS[rules.family].read_deck(rules, order)
+    if board_format == "golf" or any("deck" in line.label for line in sheet.lines):
+        return dealt
+    cards = (card for card in cards_of(order) if card != dealt.hole)
+    joined = replace(dealt, columns=tuple(tuple(islice(cards, len(c))) for c in dealt.columns))
+    if READ_FORMATS[board_format] == "columns":
+        return joined
+    if name := identify(joined).name:
+        reason = f"the cards were read column after column, which makes {name}"
+        remedy = Remedy("board_format", ("golf",), "for dealing order")
+        warnings.warn(InputWarning(reason, remedy), stacklevel=2)
+        return joined
+    is_doubtful = rules.family == "freecell" and joined != dealt and not identify(dealt).name
+    if board_format == "auto" and is_doubtful:
+        remedy = Remedy("board_format", ("columns",), "if they are listed column after column")
+        warnings.warn(InputWarning("the cards were read in dealing order", remedy), stacklevel=2)
+    return dealt
+
+
+def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str]) -> Rules:
+    """Returns the rules of a sheet that plainly holds a smaller deck.
+
+    Only what was not `given` is worked out, and a whole deck keeps its game's columns.
+    """
+    if "ranks" not in given:
+        piles = [*sheet.columns, *(line.tokens for line in sheet.lines), sheet.stock or []]
+        tokens = [*(token for pile in piles for token in pile), *filter(None, sheet.cells or [])]
+        ranks = BOARD_TEXTS[rules.family].ranks(sheet, [*cards_of(tokens)]) or rules.ranks
+        rules = make_rules(**{**rules.parameters(), "ranks": ranks})
+    is_ours = sheet.game and (sheet.is_json or sheet.ruler)
+    if "columns" in given or (rules.ranks == 13 and not is_ours) or _is_deck(sheet, rules, layout):
+        return rules
+    columns = _count_columns(sheet, layout, rules.columns)
+    if columns is None and "ranks" not in given:
+        reason = (
+            f"this is a deck of {rules.ranks} ranks, but how many columns it lies in is unclear"
+        )
+        raise InputError(reason, Remedy("columns", condition="unless each starts with ':'"))
+    return make_rules(**{**rules.parameters(), "columns": columns or rules.columns})
+
+
+def _count_columns(sheet: Sheet, layout: str, usual: int) -> int | None:
+    """Returns how many columns a smaller deck lies in; None if the text leaves that open."""
+    if sheet.is_json:
+        return len(sheet.columns)
+    if sheet.ruler:
+        return len(sheet.ruler.words)
+    lines = [line for line in sheet.lines if not line.is_blank]
+    lengths = [len(line.tokens) for line in lines]
+    if lines and all(COLUMN_WORD.search(line.label) for line in lines):
+        return len(lines)
+    is_rows = layout == "rows" or any("row" in line.label for line in lines)
+    if is_rows or any(None in line.slots for line in lines):
+        return max((len(line.words) for line in lines), default=None)
+    if lines and all(line.label for line in lines):
+        return len(lines)
+    # Without labels an empty column leaves no trace, so only the shape of a deal tells.
+    if not lines or any(sheet.cells or ()) or any((sheet.heights or {}).values()):
+        return None
+    is_tapering = all(above >= below for above, below in pairwise(lengths))
+    fits_columns = is_tapering and lengths[0] - lengths[-1] <= 1
+    fits_rows = layout == "auto" and is_tapering and len(set(lengths[:-1])) <= 1
+    if fits_columns and fits_rows:
+        # Where it is a deal both ways, the game's own number of columns decides.
+        return usual if usual in (len(lines), lengths[0]) else None
+    return len(lines) if fits_columns else lengths[0] if fits_rows else None

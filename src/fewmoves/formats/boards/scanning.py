@@ -1,64 +1,198 @@
-"""Sorts a board's lines into headers, remarks and lines of cards."""
+"""Sorts a board's lines into headers, titles and lines of cards, and refuses any other."""
 
+import itertools
 import re
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, pairwise
 
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.formats.boards.headers import Headers
-from fewmoves.formats.boards.sheet import Line, Sheet, Word
-from fewmoves.formats.boards.tokens import MAX_WORDS, WORD, is_remark, scan_words, words_in
+from fewmoves.formats import remarks
+from fewmoves.formats.boards.headers import HEADER, Headers
+from fewmoves.formats.boards.sheet import Line, Place, Sheet, Word
+from fewmoves.formats.boards.tokens import GAP, MAX_WORDS, WORD, card_names_in, scan_words, words_in
 from fewmoves.formats.card_names import Spelling, find_card, spelling_of
+from fewmoves.formats.text import Passage, TextLine
 
 MAX_LINES = 1000
 
-_LABEL = re.compile(
-    r"""[\s"',;]*+(?:playing deck|(?:col(?:umn)?|row|pile)?\s*+\d{0,2})\s*+[:)]""", re.I
+COLUMN_WORD = re.compile("col|pile|cascade|tableau|stack", re.I)
+LABEL = re.compile(
+    r"""[\s"',;]*+(?:playing deck|(?:col(?:umn)?|row|pile|cascade|tableau|stack)?"""
+    r"""\s*+#?(?P<number>\d{1,2})?)["']?\s*+(?:[:)]|(?<=\d)\.)""",
+    re.I,
 )
 _LONE_COLON = re.compile(r"(?<=\s)(?=:(?:\s|$))")
+_NESTED_LIST = re.compile(r"^[ \t]*+\[\s*+\[(?s:.*)\]", re.MULTILINE)
+_INNER_LIST = re.compile(r"\[([^\[\]]*+)\]")
+# What may part the columns of a board on one line, the strongest first.
+_COLUMN_SEPARATORS = [*map(re.compile, (":", "/", r"\|", ";", r"[\])][\s,]*+[\[(]", ",", "\t"))]
+_CARD_WORD = re.compile(r"""[^\s,;:/|"'\[\]()>]+""")
+_WIDE_SPACE = re.compile("  +")
+_RULE = re.compile(r"[-=_\s|:+]*+")
 # Some screens show an empty cell as its letter, and an empty foundation as its suit.
 _EMPTY_PLACE = re.compile("[a-h♣♦♥♠]")
 # fc-solve's ruler.
 _OVER_COLUMNS = re.compile(r" ?--(?:  --)++\s*+")
 
 
-def scan(text: str) -> Sheet:
-    lines = text.removesuffix("\n").split("\n")
-    if len(lines) > MAX_LINES:
-        raise InputError(f"a board has at most {MAX_LINES} lines, and this has {len(lines)}")
-    scanner = _Scanner(spelling_of(text))
-    for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
-        for part in _unjoined(line, f"line {number}"):
-            scanner.take(part, f"line {number}", following)
+def scan(text: str, first_line: int, columns: int | None) -> Sheet:
+    """Returns what a board's text holds.
+
+    Args:
+        text: The board.
+        first_line: The number of its first line in its file.
+        columns: How many the game has; None to take all the cards on a line as one list.
+    """
+    if (count := text.removesuffix("\n").count("\n") + 1) > MAX_LINES:
+        raise InputError(f"a board has at most {MAX_LINES} lines, and this has {count}")
+    lines = [
+        TextLine(number, _without_closing_comment(line))
+        for number, line in _unnested(text.removesuffix("\n"), first_line)
+        if not (remarks.is_comment(line) and remarks.without_comment(line) != line)
+    ]
+    spelling = spelling_of("\n".join(_without_heights(line.text) for line in lines))
+    scanner = _Scanner(spelling)
+    parts = _unjoined(lines, spelling, columns)
+    for (number, line), (_, following) in pairwise([*parts, TextLine(0, "")]):
+        scanner.take(line, Place(number if count > 1 else None), following)
     sheet = scanner.sheet
     if not sheet.has_header and not sheet.card_lines:
-        first = next(line for line in lines if line.strip())
-        raise InputError(f"no cards found; the text starts with {quote(first.strip())}")
+        first = text.strip().partition("\n")[0]
+        raise InputError(f"no cards found; the text starts with {quote(first)}")
+    _sort_by_label(sheet)
     return sheet
 
 
-def _unjoined(line: str, place: str) -> list[str]:
-    """Lines that were joined by slashes, or that lost their ends but kept their colons."""
-    parts = _LONE_COLON.split(line, MAX_WORDS)
-    if len(parts) < 5 or is_remark(line):
-        parts = line.split(" / ", MAX_WORDS)
-    if len(parts) > MAX_WORDS:
-        raise InputError(f"{place}: too many columns on one line")
+def _without_closing_comment(line: str) -> str:
+    """Cuts a comment from the end of a line. In a title or a label, `#` may mark a number."""
+    label = LABEL.match(line)
+    if "#" in line and ((label and "#" in label[0]) or remarks.is_title(line.partition("#")[0])):
+        return line if label or remarks.is_title(line) else line.partition("#")[0]
+    return remarks.without_comment(line)
+
+
+def _without_heights(line: str) -> str:
+    """Leaves out a line of foundations, where `H0` would be an empty one and not a card."""
+    header = HEADER.match(line)
+    return "" if header and header[1].lower().startswith(("found", "ho")) else line
+
+
+def _unnested(text: str, first_line: int) -> Iterator[TextLine]:
+    """Yields the lines, with each inner list of a list of lists as a line behind a colon."""
+    nested = _NESTED_LIST.search(text)
+    if nested is None:
+        yield from map(TextLine, itertools.count(first_line), text.split("\n"))
+        return
+    yield from map(TextLine, itertools.count(first_line), text[: nested.start()].splitlines())
+    whole = Passage(text, first_line).part(nested.start(), nested.end())
+    if re.sub(r"[\s,]", "", _INNER_LIST.sub("", whole.text)) != "[]":
+        raise InputError(
+            "expected one list, with a list of cards for each column", line=whole.first_line
+        )
+    for inner, number in islice(whole.matches(_INNER_LIST), MAX_LINES):
+        yield TextLine(
+            number, ": " + re.sub(r"\b(?:null|None)\b|\"\"|''", "-", " ".join(inner[1].split()))
+        )
+    below = text[nested.end() :].lstrip(",;").strip("\n").splitlines()
+    yield from map(TextLine, itertools.count(whole.first_line + whole.text.count("\n") + 1), below)
+
+
+def _unjoined(lines: list[TextLine], spelling: Spelling, columns: int | None) -> list[TextLine]:
+    """Splits any line that holds several columns."""
+
+    def count_cards(text: str) -> int:
+        return sum(
+            len(card_names_in(word[0], spelling)) for word in _CARD_WORD.finditer(text[:2000])
+        )
+
+    parts: list[TextLine] = []
+    with_cards = [line for line in lines if not HEADER.match(line.text) and count_cards(line.text)]
+    for line in lines:
+        # Lines that lost their ends but kept their colons, or that were joined by slashes.
+        pieces = _LONE_COLON.split(line.text, MAX_WORDS)
+        if len(pieces) < 5:
+            pieces = line.text.split(" / ", MAX_WORDS)
+        if remarks.is_title(line.text):
+            pieces = [line.text]
+        elif len(pieces) == 1 and columns and with_cards == [line]:
+            pieces = _columns_of_line(line.text, columns, count_cards)
+        if len(pieces) > MAX_WORDS or len(parts) > MAX_LINES:
+            raise InputError("too many columns", line=line.number)
+        parts += [TextLine(line.number, piece) for piece in pieces]
     return parts
 
 
+def _columns_of_line(text: str, columns: int, count_cards: Callable[[str], int]) -> list[str]:
+    """Splits the only line of cards where a separator parts it into groups of cards."""
+    label = LABEL.match(text)
+    if label and "deck" in label[0].lower():
+        return [text]
+    for separator in [*_COLUMN_SEPARATORS, _WIDE_SPACE]:
+        start = label.end() if label and separator.pattern == ":" else 0
+        pieces = separator.split(text[start:], MAX_WORDS)
+        if separator.pattern == ":" and any(re.search(r"\b\d+\s*$", piece) for piece in pieces):
+            # These colons close labels.
+            continue
+        sizes = [*map(count_cards, pieces)]
+        if sum(size > 0 for size in sizes) < 2 or max(sizes) < 2:
+            continue
+        # A separator may also close each column, or enclose them all.
+        if len(pieces) != columns and not sizes[-1]:
+            pieces = pieces[(not sizes[0]) : -1] if not words_in(pieces[-1]) else pieces
+        # Spaces may only align the cards, so they count only if they give the game's columns.
+        if separator is _WIDE_SPACE and (len(pieces) != columns or sum(sizes) <= 2 * columns):
+            continue
+        pieces = [piece.strip(" ()") for piece in pieces]
+        return [piece if LABEL.match(piece) else f": {piece}" for piece in pieces]
+    return [text]
+
+
+def _sort_by_label(sheet: Sheet) -> None:
+    """Puts lines that are numbered, as in `Column 3:`, in the order of their numbers."""
+    lines = [line for line in sheet.lines if not line.is_blank]
+    numbers = [int("".join(filter(str.isdigit, line.label)) or -1) for line in lines]
+    if max(numbers, default=-1) < 0:
+        return
+    first = 0 if 0 in numbers else 1
+    for line, number in zip(lines, numbers, strict=True):
+        if not 0 <= number - first < len(lines) or numbers.count(number) > 1:
+            raise line.place.error(
+                f"the lines must be numbered {first} to {first + len(lines) - 1}"
+            )
+    sheet.lines = [line for _, line in sorted(zip(numbers, lines, strict=True))]
+
+
+def take_titles(sheet: Sheet, lines: Iterable[TextLine]) -> None:
+    """Notes what the remarks around a board in JSON claim, and refuses any other line."""
+    for number, text in lines:
+        if not remarks.is_remark(text):
+            raise InputError(f"{quote(text)} stands outside the JSON", line=number)
+        if not remarks.is_comment(text):
+            _note_rules(sheet, text)
+
+
+def _note_rules(sheet: Sheet, title: str) -> None:
+    for subject, value, _ in remarks.claims_in(TextLine(0, title)):
+        if subject == "game":
+            sheet.game = value
+        elif subject in ("cells", "cells used"):
+            sheet.cell_count = int(value)
+
+
 class _Scanner:
+    """Puts lines on a sheet, from the top down."""
+
     def __init__(self, spelling: Spelling) -> None:
         self.sheet = Sheet()
         self._spelling = spelling
         self._headers = Headers(self.sheet, spelling)
         # That of the headers, which shows how far the whole text is indented.
         self._margin = 0
+        self._titles = 0
         self._has_lines = self._has_cards = False
 
-    def take(self, text: str, place: str, following: str) -> None:
+    def take(self, text: str, place: Place, following: str) -> None:
         sheet = self.sheet
-        if len(sheet.lines) >= MAX_LINES:
-            raise InputError(f"{place}: a board has at most {MAX_LINES} columns or rows")
         if is_named := self._headers.take_named(text, place):
             self._margin = len(text) - len(text.lstrip(" "))
         is_taken = (
@@ -66,26 +200,47 @@ class _Scanner:
             or self._headers.take_caption(text, place)
             or (not self._has_cards and self._headers.take_drawn(text, place, following))
             or self._take_ruler(text, place)
+            or (_RULE.fullmatch(text) and re.search("[-=_]{3}", text))
+            or self._take_title(text, place)
+            or self._is_solution_of_deck(text)
         )
-        line = None if is_taken else self._line(text, place)
-        if line:
+        if not is_taken:
+            line = self._line(text, place)
             sheet.lines.append(line)
             self._has_lines |= not line.is_blank
-            self._has_cards |= bool(line.entries)
+            self._has_cards |= bool(line.tokens)
         elif not self._has_lines:
             # Blank lines above a title or a header are no columns.
             sheet.lines.clear()
 
-    def _line(self, text: str, place: str) -> Line | None:
-        if label := _LABEL.match(text):
-            body = " " * label.end() + text[label.end() :]
-            return Line(
-                place, scan_words(body, place, self._spelling), body, label[0].lower(), label.end()
+    def _take_title(self, text: str, place: Place) -> bool:
+        label = LABEL.match(text)
+        # "Tableau:" is a heading, but "Cascade:" is an empty column.
+        is_heading = text.strip().lower() == "tableau:" and not self._has_lines
+        names = [word[0] for word in words_in(text) if not GAP.fullmatch(word[0])]
+        are_cards = all(card_names_in(name, self._spelling) for name in names)
+        if not is_heading and (label or are_cards or not remarks.is_title(text)):
+            return False
+        self._titles += 1
+        if self._has_cards or self._titles > remarks.MAX_TITLE_LINES:
+            raise place.error(
+                f"{quote(text.strip())} is not part of a board; start a comment with #"
             )
+        _note_rules(self.sheet, text)
+        return True
+
+    def _is_solution_of_deck(self, text: str) -> bool:
+        """Whether this is the line that a Code Golf answer prints below its `Playing Deck:`."""
+        is_below_deck = any("deck" in line.label for line in self.sheet.lines)
+        return is_below_deck and text.startswith("Solution: (")
+
+    def _line(self, text: str, place: Place) -> Line:
+        if label := LABEL.match(text):
+            body = " " * label.end() + remarks.without_comment(text[label.end() :])
+            words = scan_words(body, place, self._spelling)
+            return Line(place, words, body, label[0].lower(), label.end())
         if not self._has_lines and self._is_top_row(text):
             text = WORD.sub(lambda word: "-" if _EMPTY_PLACE.fullmatch(word[0]) else word[0], text)
-        if is_remark(text, self._spelling):
-            return None
         words = scan_words(text, place, self._spelling, is_drawing=self.sheet.removed is not None)
         return Line(place, words, text, margin=self._margin)
 
@@ -95,7 +250,7 @@ class _Scanner:
         cards = [name for name in names if find_card(name, self._spelling) is not None]
         return bool(places and cards) and len(places) + len(cards) == len(names) <= MAX_WORDS
 
-    def _take_ruler(self, text: str, place: str) -> bool:
+    def _take_ruler(self, text: str, place: Place) -> bool:
         words = words_in(text)
         is_numbered = len(words) > 1 and all(w[0] == str(n) for n, w in enumerate(words, 1))
         if not is_numbered and (self._has_cards or not _OVER_COLUMNS.fullmatch(text)):

@@ -6,30 +6,51 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fewmoves.cards.card import Card
+from fewmoves.cards.errors import InputError, Remedy
 
 
-class Entry(NamedTuple):
+class Place(NamedTuple):
+    """Where something stands in a board's text, for messages."""
+
+    # None in JSON, and in a text of one line.
+    line: int | None = None
+    # Such as "card 2".
+    detail: str = ""
+
+    def __str__(self) -> str:
+        line = f"line {self.line}" if self.line else ""
+        return ", ".join(filter(None, [line, self.detail]))
+
+    def error(self, reason: str, *remedies: Remedy) -> InputError:
+        reason = f"{self.detail}: {reason}" if self.detail else reason
+        return InputError(reason, *remedies, line=self.line)
+
+
+class Token(NamedTuple):
+    """A card, as it stands in the text."""
+
     card: Card
-    # For messages, such as "line 3, card 2".
-    place: str
+    place: Place
     is_face_down: bool = False
 
 
 # None is a gap.
-Slots = list[Entry | None]
+Slots = list[Token | None]
 
 
 class Word(NamedTuple):
     """A card, or a mark such as `--` for a gap, and the characters of its line that it covers."""
 
-    entry: Entry | None
+    token: Token | None
     start: int
     end: int
 
 
 @dataclass
 class Line:
-    place: str
+    """A line of cards, which may be a column or a row."""
+
+    place: Place
     words: list[Word]
     text: str = ""
     # What opens it, such as ":" or "row 1:".
@@ -39,11 +60,11 @@ class Line:
 
     @property
     def slots(self) -> Slots:
-        return [word.entry for word in self.words]
+        return [word.token for word in self.words]
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        return [word.entry for word in self.words if word.entry]
+    def tokens(self) -> list[Token]:
+        return [word.token for word in self.words if word.token]
 
     @property
     def is_blank(self) -> bool:
@@ -52,24 +73,26 @@ class Line:
 
 @dataclass
 class Sheet:
+    """A board's lines, and what its headers say."""
+
     # The lines that may be columns or rows.
     lines: list[Line] = field(default_factory=list)
     # Filled in once that is settled.
-    columns: list[list[Entry]] = field(default_factory=list)
+    columns: list[list[Token]] = field(default_factory=list)
     # The columns' numbers, as a drawing has them above or below its rows.
     ruler: Line | None = None
 
     cells: Slots | None = None
-    cells_place: str = ""
+    cells_place: Place = field(default_factory=Place)
     # The foundations: as heights by suit, as cards, or as Spider's count of removed runs.
     heights: dict[int, int] | None = None
-    home: list[Entry] | None = None
+    home: list[Token] | None = None
     removed: int | None = None
-    stock: list[Entry] | None = None
+    stock: list[Token] | None = None
 
     is_json: bool = False
     is_pysol: bool = False
-    # What our own JSON and drawings say of the rules.
+    # What its titles, or our own JSON and drawings, say of the rules.
     game: str | None = None
     cell_count: int | None = None
 
@@ -83,8 +106,8 @@ class Sheet:
 
     @property
     def card_lines(self) -> list[Line]:
-        return [line for line in self.lines if line.entries]
+        return [line for line in self.lines if line.tokens]
 
 
-def cards_of(entries: Iterable[Entry]) -> tuple[Card, ...]:
-    return tuple(entry.card for entry in entries)
+def cards_of(tokens: Iterable[Token]) -> tuple[Card, ...]:
+    return tuple(token.card for token in tokens)

@@ -1,17 +1,15 @@
-"""The words of one line of a board: cards, marks for gaps, or prose."""
+"""The words of one line of a board: cards, and marks for gaps."""
 
 import re
 from itertools import islice
 
-from fewmoves.cards.errors import InputError
-from fewmoves.formats.boards.sheet import Entry, Word
+from fewmoves.formats.boards.sheet import Place, Token, Word
 from fewmoves.formats.card_names import (
     GLYPHS,
     SUIT_SPELLINGS,
-    USUAL_SPELLING,
     Spelling,
     find_card,
-    parse_card,
+    not_a_card,
 )
 
 MAX_WORDS = 200
@@ -21,27 +19,15 @@ SUIT = f"[{''.join(SUIT_SPELLINGS)}]"
 WORD = re.compile(r"""[^\s,;|"'\[\]>]+""")
 GAP = re.compile(r"[-_.*]+")
 _JOINED_CARD = re.compile(rf"(?:10|[1-9ATJQK]){SUIT}|[{GLYPHS}]", re.I)
-_RULE = re.compile(r"[-=_\s|:]*+")
-
-
-def is_remark(text: str, spelling: Spelling = USUAL_SPELLING) -> bool:
-    """A title or comment. Skipping a line of cards by mistake would show as missing cards."""
-    if text.lstrip().startswith(("#", "//")):
-        return True
-    if _RULE.fullmatch(text) and re.search("[-=_]{3}", text):
-        return True
-    named = [word[0] for word in words_in(text) if not GAP.fullmatch(word[0])]
-    cards = sum(bool(_card_names(word, spelling)) for word in named)
-    return cards < 3 and 2 * cards < len(named)
 
 
 def words_in(text: str) -> list[re.Match[str]]:
-    """As many as a line may have, and one more."""
+    """Returns as many words as a line may have, and one more."""
     return list(islice(WORD.finditer(text), MAX_WORDS + 1))
 
 
-def _card_names(word: str, spelling: Spelling) -> list[str]:
-    """One name, or several that were written with nothing between them."""
+def card_names_in(word: str, spelling: Spelling) -> list[str]:
+    """Returns the word as one card's name, or as several with nothing between them, or as none."""
     name = word.lstrip("<")
     if find_card(name, spelling) is not None:
         return [name]
@@ -50,8 +36,9 @@ def _card_names(word: str, spelling: Spelling) -> list[str]:
 
 
 def scan_words(
-    text: str, place: str, spelling: Spelling, *, is_drawing: bool = False
+    text: str, place: Place, spelling: Spelling, *, is_drawing: bool = False
 ) -> list[Word]:
+    """Returns a line's cards and gaps. Any other word is an error."""
     words: list[Word] = []
     count = 0
     for word in words_in(text):
@@ -61,12 +48,14 @@ def scan_words(
         # Our drawing of Spider has its face-down cards in lower case.
         is_face_down = "<" in word[0] or (is_drawing and word[0].islower())
         start = word.start() + ("<" in word[0])
-        for name in _card_names(word[0], spelling) or [word[0]]:
+        for name in card_names_in(word[0], spelling) or [word[0]]:
             count += 1
-            where = f"{place}, card {count}"
-            entry = Entry(parse_card(name, where, spelling), where, is_face_down)
-            words.append(Word(entry, start, start + len(name)))
+            card, where = find_card(name, spelling), Place(place.line, f"card {count}")
+            if card is None:
+                raise where.error(not_a_card(name))
+            token = Token(card, where, is_face_down)
+            words.append(Word(token, start, start + len(name)))
             start += len(name)
     if len(words) > MAX_WORDS:
-        raise InputError(f"{place}: too many cards on one line")
+        raise place.error("too many cards on one line")
     return words

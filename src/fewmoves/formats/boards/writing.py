@@ -15,6 +15,7 @@ from fewmoves.formats.boards.games import BOARD_TEXTS
 
 
 def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
+    """Returns the board in one of WRITE_FORMATS, which reads back as the same board."""
     check_choice("board format", board_format, WRITE_FORMATS)
     if board_format.startswith("pddl"):
         from fewmoves.formats.pddl.writing import domain_text, task_text
@@ -38,6 +39,7 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
     if board_format == "rows":
         lines = [" ".join(row) for row in zip_longest(*columns, fillvalue="--")]
         is_plainly_a_deal = fresh_order(board) and len(lines) != len(columns)
+        is_plainly_a_deal = is_plainly_a_deal and "columns" not in board.rules.departures()
         if is_plainly_a_deal and board.rules.game in ("freecell", "bakers"):
             header, lines = [], [line.rstrip(" -") for line in lines]
         elif lines and "--" not in lines[-1] and not is_plainly_a_deal:
@@ -45,9 +47,8 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
             lines.append(" ".join(["--"] * len(columns)))
     elif board_format == "pysol" and board.rules.family == "freecell":
         started = [item for item in header[0].split()[1:] if not item.endswith("-0")]
-        header = [" ".join(["Founds:", *started])] * bool(started) + [
-            header[1].replace("Freecells:", "FC:")
-        ]
+        founds = [" ".join(["Founds:", *started])] if started else []
+        header = [*founds, header[1].replace("Freecells:", "FC:")]
         lines = [" ".join(column) for column in columns]
     else:
         # black-hole-solve takes no colons.

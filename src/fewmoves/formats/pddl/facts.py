@@ -5,30 +5,50 @@ from itertools import pairwise
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, rank_of
-from fewmoves.formats.pddl.names import card_at, card_object, number, suit_name
+from fewmoves.formats.pddl.names import card_at, card_object, has_typed_numbers, number, suit_name
 
 Fact = tuple[str, ...]
 
 
 def counting_facts(board: Board) -> list[Fact]:
     rules = board.rules
-    most = max(rules.ranks, rules.cells, rules.columns)
-    return [("successor", number(value + 1), number(value)) for value in range(most)]
+    if has_typed_numbers(board):
+        sizes = {"": rules.ranks, "cell": rules.cells, "col": rules.columns}
+    else:
+        sizes = {"": max(rules.ranks, rules.cells, rules.columns)}
+    return [
+        (f"{kind}successor", number(value + 1, kind), number(value, kind))
+        for kind, size in sizes.items()
+        for value in range(size)
+    ]
 
 
 def card_facts(board: Board) -> Iterator[list[Fact]]:
-    """For each card in play, and each that tops a foundation."""
+    """Yields the rank and suit of each card in play, and of each that tops a foundation."""
+    has_suit = "hassuit" if has_typed_numbers(board) else "suit"
     for suit, height in enumerate(board.foundations):
         for rank in range(height, board.rules.ranks + 1):
             name = card_at(rank, suit)
-            yield [("value", name, number(rank)), ("suit", name, suit_name(suit))]
+            yield [("value", name, number(rank)), (has_suit, name, suit_name(suit))]
 
 
 def rule_facts(board: Board, card: Card) -> list[Fact]:
+    """Returns where the card may be put."""
     rules, name = board.rules, card_object(card)
     parents = [other for other in sorted(board.cards_in_play()) if rules.builds_on(card, other)]
+    if not may_be_stacked(board, card):
+        parents = []
     facts: list[Fact] = [("canstack", name, card_object(parent)) for parent in parents]
-    return facts + [("king", name)] * (rules.kings_only and rank_of(card) == rules.ranks)
+    is_king = rules.kings_only and rank_of(card) == rules.ranks
+    return [*facts, ("king", name)] if is_king else facts
+
+
+def may_be_stacked(board: Board, card: Card) -> bool:
+    """Whether the board's task lets the card go on another. The generator's let no ace.
+
+    No shortest plan is lost by that: the ace could go home instead, and is no card's parent.
+    """
+    return rank_of(card) > 1 or not has_typed_numbers(board)
 
 
 def column_facts(column: tuple[Card, ...]) -> list[Fact]:
@@ -46,7 +66,9 @@ def empty_columns(board: Board) -> int:
 
 
 def space_facts(board: Board) -> list[Fact]:
-    return [("cellspace", number(free_cells(board))), ("colspace", number(empty_columns(board)))]
+    counts = {"cell": free_cells(board), "col": empty_columns(board)}
+    is_typed = has_typed_numbers(board)
+    return [(f"{kind}space", number(n, kind if is_typed else "")) for kind, n in counts.items()]
 
 
 def home_facts(heights: tuple[int, ...]) -> list[Fact]:

@@ -1,6 +1,7 @@
 """The names of a task's objects. Ours are those of the competition of 2000: `ca`, `h10`, `n4`.
 
-A suit's foundation starts with a card of rank 0, such as `h0`.
+A suit's foundation starts with a card of rank 0, such as `h0`. The tasks of the FreeCell
+generator have typed numbers: they count free cells as `celln2`, and empty columns as `coln2`.
 """
 
 import re
@@ -14,7 +15,7 @@ _RANK_SPELLINGS = {name: rank for rank, name in enumerate(_RANKS)} | {
     "t": 10,
 }
 _OBJECT = re.compile(
-    r"(c(?:lubs?)?|d(?:iamonds?)?|h(?:earts?)?|s(?:pades?)?|n)[-_]?(\d\d?|[atjqk])?"
+    r"(c(?:lubs?)?|d(?:iamonds?)?|h(?:earts?)?|s(?:pades?)?|(?:cell|col)?n)[-_]?(\d\d?|[atjqk])?"
 )
 
 
@@ -33,22 +34,28 @@ def card_object(card: Card) -> str:
 CARDS = {card_object(card): card for card in range(52)}
 
 
-def number(value: int) -> str:
-    return f"n{value}"
+def number(value: int, kind: str = "") -> str:
+    """Returns a number's name. `kind` is "cell" or "col" for a typed number."""
+    return f"{kind}n{value}"
+
+
+def has_typed_numbers(board: Board) -> bool:
+    """Whether the board came from a task in the generator's form."""
+    return any(ours == number(0, "cell") for ours, _ in board.pddl_names)
 
 
 def our_name(name: str) -> str | None:
-    """For another task's name, such as `cluba`, if it says what it stands for."""
+    """Returns our name for another task's, such as `cluba`, if it says what it stands for."""
     match = _OBJECT.fullmatch(name)
     if not match:
         return None
     letter, rank = match[1][0], _RANK_SPELLINGS.get(match[2])
-    if letter == "n":
+    if match[1].endswith("n"):
         return name if match[2] else None
     return None if match[2] and rank is None else letter + ("" if rank is None else _RANKS[rank])
 
 
 def spelt(board: Board, words: tuple[str, ...]) -> str:
-    """A fact or an action, in the names of the task that the board came from."""
+    """Returns a fact or an action, in the names of the task that the board came from."""
     theirs = dict(board.pddl_names)
     return "(" + " ".join([words[0], *(theirs.get(word, word) for word in words[1:])]) + ")"

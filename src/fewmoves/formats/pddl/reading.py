@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, make_card
-from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.errors import InputError, Remedy, quote
 from fewmoves.cards.moves import CELL_NAMES
 from fewmoves.cards.rules import GAMES, Rules, make_rules
 from fewmoves.formats.pddl import facts
@@ -16,16 +16,16 @@ from fewmoves.formats.pddl.syntax import Form, read_forms
 from fewmoves.formats.pddl.writing import require_pddl
 
 _PLACE_COMMENT = re.compile(r"; (?:column (\d\d?)|cell ([a-l]))$")
-_FIXED = ("successor", "value", "suit", "canstack")
+_FIXED = ("successor", "cellsuccessor", "colsuccessor", "value", "suit", "hassuit", "canstack")
 # Each predicate, and how many objects it takes.
 _PREDICATES = {
-    **dict.fromkeys(("successor", "value", "suit", "canstack", "on"), 2),
+    **dict.fromkeys((*_FIXED, "on"), 2),
     **dict.fromkeys(("king", "bottomcol", "clear", "incell", "home", "cellspace", "colspace"), 1),
 }
 
 
 def read_task(text: str, rules: Rules, given: Collection[str]) -> Board:
-    """The task sets the deck, the cells and the columns. Those that were `given` must agree."""
+    """Returns a task's board. It sets the deck, cells and columns; those `given` must agree."""
     require_pddl(rules)
     sections = _sections(text)
     stated, goal = _facts(sections[":init"].parts), _facts(_conjuncts(sections[":goal"]))
@@ -35,20 +35,23 @@ def read_task(text: str, rules: Rules, given: Collection[str]) -> Board:
     for name in given:
         if (found := getattr(board.rules, name)) != getattr(rules, name):
             raise InputError(f"the task has {found} {name}, and not {getattr(rules, name)}")
-    theirs = {name: other for other, name in ours.items() if name != other}
-    board = replace(board, pddl_names=tuple(theirs.items()))
+    board = replace(board, pddl_names=tuple((name, theirs) for theirs, name in ours.items()))
     task.require_facts_of(board)
     if {_renamed(fact, ours) for fact in goal} != set(facts.home_facts((board.rules.ranks,) * 4)):
         raise _not_freecell(sections[":goal"].line, "the goal is not to have every card home")
     return board
 
 
-def _not_freecell(line: int, reason: str) -> InputError:
-    return InputError(f"line {line}: {reason}, so the task is not FreeCell")
+def _not_freecell(line: int | None, reason: str, *remedies: Remedy) -> InputError:
+    return InputError(f"{reason}, so the task is not FreeCell", *remedies, line=line)
 
 
 def _sections(text: str) -> dict[str, Form]:
-    defined = [form for form in read_forms(text).parts if form.head == "define"]
+    forms = read_forms(text).parts
+    defined = [form for form in forms if form.head == "define"]
+    for form in forms:
+        if form.head in _PREDICATES or form.head.startswith(":"):
+            raise InputError(f"{quote(form.head)} stands outside the task", line=form.line)
     tasks = [form for form in defined if form.parts and form.parts[0].head == "problem"]
     if len(tasks) != 1:
         raise InputError(f"this PDDL has {len(tasks)} problems; give one, and not its domain")
@@ -68,6 +71,9 @@ def _sections(text: str) -> dict[str, Form]:
     for name in (":init", ":goal"):
         if name not in sections:
             raise _not_freecell(tasks[0].line, f"there is no {name}")
+    for form in (tasks[0], sections[":init"], sections[":goal"], *sections[":goal"].parts):
+        if form.head in ("define", ":init", ":goal", "and") and form.words[1:]:
+            raise _not_freecell(form.line, f"{quote(form.words[1])} is out of place")
     return sections
 
 
@@ -76,7 +82,7 @@ def _conjuncts(goal: Form) -> list[Form]:
 
 
 def _facts(forms: list[Form]) -> dict[Fact, int]:
-    """Each with its line, in order."""
+    """Returns the facts in order, each with its line."""
     for form in forms:
         if form.parts or _PREDICATES.get(form.head) != len(form.words) - 1:
             raise _not_freecell(form.line, f"{quote(' '.join(form.words))} is no fact of ours")
@@ -88,18 +94,24 @@ def _renamed(fact: Fact, names: dict[str, str]) -> Fact:
 
 
 def _our_names(stated: dict[Fact, int]) -> dict[str, str]:
-    """The facts say what each object is. Only a suit is known by its name."""
-    following = {fact[2]: fact[1] for fact in stated if fact[0] == "successor"}
-    chain = [*following.keys() - following.values()][:1]
-    while chain and chain[-1] in following and len(chain) <= len(following):
-        chain.append(following[chain[-1]])
-    values = {name: value for value, name in enumerate(chain)}
-    suits = {fact[2]: our_name(fact[2]) for fact in stated if fact[0] == "suit"}
+    """Returns our name for each object. The facts say what it is; only a suit goes by its name."""
+    values = _count_along("successor", stated)
+    of_suits = [fact for fact in stated if fact[0] in ("suit", "hassuit")]
+    suits = {fact[2]: our_name(fact[2]) for fact in of_suits}
     known = [suit_name(suit) for suit in range(4)]
     if sorted(map(str, suits.values())) != known:
         raise InputError("the task's four suits must be named c, d, h and s, or club and so on")
-    suit_of = {fact[1]: known.index(str(suits[fact[2]])) for fact in stated if fact[0] == "suit"}
+    suit_of = {fact[1]: known.index(str(suits[fact[2]])) for fact in of_suits}
     names = {name: number(value) for name, value in values.items()}
+    if any(fact[0] == "hassuit" for fact in of_suits):
+        for kind in ("cell", "col"):
+            # With no cells, only the count of free ones names the number 0.
+            zero = {fact[1]: 0 for fact in stated if fact[0] == f"{kind}space"}
+            counts = _count_along(f"{kind}successor", stated) or zero
+            names |= {name: number(value, kind) for name, value in counts.items()}
+    ranks = max((values.get(fact[2], 0) for fact in stated if fact[0] == "value"), default=0)
+    if ranks > 13:
+        raise InputError(f"the task has {ranks} ranks, and a deck has at most 13 ranks")
     names |= {name: str(ours) for name, ours in suits.items()}
     for (predicate, *objects), line in stated.items():
         if predicate == "value":
@@ -114,8 +126,17 @@ def _our_names(stated: dict[Fact, int]) -> dict[str, str]:
     return names
 
 
+def _count_along(successor: str, stated: dict[Fact, int]) -> dict[str, int]:
+    """Returns the value of each number in the chain that this predicate makes."""
+    following = {fact[2]: fact[1] for fact in stated if fact[0] == successor}
+    chain = sorted(following.keys() - following.values())[:1]
+    while chain and chain[-1] in following and len(chain) <= len(following):
+        chain.append(following[chain[-1]])
+    return {name: value for value, name in enumerate(chain)}
+
+
 class _Task:
-    """Its facts, in our names."""
+    """A task's facts, in our names."""
 
     def __init__(self, text: str, stated: dict[Fact, int]) -> None:
         self._lines = text.split("\n")
@@ -142,6 +163,7 @@ class _Task:
         return Board(rules, columns, cells, tuple(map(min, heights)))
 
     def require_facts_of(self, board: Board) -> None:
+        """Refuses the task unless it has the board's facts, and no other that matters."""
         wanted, rules = set(facts.all_facts(board)), board.rules
         tops = enumerate(board.foundations)
         due = [make_card(r, suit) for suit, top in tops for r in range(top + 1, rules.ranks + 1)]
@@ -149,16 +171,17 @@ class _Task:
             raise InputError("the task's cards are not each in one place, so it is not FreeCell")
         # Numbers to spare take no part in a plan, and nor do cards that are home for good.
         whole = replace(board, columns=(tuple(range(52)),), cells=(), foundations=(0,) * 4)
-        whole = replace(whole, rules=replace(rules, ranks=13, columns=len(self._stated)))
+        plenty = len(self._stated)
+        whole = replace(whole, rules=replace(rules, ranks=13, cells=plenty, columns=plenty))
         harmless = {fact for fact in facts.all_facts(whole) if fact[0] in _FIXED}
         for fact, line in self._stated.items():
             if fact not in wanted and fact not in harmless:
-                raise _not_freecell(line, f"{_shown(fact)} does not fit{self._advice(board)}")
+                raise _not_freecell(line, f"{_shown(fact)} does not fit", *self._remedies(board))
         if missing := wanted - self._stated.keys():
-            lack = f"{_shown(min(missing))}{self._advice(board)}"
-            raise InputError(f"the task lacks {lack}, so it is not FreeCell")
+            raise _not_freecell(None, f"it lacks {_shown(min(missing))}", *self._remedies(board))
 
-    def _advice(self, board: Board) -> str:
+    def _remedies(self, board: Board) -> list[Remedy]:
+        """Returns the game whose rules the task states, if it is another of ours."""
         stated = {fact for fact in self._stated if fact[0] in ("canstack", "king")}
         for game, other in GAMES.items():
             kin = replace(
@@ -169,8 +192,8 @@ class _Task:
                 fact for card in cards for fact in facts.rule_facts(replace(board, rules=kin), card)
             }
             if kin != board.rules and its == stated:
-                return f" (for {game}, give --game)"
-        return ""
+                return [Remedy("game", condition=f"for {game}")]
+        return []
 
     def _about(self, predicate: str) -> list[tuple[Fact, int]]:
         return [(fact, line) for fact, line in self._stated.items() if fact[0] == predicate]
@@ -182,14 +205,14 @@ class _Task:
 
     def _count(self, predicate: str) -> int:
         counts = [fact[1] for fact, _ in self._about(predicate)]
-        if len(counts) != 1 or not re.fullmatch(r"n\d+", counts[0]):
+        if len(counts) != 1 or not re.fullmatch(r"[a-z]*n\d+", counts[0]):
             raise InputError(f"the task must state one {predicate}, with a number")
-        return int(counts[0][1:])
+        return int(counts[0].rpartition("n")[2])
 
     def _placed(
         self, piles: Sequence[tuple[int, tuple[Card, ...]]], empty: int
     ) -> tuple[tuple[Card, ...], ...]:
-        """In the order of their facts, unless our own comments say where each belongs."""
+        """Returns the piles in the order of their facts, unless our comments place them."""
         size, by_place = len(piles) + empty, {}
         for line, pile in piles:
             if place := _PLACE_COMMENT.search(self._lines[line - 1].rstrip()):

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from importlib.resources import files
 
 from fewmoves.cards.board import Board
@@ -10,7 +11,7 @@ from fewmoves.cards.moves import CELL_NAMES
 from fewmoves.cards.rules import Rules
 from fewmoves.formats.pddl import facts
 from fewmoves.formats.pddl.facts import Fact
-from fewmoves.formats.pddl.names import card_object, spelt
+from fewmoves.formats.pddl.names import card_object, has_typed_numbers, spelt
 
 
 def require_pddl(rules: Rules) -> None:
@@ -26,11 +27,16 @@ def domain_text(rules: Rules) -> str:
 
 
 def task_text(board: Board) -> str:
+    """Returns the board as a task of our domain."""
     require_pddl(board.rules)
+    if has_typed_numbers(board):
+        board = replace(board, pddl_names=())
 
     def line(group: list[Fact], comment: str = "") -> str:
-        words = [spelt(board, fact) for fact in group] + [f"; {comment}"] * bool(comment)
-        return f"    {' '.join(words)}\n" if group else ""
+        words = " ".join(spelt(board, fact) for fact in group)
+        if not group:
+            return ""
+        return f"    {words} ; {comment}\n" if comment else f"    {words}\n"
 
     held = zip(CELL_NAMES.lower(), board.cells, strict=False)
     init = [

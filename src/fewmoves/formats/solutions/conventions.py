@@ -9,11 +9,13 @@ from fewmoves.cards.card import Card, rank_of, suit_of
 from fewmoves.cards.moves import Move
 from fewmoves.cards.rules import Rules, check_choice
 from fewmoves.choices import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS
-from fewmoves.formats.solutions.written import LISTED, Written
+from fewmoves.formats.solutions.solution import LISTED, Written
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, listing
 
 
 class Convention(NamedTuple):
+    """One way to fill in what a notation leaves open."""
+
     autoplay: str = "none"
     empty_column: str = "one"
     # As in FreeCell Pro, no card goes home by itself until after the first written move.
@@ -22,7 +24,7 @@ class Convention(NamedTuple):
 
 @dataclass(frozen=True)
 class Conventions:
-    """What overrides the guesses that the notation suggests."""
+    """The user's choice of conventions. "auto" leaves one to what the notation suggests."""
 
     autoplay: str = "auto"
     empty_column: str = "auto"
@@ -32,9 +34,11 @@ class Conventions:
         check_choice("reading", self.empty_column, ("auto", *EMPTY_COLUMN_READINGS))
 
     def to_try(self, board: Board, written: Written) -> list[Convention]:
-        """The likeliest first."""
+        """Returns the conventions that the writer may have followed, the likeliest first."""
         rules = written.autoplay if self.autoplay == "auto" else [self.autoplay]
         readings = written.empty_column if self.empty_column == "auto" else [self.empty_column]
+        if tuple(rules) == ("none",):
+            return [Convention("none", reading) for reading in readings]
         ends = [column[-1] for column in board.columns if column]
         held = [card for card in board.cells if card is not None]
         return [
@@ -51,9 +55,10 @@ GUESSED = Conventions()
 
 
 def describe(tried: Sequence[Convention]) -> str:
+    """Lists the conventions in words."""
     rules = listing(dict.fromkeys(convention.autoplay for convention in tried))
     readings = listing(dict.fromkeys(EMPTY_COLUMN_PHRASES[c.empty_column] for c in tried))
-    when = ", from the deal and from the first move" * any(c.waits for c in tried)
+    when = ", from the deal and from the first move" if any(c.waits for c in tried) else ""
     return f"autoplay {rules}{when}; to an empty column, {readings}"
 
 
@@ -85,11 +90,12 @@ class Play:
 
     @property
     def is_exact_win(self) -> bool:
-        """No written move is left over."""
+        """Whether the game is won with no written move left over."""
         return self.is_won and not self.error
 
     @property
     def merit(self) -> tuple[bool, int]:
+        """Ranks plays: a win is best, and then more written moves made."""
         return self.is_won, self.done
 
     def copy(self) -> "Play":

@@ -1,79 +1,120 @@
-"""The output of fc-solve in each of its modes, and of black-hole-solve."""
+"""The output of fc-solve in each of its modes, of its dbm solver, and of black-hole-solve."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 
+from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move, place_name
 from fewmoves.cards.rules import Rules
+from fewmoves.formats.remarks import is_title
 from fewmoves.formats.solutions import short
-from fewmoves.formats.solutions.positions import Piles, piles_of, positions_in, read_position
-from fewmoves.formats.solutions.written import Written
+from fewmoves.formats.solutions.entry import Body
+from fewmoves.formats.solutions.positions import (
+    POSITION_LINE,
+    Piles,
+    piles_of,
+    positions_in,
+    read_position,
+)
+from fewmoves.formats.solutions.solution import (
+    ANY_CELL,
+    ANY_COLUMN,
+    ANYWHERE,
+    IMPLIED,
+    LISTED,
+    Written,
+)
+from fewmoves.formats.solutions.spelled_out import NamedMove, from_named_moves
 from fewmoves.formats.text import Passage, TextLine
 
-_BANNER = re.compile(r"(?:-=){3,}+-?|Solved!")
-_GAVE_UP = ("I could not solve", "Iterations count exceeded", "Unsolved!", "Intractable!")
-# Each run of the solver prints one of the two first.
-OPENING = re.compile("|".join([_BANNER.pattern, *_GAVE_UP]))
-_CLOSING = ("This game is solv", "Total number of states", "This scan generated")
+# A run of the solver may print an opening, and always prints a result.
+OPENING = r"(?:-=){11,}+-?|Solved!|Success!"
+RESULT = r"This game is solv|I could not solve|Iterations count exceeded|Unsolved!|Intractable!"
+_OPENING = re.compile(OPENING)
+_RESULT = re.compile(RESULT, re.I)
+_PHRASES = ("-=" * 11, *RESULT.lower().split("|"))
 _SENTENCE = re.compile(
     r"move (a|\d{1,2}) cards? from (stack|freecell) (\d{1,2}) "
     r"to (?:(stack|freecell) (\d{1,2})|the foundations)\.?",
     re.I,
 )
-_ANY_SENTENCE = re.compile(r"move (?:a|\d++) cards? from")
-_DIVIDER = re.compile(r"^[ \t]*+(?:=====(?:\s*+=)*+|move[ :].*)", re.I | re.MULTILINE)
+_ANY_SENTENCE = re.compile(r"move\s++(?:a|\d++)\s++cards?\s++from\s++(?:stack|freecell)")
+_CARD_MOVED = re.compile(r"Info: Card moved is \w{2,3}", re.I)
+_DIVIDER = re.compile(r"^[ \t]*+(?:==(?:\s*+=)*+|move[ :].*|\w++ \d++ -> .*)", re.I | re.MULTILINE)
+DBM_MOVE = re.compile(
+    r"^[ \t]*+(Column|Freecell) (\d{1,2}) -> (Column|Freecell|Foundation) (\d{1,2})[ \t]*+$",
+    re.MULTILINE,
+)
+_COMPLAINT = "is not a line of fc-solve's"
 
 
 def is_fc_solve(text: str) -> bool:
-    has_phrase = "-=-=-=" in text or "Solved!" in text or _mentions(text, (*_GAVE_UP, *_CLOSING))
-    return has_phrase or bool(_ANY_SENTENCE.search(text.lower()))
-
-
-def _mentions(text: str, phrases: Iterable[str]) -> bool:
-    """Many times faster than a pattern that ignores case."""
+    """Whether the text has a sentence or a phrase that only these solvers print."""
+    # Searching in lower case is many times faster than a pattern that ignores case.
     lowered = text.lower()
-    return any(phrase.lower() in lowered for phrase in phrases)
+    return any(phrase in lowered for phrase in _PHRASES) or bool(_ANY_SENTENCE.search(lowered))
 
 
-def read(output: Passage, rules: Rules) -> Written:
-    banner = _BANNER.search(output.text)
-    if not banner and _mentions(output.text, _GAVE_UP):
-        return Written("fc-solve", [], gave_up=True)
-    body = output.part(banner.end() if banner else 0)
-    if closing := re.search("|".join(_CLOSING), body.text, re.I):
-        body = body.part(0, closing.start())
-    positions = positions_in(body.split(_DIVIDER) if rules.family == "freecell" else ())
+def first_position(output: Passage, rules: Rules) -> Board | None:
+    """Returns the position from which the solver started, if it prints positions."""
+    first = next(_positions(output, rules), None)
+    return read_position(first, rules) if first else None
+
+
+def _positions(output: Passage, rules: Rules) -> Iterator[Passage]:
+    if rules.family != "freecell":
+        return iter(())
+    opening = _OPENING.search(output.text)
+    result = _RESULT.search(output.text)
+    inner = output.part(opening.end() if opening else 0, result.start() if result else None)
+    return positions_in(inner.split(_DIVIDER))
+
+
+def read(body: Body, board: Board) -> Written:
+    """Reads the moves, or infers them from the positions. Positions beside sentences go unread."""
+    rules = board.rules
+    positions = _positions(body.passage, rules)
     first = next(positions, None)
-    lines = [line for line in body.lines() if line.text[:5].lower() in ("move ", "move:")]
-    if sentences := [line for line in lines if line.text[4] == " "]:
-        spellings = [" ".join(line.text.split()) for line in sentences]
-        written = Written("fc-solve", [*map(_sentence, sentences)], spellings=spellings)
-    elif first:
-        stated = short.read_standard(short.words_of(lines), rules)
-        written = _from_positions((piles_of(p, rules) for p in chain([first], positions)), stated)
-    else:
-        words = short.words_of(body.lines())
-        readings = short.empty_column_readings(words, "one")
-        written = replace(short.read_standard(words, rules), empty_column=readings)
-    start = read_position(first, rules) if first else None
-    return replace(written, format="fc-solve", start=start)
+
+    def is_output(text: str) -> bool:
+        if first and POSITION_LINE.fullmatch(text):
+            return True
+        return bool(_CARD_MOVED.fullmatch(text) or _is_sentence(text) or short.has_moves(text))
+
+    lines = [
+        line
+        for line in body.move_lines(is_output, _COMPLAINT)
+        if not (first and POSITION_LINE.fullmatch(line.text)) and not _CARD_MOVED.match(line.text)
+    ]
+    if any(_is_sentence(line.text) for line in lines):
+        spellings = [" ".join(line.text.split()) for line in lines]
+        return Written("fc-solve", [*map(_sentence, lines)], spellings=spellings)
+    words = short.words_of(lines)
+    written = replace(short.read_standard(words, rules.cells), format="fc-solve")
+    if first:
+        return _from_positions((piles_of(p, rules) for p in chain([first], positions)), written)
+    return replace(written, empty_column=short.empty_column_readings(words, "one"))
+
+
+def _is_sentence(text: str) -> bool:
+    return text[:5].lower() in ("move ", "move\t")
 
 
 def _sentence(line: TextLine) -> Move:
     match = _SENTENCE.fullmatch(" ".join(line.text.split(maxsplit=12)))
     if not match or match[1] in ("0", "00"):
-        raise InputError(f"line {line.number}: {quote(line.text)} is not one of fc-solve's moves")
+        raise InputError(f"{quote(line.text)} is not one of fc-solve's moves", line=line.number)
 
     def place(kind: str | None, index: str) -> str:
         if kind is None:
             return HOME
         names = COLUMN_NAMES if kind.lower() == "stack" else list(CELL_NAMES)
         if int(index) >= len(names):
-            raise InputError(f"line {line.number}: no game has a {kind} {index}")
+            raise InputError(f"no game has a {kind} {index}", line=line.number)
         return names[int(index)]
 
     count = int(match[1]) if match[1].isdigit() else 1
@@ -81,7 +122,7 @@ def _sentence(line: TextLine) -> Move:
 
 
 def _from_positions(positions: Iterable[Piles], stated: Written) -> Written:
-    """Positions give the moves, or the counts that short moves leave out."""
+    """Takes the moves from the positions, or just the counts that short moves leave out."""
     seen: list[Move] = []
     broken = None
     for before, after in pairwise(positions):
@@ -111,8 +152,57 @@ def _difference(before: Piles, after: Piles) -> Move | None:
     return None
 
 
+def read_dbm(body: Body, board: Board) -> Written:
+    """Reads the dbm solver's output.
+
+    The solver re-sorts its columns, so a move's numbers hold only in the position above it.
+    """
+    lines = body.move_lines(
+        lambda text: DBM_MOVE.fullmatch(text) or POSITION_LINE.fullmatch(text), _COMPLAINT, is_title
+    )
+    moves = [(match, line) for line, text in lines if (match := DBM_MOVE.fullmatch(text))]
+    blocks = _positions(body.passage, board.rules)
+    first = next(blocks, None)
+    if first is None:
+        raise InputError("the dbm solver's moves mean nothing without its positions")
+    before, broken = piles_of(first, board.rules), None
+    steps = []
+    for match, line in moves:
+        source, target = (_dbm_place(match[i], match[i + 1], before, line) for i in (1, 3))
+        if not before.get(source):
+            broken = f"{place_name(source)} is empty in the position above it"
+            break
+        block = next(blocks, None)
+        after = piles_of(block, board.rules) if block else before
+        move = Move(ANYWHERE, _by_content(target, before), IMPLIED)
+        homes = frozenset(_cards(before) - _cards(after))
+        steps.append(NamedMove(move, before[source][-1], match[0], homes))
+        before = after
+    return replace(from_named_moves("dbm", steps, (LISTED,)), broken=broken)
+
+
+def _dbm_place(kind: str, index: str, piles: Piles, line: int) -> str:
+    if kind == "Foundation":
+        return HOME
+    names = COLUMN_NAMES if kind == "Column" else CELL_NAMES
+    if int(index) >= len(names) or names[int(index)] not in piles:
+        raise InputError(f"there is no {kind.lower()} {index}", line=line)
+    return names[int(index)]
+
+
+def _by_content(target: str, piles: Piles) -> str:
+    """Names a target by what it holds, which no order of the columns changes."""
+    if target not in COLUMN_NAMES:
+        return HOME if target == HOME else ANY_CELL
+    return card_name(piles[target][-1]) if piles[target] else ANY_COLUMN
+
+
+def _cards(piles: Piles) -> set[Card]:
+    return {card for pile in piles.values() for card in pile}
+
+
 def sentence(move: Move, card: Card | None, is_hole: bool) -> str:
-    """One move, as `fc-solve -m` or black-hole-solve prints it."""
+    """Returns one move, as `fc-solve -m` or black-hole-solve prints it."""
 
     def place(name: str) -> str:
         if name == HOME:

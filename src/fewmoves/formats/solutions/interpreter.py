@@ -1,14 +1,16 @@
-"""Plays a written FreeCell solution under one convention, filling in what it implies."""
+"""Plays a written FreeCell solution, filling in the moves and counts that it implies."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.moves import HOME, Move, place_name
 from fewmoves.formats.card_names import find_card
-from fewmoves.formats.solutions import runs
 from fewmoves.formats.solutions.conventions import Convention, Play, goes_home
-from fewmoves.formats.solutions.written import (
+from fewmoves.formats.solutions.solution import (
     ANY_CELL,
     ANY_COLUMN,
     ANYWHERE,
@@ -21,6 +23,26 @@ from fewmoves.verify.referee import IllegalMoveError
 
 # Moves played, over all the counts that are tried for one solution. A few seconds' worth.
 MAX_TRIED_MOVES = 300_000
+MOVES_PER_POLL = 256
+
+
+def best_play(
+    board: Board, written: Written, tried: Sequence[Convention], poll: Callable[[], None]
+) -> Play:
+    """Returns the play of the first convention that wins, or else of the one that gets furthest.
+
+    `poll` is called after every MOVES_PER_POLL moves, and may raise to stop the work.
+    """
+    best, is_complete = None, True
+    for convention in tried:
+        play = _Interpreter(board, written, convention, poll).read()
+        is_complete &= play.is_complete
+        if best is None or play.merit > best.merit:
+            best = play
+        if play.is_exact_win:
+            break
+    assert best
+    return replace(best, is_complete=best.is_won or is_complete)
 
 
 class _Fork(NamedTuple):
@@ -34,9 +56,14 @@ class _Fork(NamedTuple):
     whole: int
 
 
-class Interpreter:
-    def __init__(self, board: Board, written: Written, convention: Convention) -> None:
+class _Interpreter:
+    """Plays a solution under one convention, going back to try other counts if that allows it."""
+
+    def __init__(
+        self, board: Board, written: Written, convention: Convention, poll: Callable[[], None]
+    ) -> None:
         self._written = written
+        self._poll = poll
         self._convention = convention
         self._referee = FreeCellReferee(board, "runs")
         # The cells in use, in order of arrival: macroxue's letters count these.
@@ -47,7 +74,7 @@ class Interpreter:
         self._tried = 0
 
     def read(self) -> Play:
-        """The winning reading if there is one, or else the one that gets furthest."""
+        """Returns the winning reading if there is one, or else the one that gets furthest."""
         if not self._convention.waits:
             self._autoplay(0)
         self._play_on()
@@ -66,6 +93,8 @@ class Interpreter:
         try:
             while play.done < len(self._written.moves):
                 self._tried += 1
+                if self._tried % MOVES_PER_POLL == 0:
+                    self._poll()
                 move = self._locate(play.done)
                 counts = [forced_count] if forced_count else self._counts(move)
                 forced_count = 0
@@ -80,7 +109,7 @@ class Interpreter:
         play.is_won = not self._referee.cards_left() and bool(play.done or not play.error)
 
     def _fork(self, counts: list[int]) -> bool:
-        """False if this position was met at this move before."""
+        """Saves the other counts for later. False if this position was met at this move before."""
         play, board = self._play, self._referee.board()
         if (play.done, board) in self._seen:
             return False
@@ -96,7 +125,7 @@ class Interpreter:
         self._referee, self._arrivals = FreeCellReferee(fork.board, "runs"), [*fork.arrivals]
 
     def _locate(self, index: int) -> Move:
-        """The written move, with the places that it means."""
+        """Returns the written move, with the places that it means."""
         move, cells = self._written.moves[index], self._referee.cells
         if self._written.cards:
             move = self._from_card(move, self._written.cards[index])
@@ -110,7 +139,7 @@ class Interpreter:
         return move._replace(target=self._target(move))
 
     def _from_card(self, move: Move, card: Card) -> Move:
-        """The card takes those on top of it along."""
+        """Returns the move of a named card, which takes the cards on top of it along."""
         source = self._place_of(card)
         if move.source not in (ANYWHERE, source):
             raise IllegalMoveError(f"{card_name(card)} is not in {place_name(move.source)}")
@@ -163,7 +192,7 @@ class Interpreter:
         referee, play = self._referee, self._play
         spare = referee.spare_places(move.target) if move.cards > 1 else None
         referee.play(move)
-        singles = runs.expand(move, *spare) if spare else [move]
+        singles = expand_run(move, *spare) if spare else [move]
         play.singles += [(number, single) for single in singles]
         play.whole.append((number, move))
         if move.source in referee.cells:
@@ -172,7 +201,7 @@ class Interpreter:
             self._arrivals.append(move.target)
 
     def _autoplay(self, number: int) -> None:
-        """After the written move of this number."""
+        """Makes the automatic moves that follow the written move of this number."""
         referee, rule = self._referee, self._convention.autoplay
         listed = self._written.homes[number - 1] if rule == LISTED and number else frozenset()
         is_moving = rule != "none"
@@ -186,3 +215,42 @@ class Interpreter:
         for card in sorted(listed):
             if rank_of(card) > referee.foundations[suit_of(card)]:
                 raise IllegalMoveError(f"{card_name(card)} is said to go home after it, but cannot")
+
+
+@cache
+def _best_split(cards: int, cells: int, columns: int) -> tuple[float, int]:
+    """Returns the fewest moves, and how many cards to set aside on an empty column first, or 0."""
+    if cards <= cells + columns + 1:
+        return 2 * cards - 1, 0
+    if not columns:
+        return float("inf"), 0
+    return min(
+        (
+            2 * _best_split(aside, cells, columns - 1)[0]
+            + _best_split(cards - aside, cells, columns - 1)[0],
+            aside,
+        )
+        for aside in range(1, cards)
+    )
+
+
+def expand_run(move: Move, cells: Sequence[str], columns: Sequence[str]) -> list[Move]:
+    """Returns the single moves that carry a run through these free cells and empty columns.
+
+    The run must fit: see `FreeCellReferee.capacity`.
+    """
+    source, target, cards = move
+    aside = _best_split(cards, len(cells), len(columns))[1]
+    if aside:
+        parts = (
+            Move(source, columns[0], aside),
+            Move(source, target, cards - aside),
+            Move(columns[0], target, aside),
+        )
+        return [single for part in parts for single in expand_run(part, cells, columns[1:])]
+    parking = [*cells, *columns][: cards - 1]
+    return [
+        *(Move(source, place) for place in parking),
+        Move(source, target),
+        *(Move(place, target) for place in reversed(parking)),
+    ]

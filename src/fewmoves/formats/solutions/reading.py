@@ -1,131 +1,240 @@
-"""Finds out which notation each solution of a text is in, and reads it."""
+"""Reads one entry: finds its notation and its moves, and checks all that it claims."""
 
 import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 
-from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.rules import Rules, check_choice
-from fewmoves.choices import SOLUTION_FORMATS
-from fewmoves.formats.pddl import plans
-from fewmoves.formats.solutions import entries, fc_solve, golf_pairs, named, ours, short
-from fewmoves.formats.solutions.entries import Entry
+from fewmoves.cards.board import Board
+from fewmoves.cards.errors import InputError, Remedy, errors_at, quote
+from fewmoves.cards.rules import GAMES, Rules, make_rules
+from fewmoves.formats import remarks
+from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.deal_numbers import find_deal
+from fewmoves.formats.remarks import SOLVED, UNSOLVABLE, Claim
+from fewmoves.formats.solutions import fc_solve, golf_pairs, pddl_plans, short, spelled_out
+from fewmoves.formats.solutions.counts import quick_play, split_off_numbers
+from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry, unknown_notation
 from fewmoves.formats.solutions.positions import split_opening_board
-from fewmoves.formats.solutions.written import NO_FORMAT, Written, check_length, require_readable
-from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, check_size, clean, find_json
+from fewmoves.formats.solutions.solution import NO_FORMAT, Written, check_length
+from fewmoves.formats.text import Passage
+from fewmoves.formats.words import plural
 
-_SHORT_FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
-_BY_LINE = {
-    "pddl": plans.ACTION.fullmatch,
-    "steps": ours.STEP.match,
-    "patsolve": named.PATSOLVE.fullmatch,
-    "hart": named.HART.fullmatch,
+_READERS: Mapping[str, Callable[[Body, Board], Written]] = {
+    "dbm": fc_solve.read_dbm,
+    "fc-solve": fc_solve.read,
+    "golf-pairs": golf_pairs.read,
+    "hart": spelled_out.read_hart,
+    "patsolve": spelled_out.read_patsolve,
+    "pddl": pddl_plans.read_plan,
+    "steps": spelled_out.read_steps,
 }
+_FREECELL_ONLY = ("dbm", "hart", "patsolve", "pddl")
+# The notations that one line gives away.
+_LINE_TESTS: Mapping[str, Callable[[str], object]] = {
+    "pddl": pddl_plans.has_action,
+    "steps": spelled_out.STEP.fullmatch,
+    "patsolve": spelled_out.PATSOLVE.fullmatch,
+    "hart": spelled_out.HART.fullmatch,
+}
+# A planner's log may be long before its plan starts.
+_SAMPLE_LINES = 5000
+_PLAIN_MOVES = re.compile(r"(?:\s*+[0-9A-Za-m][0-9A-Za-r](?:[vx]\w\w?)?\b)*+\s*+")
 
 
-def read_solutions(
-    text: str, rules: Rules, cards_in_play: int, name: str = "auto", listed_deals: int | None = None
-) -> list[Written]:
-    """An entry that cannot be read is marked so, unless none can.
-
-    If the user listed the deals, a line with no deal's number may be a solution of its own.
-    """
-    check_choice("solution format", name, ("auto", *SOLUTION_FORMATS))
-    check_size(len(text), MAX_SOLUTION_BYTES)
-    file = Passage(clean(text))
-    if not file.text.strip():
-        raise InputError("the solution is empty")
-    if name in ("auto", "golf") and (record := find_json(file.text)):
-        written = ours.read_json(record)
-        check_length(len(written.moves))
-        return [written]
-    found = [
-        _read_entry(entry, rules, cards_in_play, name)
-        for entry in entries.split(file, _notation(file, name), listed_deals)
-    ]
-    if not found:
-        raise _no_moves(file)
-    require_readable(found)
-    # An entry with no moves is in the notation of its neighbours.
-    usual = next((written.format for written in found if written.moves), NO_FORMAT)
-    usual = usual if name == "auto" else name
-    return [replace(w, format=usual) if w.format == NO_FORMAT else w for w in found]
+class OtherBoardError(InputError):
+    """The entry is for another board than the one that it was read against."""
 
 
-def _notation(passage: Passage, name: str) -> str:
-    """The name of a format, or "short" for any of those of two characters a move."""
+def notation_of(passage: Passage, name: str) -> str:
+    """Returns the notation's name, or "short" for any of those of two characters a move."""
     if name != "auto":
-        return "short" if name in _SHORT_FORMATS else name
-    if " -> " in passage.text and named.DBM.search(passage.text):
+        return "short" if name in short.FORMATS else name
+    if _PLAIN_MOVES.fullmatch(passage.text):
+        return "short"
+    if " -> " in passage.text and fc_solve.DBM_MOVE.search(passage.text):
         return "dbm"
     if fc_solve.is_fc_solve(passage.text):
         return "fc-solve"
     if golf_pairs.OPENING.search(passage.text):
         return "golf-pairs"
-    lines = list(islice(passage.lines(), 200))
-    fitting = (name for name, fits in _BY_LINE.items() if any(fits(line.text) for line in lines))
-    return next(fitting, "short")
+    for line in islice(passage.lines(), _SAMPLE_LINES):
+        text = remarks.without_comment(line.text)
+        for notation, fits in _LINE_TESTS.items():
+            if fits(text):
+                return notation
+    return "short"
 
 
-def _read_entry(entry: Entry, rules: Rules, cards: int, name: str) -> Written:
-    written = Written(NO_FORMAT, [], unreadable=entry.fault)
-    try:
-        if not entry.fault:
-            written = _read_body(entry, rules, cards, name)
-            check_length(len(written.moves))
-    except InputError as error:
-        written = Written(NO_FORMAT, [], unreadable=str(error))
-    return replace(written, deal=entry.deal, cells=entry.cells, has_header=entry.has_header)
+def stated_rules(entry: Entry, rules: Rules) -> Rules:
+    """Returns the rules with the number of cells that the entry states, if it states one."""
+    for subject, value, line in entry.claims:
+        if subject == "cells" or (subject == "cells used" and int(value) > rules.cells):
+            with errors_at(line=line):
+                return make_rules(**{**rules.parameters(), "cells": int(value)})
+    return rules
 
 
-def _read_body(entry: Entry, rules: Rules, cards: int, name: str) -> Written:
-    body = entry.body
-    if name == "auto" and entry.format:
-        name = entry.format
-    notation = _notation(body, name)
-    if notation == "dbm":
-        return named.read_dbm(body, rules)
-    if notation == "fc-solve":
-        return fc_solve.read(body, rules)
+def board_of_deal(deal: Claim, rules: Rules) -> Board:
+    """Returns the board that a claim names by its number or by its cards."""
+    with errors_at(line=deal.line):
+        return board_from_text(deal.value, rules, "line")
+
+
+def read_entry(entry: Entry, rules: Rules, board: Board | None, name: str) -> tuple[Board, Written]:
+    """Reads an entry, and checks that it agrees with itself, the rules and the board.
+
+    Args:
+        entry: One of those that `split_entries` yields.
+        rules: The rules that it must keep to.
+        board: The board that it must be for; None to take the one that it opens with.
+        name: The name of its notation, or "auto".
+
+    Returns:
+        The board, and the solution.
+
+    Raises:
+        OtherBoardError: It names another deal, or opens with another position.
+        InputError: Some part of it is not understood, or contradicts another.
+    """
+    if entry.error:
+        raise entry.error
+    with errors_at(line=entry.passage.first_line if entry.is_one_line else None):
+        _check_rules(entry.claims, rules)
+        name = entry.format if name == "auto" and entry.format else name
+        notation = notation_of(entry.passage, name)
+        start, passage = _split_start(entry.passage, rules, notation)
+        board = board or start
+        if board is None:
+            reason = "the solution does not say which deal it is for: give the board too"
+            raise InputError(reason, line=_first_line(entry.passage))
+        if start and not _is_same_position(start, board, is_in_order=notation != "dbm"):
+            reason = f"the solution starts from another position than {board.name or 'this board'}"
+            raise OtherBoardError(reason, line=_first_line(entry.passage))
+        if notation in _FREECELL_ONLY and rules.family != "freecell":
+            raise InputError(f"{rules.game} has no {notation} notation")
+        body = Body(passage, [*entry.claims])
+        if passage is not entry.passage:
+            body.claims += remarks.claims_in_titles(entry.passage)
+        if notation == "short":
+            written = _read_short(body, board, name)
+        else:
+            written = _READERS[notation](body, board)
+        check_length(len(written.moves))
+        claims = list(dict.fromkeys(body.claims))
+        _check_rules(claims, rules)
+        _check_deals(claims, board)
+        if not written.moves and not written.broken:
+            return board, _without_moves(entry, body, board, written)
+        return board, _with_claims_checked(claims, board, written)
+
+
+def _first_line(passage: Passage) -> int:
+    return next(passage.lines(), (passage.first_line,))[0]
+
+
+def _split_start(passage: Passage, rules: Rules, notation: str) -> tuple[Board | None, Passage]:
+    """Returns the position that the entry prints before its moves, and the text left to read."""
     if notation == "golf-pairs":
-        return golf_pairs.read(body)
-    start, body = split_opening_board(body, rules)
-    cards = len(start.cards_in_play()) if start else cards
-    if notation == "steps":
-        written = ours.read_steps(body.lines())
-    elif notation != "short" and rules.family != "freecell":
-        raise InputError(f"{rules.game} has no {notation} notation")
-    elif notation == "pddl":
-        written = plans.read_plan(body)
-    elif notation == "patsolve":
-        written = named.read_patsolve(body.lines(), cards)
-    elif notation == "hart":
-        written = named.read_hart(body.lines(), rules)
-    else:
-        written = _read_short(body, rules, cards, name)
-    if not written.moves:
-        lines = [line.text for line in islice(body.lines(), 200) if line.text[0] != "#"]
-        if not any(map(entries.GAVE_UP.fullmatch, lines)) and (lines or entry.deal is None):
-            raise _no_moves(body if lines else entry.body)
-        written = Written(entry.format or NO_FORMAT, [], gave_up=True)
-    return replace(written, start=start)
+        return None, passage
+    if notation in ("fc-solve", "dbm") and (start := fc_solve.first_position(passage, rules)):
+        return start, passage
+    return split_opening_board(passage, rules)
 
 
-def _read_short(body: Passage, rules: Rules, cards: int, name: str) -> Written:
-    words = short.words_of(
-        line for line in body.lines() if not entries.GAVE_UP.fullmatch(line.text)
-    )
-    notes: tuple[str, ...] = ()
-    # Some files open with the number of cells, on a line of its own.
-    if len(words) > 1 and words[0].number < words[1].number and re.fullmatch(r"\d", words[0].text):
-        cells = int(words.pop(0).text)
-        if cells != rules.cells:
-            notes = (f"the first line says {cells} cells; --cells would hold the moves to it",)
-    if not words:
-        return Written(NO_FORMAT, [])
-    return replace(short.read(words, rules, cards, name), notes=notes)
+def _is_same_position(start: Board, board: Board, *, is_in_order: bool) -> bool:
+    if is_in_order:
+        return replace(start, face_down=board.face_down) == board
+    return sorted(start.columns) == sorted(board.columns) and set(start.cells) == set(board.cells)
 
 
-def _no_moves(passage: Passage) -> InputError:
-    first = passage.text.strip().partition("\n")[0]
-    return InputError(f"no moves found; the text starts with {quote(first)}")
+def _check_rules(claims: Iterable[Claim], rules: Rules) -> None:
+    for subject, value, line in claims:
+        if subject == "game" and value != rules.game and value in GAMES:
+            reason = f"the solution is for {value}, not {rules.game}"
+            raise InputError(reason, Remedy("game", (value,)), line=line)
+        setting = subject.removesuffix(" used")
+        if setting in ("cells", "ranks", "columns", "suits"):
+            stated, actual = int(value), getattr(rules, setting)
+            if stated > actual or (stated < actual and subject != "cells used"):
+                size = plural(stated, setting[:-1])
+                reason = f"the solution is for {size}, but the game has {actual}"
+                raise InputError(reason, Remedy(setting, (stated,)), line=line)
+
+
+def _check_deals(claims: Iterable[Claim], board: Board) -> None:
+    for claim in claims:
+        if claim.subject == "deal" and not is_deal_of(claim, board):
+            raise OtherBoardError(f"the solution is for deal {quote(claim.value)}", line=claim.line)
+        if claim.subject == "earlier deal" and is_deal_of(claim, board):
+            reason = f"the solution starts from a later position of deal {claim.value}"
+            raise OtherBoardError(reason, line=claim.line)
+
+
+def is_deal_of(deal: Claim, board: Board) -> bool:
+    """Whether the claim names this board."""
+    with errors_at(line=deal.line):
+        number = find_deal(board.rules, deal.value)
+    if number and board.name == str(number):
+        return True
+    return board_of_deal(deal, board.rules) == board
+
+
+def _without_moves(entry: Entry, body: Body, board: Board, written: Written) -> Written:
+    """Returns the solution of an entry with no moves, which must not claim to have any."""
+    if not board.cards_in_play():
+        return written
+    outcomes = {claim.value: claim.line for claim in body.claims if claim.subject == "outcome"}
+    is_reported = bool(outcomes)
+    for subject, value, line in body.claims:
+        if subject == "length" and int(value) > 0:
+            raise InputError(f"the length is given as {value}, but no moves follow", line=line)
+        is_reported |= subject == "length"
+    if SOLVED in outcomes:
+        raise InputError("the deal is called solved, but no moves follow", line=outcomes[SOLVED])
+    # Beside a header, a title is a remark on it. Below one, it may be anything.
+    if (
+        body.title
+        and not is_reported
+        and not (entry.deal and body.title.number == entry.deal.line and not entry.is_one_line)
+    ):
+        raise unknown_notation(body.title)
+    if (
+        not is_reported
+        and not entry.deal
+        and not entry.is_one_line
+        and written.format != "golf-pairs"
+    ):
+        raise InputError("no moves found", line=_first_line(entry.passage))
+    name = entry.format or (written.format if written.format in _READERS else NO_FORMAT)
+    return Written(name, [], gave_up=True, claims_unsolvable=UNSOLVABLE in outcomes)
+
+
+def _with_claims_checked(claims: Iterable[Claim], board: Board, written: Written) -> Written:
+    """Checks the outcome and the length that an entry with moves claims, and notes its cells."""
+    notes = []
+    for subject, value, line in claims:
+        if subject == "outcome" and value == UNSOLVABLE:
+            raise InputError("the deal is called unsolvable, but the entry has moves", line=line)
+        if subject == "length" and not _has_length(int(value), board, written):
+            found = plural(len(written.moves), "move")
+            raise InputError(f"the length is given as {value}, but there are {found}", line=line)
+        if subject == "cells used" and int(value) < board.rules.cells:
+            cells = plural(int(value), "cell")
+            notes.append(f"the solution says {cells}, but {board.rules.cells} were allowed")
+    return replace(written, notes=tuple(notes)) if notes else written
+
+
+def _has_length(length: int, board: Board, written: Written) -> bool:
+    """Whether the length counts the written moves, or all the moves that they imply."""
+    if length == len(written.moves):
+        return True
+    play = quick_play(board, written)
+    return bool(play and play.is_exact_win and length in (len(play.whole), len(play.singles)))
+
+
+def _read_short(body: Body, board: Board, name: str) -> Written:
+    words = short.words_of(body.move_lines(short.has_moves, UNKNOWN_NOTATION))
+    words, claims = split_off_numbers(words, board, name)
+    body.claims += claims
+    return short.read(words, board, name) if words.texts else Written(NO_FORMAT, [])

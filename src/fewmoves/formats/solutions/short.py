@@ -1,38 +1,210 @@
 """Notations of two characters a move: Code Golf's, the standard one, and macroxue's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from typing import NamedTuple
 
-from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move, parse_moves
-from fewmoves.cards.rules import Rules
+from fewmoves.cards.board import Board
+from fewmoves.cards.errors import InputError, Remedy, quote
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move
 from fewmoves.choices import AUTOPLAY_RULES
-from fewmoves.formats.solutions.written import ANY_CELL, IMPLIED, MAX_MOVES, Written, check_length
+from fewmoves.formats.remarks import is_statement
+from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, MAX_MOVES, Written, check_length
 from fewmoves.formats.text import SEPARATORS, TextLine
 
+FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
 # fc-solve skips from g to k.
 STANDARD_CELLS = "abcdefgklm"
 
-_WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]()]*+""")
-_COMMENT = re.compile("#|//")
+_WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
+_PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
 _ARROW = re.compile(r"(?<=\w) ?(?:-?>|→) ?(?=\w)|(?<=\w)-(?=\w)")
-_STEP_NUMBER = re.compile(r"(?<!\S)\d++(?:[.)](?!\S)|:)")
-_LABEL = re.compile(r"\A\W*+(?:solution|moves?)\s*+:", re.I)
+_STEP_NUMBER = re.compile(r"(\d{1,9})[.):]")
+_LABEL = re.compile(r"\A\W*+(?:solution|moves?)\s*+[:=]", re.I)
 _SOURCE, _TARGET, _COUNT = "10|[1-9a-hk-m]", "10|[1-9a-hk-mr]", "[1-9a-d]"
 _STANDARD = re.compile(f"({_SOURCE})({_TARGET})(?:v({_COUNT}))?", re.I | re.ASCII)
 _JOINED = re.compile(f"(?:(?:{_SOURCE})(?:{_TARGET})(?:v{_COUNT})?)++", re.I | re.ASCII)
-_CELL_TO_HOME = re.compile("[a-gk-m]h", re.I)
-# So many words tell prose from moves.
-_SAMPLE = 100
+_CELLS_TO_HOME = re.compile("[a-gk-m]h|(?:[a-d]h)++", re.I)
+_PLACE = re.compile("1[0-7]|[1-9a-mr]", re.I | re.ASCII)
+
+
+class Words(NamedTuple):
+    """The words that should be moves, and the number of each one's line."""
+
+    texts: list[str]
+    lines: list[int]
+
+    def part(self, start: int, end: int | None = None) -> "Words":
+        return Words(self.texts[start:end], self.lines[start:end])
+
+
+def is_move(word: str) -> bool:
+    """Whether the word is a move in one of these notations, or several with nothing between."""
+    # A word of letters alone, such as "Face", is no pair of moves.
+    is_joined = not word.isalpha() and _JOINED.fullmatch(word)
+    return bool(is_joined or _CELLS_TO_HOME.fullmatch(word) or (len(word) < 9 and find_move(word)))
+
+
+def split_line(text: str, most: int = MAX_MOVES) -> list[str]:
+    """Returns a line's words, and at most one more than `most`. Step numbers keep their marks."""
+    if _PLAIN_LINE.fullmatch(text):
+        return text.split(maxsplit=most + 1)[: most + 1]
+    found = _WORD.finditer(_ARROW.sub("", _LABEL.sub("", text)))
+    words = [word[0] for word, _ in zip(found, range(most + 1), strict=False)]
+    # A closing bracket makes a step number only if none was opened.
+    return [word.removesuffix(")") for word in words] if "(" in text else words
+
+
+def has_moves(text: str) -> bool:
+    """Whether the line opens like moves of these notations. `words_of` checks the rest."""
+    words = split_line(text, 2)
+    if words and _STEP_NUMBER.fullmatch(words[0]):
+        words.pop(0)
+    if not words or is_statement(text):
+        return False
+    if is_move(words[0]) or (len(words) > 1 and all(map(_PLACE.fullmatch, words[:2]))):
+        return True
+    # A count or a mistyped move gets a better error from the reader of words.
+    return bool(re.fullmatch(r"\d\w{0,19}", words[0])) and all(map(is_move, words[1:2]))
+
+
+def is_one_move(text: str) -> bool:
+    """Whether the text is a single move, as in `3a`, `3 a` or `3->a`."""
+    word = "".join(split_line(text, 2))
+    return len(word) < 9 and bool(find_move(word) or _STANDARD.fullmatch(word))
+
+
+def is_all_moves(text: str) -> bool:
+    """Whether the first words of the line are moves, and nothing else."""
+    words = split_line(text, 8)
+    return bool(words) and all(map(is_move, words))
+
+
+def words_of(lines: Iterable[TextLine]) -> Words:
+    """Splits lines into words. Step numbers are checked and dropped, and `3 a` becomes `3a`."""
+    words = Words([], [])
+    steps = 0
+    spaced: bool | None = None
+    for number, text in lines:
+        found = split_line(text)
+        if not _PLAIN_LINE.fullmatch(text):
+            found, steps = _without_step_numbers(found, len(words.texts), steps, number)
+        # A lone number may be a count of moves, however the moves are written.
+        if len(found) > 1 or (found and not found[0].isdigit()):
+            is_spaced = _are_spaced_pairs(found, text)
+            if spaced not in (None, is_spaced):
+                raise InputError(f"{quote(text)} is not spelt like the moves above", line=number)
+            spaced = is_spaced
+            if spaced:
+                found = [a + b for a, b in zip(found[::2], found[1::2], strict=True)]
+        check_length(len(words.texts) + len(found))
+        words.texts.extend(found)
+        words.lines.extend([number] * len(found))
+    return words
+
+
+def _without_step_numbers(
+    found: list[str], done: int, steps: int, line: int
+) -> tuple[list[str], int]:
+    """A step number counts the moves, or the step numbers, from 0 or 1. A count may precede."""
+    words: list[str] = []
+    for word in found:
+        if not (step := _STEP_NUMBER.fullmatch(word)):
+            words.append(word)
+            continue
+        moves = done + len(words)
+        if int(step[1]) not in (moves - 1, moves, moves + 1, steps, steps + 1):
+            raise InputError(f"the step number {quote(word)} is out of turn", line=line)
+        steps += 1
+    return words, steps
+
+
+def _are_spaced_pairs(words: list[str], text: str) -> bool:
+    """Whether the line is `3 a`, or `3 a, 3 h`: a source and a target, with a space between."""
+    if len(words) % 2 or not all(map(_PLACE.fullmatch, words)):
+        return False
+    if min(map(len, words)) > 1:
+        return False
+    groups = re.findall(r"\w[\w ]*+", text)
+    return len(words) == 2 or all(len(group.split()) == 2 for group in groups)
+
+
+def read(words: Words, board: Board, name: str) -> Written:
+    """Reads the words as moves of the named notation, or of the one that their letters suggest."""
+    rules = board.rules
+    name = _guess_format(words, board) if name == "auto" else name
+    if name == "golf":
+        return _read_golf(words)
+    if rules.family != "freecell":
+        raise InputError(f"{rules.game} has no {name} notation")
+    written = replace(read_standard(words, rules.cells), format=name)
+    if name == "pirorikinn39":
+        return replace(written, moves=[m._replace(cards=m.cards or 1) for m in written.moves])
+    homes, cards = sum(move.target == HOME for move in written.moves), len(board.cards_in_play())
+    if name == "macroxue":
+        autoplay = "greedy" if not homes else "none" if homes == cards else "horne"
+        return replace(written, autoplay=(autoplay,), empty_column=("longest",))
+    if homes >= cards:
+        return replace(written, empty_column=empty_column_readings(words, "one", "longest"))
+    readings = empty_column_readings(words, "longest", "one")
+    return replace(written, autoplay=AUTOPLAY_RULES, empty_column=readings)
+
+
+def _read_golf(words: Words) -> Written:
+    spellings = _single_moves(words, find_move, re.compile("..?"), "18, 3A or 4F")
+    return Written("golf", [*filter(None, map(find_move, spellings))], spellings=spellings)
+
+
+def read_standard(words: Words, cells: int) -> Written:
+    """Reads moves of the standard notation, with no conventions yet."""
+    spellings = _single_moves(words, _is_standard, _STANDARD, "18, 3a, 4h or 27v4")
+    letters = "".join(spellings).lower()
+    if cells <= 5 and "f" in letters and "h" in letters:
+        line = next(n for text, n in zip(*words, strict=True) if "f" in text.lower())
+        raise InputError(
+            f"the moves use a sixth cell, f, but the game has {cells}", Remedy("cells"), line=line
+        )
+    moves = [standard_move(spelling, cells > 5) for spelling in spellings]
+    return Written("standard", moves, spellings=spellings)
+
+
+def _single_moves(
+    words: Words, is_single: Callable[[str], object], pattern: re.Pattern[str], example: str
+) -> list[str]:
+    """Returns each move's spelling. A word may hold several moves with nothing between them."""
+    if max(map(len, words.texts), default=0) < 9 and all(map(is_single, words.texts)):
+        return words.texts
+    spellings: list[str] = []
+    for word, line in zip(*words, strict=True):
+        check_length(len(word) // 5)
+        if len(word) < 9 and is_single(word):
+            spellings.append(word)
+            continue
+        parts = [match[0] for match in pattern.finditer(word)]
+        # Among other words, 1644 is a number and not two moves.
+        is_number = word.isdigit() and len(words.texts) > 1 and len(word) < 20
+        if is_number or (word.isalpha() and not is_move(word)):
+            parts = []
+        if "".join(parts) != word or not all(map(is_single, parts)):
+            reason = f"{quote(word)} (move {len(spellings) + 1}) is not a move such as {example}"
+            raise InputError(reason, line=line)
+        spellings += parts
+        check_length(len(spellings))
+    return spellings
 
 
 @lru_cache(maxsize=4096)
-def _standard_move(spelling: str, has_many_cells: bool) -> Move:
+def _is_standard(word: str) -> bool:
+    return bool(_STANDARD.fullmatch(word))
+
+
+@lru_cache(maxsize=4096)
+def standard_move(spelling: str, has_cell_f: bool) -> Move:
+    """Returns the move that a word of the standard notation spells."""
     places = {"h": HOME, "r": ANY_CELL} | dict(zip(STANDARD_CELLS, CELL_NAMES, strict=True))
-    if not has_many_cells:
+    if not has_cell_f:
         places["f"] = HOME
     [(source, target, count)] = _STANDARD.findall(spelling.lower())
     source, target = places.get(source, source), places.get(target, target)
@@ -40,100 +212,23 @@ def _standard_move(spelling: str, has_many_cells: bool) -> Move:
     return Move(source, target, int(count, 16) if count else IMPLIED if is_implied else 1)
 
 
-def find_standard(word: str, rules: Rules) -> Move | None:
-    return _standard_move(word, rules.cells > 5) if _STANDARD.fullmatch(word) else None
+def find_standard(word: str, cells: int) -> Move | None:
+    return standard_move(word, cells > 5) if _STANDARD.fullmatch(word) else None
 
 
-def is_move(word: str) -> bool:
-    # A word of letters alone, such as "Face", is no pair of moves.
-    is_joined = not word.isalpha() and _JOINED.fullmatch(word)
-    return bool(is_joined or _CELL_TO_HOME.fullmatch(word) or find_move(word))
+def empty_column_readings(words: Words, *likeliest: str) -> tuple[str, ...]:
+    """Returns the readings to try. A writer who gives any count leaves it out only for one card."""
+    return ("one",) if "v" in "".join(words.texts).lower() else (*likeliest, "search")
 
 
-def line_words(text: str) -> list[str]:
-    """The words that should be moves; none if the line is a title or a comment."""
-    text = _LABEL.sub("", _COMMENT.split(text, 1)[0])
-    found = _WORD.finditer(_ARROW.sub("", _STEP_NUMBER.sub("", text)))
-    words = [word[0] for word in islice(found, MAX_MOVES + 1)]
-    if words and len(words[0]) > 2 and not re.search(r"\d", words[0][:3]):
-        sample = words[:_SAMPLE]
-        if not is_move(words[0]) and sum(map(is_move, sample)) <= max(1, len(sample) // 2):
-            return []
-    return words
-
-
-def words_of(lines: Iterable[TextLine]) -> list[TextLine]:
-    """Each with the number of its line."""
-    words: list[TextLine] = []
-    for number, text in lines:
-        found = line_words(text)
-        check_length(len(words) + len(found))
-        words += [TextLine(number, word) for word in found]
-    return words
-
-
-def _refuse(word: TextLine, index: int, example: str) -> InputError:
-    return InputError(
-        f"line {word.number}, move {index + 1}: {quote(word.text)} is not a move such as {example}"
-    )
-
-
-def read(words: list[TextLine], rules: Rules, cards_in_play: int, name: str) -> Written:
-    name = _guess_format(words, rules) if name == "auto" else name
-    if name == "golf":
-        return _read_golf(words)
-    if rules.family != "freecell":
-        raise InputError(f"{rules.game} has no {name} notation")
-    written = replace(read_standard(words, rules), format=name)
-    homes = sum(move.target == HOME for move in written.moves)
-    if name == "pirorikinn39":
-        return replace(written, moves=[m._replace(cards=m.cards or 1) for m in written.moves])
-    if name == "macroxue":
-        autoplay = "greedy" if not homes else "none" if homes == cards_in_play else "horne"
-        return replace(written, autoplay=(autoplay,), empty_column=("longest",))
-    if homes >= cards_in_play:
-        return replace(written, empty_column=empty_column_readings(words, "one", "longest"))
-    readings = empty_column_readings(words, "longest", "one")
-    return replace(written, autoplay=AUTOPLAY_RULES, empty_column=readings)
-
-
-def _read_golf(words: list[TextLine]) -> Written:
-    spellings: list[str] = []
-    for word in words:
-        is_joined = len(word.text) >= 8
-        parts = re.findall("..?", word.text) if is_joined else [word.text]
-        if not all(map(find_move, parts)):
-            raise _refuse(word, len(spellings), "18, 3A or 4F")
-        spellings += parts
-    return Written("golf", parse_moves(spellings), spellings=spellings)
-
-
-def read_standard(words: list[TextLine], rules: Rules) -> Written:
-    """With no conventions yet."""
-    spellings: list[str] = []
-    for word in words:
-        if not _JOINED.fullmatch(word.text):
-            raise _refuse(word, len(spellings), "18, 3a, 4h or 27v4")
-        spellings += [match[0] for match in _STANDARD.finditer(word.text)]
-        check_length(len(spellings))
-    moves = [_standard_move(spelling, rules.cells > 5) for spelling in spellings]
-    return Written("standard", moves, spellings=spellings)
-
-
-def empty_column_readings(words: list[TextLine], *likeliest: str) -> tuple[str, ...]:
-    """A writer who gives any count leaves it out only for one card."""
-    has_counts = any("v" in text.lower() for _, text in words)
-    return ("one",) if has_counts else (*likeliest, "search")
-
-
-def _guess_format(words: list[TextLine], rules: Rules) -> str:
-    letters = set("".join(text for _, text in words))
-    folded = {letter.lower() for letter in letters}
-    if rules.family != "freecell":
+def _guess_format(words: Words, board: Board) -> str:
+    if board.rules.family != "freecell":
         return "golf"
+    letters = "".join(words.texts)
+    folded = letters.lower()
     if "r" in folded:
         return "macroxue"
-    if folded & {"h", "v"}:
+    if "h" in folded or "v" in folded:
         return "standard"
-    is_golf = "F" in letters or "x" in folded or ("f" in letters and rules.cells <= 5)
+    is_golf = "F" in letters or "x" in folded or ("f" in letters and board.rules.cells <= 5)
     return "golf" if is_golf else "standard"

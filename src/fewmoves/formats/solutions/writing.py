@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Played
 from fewmoves.cards.rules import Rules
 from fewmoves.choices import require_notation
-from fewmoves.formats.pddl.plans import write_plan
 from fewmoves.formats.solutions import fc_solve
+from fewmoves.formats.solutions.pddl_plans import write_plan
 from fewmoves.formats.solutions.short import STANDARD_CELLS
 
 

@@ -5,53 +5,59 @@ from dataclasses import replace
 from itertools import pairwise
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.games.freecell import DEALT_CELLS
 from fewmoves.cards.rows import deal_out
 from fewmoves.cards.rules import GAMES, Rules
 from fewmoves.formats.boards.games import BOARD_TEXTS
-from fewmoves.formats.boards.grid import Row, first_blank_gap, place_cards
-from fewmoves.formats.boards.sheet import Entry, Line, Sheet, Slots
+from fewmoves.formats.boards.grid import IF_COLUMNS, Row, first_blank_gap, place_cards
+from fewmoves.formats.boards.sheet import Line, Place, Sheet, Slots, Token
 
 FOUNDATIONS = 4
+IF_ROWS = Remedy("board_format", ("rows",), "if the lines are rows")
+_IF_DECK = Remedy("board_format", ("golf",), "if the cards are in dealing order")
 
 # A board, or why the lines are none when they are read that way.
 Reading = Board | InputError
 
 
 def attempt(arranged: Callable[[Sheet, Rules], Sheet], sheet: Sheet, rules: Rules) -> Reading:
+    """Returns the board under one layout, or its error."""
     try:
         return BOARD_TEXTS[rules.family].read(rules, arranged(sheet, rules))
     except InputError as error:
         return error
 
 
-def anyhow(sheet: Sheet, rules: Rules) -> Sheet:
-    """For checking the cards alone."""
-    entries = [entry._replace(is_face_down=False) for line in sheet.lines for entry in line.entries]
-    return replace(sheet, columns=deal_out(entries, rules.columns))
+def in_any_order(sheet: Sheet, rules: Rules) -> Sheet:
+    """Puts the cards in any columns, so that the deck alone can be checked."""
+    tokens = [token._replace(is_face_down=False) for line in sheet.lines for token in line.tokens]
+    return replace(sheet, columns=deal_out(tokens, rules.columns))
 
 
-def wrong_width(count: int, rules: Rules, advice: str = "") -> InputError:
-    others = [game for game, other in GAMES.items() if other.columns == count]
-    hint = f"; for {' or '.join(others)}, give --game" if others else ""
-    return InputError(f"{count} columns, but {rules.game} has {rules.columns}{hint}{advice}")
+def wrong_width(count: int, rules: Rules, *remedies: Remedy) -> InputError:
+    """Returns the error for a board with another number of columns than its game."""
+    if others := [game for game, other in GAMES.items() if other.columns == count]:
+        remedies = (Remedy("game", condition=f"for {' or '.join(others)}"), *remedies)
+    return InputError(f"{count} columns, but {rules.game} has {rules.columns}", *remedies)
 
 
 def as_columns(sheet: Sheet, rules: Rules) -> Sheet:
+    """Takes each line for a column."""
     lines = _with_empty_columns(sheet, rules.columns)
     if has_lines_for_cells(sheet, rules):
         cells, *home = lines[rules.columns :]
         lines = lines[: rules.columns]
-        tops = home[0].entries if home else None
+        tops = home[0].tokens if home else None
         sheet = replace(sheet, cells=_as_dealt(cells, rules), cells_place=cells.place, home=tops)
     if len(lines) != rules.columns:
-        raise wrong_width(len(lines), rules, "; if the lines are rows, give --board-format rows")
-    return replace(sheet, columns=[line.entries for line in lines])
+        is_one_line = len({line.place for line in lines}) == 1
+        raise wrong_width(len(lines), rules, _IF_DECK if is_one_line else IF_ROWS)
+    return replace(sheet, columns=[line.tokens for line in lines])
 
 
 def has_lines_for_cells(sheet: Sheet, rules: Rules) -> bool:
-    """After the columns patsolve takes a line for the cells, and then one for the foundations."""
+    """Whether a line of cells, and perhaps of foundations, follows the columns, as in patsolve."""
     lines = sheet.card_lines
     extra = [len(line.words) for line in lines[rules.columns :]]
     return (
@@ -60,12 +66,12 @@ def has_lines_for_cells(sheet: Sheet, rules: Rules) -> bool:
         and len(extra) in (1, 2)
         and extra[0] <= rules.cells
         and extra[-1] <= max(rules.cells, FOUNDATIONS)
-        and not any(line.label or (line.words and not line.entries) for line in sheet.lines)
+        and not any(line.label or (line.words and not line.tokens) for line in sheet.lines)
     )
 
 
 def _as_dealt(cells: Line, rules: Rules) -> Slots:
-    """patsolve's line names no cells, so a deal's cards go to those that the deal fills."""
+    """Puts a deal's cards in the cells that the deal fills, since patsolve's line names none."""
     dealt = DEALT_CELLS.get(rules.game, ())
     if len(cells.words) != len(dealt) or dealt[-1] >= rules.cells:
         return cells.slots
@@ -73,17 +79,17 @@ def _as_dealt(cells: Line, rules: Rules) -> Slots:
 
 
 def _with_empty_columns(sheet: Sheet, columns: int) -> list[Line]:
-    """A blank line is an empty column only where the count of columns leaves no doubt."""
+    """Returns the columns. A blank line is an empty one only where their count leaves no doubt."""
     written = [line for line in sheet.lines if not line.is_blank]
     if len(written) >= columns:
         # Spreadsheets add rows of separators, and people a last colon.
-        while len(written) > columns and not written[-1].entries:
+        while len(written) > columns and not written[-1].tokens:
             written.pop()
         return written
     indexes = [index for index, line in enumerate(sheet.lines) if not line.is_blank]
     before, end = (indexes[0], indexes[-1] + 1) if indexes else (0, 0)
     inner, after = sheet.lines[before:end], len(sheet.lines) - end
-    wanted, blank = columns - len(inner), [Line("", [])]
+    wanted, blank = columns - len(inner), [Line(Place(), [])]
     if wanted == 0:
         return inner
     if wanted > 0 and before == 0 and (after >= wanted or sheet.has_header):
@@ -93,7 +99,8 @@ def _with_empty_columns(sheet: Sheet, columns: int) -> list[Line]:
     if len(sheet.lines) > columns or (before and sheet.has_header):
         raise InputError(
             f"{len(written)} lines have cards, and it is unclear which blank lines are empty "
-            "columns; write those as a lone ':', or give --board-format rows"
+            "columns; write those as a lone ':'",
+            IF_ROWS,
         )
     return written
 
@@ -106,13 +113,14 @@ def rows_of(sheet: Sheet, rules: Rules, *, with_top_row: bool) -> list[Row]:
 
 
 def as_rows(sheet: Sheet, rules: Rules) -> Sheet:
+    """Takes each line for a row."""
     grid = place_cards(rows_of(sheet, rules, with_top_row=False), sheet.ruler)
     return replace(sheet, columns=_stacked(grid, rules.columns))
 
 
 def tapers(lines: Sequence[Line], rules: Rules) -> bool:
-    """No row has more cards than the one above it, or than there are columns."""
-    lengths = [rules.columns, *(len(line.entries) for line in lines)]
+    """Whether no row has more cards than the one above it, or than there are columns."""
+    lengths = [rules.columns, *(len(line.tokens) for line in lines)]
     return all(above >= below for above, below in pairwise(lengths))
 
 
@@ -120,7 +128,7 @@ def may_have_top_row(sheet: Sheet, rules: Rules) -> bool:
     if rules.family != "freecell" or sheet.has_header:
         return False
     top, *rest = sheet.card_lines
-    return len(top.entries) <= rules.cells + FOUNDATIONS and tapers(rest, rules)
+    return len(top.tokens) <= rules.cells + FOUNDATIONS and tapers(rest, rules)
 
 
 def shows_top_row(sheet: Sheet, rules: Rules) -> bool:
@@ -133,29 +141,26 @@ def shows_top_row(sheet: Sheet, rules: Rules) -> bool:
 
 
 def under_top_row(sheet: Sheet, rules: Rules) -> Sheet:
-    """The first line holds the cells and then the foundations, as on a screen."""
+    """Takes the first line for the cells and then the foundations, and the rest for rows."""
     top, *grid = place_cards(rows_of(sheet, rules, with_top_row=True), sheet.ruler)
     return replace(
         sheet,
         columns=_stacked(grid, rules.columns),
         cells=top[: rules.cells],
         cells_place=sheet.card_lines[0].place,
-        home=[entry for entry in top[rules.cells :] if entry],
+        home=[token for token in top[rules.cells :] if token],
     )
 
 
-def _stacked(grid: list[Slots], width: int) -> list[list[Entry]]:
-    columns: list[list[Entry]] = [[] for _ in range(width)]
+def _stacked(grid: list[Slots], width: int) -> list[list[Token]]:
+    columns: list[list[Token]] = [[] for _ in range(width)]
     for depth, slots in enumerate(grid):
-        for index, entry in enumerate(slots):
-            if not entry:
+        for index, token in enumerate(slots):
+            if not token:
                 continue
             if index >= width:
-                raise InputError(f"{entry.place}: a row has at most {width} cards")
+                raise token.place.error(f"a row has at most {width} cards")
             if len(columns[index]) < depth:
-                raise InputError(
-                    f"{entry.place}: there is a gap above this card; "
-                    "if the lines are not rows, give --board-format columns"
-                )
-            columns[index].append(entry)
+                raise token.place.error("as rows, the lines have a gap above it", IF_COLUMNS)
+            columns[index].append(token)
     return columns

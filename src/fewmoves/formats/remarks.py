@@ -1,0 +1,200 @@
+"""Tells remarks from data, and finds what the remarks claim.
+
+A reader may pass over a line only if it is a comment, a short title above the data, or a statement
+such as `77 moves`. A line that names a card, a move or a place is never a title or a statement, so
+data in an unknown notation is refused, and not dropped.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import Literal, NamedTuple
+
+from fewmoves.cards.rules import GAMES
+from fewmoves.formats.card_names import GLYPHS, SUIT_SYMBOLS
+from fewmoves.formats.text import Passage, TextLine
+
+MAX_TITLE_LINES = 5
+MAX_TITLE_LENGTH = 160
+
+Subject = Literal[
+    "deal",
+    # The deal from which the entry's position was reached by earlier moves.
+    "earlier deal",
+    # A table's first column, when the header names no column of deals.
+    "row",
+    "length",
+    # SOLVED, GAVE_UP or UNSOLVABLE.
+    "outcome",
+    "game",
+    "cells",
+    # In prose, as in "done with 3 cells", which a game with more cells does not contradict.
+    "cells used",
+    "ranks",
+    "columns",
+    "suits",
+]
+SOLVED, GAVE_UP, UNSOLVABLE = "solved", "gave up", "unsolvable"
+
+
+class Claim(NamedTuple):
+    """Something that a text says about itself, and that must agree with all the rest."""
+
+    subject: Subject
+    value: str
+    line: int
+
+
+# A spreadsheet's #N/A is a damaged value, and no comment.
+_COMMENT = re.compile(r"#(?!(?:N/A|[A-Z/0]++[!?])(?:[,;\t\"]|$))|(?<!:)//|^[ \t]*+```\w*+\s*+$")
+_DATA = re.compile(
+    rf"""
+    [{SUIT_SYMBOLS}♧♢♡♤{GLYPHS}]
+    | (?<![\w/\\]) (?<!\w\.) (?:
+        # A few letters and digits, as cards and moves are spelt; but not 2nd, or v2.
+        (?!\d++(?:st|nd|rd|th)\b|v\d)
+        (?: [a-z]{{1,2}}+\d{{1,2}}+ | \d{{1,2}}+[a-z]{{1,2}}+ )++ [a-z]?+ \d?+
+        | [tjqk][cdhs] | [b-d][fh] | a[cf] | (?-i:A[DHS])
+        | (?:[1-9][0-9a-hr]){{4,}}+(?<=[a-hr])[0-9a-hr]*+
+        | (?:of\s++)?(?:club|diamond|heart|spade)s?\d*+
+        | (?:col|column|stack|pile|cascade|tableau|cell|foundation)\s*+\#?(?:\d\d?|(?-i:[a-l]))
+        | (?:to|onto)\s++(?:the\s++|an?\s++)?(?:(?:free\s*+)?cell|foundations?|home|empty)
+        | \d\d?\s*+(?:to|-?>|→)\s*+(?:\d\d?|[a-l])
+        | \d\d?(?:[\s,]++\d\d?){{2}}
+    ) (?![\w/\\]|\.\w)
+    """,
+    re.I | re.VERBOSE,
+)
+_WORD_OF_PROSE = re.compile(r"[^\W\d_]{2}|\b\d{4}-\d\d-\d\d\b")
+_DURATION = re.compile(r"\b\d++(?:\.\d++)?\s?(?:m?s|[kmg]b)\b", re.I)
+_STATISTIC = re.compile(
+    r"\b(?:time|took|elapsed|seconds|nodes|states|iterations|memory)\b", re.I | re.ASCII
+)
+
+DEAL = r"(?:ms|pysol)?\d{1,20}+"
+# As in "Game #617" and "PySolFC deal 32001", but not "deal 1-100" or "game 2.1".
+NAMED_DEAL = (
+    r"(?:(?P<numbering>microsoft|pysolfc|freecell[ ]pro)[ ])?(?:deal|game)"
+    rf"(?:[ _](?:number|no\.?))?[ \t]*+[:=,;]?[ \t]*+\#?(?P<deal>{DEAL})(?![-/.,]?\w)"
+)
+_NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
+# What follows the name in the titles that we print.
+_OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? (?:cell|suit|rank|column)s?)+)\)")
+_CELLS = re.compile(r"\b(?:numfcs|(?:free ?)?cells)\s*+[:=]\s*+(\d\d?)\b", re.I)
+_CELLS_USED = re.compile(r"\b(\d\d?)[ -](?:free ?)?cells?\b", re.I)
+_LENGTH_NAME = r"(?:moves|steps|actions|length|move[ _]count)"
+_LENGTH = re.compile(
+    rf"\b{_LENGTH_NAME}\s*+[:=,;]?\s*+(\d{{1,9}}+)(?![-/.,:]?\w)"
+    r"|(?<![\w.,])(?<!least )(?<!after )(?<!most )"
+    r"(\d{1,3}(?:,\d{3})++|\d{1,9}+) (?:move|step|action)s?\b",
+    re.I,
+)
+_ONLY_CLAIMS = re.compile(
+    rf"(?:\W|{_LENGTH.pattern}|{_CELLS.pattern}|\b(?:number|of|total|solution|plan|in)\b)*+", re.I
+)
+
+_OUTCOME = re.compile(
+    r"""\W*+ (?:(?:result|status)\W++)? (?:(?:this|the)\s(?:game|deal|board)\s)? (?:is\s)? (?:
+        (?P<unsolvable> unsolve?able | unwinnable | impossible | not\s(?:solve?able|winnable)
+            | no\ssolution\sexists | (?-i:Unsolved!) )
+        | (?P<gave_up> unsolved | not\ssolved | unknown | intractable | none | gave\sup | error
+            | time[d\s]*+out | fail(?:ed|ure)? | aborted | interrupted | out\sof\s\w++
+            | (?:\w++\s)?limit | no\s(?:solution|plan) | (?:i\s)?could(?:n't|\snot)\ssolve
+            | iterations\scount\sexceeded )
+        | (?P<solved> solved | solve?able | optimal | won | success | a\swinner | done | end
+            | (?:solution|plan)\sfound )
+    ) (?!\w)""",
+    re.I | re.VERBOSE,
+)
+_DOUBT = re.compile(r"\?|\b(?:limit|within|probably|maybe|or)\b", re.I)
+
+
+def without_comment(text: str) -> str:
+    """Returns the line up to any `#` or `//`. A Markdown fence is a comment too."""
+    if "#" not in text and "/" not in text and "`" not in text:
+        return text
+    start = _COMMENT.search(text)
+    return text[: start.start()].rstrip() if start else text
+
+
+def is_comment(text: str) -> bool:
+    """Whether the whole line is a comment."""
+    return not without_comment(text).strip(" \t,;\"'")
+
+
+def is_title(text: str) -> bool:
+    """Whether the line is short prose that names no card, move or place."""
+    if len(text.strip()) > MAX_TITLE_LENGTH or not _WORD_OF_PROSE.search(text):
+        return False
+    return not _DATA.search(_DURATION.sub("", text) if _may_give_time(text) else text)
+
+
+def is_remark(text: str) -> bool:
+    """Whether the line is a comment or a title."""
+    return is_comment(text) or is_title(without_comment(text))
+
+
+def _may_give_time(text: str) -> bool:
+    """Whether `3s` would be three seconds here, and not the three of spades."""
+    return bool(_STATISTIC.search(text) or _OUTCOME.match(text))
+
+
+def is_statistic(text: str) -> bool:
+    """Whether the line measures a solver's effort, as in `Time: 0.3 s`."""
+    return is_title(text) and bool(_STATISTIC.search(text) and re.search(r"\d", text))
+
+
+def is_statement(text: str) -> bool:
+    """Whether the line gives an outcome, a length, the cells or a statistic."""
+    return is_title(text) and bool(
+        _OUTCOME.match(text) or _ONLY_CLAIMS.fullmatch(text) or is_statistic(text)
+    )
+
+
+def outcome_in(text: str) -> str | None:
+    """Returns SOLVED, GAVE_UP or UNSOLVABLE if the line reports that.
+
+    Only plain words count as a claim that no solution exists. fc-solve prints "I could not solve
+    this game" at a limit too, and "no solution" may mean that none was found.
+    """
+    match = _OUTCOME.match(text) if is_title(text) else None
+    if match is None:
+        return None
+    if match["unsolvable"] and not _DOUBT.search(text):
+        return UNSOLVABLE
+    return SOLVED if match["solved"] else GAVE_UP
+
+
+def deal_of(match: re.Match[str]) -> str:
+    """Returns the deal in a match of NAMED_DEAL, spelt as `find_deal` reads it."""
+    if not match["numbering"] or not match["deal"].isdigit():
+        return match["deal"]
+    return ("pysol" if match["numbering"].lower() == "pysolfc" else "ms") + match["deal"]
+
+
+def claims_in_titles(passage: Passage) -> Iterator[Claim]:
+    """Yields the claims of the titles with which a text opens."""
+    lines = (line for line in passage.lines() if not is_comment(line.text))
+    for line in takewhile(lambda line: is_title(line.text), islice(lines, 2 * MAX_TITLE_LINES)):
+        yield from claims_in(line)
+
+
+def claims_in(line: TextLine) -> Iterator[Claim]:
+    """Yields what a title or a statement says of the deal, rules, length and outcome."""
+    number, text = line
+    if outcome := outcome_in(text):
+        yield Claim("outcome", outcome, number)
+    for match in _NAMED_DEAL.finditer(text):
+        yield Claim("earlier deal" if match["later"] else "deal", deal_of(match), number)
+    ours = _OUR_RULES.search(text)
+    if ours and ours[1] in GAMES:
+        yield Claim("game", ours[1], number)
+        subjects: tuple[Subject, ...] = ("cells", "suits", "ranks", "columns")
+        for subject in subjects:
+            if size := re.search(rf"(\d+) {subject[:-1]}", ours[2]):
+                yield Claim(subject, size[1], number)
+    else:
+        yield from (Claim("cells", cells, number) for cells in _CELLS.findall(text))
+        yield from (Claim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
+    for after_name, before_name in _LENGTH.findall(text):
+        yield Claim("length", after_name or before_name.replace(",", ""), number)

@@ -1,0 +1,129 @@
+"""Tells a number before or after short moves from a move.
+
+`90` spells no move, so it counts the moves, or gives the deal or the cells. But `82` also means
+"column 8 to column 2", and then the game is played both ways.
+"""
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.problem import Problem
+from fewmoves.formats.remarks import Claim
+from fewmoves.formats.solutions import short
+from fewmoves.formats.solutions.conventions import GUESSED, Convention, Play
+from fewmoves.formats.solutions.interpreter import best_play
+from fewmoves.formats.solutions.short import Words
+from fewmoves.formats.solutions.solution import Written
+from fewmoves.verify.replay import find_fault
+
+# Reading cannot be stopped midway, so it plays no longer solution. Any count of that many moves has
+# four digits, and is no move.
+_MAX_PLAYED_MOVES = 2000
+# So many legal moves in a row are no accident.
+_CONVINCING_MOVES = 10
+
+
+def quick_play(board: Board, written: Written) -> Play | None:
+    """Returns how far the moves get, without a search for counts; None if they are too many."""
+    if len(written.moves) > _MAX_PLAYED_MOVES:
+        return None
+    if board.rules.family == "freecell":
+        tried = [c for c in GUESSED.to_try(board, written) if c.empty_column != "search"]
+        return best_play(board, written, tried, lambda: None)
+    fault = find_fault(Problem(board, "runs"), written.moves)
+    if fault and fault.move:
+        return Play(Convention(), done=fault.move - 1, error=fault.reason)
+    return Play(Convention(), done=len(written.moves), is_won=not fault)
+
+
+def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, list[Claim]]:
+    """Returns the words that are moves, and what the numbers around them claim.
+
+    Raises:
+        InputError: The game is won both with the first word and without it.
+    """
+    claims = []
+    if len(words.texts) > 1 and _ends_in_count(words, board, name):
+        claims.append(Claim("length", words.texts[-1], words.lines[-1]))
+        words = words.part(0, -1)
+    count = _count_leading_numbers(words, board, name)
+    claims += [_meaning(words, index, len(words.texts) - count, board) for index in range(count)]
+    return words.part(count), claims
+
+
+def _is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) <= 20
+
+
+def _is_lone_number(words: Words, index: int) -> bool:
+    """Whether the word is a number with a line to itself."""
+    line = words.lines[index]
+    return _is_number(words.texts[index]) and words.lines.count(line) == 1
+
+
+def _names_deal(word: str, board: Board) -> bool:
+    return board.name.endswith(f"deal {word}")
+
+
+def _meaning(words: Words, index: int, moves: int, board: Board) -> Claim:
+    word, line = words.texts[index], words.lines[index]
+    if int(word) != moves and _names_deal(word, board):
+        return Claim("deal", f"pysol{word}" if "PySol" in board.name else f"ms{word}", line)
+    # Some catalogues open each solution with the number of cells that it needs.
+    is_cells = len(word) == 1 and int(word) != moves and moves > 0
+    return Claim("cells used" if is_cells else "length", word, line)
+
+
+def _play(words: Words, board: Board, name: str) -> Play | None:
+    try:
+        return quick_play(board, short.read(words, board, name))
+    except InputError:
+        return None
+
+
+def _ends_in_count(words: Words, board: Board, name: str) -> bool:
+    last = words.texts[-1]
+    if not _is_lone_number(words, -1):
+        return False
+    if not short.is_move(last):
+        return True
+    # After the win no move is left to make, whatever the number would spell.
+    rest = _play(words.part(0, -1), board, name) if int(last) == len(words.texts) - 1 else None
+    return bool(rest and rest.is_won)
+
+
+def _count_leading_numbers(words: Words, board: Board, name: str) -> int:
+    """Returns how many words open the solution that are no moves: none, one or two."""
+    if not words.texts or not _is_number(words.texts[0]):
+        return 0
+    first, others = words.texts[0], len(words.texts) - 1
+    is_alone = _is_lone_number(words, 0)
+    if others > 1 and is_alone and _is_lone_number(words, 1) and int(words.texts[1]) == others - 1:
+        whole, rest = (_play(words.part(start), board, name) for start in (0, 2))
+        if rest and rest.is_won and not (whole and whole.is_won):
+            return 2
+    agrees = int(first) == others or _names_deal(first, board)
+    if not agrees and not is_alone:
+        return 0
+    if not short.is_move(first) or (len(first) > 3 and others):
+        return 1
+    return int(others > 0 and _is_count_in_play(words, board, name, agrees=agrees))
+
+
+def _is_count_in_play(words: Words, board: Board, name: str, *, agrees: bool) -> bool:
+    """Whether a first word that also spells a move is a count, right or wrong."""
+    as_move, as_count = (_play(words.part(start), board, name) for start in (0, 1))
+    if not as_move or not as_count:
+        return False
+    # Where the other moves share their lines, a move would hardly have one to itself.
+    stands_apart = _is_lone_number(words, 0) and 2 * len(set(words.lines)) < len(words.lines)
+    if as_move.is_won and as_count.is_won:
+        if agrees != stands_apart:
+            reason = f"{words.texts[0]} could be a move or a count, and both readings win"
+            raise InputError(reason, line=words.lines[0])
+        return agrees
+    if agrees:
+        return as_count.merit >= as_move.merit
+    if as_move.is_won:
+        return False
+    is_rest_legal = not as_count.error and as_count.done >= _CONVINCING_MOVES
+    return stands_apart or as_count.is_won or (is_rest_legal and bool(as_move.error))

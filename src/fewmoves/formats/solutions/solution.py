@@ -1,0 +1,62 @@
+"""A solution as it was written, before any implied move is filled in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fewmoves.cards.card import Card
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.moves import Move
+
+# As a move's count of cards: the notation leaves it to the position.
+IMPLIED = 0
+# As a move's source: wherever its named card is.
+ANYWHERE = "?"
+# As a move's target: whichever cell is free, or column is empty. A card's name is a target too.
+ANY_CELL = "R"
+ANY_COLUMN = "_"
+
+MAX_MOVES = 200_000
+
+# The format of an entry with no moves to tell it by.
+NO_FORMAT = "none"
+# In place of an autoplay rule: the solution itself says which cards go home after each move.
+LISTED = "listed"
+
+
+@dataclass(frozen=True)
+class Written:
+    """The moves of one solution, and what its notation leaves open.
+
+    Attributes:
+        format: The notation's name.
+        moves: The written moves, which may hold IMPLIED, ANYWHERE, ANY_CELL and ANY_COLUMN.
+        autoplay: The autoplay rules that the writer may have followed, the likeliest first.
+        empty_column: The same for how many cards go to an empty column when no count is given.
+        spellings: Each move as its author spelt it; empty if that is how we spell it.
+        cards: For each move, the first card moved; empty unless the notation names it.
+        homes: For each move, the cards that then go home; empty unless the notation lists them.
+        gave_up: The solver wrote no moves.
+        claims_unsolvable: It also wrote that no solution exists.
+        broken: Why the text after the last move is not a legal move.
+        unreadable: Why the solution could not be read. It then has no moves.
+        notes: Remarks for the verdict.
+    """
+
+    format: str
+    moves: Sequence[Move]
+    autoplay: Sequence[str] = ("none",)
+    empty_column: Sequence[str] = ("one",)
+    spellings: Sequence[str] = ()
+    cards: Sequence[Card] = ()
+    homes: Sequence[frozenset[Card]] = ()
+    gave_up: bool = False
+    claims_unsolvable: bool = False
+    broken: str | None = None
+    unreadable: InputError | None = None
+    notes: tuple[str, ...] = ()
+
+
+def check_length(moves: int) -> None:
+    """Refuses a solution of more than MAX_MOVES moves."""
+    if moves > MAX_MOVES:
+        raise InputError(f"a solution has at most {MAX_MOVES} moves")

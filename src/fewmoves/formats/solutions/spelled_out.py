@@ -1,0 +1,125 @@
+"""Notations with a line for each move, which names its card: ours, patsolve's and Shirl Hart's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card, card_name, suit_of
+from fewmoves.cards.errors import InputError, errors_at, quote
+from fewmoves.cards.moves import DEAL, HOME, Move
+from fewmoves.choices import AUTOPLAY_RULES
+from fewmoves.formats.card_names import parse_card
+from fewmoves.formats.solutions import short
+from fewmoves.formats.solutions.entry import Body
+from fewmoves.formats.solutions.solution import (
+    ANY_CELL,
+    ANY_COLUMN,
+    ANYWHERE,
+    IMPLIED,
+    LISTED,
+    Written,
+)
+
+_CARD = "(?:10|[1-9ATJQK])[CDHS♣♦♥♠]"
+_CARDS = f"{_CARD}(?:-{_CARD})?"
+_PLACE = r"(?:column (\d{1,2})|cell ([a-l])|the foundation|the hole)"
+_BAR = r"""[ "]*+\|[ "]*+"""
+
+# In each pattern the first group is the number of the step.
+STEP = re.compile(
+    r"(\d{1,9})\.\s++((deal)(?: a row from the stock)?|"
+    rf"{_CARD}(?: and (\d\d?) more)?:\s++{_PLACE} to {_PLACE})\W*+",
+    re.I,
+)
+PATSOLVE = re.compile(
+    rf"\W*+(?:(\d{{1,9}})[.:)]\s*+)?(({_CARD})\s++(?:out|to\s++(temp|empty pile|{_CARD})))\W*+",
+    re.I,
+)
+# The step, the move, the cards that move, where they land, and the cards that then go home.
+HART = re.compile(
+    rf"\W*+(\d{{1,9}}){_BAR}(\w\w){_BAR}({_CARDS}){_BAR}(?:[efh]|{_CARD})"
+    rf"(?:{_BAR}((?:{_CARDS}[;, ]*+){{0,52}}))?\W*+",
+    re.I,
+)
+
+
+class NamedMove(NamedTuple):
+    """A move that names its first card, and perhaps the cards that then go home."""
+
+    move: Move
+    card: Card
+    spelling: str
+    homes: frozenset[Card] = frozenset()
+
+
+def from_named_moves(name: str, steps: Sequence[NamedMove], autoplay: Sequence[str]) -> Written:
+    return Written(
+        name,
+        [step.move for step in steps],
+        autoplay,
+        spellings=[step.spelling for step in steps],
+        cards=[step.card for step in steps],
+        homes=[step.homes for step in steps],
+    )
+
+
+def _matches(
+    body: Body, pattern: re.Pattern[str], example: str
+) -> Iterator[tuple[re.Match[str], int]]:
+    """Yields each move's match and line. Steps that are numbered must count up from 0 or 1."""
+    first = 1
+    lines = body.move_lines(pattern.fullmatch, f"is not a move such as {example}")
+    for index, (line, text) in enumerate(lines):
+        match = pattern.fullmatch(text)
+        assert match
+        if match[1] and index == int(match[1]) == 0:
+            first = 0
+        if match[1] and int(match[1]) != first + index:
+            raise InputError(f"step {first + index} is numbered {match[1]}", line=line)
+        yield match, line
+
+
+def read_steps(body: Body, board: Board) -> Written:
+    """Reads the numbered steps that `solve` prints."""
+    moves, spellings = [], []
+    for match, _ in _matches(body, STEP, "1. KS: column 1 to cell a"):
+        _, words, deal, more, *places = match.groups()
+        source, target = ((places[i] or places[i + 1] or HOME).upper() for i in (0, 2))
+        moves.append(DEAL if deal else Move(source, target, 1 + int(more or 0)))
+        spellings.append(words)
+    return Written("steps", moves, spellings=spellings)
+
+
+def read_patsolve(body: Body, board: Board) -> Written:
+    targets = {None: HOME, "temp": ANY_CELL, "empty pile": ANY_COLUMN}
+    steps = []
+    for match, _ in _matches(body, PATSOLVE, "AC out, 6D to temp or 9H to TS"):
+        onto = match[4] and match[4].lower()
+        move = Move(ANYWHERE, targets.get(onto) or card_name(parse_card(onto)), IMPLIED)
+        steps.append(NamedMove(move, parse_card(match[3]), " ".join(match[2].split())))
+    is_complete = sum(step.move.target == HOME for step in steps) >= len(board.cards_in_play())
+    return from_named_moves("patsolve", steps, ("none",) if is_complete else AUTOPLAY_RULES)
+
+
+def read_hart(body: Body, board: Board) -> Written:
+    steps = []
+    for match, line in _matches(body, HART, "6|18|9C-8D|TD|AH-2H"):
+        with errors_at(line=line):
+            move = short.find_standard(match[2], board.rules.cells)
+            if move is None:
+                raise InputError(f"{quote(match[2])} is not a move such as 18, 3a or 4h")
+            spans = re.findall(_CARDS, match[4] or "", re.I)
+            homes = frozenset(card for span in spans for card in _cards_of_span(span))
+        first = parse_card(match[3].partition("-")[0])
+        steps.append(NamedMove(move._replace(cards=IMPLIED), first, match[2], homes))
+    is_listed = any(step.homes for step in steps)
+    return from_named_moves("hart", steps, (LISTED,) if is_listed else AUTOPLAY_RULES)
+
+
+def _cards_of_span(text: str) -> range:
+    """Returns the cards of one suit from the first to the last, as in `2H-5H`."""
+    ends = [parse_card(name) for name in text.split("-")]
+    if suit_of(ends[0]) != suit_of(ends[-1]) or ends[0] > ends[-1]:
+        raise InputError(f"{quote(text)} does not rise within one suit")
+    return range(ends[0], ends[-1] + 1, 4)
