@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
+from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import NO_PLAN, Bounds
 from fewmoves.planner.budget import Budget
@@ -10,6 +11,7 @@ from fewmoves.planner.engines import Engine, Slice, Turn
 from fewmoves.planner.engines.auditor import Auditor
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.result import StopReason
+from fewmoves.verify.closed_sets import LossProof, check_loss
 
 # The auditor takes at most this many times as long as the search did for the same bound.
 _SLOWDOWN = 4
@@ -21,16 +23,21 @@ _STATES_PER_NODE = 16
 class Audit:
     """Chooses the bounds that the auditor proves, during the search and after it."""
 
-    def __init__(self, problem: Problem, bounds: Bounds, budget: Budget, *, certifies: bool):
+    def __init__(
+        self, problem: Problem, bounds: Bounds, budget: Budget, *, certifies: bool, confirms: bool
+    ) -> None:
         self._bounds = bounds
         self._budget = budget
         self._first_bound = relaxation(problem).moves
+        self._board = problem.board
         self._certifies = certifies
+        self._confirms = confirms
+        self._has_checked_loss = False
         self._auditor = budget.add_engine(Auditor(problem.board, keeps_proofs=certifies))
 
     @property
     def is_confirmed(self) -> bool:
-        return self._auditor.proved >= self._bounds.lower_moves
+        return self._has_checked_loss or self._auditor.proved >= self._bounds.lower_moves
 
     def turn_beside_search(self, search_states: int) -> Turn | None:
         """Returns a turn for the auditor, if one is due.
@@ -43,16 +50,33 @@ class Audit:
         if not self._certifies or auditor.too_large is not None or has_had_its_share:
             return None
         if not auditor.is_running and self._next_bound() <= self._bounds.lower_moves:
-            auditor.start(self._next_bound(), self._budget.half_share().memory_bytes)
+            auditor.start(self._next_bound(), self._budget.fraction(1 / 2).memory_bytes)
         return Turn(auditor) if auditor.is_running else None
 
     def finish(self, report: Callable[[Engine], None]) -> StopReason | None:
         """Proves the final bound, once the other engines are closed. Returns what stopped it."""
+        proof = self._bounds.lower and self._bounds.lower.proof
         try:
+            if isinstance(proof, LossProof):
+                return self._check_loss(proof) if self._confirms else None
             with closing(self._auditor):
                 return self._prove_targets(report)
         except MemoryError:
             return "memory_limit"
+
+    def _check_loss(self, proof: LossProof) -> StopReason | None:
+        """Has the independent checker confirm the proof that a decision search wrote."""
+        budget, size = self._budget, sum(map(len, proof.records))
+        try:
+            for _, memory_bytes in check_loss(self._board, proof.records):
+                if (reason := budget.reason_to_stop()) not in (None, "state_limit"):
+                    return reason
+                if memory_bytes + size > budget.working_bytes:
+                    return "memory_limit"
+        except ValueError as fault:
+            raise InternalError(f"the checker refused the proof of a loss: {fault}") from None
+        self._has_checked_loss = True
+        return None
 
     def _prove_targets(self, report: Callable[[Engine], None]) -> StopReason | None:
         auditor, budget = self._auditor, self._budget

@@ -94,9 +94,9 @@ class Budget(Meter):
     def share_beside_solver(self) -> Share:
         return self.all_that_is_free()._replace(threads=1)
 
-    def half_share(self) -> Share:
-        """Returns the share of the search or of the auditor, while the two grow side by side."""
-        return Share(self.limits.jobs, self.working_bytes // 2)
+    def fraction(self, share: float) -> Share:
+        """Returns every thread, and that share of the memory."""
+        return Share(self.limits.jobs, int(self.working_bytes * share))
 
     def _states_left(self) -> int:
         return int(min(self.limits.state_limit or math.inf, 2**62)) - self.states()

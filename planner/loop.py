@@ -21,14 +21,14 @@ def tighten(
     turns: Iterator[Turn],
     budget: Budget,
     report: Callable[[Engine], None],
-) -> StopReason:
-    """Tightens the bounds until they meet or the run must stop, and says which it was."""
+) -> StopReason | None:
+    """Tightens the bounds, and says why that ended. Returns None if the turns ran out."""
     while not bounds.have_met:
-        if reason := budget.reason_to_stop():
-            return reason
         turn = next(turns, None)
         if turn is None:
-            return "fast"
+            return None
+        if reason := budget.reason_to_stop():
+            return reason
         progress = turn.engine.advance(bounds.horizon, budget.allow(turn.slice))
         if progress.plan is not None:
             bounds.update_incumbent(verified(problem, progress.plan))

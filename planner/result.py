@@ -7,7 +7,7 @@ from typing import Any, Literal
 from fewmoves.cards.problem import Status
 from fewmoves.limits import Limit
 
-StopReason = Literal["proved", "fast", "interrupted", "worker_died", Limit]
+StopReason = Literal["proved", "fast", "decided", "interrupted", "worker_died", Limit]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,9 +22,9 @@ class Result:
         moves: The best solution found, such as ("1A", "6F"). The verifier has replayed it.
         metric: How moves are counted.
         proved_by: What gave the last lower bound, or showed that there is no solution.
-        stop_reason: "proved" or "fast" if the run did what was asked; else "time_limit",
-            "memory_limit", "state_limit", "interrupted", or "worker_died" if a solver's process
-            was killed. None while the run goes on.
+        stop_reason: "proved", "fast" or "decided" if the run did what was asked; else
+            "time_limit", "memory_limit", "state_limit", "interrupted", or "worker_died" if a
+            solver's process was killed. None while the run goes on.
         seconds: The time taken, by the clock.
         states: The states that the searches expanded.
         default_time_limit_s: The time limit, if the run was under one that the caller did not set.
@@ -52,7 +52,7 @@ class Result:
     @property
     def is_complete(self) -> bool:
         """Whether the run did all that was asked, with no limit or signal in its way."""
-        return self.stop_reason in ("proved", "fast")
+        return self.stop_reason in ("proved", "fast", "decided")
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves solve --json` prints."""

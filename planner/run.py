@@ -57,6 +57,8 @@ def run_planner(
         reporter.take(relaxation(problem))
     if bounds.have_met:
         stop_reason = "proved"
+    elif stop_reason is None:
+        stop_reason = "fast" if strategy.goal == "good_plan" else "decided"
     if schedule.audit:
         stop_reason = schedule.audit.finish(reporter.after_turn) or stop_reason
 

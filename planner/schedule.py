@@ -10,6 +10,7 @@ from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Slice, Turn
 from fewmoves.planner.engines.beams import Beams
+from fewmoves.planner.engines.decision import Decision, Order
 from fewmoves.planner.engines.search import Search, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
@@ -22,6 +23,16 @@ _SOLVER_RESERVE_S = 5.0
 _STATES_PER_SECOND = 100_000
 # A slice of states, unlike one of seconds, ends at the same place on every machine.
 _SWEEP_SLICE_STATES = 2000
+
+# On an ordinary deal the first beam finds a short plan within so many states.
+_HEAD_START_STATES = 3000
+# While a deal is undecided, the engine that has done the least work goes next. These are the work
+# of one state: its time, over the engine's share of the time. The beams get about a tenth.
+_WORK_OF_STATE = {"best_first": 1.5, "layers": 1, "beam": 60}
+_MIN_SLICE_WORK = 5000
+_MAX_SLICE_WORK = 200_000
+# `bound` spends at most this work, about a second's, on the question whether there is any plan.
+_WORK_BEFORE_BOUND = 1_500_000
 
 Phase = Callable[[], Iterator[Turn]]
 
@@ -53,30 +64,34 @@ class Schedule:
         beam_share = budget.all_that_is_free if is_search else budget.share_beside_solver
         self._beams = budget.add_engine(Beams(problem, beam_share, without))
         certifies = is_search and strategy.proof_path is not None
-        share = budget.half_share() if certifies else budget.all_that_is_free()
+        share = budget.fraction(1 / 2) if certifies else budget.all_that_is_free()
         self._search = budget.add_engine(
             Search(problem, share, without, reports_bounds=is_search, series=start.series)
         )
         self.audit = None
         if certifies or strategy.audit:
-            self.audit = Audit(problem, bounds, budget, certifies=certifies)
+            self.audit = Audit(
+                problem, bounds, budget, certifies=certifies, confirms=strategy.audit
+            )
 
     def turns(self) -> Iterator[Turn]:
-        """Yields the turns of each phase in order. They run out only in a fast run."""
+        """Yields the turns of each phase. They run out once a goal short of the optimum is met."""
         for phase in self._phases():
             yield from phase()
 
     def _phases(self) -> list[Phase]:
-        if self._strategy.goal == "good_plan":
+        goal = self._strategy.goal
+        prove = self._prove_by_search if self._prover == "search" else self._prove_by_solver
+        if not self._switches.use_beams:
+            return [prove]
+        if goal == "good_plan":
             return [self._shorten_given_plan, self._find_first_plan, self._widen_once, self._sweep]
         if self._prover == "search":
-            return [self._prove_by_search]
-        if not self._switches.use_beams:
-            return [self._prove_by_solver]
+            return [self._decide, prove] if goal != "verdict" else [self._find_first_plan]
         if self._strategy.proof_path and self._kernel.HAS_BOUNDED_PLAY:
             # The search would report a loss before the solver could certify it.
-            return [self._widen_before_solver, self._prove_by_solver]
-        return [self._find_first_plan, self._widen_before_solver, self._prove_by_solver]
+            return [self._widen_before_solver, prove]
+        return [self._find_first_plan, self._widen_before_solver, prove]
 
     @property
     def starts_from_relaxation(self) -> bool:
@@ -94,8 +109,45 @@ class Schedule:
             while not shortening.is_spent:
                 yield Turn(shortening)
 
+    def _decide(self) -> Iterator[Turn]:
+        """Shares the time among the decision searches and the beams, until there is a plan."""
+        if self._problem.constraints or not self._kernel.HAS_DECISION_SEARCH:
+            return
+        goal, beams = self._strategy.goal, self._beams
+        while goal != "verdict" and not beams.finished_width and self._bounds.plan is None:
+            if beams.states >= _HEAD_START_STATES:
+                break
+            yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))
+        if self._bounds.plan is not None:
+            return
+        searches = [
+            self._start_decision("best_first", 1 / 4),
+            self._start_decision("layers", 5 / 8),
+        ]
+        while self._bounds.plan is None and not all(search.is_spent for search in searches):
+            engines: list[Decision | Beams] = [*searches, beams]
+            engine = min((engine for engine in engines if not engine.is_spent), key=_work_of)
+            work = _work_of(engine)
+            if goal == "lower_bound" and self._is_time_for_bounds(work):
+                break
+            # Slices grow with the work done, so that easy deals are not kept waiting.
+            work = min(max(work / 4, _MIN_SLICE_WORK), _MAX_SLICE_WORK)
+            yield Turn(engine, Slice(math.inf, int(work / _WORK_OF_STATE[engine.name])))
+        for search in searches:
+            search.close()
+
+    def _start_decision(self, order: Order, memory_share: float) -> Decision:
+        share, needs_proof = self._budget.fraction(memory_share), self.audit is not None
+        return self._budget.add_engine(
+            Decision(self._problem, order, share, needs_proof=needs_proof)
+        )
+
+    def _is_time_for_bounds(self, work: float) -> bool:
+        return work > _WORK_BEFORE_BOUND or 3 * self._budget.seconds() > self._budget.seconds_left()
+
     def _find_first_plan(self) -> Iterator[Turn]:
-        """Runs beams, with the search behind them, until there is a plan or a proof of a loss."""
+        """Ends with a plan or a loss. Where no decision search gives one, the exact search does."""
+        yield from self._decide()
         # Side constraints can make the search too large to finish, and no solver can prove a loss.
         is_endless = bool(self._problem.constraints) and self._prover != "search"
         if is_endless:
@@ -159,13 +211,17 @@ class Schedule:
         )
         solver = SolverEngine(job, self._bounds.horizon, share.memory_bytes)
         self._budget.add_engine(solver)
-        while True:
+        # A verdict needs the solver only for a bound to put in the certificate beside the plan.
+        while not (self._strategy.goal == "verdict" and self._has_plan_and_certificate()):
             if self._are_beams_due(self._budget.seconds() * _STATES_PER_SECOND):
                 yield Turn(self._beams)
                 # The solver has worked on in its own processes: only collect what it found.
                 yield Turn(solver, Slice(seconds=0))
             else:
                 yield Turn(solver)
+
+    def _has_plan_and_certificate(self) -> bool:
+        return self._bounds.plan is not None and bool(self._bounds.certified)
 
     # Sharing the time between the beams and the prover.
 
@@ -192,6 +248,10 @@ def cannot_finish(problem: Problem, prover: str, limits: Limits) -> bool:
     """Whether the game is too large to settle, and no state limit will stop the prover."""
     is_limited_by_states = prover == "search" and limits.state_limit is not None
     return not kernel_for(problem).CAN_SETTLE_WHOLE_DEALS and not is_limited_by_states
+
+
+def _work_of(engine: Decision | Beams) -> float:
+    return engine.states * _WORK_OF_STATE[engine.name]
 
 
 def _states_worth_sweeping(gap: int) -> int:

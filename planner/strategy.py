@@ -16,8 +16,8 @@ from fewmoves.planner.engines.search import SearchSeries
 from fewmoves.planner.games import why_not_searchable
 from fewmoves.verify.closed_sets import why_no_closed_set
 
-# What `solve`, `bound` and `solve --fast` are after.
-Goal = Literal["optimum", "lower_bound", "good_plan"]
+# What `solve`, `bound`, a fast `solve` and `decide` are after.
+Goal = Literal["optimum", "lower_bound", "good_plan", "verdict"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class WarmStart(NamedTuple):
 class Switches(NamedTuple):
     """Parts of the planner that tests and benchmarks switch off."""
 
-    # Without the beams, each engine must find plans by itself.
+    # Without the beams and the decision searches, each engine must find plans by itself.
     use_beams: bool = True
     # The names of reductions that the proving engine is to do without.
     without: frozenset[str] = frozenset()
@@ -65,8 +65,7 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
     if strategy.proof_path and strategy.goal == "good_plan":
         raise InputError("a fast run stops before its proof, so it cannot write a certificate")
     obstacles = {
-        engine: _obstacle(engine, problem, certifies=strategy.proof_path is not None)
-        for engine in ("search", "sat", "cpsat")
+        engine: _obstacle(engine, problem, strategy) for engine in ("search", "sat", "cpsat")
     }
     able = [engine for engine, obstacle in obstacles.items() if obstacle is None]
     if not able:
@@ -78,8 +77,9 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
     return name
 
 
-def _obstacle(engine: str, problem: Problem, *, certifies: bool) -> str | None:
+def _obstacle(engine: str, problem: Problem, strategy: Strategy) -> str | None:
     """Says why the engine cannot do the job, or returns None if it can."""
+    certifies = strategy.proof_path is not None
     if engine == "search":
         lack = why_no_closed_set(problem) if certifies else None
         return lack and f"the search's certificates are for {lack}"

@@ -22,6 +22,8 @@ class KernelGame(Protocol):
     CAN_SETTLE_WHOLE_DEALS: bool
     # Whether searches from positions of one game can share what they prove.
     HAS_SEARCH_SERIES: bool
+    # Whether the decision searches play it.
+    HAS_DECISION_SEARCH: bool
     # The width of the first beam.
     FIRST_WIDTH: int
     # The widest beam that pays in a fast run.

@@ -11,6 +11,7 @@ RELAXATION = "relaxation"
 HAS_BOUNDED_PLAY = False
 CAN_SETTLE_WHOLE_DEALS = False
 HAS_SEARCH_SERIES = False
+HAS_DECISION_SEARCH = False
 FIRST_WIDTH = 300
 FAST_WIDTH = 1200
 # The exact search can settle only endgames, and soon fills the memory on a whole deal.

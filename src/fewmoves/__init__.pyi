@@ -17,6 +17,7 @@ from .api.solutions import format_solution as format_solution
 from .api.solutions import verify_solution as verify_solution
 from .api.solutions import write_page as write_page
 from .api.solving import bound as bound
+from .api.solving import decide as decide
 from .api.solving import explain_bound as explain_bound
 from .api.solving import solve as solve
 from .api.solving import solve_lines as solve_lines
@@ -39,5 +40,6 @@ from .grading.grades import Gradebook as Gradebook
 from .grading.published import published as published
 from .grading.verdict import Verdict as Verdict
 from .planner.analysis.hints import Hint as Hint
+from .planner.fewest_cells import Decision as Decision
 from .planner.result import Result as Result
 from .stopping import Interrupted as Interrupted

@@ -35,6 +35,7 @@ def run_batch(
     metric: Metric = "cards",
     engine: EngineName = "auto",
     fast: bool = False,
+    decide: bool = False,
     audit: bool = False,
     reprove: bool = False,
     scheduler: str | None = None,
@@ -54,6 +55,7 @@ def run_batch(
         store: The SQLite file of results, on a local disk. It is made if it is missing.
         game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
         metric: As for `solve`. So are `engine`, `fast` and the limits, which hold for each deal.
+        decide: Find only whether each deal can be won, as the function `decide` does.
         audit: Audit each bound that has not been audited in this store, imported ones too.
         reprove: Do not count imported bounds as settled.
         scheduler: The address of a Dask scheduler on a trusted network. By default the workers
@@ -79,7 +81,9 @@ def run_batch(
     listed = read_deal_list(deals, rules)
     workers = Limits(jobs=usable_cores() if jobs is None else jobs).jobs
     limits = Limits(time_limit_s, memory_limit_mb, state_limit)
-    strategy = Strategy("good_plan" if fast else "optimum", engine, audit)
+    if decide and (fast or engine not in ("auto", "search")):
+        raise InputError("a batch that only decides its deals takes neither fast nor a SAT engine")
+    strategy = Strategy("verdict" if decide else "good_plan" if fast else "optimum", engine, audit)
     first, default_s = variant.problem(next(iter(listed))), None
     if cannot_finish(first, choose_engine(first, strategy), limits) and time_limit_s is None:
         default_s = DEFAULT_TIME_LIMIT_S

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.certificates import closed_set_2, drat_3
+from fewmoves.certificates import closed_set_2, drat_3, loss_4
 from fewmoves.certificates.claim import Claim
 from fewmoves.encode.recipe import Refutation
 from fewmoves.files import OutputError, require_writable
@@ -15,6 +15,7 @@ from fewmoves.planner.budget import Budget
 from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy, WarmStart
+from fewmoves.verify.closed_sets import LossProof
 
 
 def run_and_certify(
@@ -63,5 +64,7 @@ def _write(path: Path, problem: Problem, result: Result, bound: LowerBound) -> N
     claim = Claim(problem, bound.finite, plan)
     if isinstance(bound.proof, Refutation):
         drat_3.write(path, claim, bound.proof)
+    elif isinstance(bound.proof, LossProof):
+        loss_4.write(path, claim, bound.proof)
     elif bound.proof:
         closed_set_2.write(path, claim, bound.proof)

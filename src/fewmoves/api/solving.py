@@ -1,4 +1,4 @@
-"""Solving one board or many, and bounding one."""
+"""Solving, bounding or deciding one board, and solving many."""
 
 import re
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -15,12 +15,13 @@ from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
 from fewmoves.choices import EngineName
-from fewmoves.files import FilePath
+from fewmoves.files import FilePath, OutputError
 from fewmoves.formats.lines import MAX_LINE_LENGTH, stream_lines
 from fewmoves.formats.text import source_name
 from fewmoves.limits import Limits, usable_cores
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
+from fewmoves.planner.fewest_cells import Decision, with_fewest_cells
 from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy, WarmStart
@@ -117,6 +118,55 @@ def bound(
     return request.run(board)
 
 
+def decide(
+    board: Board | int,
+    *,
+    fewest_cells: bool = False,
+    metric: Metric = "cards",
+    audit: bool = False,
+    constraints: Constraints | None = None,
+    certificate: FilePath | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mb: float | None = None,
+    state_limit: int | None = None,
+    jobs: int = 1,
+    on_progress: OnProgress | None = None,
+) -> Decision:
+    """Finds whether a board can be won. It stops at the first plan, or at the proof of a loss.
+
+    Args:
+        board: A board, or the number of a FreeCell deal.
+        fewest_cells: Also find the fewest cells with which it can be won, up to 10, within the
+            same limits. The other keywords are those of `solve`.
+
+    Returns:
+        A result whose status is "solved" or "optimal" if the board can be won, "unsolvable" if it
+        cannot, and "unknown" if a limit left that open.
+
+    Raises:
+        InputError, OutputError, Interrupted: As from `solve`.
+    """
+    strategy = Strategy("verdict", audit=audit)
+    limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
+    request = _Request(strategy, limits, metric, constraints, None, certificate, on_progress)
+    problem = as_problem(board, metric, constraints)
+    if fewest_cells and problem.board.rules.family != "freecell":
+        raise InputError(f"{problem.board.rules.game} has a fixed number of cells")
+
+    def work(stop: StopToken) -> Decision:
+        budget = Budget(limits, stop)
+        try:
+            result = request.run_within(problem, WarmStart(), budget.part())
+        except OutputError as failure:
+            failure.result = failure.result and Decision(**vars(failure.result))
+            raise
+        if fewest_cells:
+            return with_fewest_cells(problem, result, audit, budget)
+        return Decision(**vars(result))
+
+    return interruptible(work)
+
+
 def explain_bound(board: Board | int, *, metric: Metric = "cards") -> LatticeExplanation | None:
     """Explains the lattice bound in cards.
 
@@ -202,10 +252,12 @@ class _Request:
     def run(self, board: Board | int, *stop_tokens: StopToken) -> Result:
         problem = as_problem(board, self.metric, self.constraints)
         start = WarmStart(_start_plan(problem, self.start_from))
-        return interruptible(partial(self._run, problem, start), *stop_tokens)
+        return interruptible(
+            lambda stop: self.run_within(problem, start, Budget(self.limits, stop)), *stop_tokens
+        )
 
-    def _run(self, problem: Problem, start: WarmStart, stop: StopToken) -> Result:
-        arguments = problem, self.strategy, Budget(self.limits, stop), self.on_progress, start
+    def run_within(self, problem: Problem, start: WarmStart, budget: Budget) -> Result:
+        arguments = problem, self.strategy, budget, self.on_progress, start
         if self.certificate is None:
             return run_planner(*arguments).result
         from fewmoves.api.certificates import run_and_certify

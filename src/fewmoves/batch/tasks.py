@@ -13,7 +13,7 @@ from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.limits import Limits, default_memory_mb
-from fewmoves.planner.bounds import NO_PLAN, LowerBound
+from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.result import Result
@@ -53,7 +53,7 @@ class Settings:
     def can_improve(self, record: Record, limits: Limits | None = None) -> bool:
         """Whether work is left on the deal, and no limit as large has already stopped that work."""
         needs_audit = self.strategy.audit and record.audited != HERE
-        has_enough = self.strategy.goal == "good_plan" and record.moves is not None
+        has_enough = self.strategy.goal != "optimum" and record.moves is not None
         if not needs_audit and not self.doubts(record) and (record.is_settled or has_enough):
             return False
         before, name = json.loads(record.limits or "{}"), _LIMIT_OF_CAUSE.get(record.cause or "")
@@ -140,15 +140,22 @@ class _DealSolver:
 
     def _audit(self, known: Record, problem: Problem) -> Record | None:
         """Returns the record after its audit, finished or not; or None if its bound is false."""
+        if known.length is None:
+            # A loss is audited through its proof, which is quick to find again.
+            result = self._run(problem, Strategy("verdict", audit=True), WarmStart())
+            return None if result.upper_bound is not None else self._after_audit(known, result)
         # Against a bound that is far too high, the auditor would fill the memory before it won.
         if known.is_refuted_by(self._run(problem, Strategy("good_plan"), WarmStart()).upper_bound):
             return None
-        claim = LowerBound(NO_PLAN if known.length is None else known.length, "the store")
+        claim = LowerBound(known.length, "the store")
         try:
             result = self._run(problem, Strategy(audit=True), WarmStart(known.plan, claim))
         except RefutedError:
             return None
-        if result.audited:
+        return self._after_audit(known, result)
+
+    def _after_audit(self, known: Record, result: Result) -> Record:
+        if result.audited and result.status == known.status:
             prover = "auditor" if known.proved_by == IMPORTED else known.proved_by
             known = replace(known, proved_by=prover, audited=HERE)
         return self._with_cause(known, result)

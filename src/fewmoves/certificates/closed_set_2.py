@@ -10,7 +10,7 @@ from fewmoves.certificates.watch import Watch
 from fewmoves.verify import _checkers, closed_sets
 
 VERSION = 2
-_MEMBERS = "members.bin"
+MEMBERS = "members.bin"
 _MEMBERS_AT_ONCE = 1 << 14
 # Of a check's time, about this share goes to reading the members.
 _READING_SHARE = 0.15
@@ -18,7 +18,7 @@ _READING_SHARE = 0.15
 
 def write(path: Path, claim: Claim, proof: closed_sets.ClosedSet) -> None:
     fields = {"version": VERSION, "kind": ClosedSetProof.kind, **claim.to_dict()}
-    write_container(path, fields, {_MEMBERS: proof.records})
+    write_container(path, fields, {MEMBERS: proof.records})
 
 
 class ClosedSetProof:
@@ -35,7 +35,7 @@ class ClosedSetProof:
     def check(self, watch: Watch) -> None:
         claim = closed_sets.claim_for(self._claim.problem.board, self._claim.lower_bound)
         checker = _checkers.ClosedSetChecker(*claim)
-        listed = 1 + self._container.size_of(_MEMBERS) // _checkers.RECORD_BYTES
+        listed = 1 + self._container.size_of(MEMBERS) // _checkers.RECORD_BYTES
         try:
             for records in self._records():
                 members = checker.members + len(records) // _checkers.RECORD_BYTES
@@ -48,23 +48,28 @@ class ClosedSetProof:
             raise NotValidError(fault) from None
 
     def unpack(self) -> dict[str, Iterable[bytes]]:
-        board, bound = self._claim.problem.board, self._claim.lower_bound
-        rules, plan = board.rules, self._claim.plan
-        # Empty cells before a card are written too, since the plan names cells by their places.
-        in_cells = ["-" if card is None else card_name(card) for card in board.cells]
-        lines = [
-            f"lower_bound {-1 if bound is None else bound}",
-            f"ranks {rules.ranks}",
-            f"builds_in_suit {rules.builds_in_suit:d}",
-            f"kings_only {rules.kings_only:d}",
-            f"cells {rules.cells}",
-            f"columns {rules.columns}",
-            " ".join(["in_cells", *in_cells]).rstrip(" -"),
-            *(" ".join(["column", *card_names(column)]) for column in board.columns),
-        ]
-        if plan is not None:
-            lines.append(" ".join(["plan", *map(str, plan)]))
-        return {"claim.txt": [f"{line}\n".encode() for line in lines], _MEMBERS: self._records()}
+        return {"claim.txt": claim_lines(self._claim), MEMBERS: self._records()}
 
     def _records(self) -> Iterator[bytes]:
-        return self._container.pieces(_MEMBERS, _checkers.RECORD_BYTES * _MEMBERS_AT_ONCE)
+        return self._container.pieces(MEMBERS, _checkers.RECORD_BYTES * _MEMBERS_AT_ONCE)
+
+
+def claim_lines(claim: Claim) -> list[bytes]:
+    """Returns the claim as the checkers that build alone read it."""
+    board, bound = claim.problem.board, claim.lower_bound
+    rules, plan = board.rules, claim.plan
+    # Empty cells before a card are written too, since the plan names cells by their places.
+    in_cells = ["-" if card is None else card_name(card) for card in board.cells]
+    lines = [
+        f"lower_bound {-1 if bound is None else bound}",
+        f"ranks {rules.ranks}",
+        f"builds_in_suit {rules.builds_in_suit:d}",
+        f"kings_only {rules.kings_only:d}",
+        f"cells {rules.cells}",
+        f"columns {rules.columns}",
+        " ".join(["in_cells", *in_cells]).rstrip(" -"),
+        *(" ".join(["column", *card_names(column)]) for column in board.columns),
+    ]
+    if plan is not None:
+        lines.append(" ".join(["plan", *map(str, plan)]))
+    return [f"{line}\n".encode() for line in lines]

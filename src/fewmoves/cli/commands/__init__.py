@@ -3,6 +3,7 @@
 # Each command's module and summary. A module is loaded only when its command is run.
 COMMANDS = {
     "solve": ("solve", "Find a shortest solution and prove it shortest."),
+    "decide": ("decide", "Find whether a board can be won, and with how few cells."),
     "bound": ("bound", "Raise a lower bound as far as the limits allow."),
     "verify": ("verify", "Replay anyone's solution, or a file of many."),
     "analyze": ("analyze", "Show which moves were wasted, and where a game was lost."),

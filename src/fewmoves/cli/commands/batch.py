@@ -26,6 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_engine(parser)
     options.add_fast(parser)
     parser.add_argument(
+        "--decide", action="store_true", help="find only whether each deal can be won"
+    )
+    parser.add_argument(
         "--audit", action="store_true", help="audit each proof, stored or imported ones too"
     )
     parser.add_argument(
@@ -49,6 +52,7 @@ def run(args: Namespace) -> Exit:
                 metric=args.metric,
                 engine=args.engine,
                 fast=args.fast,
+                decide=args.decide,
                 audit=args.audit,
                 reprove=args.reprove,
                 scheduler=args.scheduler,

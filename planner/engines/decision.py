@@ -1,0 +1,78 @@
+"""The compiled searches that decide whether a position can be won, at any length.
+
+`kernel/decision/` has the method. They serve the FreeCell family, and ignore side constraints.
+"""
+
+from typing import Literal
+
+from fewmoves.cards.placements import spell_moves
+from fewmoves.cards.problem import Problem
+from fewmoves.planner import _kernel
+from fewmoves.planner.bounds import NO_PLAN, LowerBound
+from fewmoves.planner.engines import Progress, Share, Slice
+from fewmoves.verify.closed_sets import LossProof
+
+# Best-first is the quicker to find a win, and the layers to prove a loss.
+Order = Literal["best_first", "layers"]
+
+
+class Decision:
+    """One decision search. It ends with a plan, a loss, or its memory used up."""
+
+    def __init__(self, problem: Problem, order: Order, share: Share, *, needs_proof: bool) -> None:
+        """With `needs_proof`, a loss is reported only with its proof, which the layers write."""
+        self.name: str = order
+        self._board = board = problem.board
+        self._needs_proof = needs_proof
+        self._records: list[bytes] = []
+        self._recorded_bytes = 0
+        self._max_bytes = share.memory_bytes
+        rules, held = board.rules, [card for card in board.cells if card is not None]
+        decider = _kernel.decider(
+            board.columns,
+            held,
+            rules.cells,
+            rules.ranks,
+            rules.builds_in_suit,
+            rules.kings_only,
+            [],
+        )
+        self._search: _kernel.DecisionSearch | None = (
+            decider.layered_search(*share, needs_proof)
+            if order == "layers"
+            else decider.best_first_search(*share)
+        )
+        self.states = 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self._search is None
+
+    @property
+    def memory_bytes(self) -> int:
+        return self._search.memory_bytes + self._recorded_bytes if self._search else 0
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"states": self.states}
+
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
+        search = self._search
+        assert search is not None
+        outcome = search.advance(_kernel.NO_COST_LIMIT, *work)
+        self.states = search.expansions
+        if records := search.take_records():
+            self._records.append(records)
+            self._recorded_bytes += len(records)
+        progress = Progress()
+        if outcome == _kernel.Outcome.FOUND:
+            progress = Progress(plan=spell_moves(self._board, search.plan()))
+        elif outcome == _kernel.Outcome.EXHAUSTED and (self._records or not self._needs_proof):
+            proof = LossProof(self._records) if self._records else None
+            progress = Progress(LowerBound(NO_PLAN, "search", proof))
+        if outcome != _kernel.Outcome.RUNNING or self.memory_bytes > self._max_bytes:
+            self.close()
+        return progress
+
+    def close(self) -> None:
+        self._search, self._records = None, []

@@ -1,0 +1,49 @@
+"""Format 4: a loss, as a closed set whose members each stand for many positions.
+
+docs/loss-certificates.md defines it.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fewmoves.certificates.claim import Claim, NotValidError
+from fewmoves.certificates.closed_set_2 import MEMBERS, claim_lines
+from fewmoves.certificates.container import Container, write_container
+from fewmoves.certificates.watch import Watch
+from fewmoves.verify import closed_sets
+
+VERSION = 4
+_PIECE_BYTES = 1 << 18
+
+
+def write(path: Path, claim: Claim, proof: closed_sets.LossProof) -> None:
+    fields = {"version": VERSION, "kind": LossProof.kind, **claim.to_dict()}
+    write_container(path, fields, {MEMBERS: proof.records})
+
+
+class LossProof:
+    kind = "closed_set"
+
+    def __init__(self, claim: Claim, container: Container) -> None:
+        if lack := closed_sets.why_no_loss_proof(claim.problem):
+            raise NotValidError(f"this format is for {lack}")
+        if claim.lower_bound is not None:
+            raise NotValidError("this format proves losses only")
+        self._claim = claim
+        self._container = container
+
+    def check(self, watch: Watch) -> None:
+        size = max(1, self._container.size_of(MEMBERS))
+        try:
+            for done, memory_bytes in closed_sets.check_loss(
+                self._claim.problem.board, self._records()
+            ):
+                watch.tick(done / size, memory_bytes)
+        except ValueError as fault:
+            raise NotValidError(fault) from None
+
+    def unpack(self) -> dict[str, Iterable[bytes]]:
+        return {"claim.txt": claim_lines(self._claim), MEMBERS: self._records()}
+
+    def _records(self) -> Iterator[bytes]:
+        return self._container.pieces(MEMBERS, _PIECE_BYTES)

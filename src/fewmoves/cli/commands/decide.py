@@ -1,0 +1,78 @@
+"""`fewmoves decide`."""
+
+from argparse import ArgumentParser, Namespace
+
+import fewmoves
+from fewmoves import Board, Decision
+from fewmoves.cli import options
+from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, say
+from fewmoves.cli.progress import live_bounds
+from fewmoves.cli.results import exit_status, record_of, summary
+from fewmoves.formats.words import plural, title
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_board(parser)
+    parser.add_argument(
+        "--fewest-cells", action="store_true", help="also find the fewest cells that can win it"
+    )
+    parser.add_argument(
+        "--audit", action="store_true", help="confirm each loss with the independent checker"
+    )
+    options.add_after(parser)
+    options.add_certificate(parser)
+    options.add_json(parser)
+    options.add_rules(parser)
+    options.add_limits(parser)
+    options.add_constraints(parser)
+    options.add_reading(parser)
+
+
+def run(args: Namespace) -> Exit:
+    board = options.load_board(args)
+
+    def decide() -> Decision:
+        with live_bounds() as on_progress:
+            return fewmoves.decide(
+                board,
+                fewest_cells=args.fewest_cells,
+                metric=args.metric,
+                audit=args.audit,
+                constraints=options.constraints(args),
+                certificate=args.certificate,
+                on_progress=on_progress,
+                **options.limits(args),
+            )
+
+    with even_if_cut_short(decide) as decision:
+        if args.json:
+            print_json(record_of(board, decision))
+        else:
+            _print_decision(board, decision, args)
+    return exit_status(decision) if decision.is_complete else Exit.LIMIT
+
+
+def _print_decision(board: Board, decision: Decision, args: Namespace) -> None:
+    say(title(board), "bold")
+    draw(board)
+    headline, *details = summary(decision, args.certificate)
+    if decision.upper_bound is None:
+        say(headline, "bold red" if decision.status == "unsolvable" else "bold")
+    else:
+        say(" ".join(decision.moves))
+        say(
+            f"\nIt can be won: the {plural(decision.upper_bound, 'move')} above are verified.",
+            "bold green",
+        )
+    if decision.cells_needed:
+        say(_cells_text(*decision.cells_needed), "bold")
+    for line in details:
+        say(line)
+
+
+def _cells_text(at_least: int, at_most: int | None) -> str:
+    if at_least == at_most:
+        return f"The fewest cells with which it can be won: {at_least}."
+    if at_most is None:
+        return f"It needs at least {plural(at_least, 'cell')}."
+    return f"It needs between {at_least} and {at_most} cells."

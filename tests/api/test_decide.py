@@ -1,0 +1,109 @@
+"""`decide`, the fewest cells, and the certificates of losses."""
+
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+from helpers import STORED, each_seed, run, run_json
+from oracle import optimum, random_constraints, small_freecell, small_hole, small_spider
+
+import fewmoves
+from fewmoves.cards.constraints import Constraints
+
+FAMILY = ["freecell", "freecell", "bakers", "seahaven", "eight-off"]
+
+
+@each_seed(40)
+def test_verdicts_match_breadth_first_search_and_are_certified(tmp_path, seed):
+    board = small_freecell(seed, FAMILY[seed % 5])
+    decision = fewmoves.decide(board, audit=True, certificate=tmp_path / "proof", jobs=1 + seed % 2)
+    assert (decision.status == "unsolvable") == (optimum(board) is None)
+    assert (decision.is_complete, decision.audited) == (True, True)
+    check = fewmoves.check_certificate(tmp_path / "proof")
+    assert (check.valid, check.status) == (True, decision.status)
+
+
+@each_seed(6)
+@pytest.mark.parametrize("game", ["black-hole", "worm-hole", "spider", "constrained"])
+def test_other_games_and_side_constraints_are_decided_too(game, seed):
+    constraints = None
+    if game == "constrained":
+        board = fewmoves.deal(seed + 1, ranks=3, columns=3, cells=2)
+        checked = random_constraints(board, "max_cell_moves", seed)
+        constraints, length = Constraints(**checked.to_dict()), optimum(board, "cards", checked)
+    else:
+        board = small_spider(seed) if game == "spider" else small_hole(seed, game)
+        length = optimum(board)
+    decision = fewmoves.decide(board, constraints=constraints)
+    assert (decision.is_complete, decision.upper_bound is None) == (True, length is None)
+
+
+@each_seed(12)
+def test_the_fewest_cells_match_breadth_first_search(seed):
+    boards = [fewmoves.deal(seed + 1, ranks=3, columns=3, cells=cells) for cells in range(7)]
+    fewest = next(cells for cells, board in enumerate(boards) if optimum(board) is not None)
+    assert fewmoves.decide(boards[seed % 3], fewest_cells=True).fewest_cells == fewest
+
+
+@pytest.mark.parametrize(("deal", "fewest", "status"), [(164, 0, 0), (1, 3, 0), (11982, 5, 3)])
+def test_the_fewest_cells_of_whole_deals(deal, fewest, status):
+    record, returned = run_json("decide", deal, "--fewest-cells", "--audit")
+    assert (record["fewest_cells"], record["audited"], returned) == (fewest, True, status)
+
+
+def test_cards_in_cells_count_towards_the_fewest():
+    assert fewmoves.decide(fewmoves.deal(164).play("1A"), fewest_cells=True).fewest_cells == 1
+
+
+def test_a_limit_leaves_the_fewest_cells_open():
+    record, status = run_json("decide", 891, "--fewest-cells", "--state-limit", 20_000)
+    assert (record["status"], record["fewest_cells"], status) == ("solved", None, 4)
+    assert record["cells_needed"] == [2, 4]
+
+
+def test_a_board_that_ten_cells_cannot_win_has_no_fewest():
+    decision = fewmoves.decide(fewmoves.deal(1, columns=1), fewest_cells=True)
+    assert (decision.fewest_cells, decision.cells_needed) == (None, (11, None))
+
+
+@pytest.mark.parametrize("limit", [{"state_limit": 1000}, {"memory_limit_mb": 49}])
+def test_a_limit_is_never_a_loss(limit):
+    decision = fewmoves.decide(fewmoves.deal(384243, cells=2), **limit)
+    assert (decision.status, decision.is_complete) == ("unknown", False)
+
+
+@pytest.mark.parametrize("command", ["solve", "solve --fast", "hint", "bound", "decide"])
+def test_every_command_proves_a_hard_loss_in_few_states(command):
+    record, status = run_json(*command.split(), 7214, "--cells", 2)
+    assert (record["status"], status) == ("unsolvable", 3)
+    assert record["states"] < 200_000
+
+
+def test_a_batch_decides_and_audits(tmp_path):
+    words = ["batch", "1-8", "--cells", 2, "--decide", "--store", tmp_path / "store", "--jobs", 1]
+    record, _ = run_json(*words)
+    assert (record["solved"], record["unsolvable"]) == (6, 2)
+    assert run_json(*words)[0]["skipped"] == 8
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"lower_bound": 100}, "losses only"),
+        ({"rules": replace(fewmoves.deal(1).rules, cells=5).parameters()}, "not a position"),
+        ({"constraints": {"max_cell_moves": 3}}, "no side constraints"),
+        ({"board": fewmoves.format_board(1)}, ""),
+    ],
+)
+def test_a_loss_with_another_claim_is_refused(tmp_path, change, reason):
+    with (
+        zipfile.ZipFile(STORED / "loss-4.cert") as old,
+        zipfile.ZipFile(tmp_path / "c", "w") as new,
+    ):
+        new.writestr(
+            "certificate.json", json.dumps(json.loads(old.read("certificate.json")) | change)
+        )
+        new.writestr("members.bin", old.read("members.bin"))
+    done = run("check", tmp_path / "c")
+    assert (done.returncode, reason in done.stdout) == (1, True)
