@@ -77,7 +77,16 @@ class Schedule:
     def turns(self) -> Iterator[Turn]:
         """Yields the turns of each phase. They run out once a goal short of the optimum is met."""
         for phase in self._phases():
-            yield from phase()
+            for turn in phase():
+                if self._is_threshold_decided():
+                    return
+                yield turn
+
+    def _is_threshold_decided(self) -> bool:
+        threshold, upper = self._strategy.threshold, self._bounds.upper
+        if threshold is None:
+            return False
+        return self._bounds.lower_moves >= threshold or (upper is not None and upper < threshold)
 
     def _phases(self) -> list[Phase]:
         goal = self._strategy.goal

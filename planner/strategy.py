@@ -30,6 +30,8 @@ class Strategy:
     audit: bool = False
     # If set, lower bounds come with proofs: the search's as closed sets, and SAT's in this file.
     proof_path: Path | None = None
+    # If set, the run stops once it is known whether the optimum is below this length.
+    threshold: int | None = None
 
 
 class WarmStart(NamedTuple):

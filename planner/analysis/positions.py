@@ -18,8 +18,12 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import NO_PLAN, Bounds, LowerBound
+from fewmoves.planner.budget import Budget
 from fewmoves.planner.games import fixed_moves
 from fewmoves.verify.replay import play_through
+
+# Games of ordinary length are always laid out whole.
+_MOVES_PER_POLL = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,10 +134,12 @@ class PositionGraph:
         parent.link(move, child)
         return child
 
-    def add_game(self, moves: Iterable[Move]) -> list[Position]:
-        """Returns the start and the position after each of these legal moves."""
+    def add_game(self, moves: Iterable[Move], budget: Budget) -> list[Position]:
+        """Returns the start and the position after each legal move, as far as the budget allows."""
         line = [self.start]
         for move in moves:
+            if len(line) % _MOVES_PER_POLL == 0 and budget.reason_to_stop():
+                break
             line.append(self.add_child(line[-1], move))
         return line
 

@@ -41,7 +41,7 @@ class Survey:
         self._graph = graph
         self._budget = budget
         self._report = report
-        self._reported_at = 0.0
+        self._report_at = _REPORT_EVERY_S
         self._out_of_memory: set[Position] = set()
         self._series: SearchSeries | None = None
         problem = graph.start.problem
@@ -119,9 +119,10 @@ class Survey:
             improved += adapt_plan_to_children(improved.pop())
 
     def _report_if_due(self) -> None:
-        if self._budget.seconds() - self._reported_at >= _REPORT_EVERY_S:
+        if (start := self._budget.seconds()) >= self._report_at:
             self._budget.stop.catching_interrupts(self._report)
-            self._reported_at = self._budget.seconds()
+            # A report on a very long game is slow, and must not take most of the time.
+            self._report_at = start + max(_REPORT_EVERY_S, 10 * (self._budget.seconds() - start))
 
 
 def _roots(positions: list[Position]) -> list[Position]:

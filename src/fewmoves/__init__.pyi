@@ -1,5 +1,5 @@
 from .api.analysis import analyze as analyze
-from .api.analysis import hint as hint
+from .api.analysis import analyze_many as analyze_many
 from .api.batches import import_table as import_table
 from .api.batches import report as report
 from .api.batches import run_batch as run_batch
@@ -19,6 +19,7 @@ from .api.solutions import write_page as write_page
 from .api.solving import bound as bound
 from .api.solving import decide as decide
 from .api.solving import explain_bound as explain_bound
+from .api.solving import hint as hint
 from .api.solving import solve as solve
 from .api.solving import solve_lines as solve_lines
 from .api.solving import solve_many as solve_many
@@ -35,10 +36,11 @@ from .certificates.checking import check_certificate as check_certificate
 from .certificates.checking import unpack_certificate as unpack_certificate
 from .files import OutputError as OutputError
 from .grading.analysis import Analysis as Analysis
+from .grading.gradebook import Gradebook as Gradebook
 from .grading.grades import Grade as Grade
-from .grading.grades import Gradebook as Gradebook
 from .grading.published import published as published
 from .grading.verdict import Verdict as Verdict
+from .grading.waste import WasteReport as WasteReport
 from .planner.analysis.hints import Hint as Hint
 from .planner.fewest_cells import Decision as Decision
 from .planner.result import Result as Result

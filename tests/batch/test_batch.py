@@ -206,7 +206,7 @@ def test_joining_a_cluster(tmp_path, undisturbed):
 
 def test_reruns_reports_and_the_table(tmp_path):
     path, table = tmp_path / "store", tmp_path / "table.tsv.xz"
-    batch = ["batch", "2,10,11982", "--store", path, "--state-limit"]
+    batch = ["batch", "2,10,146692", "--store", path, "--state-limit"]
     first, _ = run_json(*batch, 50_000)
     assert (first["optimal"], first["solved"], first["causes"]) == (1, 1, {"state_limit": 1})
     assert run_json(*batch, 50_000)[0]["skipped"] == 3

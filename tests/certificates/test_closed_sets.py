@@ -5,6 +5,7 @@ import random
 import struct
 import subprocess
 import zipfile
+from unittest.mock import patch
 
 import plain_checker
 import pytest
@@ -29,7 +30,9 @@ def audit(board, lower_bound):
 
 
 def certify(board, path, **options):
-    result = fewmoves.solve(board, engine="search", certificate=path, **options)
+    """Writes format 2, even for a loss, which the decision searches would prove in format 4."""
+    with patch("fewmoves.planner.games.freecell.HAS_DECISION_SEARCH", False):
+        result = fewmoves.solve(board, engine="search", certificate=path, **options)
     assert result.certified
     return result
 
@@ -245,8 +248,9 @@ def test_an_interrupted_run_certifies_what_it_closed(tmp_path):
 
 
 def test_an_audit_that_is_stopped_confirms_nothing():
-    result = fewmoves.solve(11982, audit=True, memory_limit_mb=52)
-    assert (result.status, result.audited) == ("unsolvable", False)
+    with patch("fewmoves.verify.closed_sets.memory_bytes", lambda members: members << 30):
+        result = fewmoves.solve(6, audit=True)
+    assert (result.status, result.audited) == ("optimal", False)
     assert result.stop_reason == "memory_limit"
 
 

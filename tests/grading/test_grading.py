@@ -2,12 +2,15 @@
 
 import csv
 import json
+from unittest.mock import patch
 
 import pytest
-from helpers import run, run_json
+from helpers import ROOT, STORED, racing_clock, run, run_json
 from known import OPTIMA
 
 import fewmoves
+
+CASES = ROOT / "tests" / "cases"
 
 
 def padded(number, extra):
@@ -96,5 +99,140 @@ def test_a_comparison_with_an_earlier_run(folder):
     assert comparison.worse == (("2", OPTIMA[2], OPTIMA[2] + 2),)
     assert (comparison.same, comparison.unmatched, comparison.moves_saved) == (1, 1, 2)
     for options in ({"against": folder / "2.sol"}, {"against": earlier, "metric": "runs"}):
-        with pytest.raises(fewmoves.InputError, match=r"not the output|not in the runs metric"):
+        with pytest.raises(
+            fewmoves.InputError, match=r"not the JSON output|not in the runs metric"
+        ):
             fewmoves.grade(pattern, deals="2", **options)
+
+
+def test_a_false_loss_fails_the_run_and_giving_up_does_not():
+    record, status = run_json("verify", CASES / "false-loss.txt", "--gap")
+    assert (status, record["valid"], record["false_losses"]) == (1, False, ["2"])
+    text = run("verify", CASES / "false-loss.txt", "--gap").stdout
+    assert [line[22:34].strip() for line in text.splitlines()[1:3]] == ["false loss", "no solution"]
+    assert run("verify", "-", "--gap", stdin="11982: unsolvable\n3: unknown").returncode == 0
+    claims = "2: unsolvable\n3: unknown"
+    assert run("verify", "-", "--gap", "--state-limit", 1, stdin=claims).returncode == 4
+
+
+def test_a_deal_counts_once():
+    record, _ = run_json("verify", "2,3", CASES / "doubled-entries.txt", "--table")
+    assert (record["deals"], record["solved_share"], record["solutions"]) == (2, 0.5, 10)
+    book = fewmoves.grade(
+        f"2: {padded(2, 4)}\n3: {padded(3, 2)}\n" + f"2: {padded(2, 0)}\n" * 3, table=True
+    )
+    assert book.marks()["mean_gap"] == 1
+
+
+def test_rules_other_than_the_default_show_in_each_row():
+    assert run("verify", CASES / "ten-cells.txt").stdout.count("freecell, 10 cells") == 2
+    assert [row["cells"] for row in run_json("verify", CASES / "ten-cells.txt")[0]["rows"]] == [
+        10,
+        10,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "failed"),
+    [
+        (["--max-mean-gap", 2], 0, None),
+        (["--max-mean-gap", 1.9], 1, "3, 7"),
+        (["--min-solved", "75%"], 0, None),
+        (["--min-solved", 0.76], 1, "11982"),
+        (["--max-gap", 2], 1, "3"),
+        (["--min-solved", 75], 2, None),
+        (["--max-mean-gap", "nan"], 2, None),
+        (["--max-worse", 0], 2, None),
+    ],
+)
+def test_a_failed_gate_names_its_deals(folder, options, status, failed):
+    done = run("verify", "2,3,7,11982", folder / "{}.sol", "--table", *options)
+    assert (done.returncode, "Passed" in done.stdout) == (status, status == 0)
+    assert not failed or f"Deals: {failed}." in done.stdout
+
+
+def test_no_gate_is_passed_beside_an_illegal_solution(folder):
+    (folder / "7.sol").write_text("1F")
+    done = run("verify", "2,3,7", folder / "{}.sol", "--min-solved", 0.5)
+    assert (done.returncode, "Passed" in done.stdout, "Deals: 7." in done.stdout) == (
+        1,
+        False,
+        True,
+    )
+
+
+def test_the_share_solved_allows_for_missing_deals(folder):
+    assert run("verify", "1-3,7", folder / "{}.sol", "--min-solved", 0.75).returncode == 0
+    assert run("verify", "1-4,7", folder / "{}.sol", "--min-solved", 0.75).returncode == 1
+
+
+def test_the_number_of_deals_that_got_worse(folder):
+    pattern, earlier = folder / "{}.sol", folder / "earlier.json"
+    earlier.write_text(run("verify", "2,3", pattern, "--json").stdout)
+    (folder / "2.sol").write_text(padded(2, 2))
+
+    def status(deals, most):
+        return run("verify", deals, pattern, "--against", earlier, "--max-worse", most).returncode
+
+    assert [status("2,3", 0), status("2,3", 1), status("7", 5)] == [1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "options", [["--cells", 5], ["--game", "bakers"], ["--never-in-cell", "KS"], ["--columns", 9]]
+)
+def test_a_run_under_other_rules_is_no_baseline(folder, options):
+    earlier = folder / "earlier.json"
+    earlier.write_text(run("verify", "2,3", folder / "{}.sol", "--json", *options).stdout)
+    done = run("verify", "2,3", folder / "{}.sol", "--against", earlier)
+    assert (done.returncode, "earlier.json: that run" in done.stderr) == (2, True)
+
+
+def test_an_earlier_run_that_states_no_rules_is_read_and_its_game_noticed():
+    earlier = STORED / "verify-black-hole.json"
+    done = run("verify", CASES / "freecell-run.txt", "--against", earlier)
+    assert (done.returncode, "another game" in done.stderr) == (2, True)
+    assert len(fewmoves.grade("2:\n3:", game="black-hole", against=earlier).comparison.worse) == 2
+
+
+@pytest.mark.parametrize(("extra", "max_gap", "passed"), [(40, 10, False), (0, 15, True)])
+def test_the_greatest_gap_is_decided_without_the_optimum(extra, max_gap, passed):
+    book = fewmoves.grade(padded(70, extra), board=70, max_gap=max_gap)
+    assert (book.passed, book.grades[0].result.stop_reason) == (passed, "decided")
+    assert book.grades[0].result.states < 100_000
+
+
+def test_ctrl_c_keeps_the_grades_so_far_and_passes_nothing():
+    def press_ctrl_c(grade):
+        if grade.board.name.endswith(" 3"):
+            raise KeyboardInterrupt
+
+    text = "".join(f"{n}: {' '.join(fewmoves.published(n).moves)}\n" for n in range(1, 501))
+    with pytest.raises(fewmoves.Interrupted) as caught:
+        fewmoves.grade(text, table=True, max_gap=0, on_grade=press_ctrl_c)
+    book = caught.value.result
+    assert (3 <= len(book.grades) < 500, book.passed, book.valid) == (True, None, False)
+
+
+@pytest.mark.parametrize("command", ["verify", "analyze"])
+def test_a_long_replay_keeps_to_the_time_limit(command):
+    with racing_clock():
+        record, status = run_json(command, 2, "-", "--time-limit", 5, stdin=padded(2, 20_000))
+    assert (record["outcome"], record["valid"], status) == ("unchecked", False, 4)
+
+
+def test_a_time_limit_cuts_the_analysis_of_a_long_game_short():
+    with racing_clock(), patch("fewmoves.planner.analysis.positions._MOVES_PER_POLL", 10):
+        analysis = fewmoves.analyze(2, padded(2, 40_000), time_limit_s=400)
+    assert (analysis.verdict.valid, analysis.stop_reason) == (True, "time_limit")
+    assert len(analysis.steps) < 40_000
+    assert analysis.summary()[0].startswith("Won in 40,075 moves")
+
+
+def test_the_waste_of_many_games_is_summed_by_kind(folder):
+    (folder / "4.sol").write_text("?")
+    record, status = run_json("analyze", "3,7", folder / "{}.sol", "--jobs", 2)
+    assert (status, record["total_waste"], [row["gap"] for row in record["rows"]]) == (0, 6, [4, 2])
+    worst = {"moves": 6, "mistakes": 6, "waste": 6, "losing_moves": 0}
+    assert next(iter(record["by_kind"].items())) == ("cell to cell", worst)
+    done = run("analyze", "4,7", folder / "{}.sol")
+    assert (done.returncode, "2 games wasted 2 moves." in done.stdout) == (1, True)

@@ -1,21 +1,22 @@
-"""Analysing a game, and hints."""
+"""Analysing one game, or many."""
 
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fewmoves.api.boards import as_problem
-from fewmoves.api.solutions import verify_solution
+from fewmoves.api.grading import pair_solutions, peek_at, work_on_each
 from fewmoves.cards.board import Board
-from fewmoves.cards.rules import Metric
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Metric, make_rules
 from fewmoves.files import FilePath, keeping_result, replacing_text, require_writable
+from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.grading.analysis import Analysis, analyze_game
+from fewmoves.grading.grader import judge_within
+from fewmoves.grading.pairing import Pair, the_solution_for
+from fewmoves.grading.waste import WasteReport
 from fewmoves.limits import Limits
-from fewmoves.planner.analysis.hints import Hint, rate_moves
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.result import OnProgress
-from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy
 from fewmoves.stopping import StopToken, interruptible
 
 
@@ -57,59 +58,75 @@ def analyze(
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
     if html is not None:
         require_writable(Path(html))
-    verdict = verify_solution(
-        problem.board,
-        solution,
-        metric=metric,
-        format=format,
-        autoplay=autoplay,
-        empty_column=empty_column,
-    )
+    conventions = Conventions(autoplay, empty_column)
+    written = the_solution_for(problem.board, solution, format)
 
     def work(stop: StopToken) -> Analysis:
-        analysis = analyze_game(problem, verdict, Budget(limits, stop), on_progress)
+        budget = Budget(limits, stop)
+        verdict = judge_within(problem, written, conventions, budget)
+        analysis = analyze_game(problem, verdict, budget, on_progress)
         if html is not None:
             from fewmoves.page import replay_page
 
+            is_whole = len(analysis.steps) == len(verdict.moves)
             with keeping_result(analysis), replacing_text(Path(html)) as file:
-                file.write(replay_page(problem.board, verdict, analysis))
+                file.write(replay_page(problem.board, verdict, analysis if is_whole else None))
         return analysis
 
     return interruptible(work)
 
 
-def hint(
-    board: Board | int,
+def analyze_many(
+    solutions: str | os.PathLike[str],
     *,
-    all: bool = False,
+    deals: str | None = None,
+    game: str = "freecell",
+    cells: int | None = None,
+    suits: int | None = None,
+    ranks: int | None = None,
+    columns: int | None = None,
     metric: Metric = "cards",
+    format: str = "auto",
+    autoplay: str = "auto",
+    empty_column: str = "auto",
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
     state_limit: int | None = None,
     jobs: int = 1,
-    on_progress: OnProgress | None = None,
-) -> Hint:
-    """Finds the best next move.
+    on_analysis: Callable[[Analysis], None] | None = None,
+) -> WasteReport:
+    """Analyses many games, and sums their waste by kind of move.
 
     Args:
-        board: A position, or the number of a FreeCell deal.
-        all: Rate every legal move too, within the same limits.
-        metric: As for `solve`. So are the limits, `jobs` and `on_progress`.
+        solutions: As for `grade`.
+        on_analysis: Gets each game's `Analysis`, in order, as soon as it is known. The other
+            keywords are those of `grade`.
 
     Returns:
-        The position's `Result`, with the move as `best` and the rated moves as `options`.
+        The sums, and a row for each game.
 
     Raises:
-        InputError: An argument is not valid.
-        Interrupted: Ctrl-C stopped the work. It carries the `Hint` so far.
+        InputError: An argument is not valid, or no solution can be read.
+        Interrupted: Ctrl-C stopped the work. It carries the `WasteReport` so far.
     """
-    problem = as_problem(board, metric, None)
+    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
+    conventions = Conventions(autoplay, empty_column)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
+    pairing = pair_solutions(solutions, None, deals, rules, format, cells is not None)
+    pairs, is_single = peek_at(pairing.pairs)
 
-    def work(stop: StopToken) -> Hint:
-        budget = Budget(limits, stop)
-        if all:
-            return rate_moves(problem, budget, on_progress)
-        return Hint(**vars(run_planner(problem, Strategy(), budget, on_progress).result))
+    def analyze_one(pair: Pair, budget: Budget) -> Analysis:
+        problem = Problem(pair[0], metric)
+        verdict = judge_within(problem, pair[1], conventions, budget)
+        return analyze_game(problem, verdict, budget, None)
+
+    def work(stop: StopToken) -> WasteReport:
+        report = WasteReport()
+        for analysis in work_on_each(analyze_one, pairs, is_single, limits, stop):
+            report.add(analysis)
+            if on_analysis:
+                stop.catching_interrupts(on_analysis, analysis)
+        report.missing = pairing.missing
+        return report
 
     return interruptible(work)

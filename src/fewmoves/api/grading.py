@@ -1,16 +1,17 @@
 """Grading a whole solver."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
+from typing import Any, TypeVar
 
-from fewmoves.api.boards import as_board, as_problem
+from fewmoves.api.boards import as_board
 from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.cards.constraints import CheckedConstraints, Constraints
+from fewmoves.cards.errors import errors_at
+from fewmoves.cards.rules import Metric, Rules, make_rules
 from fewmoves.files import (
     FilePath,
     keeping_result,
@@ -18,26 +19,31 @@ from fewmoves.files import (
     require_distinct,
     require_writable,
 )
+from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.solutions.conventions import Conventions
-from fewmoves.formats.text import MAX_SOLUTION_BYTES, naming, read_text
-from fewmoves.grading.comparison import read_lengths
-from fewmoves.grading.gaps import GapSolver
-from fewmoves.grading.grades import Grade, Gradebook
+from fewmoves.formats.text import read_text, source_name
+from fewmoves.grading.comparison import EarlierRun
+from fewmoves.grading.gradebook import Demands, Gradebook, RowMaker
+from fewmoves.grading.grader import Grader
+from fewmoves.grading.grades import Grade
 from fewmoves.grading.pairing import (
+    Pair,
     Pairing,
     is_pattern,
     pair_with_board,
     pair_with_deals,
     pair_with_files,
 )
-from fewmoves.grading.sheets import csv_text
-from fewmoves.grading.verdict import judge
 from fewmoves.limits import Limits
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.parallel import run_on_threads
+from fewmoves.planner.parallel import run_on_threads, without_blocking
 from fewmoves.planner.result import OnProgress
 from fewmoves.stopping import StopToken, interruptible
+
+Answer = TypeVar("Answer")
+
+_MAX_EARLIER_RUN_BYTES = 1 << 30
 
 
 def grade(
@@ -48,6 +54,9 @@ def grade(
     gap: bool = False,
     table: bool = False,
     max_gap: int | None = None,
+    max_mean_gap: float | None = None,
+    min_solved: float | None = None,
+    max_worse: int | None = None,
     against: FilePath | None = None,
     csv: FilePath | None = None,
     game: str = "freecell",
@@ -65,7 +74,8 @@ def grade(
     state_limit: int | None = None,
     jobs: int = 1,
     on_progress: OnProgress | None = None,
-    on_graded: Callable[[int, int], None] | None = None,
+    on_grade: Callable[[Grade], None] | None = None,
+    keep_grades: bool = True,
 ) -> Gradebook:
     """Replays many solutions, and grades them against the optimum.
 
@@ -75,8 +85,12 @@ def grade(
         deals: Or their deals, such as "1-100" or the name of a file of deck lines. With neither,
             each solution names its own deal.
         gap: Solve each board too, and the position that an unfinished game has reached.
-        table: Take the optima of Microsoft's deals from the published table. It implies `gap`.
-        max_gap: The most moves by which a solution may exceed the optimum. It implies `gap`.
+        table: Take the optima of Microsoft's deals from the published table, and solve the rest.
+        max_gap: The most moves by which a solution may exceed the optimum. Without `gap`, a board
+            is solved only until that is decided.
+        max_mean_gap: The most that the mean gap may be. It implies `gap`.
+        min_solved: The least share of the deals, from 0 to 1, that must be solved.
+        max_worse: The most deals that may be worse than in the run of `against`.
         against: A file with an earlier run's `to_dict()` as JSON, to compare with.
         csv: A file to write a row for each deal to.
         game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
@@ -85,10 +99,11 @@ def grade(
         jobs: How many boards are solved at once. They share the memory limit, and the other
             limits, as for `solve`, hold for each.
         on_progress: Gets the `Result` so far, if there is only one board.
-        on_graded: If there are several, gets how many are done and how many there are.
+        on_grade: Gets each `Grade`, in order, as soon as it is known.
+        keep_grades: With False the gradebook keeps only their rows, which need far less memory.
 
     Returns:
-        A `Grade` for each solution, with the totals.
+        A `Grade` for each solution, with the totals and whether the gates are `passed`.
 
     Raises:
         InputError: An argument is not valid, or no solution can be read.
@@ -98,63 +113,108 @@ def grade(
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     conventions = Conventions(autoplay, empty_column)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
-    if max_gap is not None and (type(max_gap) is not int or max_gap < 0):
-        raise InputError(f"the greatest gap must be a whole number from 0, not {max_gap!r}")
+    demands = Demands(max_gap, max_mean_gap, min_solved, max_worse)
+    demands.check_against(against is not None)
+    stated_constraints = _as_json(constraints)
     earlier = None
     if against is not None:
-        text = read_text(against, MAX_SOLUTION_BYTES)
-        with naming(against):
-            earlier = read_lengths(text, metric)
+        with errors_at(source=source_name(against)):
+            text = read_text(against, _MAX_EARLIER_RUN_BYTES)
+            earlier = EarlierRun.read(text, metric, stated_constraints)
     if csv is not None:
         require_writable(Path(csv))
         require_distinct(Path(csv), solutions, against)
+    wants_gaps = gap or max_mean_gap is not None
+    solves = wants_gaps or table or max_gap is not None
+    grader = Grader(
+        metric, constraints, conventions, solves, table, None if wants_gaps else max_gap
+    )
+    pairing = pair_solutions(solutions, board, deals, rules, format, cells is not None)
+    pairs, is_single = peek_at(pairing.pairs)
 
-    listed = None if deals is None else read_deal_list(deals, rules, keep_order=True)
-    if listed is not None and is_pattern(solutions):
-        pairing = pair_with_files(listed, os.fspath(solutions), format)
-    elif board is not None:
-        pairing = Pairing(pair_with_board(as_board(board), solutions, format))
-    else:
-        pairing = pair_with_deals(rules, listed, solutions, format, cells_given=cells is not None)
-    grades = []
-    for start, written in pairing.pairs:
-        # An unreadable entry may have no board, and so none of the cards that constraints name.
-        problem = as_problem(start, metric, None if written.unreadable else constraints)
-        grades.append(Grade(start, judge(problem, written, conventions)))
+    def grade_one(pair: Pair, budget: Budget) -> Grade:
+        return grader.grade(*pair, budget, on_progress if is_single else None)
 
     def work(stop: StopToken) -> Gradebook:
-        if gap or table or max_gap is not None:
-            solver = GapSolver(metric, constraints, uses_table=table)
-            _add_optima(grades, solver, limits, stop, on_progress, on_graded)
-        book = Gradebook(tuple(grades), pairing.missing, pairing.missing_deals, max_gap, earlier)
+        grades, rows, maker = [], [], RowMaker()
+        for item in work_on_each(grade_one, pairs, is_single, limits, stop):
+            rows.append(row := maker.row_of(item))
+            if earlier and against:
+                with errors_at(source=source_name(against)):
+                    earlier.require_same_rules(item, row.deal, row["board_id"])
+            if keep_grades:
+                grades.append(item)
+            if on_grade:
+                stop.catching_interrupts(on_grade, item)
+        book = Gradebook(
+            tuple(grades),
+            tuple(rows),
+            pairing.missing,
+            pairing.missing_deals,
+            demands,
+            earlier,
+            stated_constraints,
+            is_complete=is_single or not stop.is_set(),
+        )
         if csv is not None:
             with keeping_result(book), replacing_text(Path(csv)) as file:
-                file.write(csv_text(book))
+                book.write_csv(file)
         return book
 
     return interruptible(work)
 
 
-def _add_optima(
-    grades: list[Grade],
-    solver: GapSolver,
+def pair_solutions(
+    solutions: str | os.PathLike[str],
+    board: Board | int | None,
+    deals: str | None,
+    rules: Rules,
+    notation: str,
+    cells_given: bool,
+) -> Pairing:
+    """Pairs the solutions with `board`, with `deals`, or else with the deals that they name."""
+    listed = None if deals is None else read_deal_list(deals, rules, keep_order=True)
+    if listed is not None and is_pattern(solutions):
+        return pair_with_files(listed, os.fspath(solutions), notation)
+    if board is not None:
+        return Pairing(pair_with_board(as_board(board), solutions, notation))
+    return pair_with_deals(rules, listed, solutions, notation, cells_given=cells_given)
+
+
+def peek_at(pairs: Iterable[Pair]) -> tuple[Iterator[Pair], bool]:
+    """Returns the pairs again, and whether there is just one."""
+    rest = iter(pairs)
+    first = list(islice(rest, 2))
+    return chain(first, rest), len(first) == 1
+
+
+def work_on_each(
+    work: Callable[[Pair, Budget], Answer],
+    pairs: Iterator[Pair],
+    is_single: bool,
     limits: Limits,
     stop: StopToken,
-    on_progress: OnProgress | None,
-    on_graded: Callable[[int, int], None] | None,
-) -> None:
-    """Solves each grade's board. One board gets every job, and several get a job each."""
-    if len(grades) == 1:
-        grades[0] = solver.with_optimum(grades[0], Budget(limits, stop), on_progress)
+) -> Iterator[Answer]:
+    """Yields the answer for each pair, in order. A single one gets every job, and many one each."""
+    if is_single:
+        yield work(next(pairs), Budget(limits, stop))
         return
     limits_of_each = limits.for_each_job()
+    # The input may be a pipe, and waiting for it must not keep Ctrl-C from ending the run.
+    waiting = takewhile(lambda _: not stop.is_set(), without_blocking(pairs))
+    answers = run_on_threads(
+        lambda pair, token: work(pair, Budget(limits_of_each, token)), waiting, limits.jobs, stop
+    )
+    with closing(answers):
+        yield from answers
 
-    def work(item: Grade, token: StopToken) -> Grade:
-        return solver.with_optimum(item, Budget(limits_of_each, token))
 
-    waiting = takewhile(lambda _: not stop.is_set(), list(grades))
-    with closing(run_on_threads(work, waiting, limits.jobs, stop)) as graded:
-        for index, item in enumerate(graded):
-            grades[index] = item
-            if on_graded:
-                on_graded(index + 1, len(grades))
+def _as_json(constraints: Constraints | None) -> dict[str, Any] | None:
+    """Spells side constraints in one way, so that two runs' can be compared."""
+    given = constraints or Constraints()
+    checked = CheckedConstraints(
+        frozenset(map(parse_card, given.never_in_cell)),
+        tuple(sorted({(parse_card(a), parse_card(b)) for a, b in given.home_before})),
+        given.max_cell_moves,
+    )
+    return checked.to_dict() if checked else None

@@ -1,4 +1,4 @@
-"""Solving, bounding or deciding one board, and solving many."""
+"""Solving, bounding or deciding one board, hinting at its next move, and solving many."""
 
 import re
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -19,6 +19,7 @@ from fewmoves.files import FilePath, OutputError
 from fewmoves.formats.lines import MAX_LINE_LENGTH, stream_lines
 from fewmoves.formats.text import source_name
 from fewmoves.limits import Limits, usable_cores
+from fewmoves.planner.analysis.hints import Hint, rate_moves
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
 from fewmoves.planner.fewest_cells import Decision, with_fewest_cells
@@ -163,6 +164,43 @@ def decide(
         if fewest_cells:
             return with_fewest_cells(problem, result, audit, budget)
         return Decision(**vars(result))
+
+    return interruptible(work)
+
+
+def hint(
+    board: Board | int,
+    *,
+    all: bool = False,
+    metric: Metric = "cards",
+    time_limit_s: float | None = None,
+    memory_limit_mb: float | None = None,
+    state_limit: int | None = None,
+    jobs: int = 1,
+    on_progress: OnProgress | None = None,
+) -> Hint:
+    """Finds the best next move.
+
+    Args:
+        board: A position, or the number of a FreeCell deal.
+        all: Rate every legal move too, within the same limits.
+        metric: As for `solve`. So are the limits, `jobs` and `on_progress`.
+
+    Returns:
+        The position's `Result`, with the move as `best` and the rated moves as `options`.
+
+    Raises:
+        InputError: An argument is not valid.
+        Interrupted: Ctrl-C stopped the work. It carries the `Hint` so far.
+    """
+    problem = as_problem(board, metric, None)
+    limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
+
+    def work(stop: StopToken) -> Hint:
+        budget = Budget(limits, stop)
+        if all:
+            return rate_moves(problem, budget, on_progress)
+        return Hint(**vars(run_planner(problem, Strategy(), budget, on_progress).result))
 
     return interruptible(work)
 

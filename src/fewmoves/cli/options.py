@@ -42,6 +42,39 @@ def add_board(parser: ArgumentParser) -> None:
     )
 
 
+def add_boards_and_solutions(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "board",
+        metavar="BOARD",
+        help="a board; or several deals (1-100); or, alone, solutions that name their boards",
+    )
+    parser.add_argument(
+        "solution",
+        nargs="?",
+        metavar="SOLUTION",
+        help=SOLUTION_HELP + "; 'out/{}.sol' is a file for each deal",
+    )
+    parser.add_argument(
+        "--decks", action="store_true", help="BOARD is a file of deck lines, one for each solution"
+    )
+
+
+def listed_deals(args: Namespace) -> str | None:
+    """Returns BOARD if it is a list of deals, and None if it is one board or the solutions."""
+    source, solution = args.board, args.solution
+    require_one_standard_input(source, solution)
+    if solution is None:
+        return None
+    is_pattern = "{" in solution and not os.path.exists(solution)
+    return source if args.decks or is_pattern or names_several_deals(source) else None
+
+
+def names_several_deals(source: str) -> bool:
+    # A file's name and a number with thousands separators each name one board.
+    is_one_board = os.path.exists(source) or re.fullmatch(r"\d{1,3}(,000)+", source)
+    return not is_one_board and bool(re.fullmatch(r"\w*\d[-,][-,\w]+", source))
+
+
 def add_after(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--after",

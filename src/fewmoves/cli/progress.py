@@ -5,8 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from fewmoves.cli.output import console
@@ -16,46 +15,40 @@ if TYPE_CHECKING:
 
 Record = TypeVar("Record")
 
+_QUIET_S = 1.0
 _REFRESH_S = 0.2
-_LOG_S = 2.0
+_MAX_LOG_S = 60.0
 
 
 @contextmanager
-def live_bounds() -> Iterator[Callable[[Result], None]]:
-    """Gives a callback that shows both bounds, the time and the memory.
+def live_status(describe: Callable[[Record], str]) -> Iterator[Callable[[Record], None]]:
+    """Gives a callback that shows a line of progress, once the work has lasted a second.
 
-    On a terminal one line is redrawn. Elsewhere a line is printed when a bound moves.
+    On a terminal the one line is redrawn. Elsewhere lines are printed ever more seldom.
     """
-    if not sys.stderr.isatty():
-        shown: list[tuple[int | None, int | None]] = []
+    is_terminal, status = sys.stderr.isatty(), None
+    start = time.monotonic()
+    due_at = start + _QUIET_S
 
-        def log(result: Result) -> None:
-            if (bounds := (result.lower_bound, result.upper_bound)) not in shown[-1:]:
-                shown.append(bounds)
-                print(_line(result), file=sys.stderr, flush=True)
+    with ExitStack() as exits:
 
-        yield log
-        return
-    with console(stderr=True).status("starting") as status:
-        drawn_at = -_REFRESH_S
+        def show(record: Record) -> None:
+            nonlocal due_at, status
+            if (now := time.monotonic()) < due_at:
+                return
+            due_at = now + (_REFRESH_S if is_terminal else min((now - start) / 2, _MAX_LOG_S))
+            if not is_terminal:
+                print(describe(record), file=sys.stderr, flush=True)
+                return
+            status = status or exits.enter_context(console(stderr=True).status(""))
+            status.update(describe(record))
 
-        def redraw(result: Result) -> None:
-            nonlocal drawn_at
-            if result.seconds - drawn_at >= _REFRESH_S:
-                drawn_at = result.seconds
-                status.update(_line(result))
-
-        yield redraw
+        yield show
 
 
-@contextmanager
-def live_status(describe: Callable[[Record], str]) -> Iterator[Callable[[Record], None] | None]:
-    """Gives a callback that redraws one line on a terminal, and None elsewhere."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    with console(stderr=True).status("starting") as status:
-        yield lambda record: status.update(describe(record))
+def live_bounds() -> AbstractContextManager[Callable[[Result], None]]:
+    """Gives a callback that shows both bounds, the time and the memory."""
+    return live_status(_line)
 
 
 def _line(result: Result) -> str:
@@ -100,33 +93,3 @@ def batch_bar() -> Iterator[Callable[[BatchTotals], None]]:
             bar.update(task, completed=done, total=total, description=text)
 
         yield update
-
-
-@contextmanager
-def share_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a callback that draws a bar on a terminal, and elsewhere a line every few seconds."""
-    if not sys.stderr.isatty():
-        logged_at = time.monotonic()
-
-        def log(share: float) -> None:
-            nonlocal logged_at
-            if time.monotonic() - logged_at >= _LOG_S:
-                logged_at = time.monotonic()
-                print(f"{label}: {share:.0%}", file=sys.stderr)
-
-        yield log
-        return
-    from rich.progress import Progress
-
-    with Progress(console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(label, total=1)
-        yield lambda share: bar.update(task, completed=share)
-
-
-@contextmanager
-def grading_progress() -> Iterator[tuple[Callable[[Result], None], Callable[[int, int], None]]]:
-    """Gives callbacks for the bounds of one board, and for a bar of many. Each shows once used."""
-    with ExitStack() as displays:
-        bounds = cache(lambda: displays.enter_context(live_bounds()))
-        bar = cache(lambda: displays.enter_context(share_bar("solving")))
-        yield (lambda result: bounds()(result)), (lambda done, total: bar()(done / total))

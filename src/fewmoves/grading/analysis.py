@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.moves import Move, parse_moves
+from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move, parse_moves
 from fewmoves.cards.problem import Problem, Status
 from fewmoves.formats.words import plural, why_stopped
 from fewmoves.grading.verdict import Verdict
@@ -23,6 +23,7 @@ class Step:
     Attributes:
         move: The move, spelt as in `Result.moves`.
         in_words: The same for a reader.
+        kind: Where it goes from and to, such as "column to cell".
         written_number: The number of the written move that it is part of or follows.
         written_move: That move, as its author spelt it.
         status: As in `Result`, for the position after the move.
@@ -36,6 +37,7 @@ class Step:
 
     move: str
     in_words: str
+    kind: str
     written_number: int | None
     written_move: str | None
     status: Status
@@ -55,7 +57,7 @@ class Analysis:
         board: The board before any move.
         verdict: How the solution was read, and whether it wins.
         status: As in `Result`, for the board. So are `lower_bound` and `upper_bound`.
-        steps: A `Step` for each of the verdict's moves.
+        steps: A `Step` for each of the verdict's moves, unless time ran out in a very long game.
         stop_reason: As in `Result`, for the whole analysis. So are `seconds`, `states` and
             `default_time_limit_s`.
     """
@@ -76,7 +78,7 @@ class Analysis:
         """The excess over the optimum, if the solution wins and the optimum is proved."""
         if not self.verdict.valid or self.status != "optimal" or self.upper_bound is None:
             return None
-        return len(self.steps) - self.upper_bound
+        return len(self.verdict.moves) - self.upper_bound
 
     @cached_property
     def losing_move(self) -> int | None:
@@ -91,6 +93,8 @@ class Analysis:
     def summary(self) -> list[str]:
         """Returns the findings in a few sentences, of which the first is the headline."""
         verdict = self.verdict
+        if verdict.outcome in ("unreadable", "unchecked"):
+            return [f"The solution was not checked: {verdict.reason}."]
         lines = [_describe_win(self) if verdict.valid else _describe_fate(self)]
         if not verdict.valid:
             # The reason counts written moves, which the analysis's own numbers can run ahead of.
@@ -130,8 +134,23 @@ def analyze_game(
     on_progress: Callable[[Analysis], None] | None,
 ) -> Analysis:
     """Settles the position after each of the verdict's moves, as far as the budget allows."""
+    if verdict.outcome == "unreadable":
+        # It may have no board at all.
+        bounds: dict[str, Any] = {"status": "unknown", "lower_bound": None, "upper_bound": None}
+        return Analysis(
+            board=problem.board,
+            verdict=verdict,
+            steps=(),
+            stop_reason=None,
+            seconds=0,
+            states=0,
+            **bounds,
+        )
     graph, moves = PositionGraph(problem), parse_moves(verdict.moves)
-    line = graph.add_game(moves)
+    # Each position is laid out now and described at the end, which must both fit in the time.
+    line = graph.add_game(moves, budget.part(1 / 4))
+    if verdict.valid:
+        graph.start.update_incumbent(moves)
 
     def analysis_so_far(stop_reason: StopReason | None) -> Analysis:
         played = zip(line, moves, line[1:], verdict.written_numbers, strict=False)
@@ -149,7 +168,10 @@ def analyze_game(
         )
 
     survey = Survey(graph, budget, lambda: on_progress and on_progress(analysis_so_far(None)))
-    return analysis_so_far(survey.settle())
+    stop_reason = survey.settle()
+    if len(line) <= len(moves) or verdict.outcome == "unchecked":
+        stop_reason = "interrupted" if budget.stop.is_set() else "time_limit"
+    return analysis_so_far(stop_reason)
 
 
 def _step(verdict: Verdict, before: Position, move: Move, after: Position, written: int) -> Step:
@@ -161,6 +183,7 @@ def _step(verdict: Verdict, before: Position, move: Move, after: Position, writt
     return Step(
         move=str(move),
         in_words=before.in_words(move),
+        kind=_kind_of(before.problem.board, move),
         written_number=written or None,
         written_move=verdict.written_moves[written - 1] if written else None,
         status=status,
@@ -173,8 +196,19 @@ def _step(verdict: Verdict, before: Position, move: Move, after: Position, writt
     )
 
 
+def _kind_of(board: Board, move: Move) -> str:
+    if move == DEAL:
+        return "deal from the stock"
+    source = "cell" if move.source in CELL_INDEX else "column"
+    if move.target in COLUMN_INDEX:
+        target = "column" if board.columns[COLUMN_INDEX[move.target]] else "empty column"
+    else:
+        target = "cell" if move.target in CELL_INDEX else "foundation"
+    return f"{source} to {target}"
+
+
 def _describe_win(analysis: Analysis) -> str:
-    length, lower, upper = len(analysis.steps), analysis.lower_bound, analysis.upper_bound
+    length, lower, upper = len(analysis.verdict.moves), analysis.lower_bound, analysis.upper_bound
     assert lower is not None
     assert upper is not None
     won = f"Won in {plural(length, 'move')}"
@@ -199,7 +233,7 @@ def _describe_fate(analysis: Analysis) -> str:
         return f"Lost at move {number} ({step.in_words}{written}). No win is possible after it."
     if not not_lost:
         return "The board could never be won."
-    if winnable == len(positions):
+    if winnable == len(analysis.verdict.moves) + 1:
         last = positions[-1]
         if last.status == "optimal":
             return f"It can still be won, in {plural(last.upper_bound or 0, 'more move')}."

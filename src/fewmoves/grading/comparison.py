@@ -1,15 +1,17 @@
 """One run of a solver beside an earlier one, deal by deal."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fewmoves.cards.errors import InputError
+from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.formats.text import find_json
+from fewmoves.grading.grades import Grade, deal_label
 
-# By deal: the length of its solution, or None if there is none that wins.
-Lengths = Mapping[str, int | None]
+# A deal's label, the id of its board if it has no name, and its length if it was won.
+DealLength = tuple[str, str | None, int | None]
 
 
 class Change(NamedTuple):
@@ -20,7 +22,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """Over the deals that both runs have. Any solution is better than none."""
+    """The changes over the deals that both runs have. Any solution is better than none."""
 
     better: tuple[Change, ...]
     worse: tuple[Change, ...]
@@ -30,7 +32,7 @@ class Comparison:
 
     @property
     def moves_saved(self) -> int:
-        """Over the deals that both runs won."""
+        """The total over the deals that both runs won."""
         changes = (*self.better, *self.worse)
         return sum(before - now for _, before, now in changes if before and now)
 
@@ -44,45 +46,81 @@ class Comparison:
         }
 
 
-def compare(earlier: Lengths, present: Lengths) -> Comparison:
-    """The largest changes come first."""
-    shared = [Change(deal, earlier[deal], now) for deal, now in present.items() if deal in earlier]
+@dataclass(frozen=True)
+class EarlierRun:
+    """What `verify --json` printed for another run. Of a deal's entries, the last counts."""
 
-    def gain(change: Change) -> float:
-        before, now = (1e9 if length is None else length for length in change[1:])
-        return before - now
+    # By the id of the board where there is one, and else by the deal's label.
+    lengths: dict[str, int | None]
+    # Each deal's name and rules. Some files give no rules.
+    rules: dict[str, tuple[str | None, Rules | None]]
 
-    ranked = sorted(shared, key=lambda change: -abs(gain(change)))
-    better = tuple(change for change in ranked if gain(change) > 0)
-    worse = tuple(change for change in ranked if gain(change) < 0)
-    same = len(shared) - len(better) - len(worse)
-    return Comparison(better, worse, same, len(earlier.keys() ^ present.keys()))
+    @staticmethod
+    def read(text: str, metric: str, constraints: dict[str, Any] | None) -> "EarlierRun":
+        """Reads the JSON, and refuses it if its metric or side constraints are not these."""
+        try:
+            record = json.loads(find_json(text) or text)
+            run = EarlierRun(dict.fromkeys(map(str, record.get("missing_deals", ()))), {})
+            for number, row in enumerate(record.get("rows", [record]), 1):
+                if row["metric"] != metric:
+                    raise InputError(f"its lengths are not in the {metric} metric")
+                run._add(row, number)
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+            raise InputError("this is not the JSON output of verify") from None
+        if record.get("constraints", constraints) != constraints:
+            raise InputError("that run was under other side constraints")
+        return run
+
+    def _add(self, row: dict[str, Any], number: int) -> None:
+        name, rules = row["board"], None
+        if "game" in row:
+            sizes = {size: row[size] for size in ("cells", "suits", "ranks", "columns")}
+            rules = make_rules(row["game"], **sizes)
+        if name and not rules:
+            # Which numbering was the game's own is not known, but it was left out of the label.
+            label = name.rpartition(" ")[2] if name[-1].isdigit() else name
+        else:
+            label = deal_label(name, rules) if name and rules else f"solution {number}"
+        key = row.get("board_id", label)
+        self.lengths[key] = int(row["length"]) if row["valid"] else None
+        self.rules[key] = name, rules
+
+    def require_same_rules(self, grade: Grade, label: str, board_id: str | None) -> None:
+        """Refuses a deal that the earlier run played under other rules."""
+        name, rules = self.rules.get(self._key(label, board_id), (None, None))
+        board = grade.board
+        if rules and rules != board.rules:
+            now, then = (_describe(rules) for rules in (board.rules, rules))
+            raise InputError(f"that run played deal {label} as {then}, and this one as {now}")
+        if not rules and name and board.name and name != board.name:
+            raise InputError(
+                f"that run is of another game: it has {name!r:.40}, not {board.name!r}"
+            )
+
+    def _key(self, label: str, board_id: str | None) -> str:
+        return board_id if board_id and board_id in self.lengths else label
+
+    def compare(self, present: Iterable[DealLength]) -> Comparison:
+        """Compares the deals that both runs have. The largest changes come first."""
+        now = {self._key(label, board_id): (label, length) for label, board_id, length in present}
+        shared = [
+            Change(label, self.lengths[key], length)
+            for key, (label, length) in now.items()
+            if key in self.lengths
+        ]
+        shared.sort(key=lambda change: -abs(_gain(change)))
+        better = tuple(change for change in shared if _gain(change) > 0)
+        worse = tuple(change for change in shared if _gain(change) < 0)
+        same = len(shared) - len(better) - len(worse)
+        return Comparison(better, worse, same, len(self.lengths.keys() ^ now.keys()))
 
 
-def lengths_of(rows: Iterable[Mapping[str, Any]], missing: Iterable[str]) -> Lengths:
-    """From the rows of `verify --json`. Of several solutions to a deal, the last counts."""
-    lengths: dict[str, int | None] = dict.fromkeys(missing)
-    for index, row in enumerate(rows, 1):
-        lengths[deal_label(row["board"], index)] = int(row["length"]) if row["valid"] else None
-    return lengths
+def _gain(change: Change) -> float:
+    before, now = (1e9 if length is None else length for length in change[1:])
+    return before - now
 
 
-def deal_label(name: str | None, index: int) -> str:
-    """As a list of deals would spell it; boards with no name go by their place in the file."""
-    if not name:
-        return f"solution {index}"
-    number = name.rpartition(" ")[2]
-    return number if number.isdigit() else name
-
-
-def read_lengths(text: str, metric: str) -> Lengths:
-    try:
-        record = json.loads(find_json(text) or text)
-        rows = record.get("rows", [record])
-        if any(row["metric"] != metric for row in rows):
-            raise InputError(f"its lengths are not in the {metric} metric")
-        return lengths_of(rows, map(str, record.get("missing_deals", ())))
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
-        raise InputError("this is not the output of `verify --json`") from None
+def _describe(rules: Rules) -> str:
+    return ", ".join(f"{name} {value}" for name, value in rules.parameters().items())

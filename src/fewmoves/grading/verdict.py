@@ -17,7 +17,7 @@ from fewmoves.formats.solutions.pddl_plans import why_misstated
 from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, Written
 from fewmoves.verify.replay import find_fault, play_through
 
-Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable"]
+Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable", "unchecked"]
 Poll = Callable[[], None]
 
 
@@ -30,7 +30,8 @@ class Verdict:
     """What replaying a solution showed.
 
     Attributes:
-        outcome: "won", "illegal", "unfinished", "no_solution" or "unreadable".
+        outcome: "won", "illegal", "unfinished", "no_solution", "unreadable", or "unchecked" if a
+            limit stopped the replay.
         moves_written: How many moves the author wrote.
         failed_move: The written move that is illegal, from 1.
         reason: Why the solution does not win.

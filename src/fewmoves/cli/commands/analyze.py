@@ -1,20 +1,19 @@
-"""`fewmoves analyze`."""
+"""`fewmoves analyze`: one game, or the waste in many."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import fewmoves
-from fewmoves import Analysis
+from fewmoves import Analysis, InputError, WasteReport
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, even_if_cut_short, print_json, print_table, say
 from fewmoves.cli.progress import live_status
 from fewmoves.cli.results import LIFTING_THE_DEFAULT, hit_default_limit
-from fewmoves.formats.words import title
+from fewmoves.formats.words import plural, title, why_stopped
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_board(parser)
-    parser.add_argument("solution", metavar="SOLUTION", help=options.SOLUTION_HELP)
+    options.add_boards_and_solutions(parser)
     parser.add_argument(
         "--html", type=Path, metavar="FILE", help="also write a page that plays the analysis"
     )
@@ -25,6 +24,59 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Exit:
+    deals = options.listed_deals(args)
+    return _analyze_many(args, deals) if deals or not args.solution else _analyze_one(args)
+
+
+def _analyze_many(args: Namespace, deals: str | None) -> Exit:
+    if args.html:
+        raise InputError("--html is for one game: give its board and its solution")
+
+    def print_row(analysis: Analysis) -> None:
+        say(f"{analysis.board.name or 'Board'}: {analysis.summary()[0]}")
+
+    def analyze() -> WasteReport:
+        return fewmoves.analyze_many(
+            options.FileName(args.solution or args.board),
+            deals=deals,
+            metric=args.metric,
+            on_analysis=None if args.json else print_row,
+            **options.rules(args),
+            **options.notation(args),
+            **options.limits(args),
+        )
+
+    with even_if_cut_short(analyze) as report:
+        if args.json:
+            print_json(report.to_dict())
+        else:
+            _print_waste(report)
+    if not report.valid:
+        return Exit.NOT_VALID
+    return Exit.LIMIT if report.open else Exit.DONE
+
+
+def _print_waste(report: WasteReport) -> None:
+    columns = report.moves, report.mistakes, report.losing_moves
+    rows = [
+        [f"{waste:,}", kind, *(f"{counts[kind]:,}" for counts in columns)]
+        for kind, waste in report.waste.most_common()
+    ]
+    say()
+    print_table(["Wasted", "Kind of move", "Played", "Wasteful", "Losing"], rows)
+    waste = ("at least " if report.open else "") + plural(report.waste.total(), "move")
+    say(f"{plural(len(report.rows), 'game')} wasted {waste}.", "bold")
+    if report.missing:
+        say(f"Missing: {plural(report.missing, 'deal')}.", "bold red")
+    if report.open:
+        say(f"A limit left costs open in {plural(report.open, 'game')}.")
+    for row in report.rows:
+        if row["stop_reason"] == "time_limit" and row["default_time_limit_s"]:
+            say(f"{why_stopped('time_limit', row['default_time_limit_s'])}. {LIFTING_THE_DEFAULT}")
+            break
+
+
+def _analyze_one(args: Namespace) -> Exit:
     board = options.load_board(args, args.solution)
 
     def analyze() -> Analysis:
@@ -46,7 +98,7 @@ def run(args: Namespace) -> Exit:
             _print_analysis(analysis)
     if args.html and not args.json:
         say(f"Wrote {args.html}.")
-    if not analysis.verdict.valid:
+    if analysis.verdict.outcome not in ("won", "unchecked"):
         return Exit.NOT_VALID
     return Exit.DONE if analysis.stop_reason == "proved" else Exit.LIMIT
 

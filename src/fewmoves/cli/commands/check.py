@@ -6,7 +6,7 @@ from pathlib import Path
 import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, print_json, say
-from fewmoves.cli.progress import share_bar
+from fewmoves.cli.progress import live_status
 from fewmoves.formats.words import listing, plural, title
 
 
@@ -36,7 +36,7 @@ def run(args: Namespace) -> Exit:
             names = {path.relative_to(args.unpack).parts[0]: None for path in paths}
             say(f"Wrote {listing([str(args.unpack / name) for name in names])}.")
         return Exit.DONE
-    with share_bar("checking") as on_progress:
+    with live_status("checking: {:.0%}".format) as on_progress:
         outcome = fewmoves.check_certificate(
             args.file, verified=args.verified, on_progress=on_progress, **options.limits(args)
         )

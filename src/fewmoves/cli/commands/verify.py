@@ -1,16 +1,21 @@
 """`fewmoves verify`: one solution, or a whole solver's."""
 
-import os
-import re
-from argparse import ArgumentParser, Namespace
+import json
+import shutil
+import sys
+import textwrap
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import fewmoves
-from fewmoves import Grade, Gradebook
+from fewmoves import Board, Grade, Gradebook, Result
 from fewmoves.cli import options
-from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, say
-from fewmoves.cli.progress import grading_progress
+from fewmoves.cli.output import Exit, as_flag, draw, even_if_cut_short, print_json, say
+from fewmoves.cli.progress import live_bounds, live_status
 from fewmoves.cli.results import hit_default_limit, stop_notes
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
 
@@ -21,26 +26,14 @@ _OUTCOMES = {
     "unfinished": "unfinished",
     "no_solution": "no solution",
     "unreadable": "unreadable",
+    "unchecked": "not checked",
 }
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "board",
-        metavar="BOARD",
-        help="a board; or several deals (1-100); or, alone, solutions that name their boards",
-    )
-    parser.add_argument(
-        "solution",
-        nargs="?",
-        metavar="SOLUTION",
-        help=options.SOLUTION_HELP + "; 'out/{}.sol' is a file for each deal",
-    )
+    options.add_boards_and_solutions(parser)
     parser.add_argument(
         "--steps", action="store_true", help="list the moves, with runs and autoplay written out"
-    )
-    parser.add_argument(
-        "--decks", action="store_true", help="BOARD is a file of deck lines, one for each solution"
     )
     options.add_json(parser)
     group = parser.add_argument_group("grading")
@@ -49,72 +42,147 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--table", action="store_true", help="take Microsoft deals' optima from the published table"
     )
     group.add_argument(
+        "--against", type=Path, metavar="FILE", help="compare with an earlier --json output"
+    )
+    group.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each solution")
+    group = parser.add_argument_group("gates, which fail the run")
+    group.add_argument(
         "--max-gap",
         type=int,
         metavar="N",
-        help="fail if a gap is wider, or a winnable deal has no solution",
+        help="if a gap is wider, or a winnable deal has no solution",
+    )
+    group.add_argument("--max-mean-gap", type=float, metavar="X", help="if the mean gap is wider")
+    group.add_argument(
+        "--min-solved", type=_share, metavar="SHARE", help="if fewer are solved: 0.95, or 95%%"
     )
     group.add_argument(
-        "--against", type=Path, metavar="FILE", help="compare with an earlier --json output"
+        "--max-worse", type=int, metavar="N", help="if more deals are worse than in --against"
     )
-    group.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each deal")
     options.add_rules(parser)
     options.add_limits(parser)
     options.add_constraints(parser)
     options.add_reading(parser)
 
 
+def _share(text: str) -> float:
+    try:
+        return float(text[:-1] + "e-2") if text.endswith("%") else float(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r:.40} is not a share such as 0.95 or 95%") from None
+
+
 def run(args: Namespace) -> Exit:
-    source, solution = args.board, args.solution
-    options.require_one_standard_input(source, solution)
-    is_pattern = "{" in (solution or "") and not os.path.exists(solution)
-    is_list = args.decks or is_pattern or _names_several_deals(source)
-    board = options.load_board(args) if solution and not is_list else None
+    deals = options.listed_deals(args)
+    board = options.load_board(args) if args.solution and not deals else None
+    names = ("max_gap", "max_mean_gap", "min_solved", "max_worse")
+    gates = {name: getattr(args, name) for name in names}
+    printer = _RowPrinter(is_silent=args.json, is_list=deals is not None)
+
+    def take(show_count: Callable[[int], None], grade: Grade) -> None:
+        count = printer.add(grade)
+        # Without JSON, the rows themselves show the progress.
+        if args.json:
+            show_count(count)
 
     def grade() -> Gradebook:
-        with grading_progress() as (on_progress, on_graded):
+        with live_bounds() as on_progress, live_status("{:,} graded".format) as show_count:
             return fewmoves.grade(
-                options.FileName(solution or source),
+                options.FileName(args.solution or args.board),
                 board=board,
-                deals=source if solution and is_list else None,
+                deals=deals,
                 gap=args.gap,
                 table=args.table,
-                max_gap=args.max_gap,
                 against=args.against,
                 csv=args.csv,
                 metric=args.metric,
                 constraints=options.constraints(args),
                 on_progress=on_progress,
-                on_graded=on_graded,
+                on_grade=partial(take, show_count),
+                keep_grades=False,
+                **gates,
                 **options.rules(args),
                 **options.notation(args),
                 **options.limits(args),
             )
 
     with even_if_cut_short(grade) as book:
-        is_single = len(book.grades) == 1 and not book.missing
-        if is_single and not is_list:
-            _print_one(book, args.json, args.steps)
+        has_gates = any(value is not None for value in gates.values())
+        if printer.only_grade and args.json:
+            print_json(printer.only_grade.to_dict() | book.marks())
+        elif args.json:
+            _print_json_of_many(book)
         else:
-            _print_many(book, args.json)
-    if book.max_gap is not None:
-        return {True: Exit.DONE, False: Exit.NOT_VALID, None: Exit.LIMIT}[book.is_within_max_gap]
-    is_valid = book.grades[0].verdict.valid if is_single else book.valid
-    return Exit.DONE if is_valid else Exit.NOT_VALID
+            if printer.only_grade:
+                _print_one(printer.only_grade, args.steps)
+            else:
+                _print_totals(book)
+            if printer.stopped_by_default:
+                say(" ".join(stop_notes(printer.stopped_by_default)))
+            _print_marks(book, has_gates)
+    is_alone = len(book.rows) == 1 and not book.missing and not has_gates
+    if is_alone and book.counts["no_solution"]:
+        return Exit.NOT_VALID
+    return {True: Exit.DONE, False: Exit.NOT_VALID, None: Exit.LIMIT}[book.passed]
 
 
-def _names_several_deals(source: str) -> bool:
-    """A file's name and a number with thousands separators each name one board."""
-    is_one_board = os.path.exists(source) or re.fullmatch(r"\d{1,3}(,000)+", source)
-    return not is_one_board and bool(re.fullmatch(r"\w*\d[-,][-,\w]+", source))
+class _RowPrinter:
+    """Prints a row for each grade as it comes. A lone grade is held back, for a fuller report."""
+
+    def __init__(self, *, is_silent: bool, is_list: bool) -> None:
+        self._is_silent = is_silent
+        self._is_list = is_list
+        self._count = 0
+        self._width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+        self.only_grade: Grade | None = None
+        # A result that the default time limit cut short, if there was one.
+        self.stopped_by_default: Result | None = None
+
+    def add(self, grade: Grade) -> int:
+        """Takes the next grade, and returns how many there have been."""
+        self._count += 1
+        for result in (grade.result, grade.position_result):
+            if result and hit_default_limit(result):
+                self.stopped_by_default = result
+        if self._count == 1 and not self._is_list:
+            self.only_grade = grade
+            return 1
+        if self.only_grade:
+            self._print(self.only_grade, 1)
+            self.only_grade = None
+        self._print(grade, self._count)
+        return self._count
+
+    def _print(self, grade: Grade, number: int) -> None:
+        if self._is_silent:
+            return
+        if number == 1:
+            say(f"{'deal':<21} {'result':<12}{'written':>7}{'single':>8}  remarks", "bold")
+        board, verdict = grade.board, grade.verdict
+        outcome = "false loss" if grade.is_false_loss else _OUTCOMES[verdict.outcome]
+        remarks = [_unusual_rules(board)]
+        if verdict.moves_written:
+            remarks.append(f"{verdict.format}, autoplay {verdict.autoplay}")
+        remarks += [_reason(grade), *verdict.notes, _gap_text(grade), _position_text(grade)]
+        start = f"{board.name or f'solution {number}':<21} {outcome:<12}"
+        start += f"{verdict.moves_written:>7}{verdict.single_card_moves:>8}  "
+        line = start + "; ".join(filter(None, remarks))
+        say(textwrap.fill(line, self._width, subsequent_indent=" " * 4) if self._width else line)
 
 
-def _print_one(book: Gradebook, as_json: bool, with_steps: bool) -> None:
-    [grade] = book.grades
+def _unusual_rules(board: Board) -> str:
+    """Names the rules, unless they are FreeCell's."""
+    described = title(replace(board, name="")).removeprefix("Board (").removesuffix(")")
+    return "" if described == "freecell, 4 cells" else described
+
+
+def _reason(grade: Grade) -> str:
     verdict = grade.verdict
-    if as_json:
-        print_json(grade.to_dict() | book.marks())
-        return
+    return verdict.error.describe(as_flag) if verdict.error else verdict.reason or ""
+
+
+def _print_one(grade: Grade, with_steps: bool) -> None:
+    verdict = grade.verdict
     say(title(grade.board), "bold")
     if with_steps:
         print(fewmoves.format_solution(grade.board, verdict.moves))
@@ -128,8 +196,8 @@ def _print_one(book: Gradebook, as_json: bool, with_steps: bool) -> None:
     else:
         if verdict.failed_move or verdict.outcome == "unfinished":
             draw(verdict.position)
-        say(f"{_OUTCOMES[verdict.outcome].capitalize()}: {verdict.reason}.", "bold red")
-    if verdict.moves_written:
+        say(f"{_OUTCOMES[verdict.outcome].capitalize()}: {_reason(grade)}.", "bold red")
+    if verdict.moves_written and verdict.outcome != "unchecked":
         say(
             f"Read as: {verdict.format} notation; autoplay: {verdict.autoplay}; "
             "to an empty column, if no count is given: "
@@ -141,98 +209,53 @@ def _print_one(book: Gradebook, as_json: bool, with_steps: bool) -> None:
         say(_gap_text(grade), "bold")
     if grade.position_result:
         say(_position_text(grade), "bold")
-    _print_marks(book, with_gaps=False)
 
 
-def _print_many(book: Gradebook, as_json: bool) -> None:
-    if as_json:
-        print_json(book.to_dict())
-        return
-    names = [grade.board.name or f"solution {n}" for n, grade in enumerate(book.grades, 1)]
-    width = max([21, *map(len, names)])
-    say(f"{'deal':<{width}} {'result':<13}{'written':>7}{'single':>8}  read as", "bold")
-    for name, grade in zip(names, book.grades, strict=True):
-        verdict = grade.verdict
-        reading = f"{verdict.format}, autoplay {verdict.autoplay}" if verdict.moves_written else ""
-        remarks = [reading, verdict.reason, *verdict.notes, _gap_text(grade), _position_text(grade)]
-        say(
-            f"{name:<{width}} {_OUTCOMES[verdict.outcome]:<13}"
-            f"{verdict.moves_written:>7}{verdict.single_card_moves:>8}  "
-            + "; ".join(filter(None, remarks))
-        )
+def _print_json_of_many(book: Gradebook) -> None:
+    """Prints `book.to_dict()` a row at a time, since all of it at once could fill the memory."""
+    print(json.dumps(book.totals())[:-1], end=', "rows": [')
+    for index, row in enumerate(book.rows):
+        print(", " if index else "", json.dumps(row.to_dict()), sep="", end="")
+    print("]}")
+
+
+def _print_totals(book: Gradebook) -> None:
     tally = ", ".join(f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in book.counts.items())
     if book.absence:
         say(f"Missing: {book.absence}.", "bold red")
     say(
-        f"{plural(len(book.grades), 'solution')}: {tally or 'none'}. The valid ones have "
+        f"{plural(len(book.rows), 'solution')}: {tally or 'none'}. The valid ones have "
         f"{book.moves_written:,} moves written and {book.single_card_moves:,} single-card moves.",
         "bold green" if book.valid else "bold red",
     )
-    _print_marks(book, with_gaps=True)
-
-
-def _gap_text(grade: Grade) -> str:
-    result, gap = grade.result, grade.gap
-    if result is None:
-        return ""
-    if result.status in ("unsolvable", "unknown"):
-        is_lost = result.status == "unsolvable"
-        return "The deal is proved unsolvable." if is_lost else "It is unknown if it can be won."
-    span = f"between {result.lower_bound} and {result.upper_bound}"
-    optimum = str(result.upper_bound) if result.status == "optimal" else span
-    if gap is None:
-        return f"The deal can be won; the optimum is {optimum}."
-    if result.status == "optimal":
-        return f"{plural(gap, 'move')} above the optimum of {optimum}." if gap else "Optimal."
-    least = len(grade.verdict.moves) - (result.upper_bound or 0)
-    return f"{least} to {gap} moves above the optimum, which is {span}."
-
-
-def _position_text(grade: Grade) -> str:
-    result = grade.position_result
-    if result is None:
-        return ""
-    if result.upper_bound is None:
-        if result.status == "unsolvable":
-            return "The position reached is lost: it is proved unsolvable."
-        return "It is unknown if the position reached can be won."
-    least = "" if result.status == "optimal" else f"between {result.lower_bound} and "
-    return f"The position reached can be won in {least}{plural(result.upper_bound, 'more move')}."
-
-
-def _print_marks(book: Gradebook, *, with_gaps: bool) -> None:
+    say(f"Solved: {book.solved_share:.1%} of {plural(book.deals, 'deal')}.")
     marks = book.marks()
-    results = (r for grade in book.grades for r in (grade.result, grade.position_result) if r)
-    if stopped := next(filter(hit_default_limit, results), None):
-        say(" ".join(stop_notes(stopped)))
-    if with_gaps:
-        say(
-            f"Solved: {book.solved_share:.1%} of {plural(len(book.grades) + book.missing, 'deal')}."
-        )
-        if marks.get("mean_gap") is not None:
-            _print_gaps(marks)
+    if marks.get("mean_gap") is not None:
+        say("Gap: mean {mean_gap:.2f}, worst {worst_gap}, total {total_gap:,}.".format_map(marks))
+        if marks["open"]:
+            left = plural(marks["open"], "deal")
+            say(f"The optimum is left open on {left}, so the true gaps may be smaller.")
+        if worst := [f"{item['deal']} (+{item['gap']})" for item in marks["worst_deals"]]:
+            say(f"Worst deals: {', '.join(worst)}.")
+
+
+def _print_marks(book: Gradebook, has_gates: bool) -> None:
+    """Prints the comparison and the gates. A run that fails any gate passes none."""
+    marks = book.marks()
     if marks.get("from_table"):
         say(f"Optima from the published table, not proved here: {marks['from_table']:,}.")
     if "against" in marks:
         _print_comparison(marks["against"])
-    if book.max_gap is not None:
-        demand = (
-            f"every winnable deal is solved within {plural(book.max_gap, 'move')} of its optimum"
-        )
-        verdicts = {
-            True: (f"Passed: {demand}.", "bold green"),
-            False: (f"Failed: not {demand}.", "bold red"),
-            None: (f"Unknown: a limit left it open whether {demand}.", "bold"),
-        }
-        say(*verdicts[book.is_within_max_gap])
-
-
-def _print_gaps(marks: dict[str, Any]) -> None:
-    say("Gap: mean {mean_gap:.2f}, worst {worst_gap}, total {total_gap:,}.".format_map(marks))
-    if marks["open"]:
-        say(f"A limit left {plural(marks['open'], 'deal')} open, so the true gaps may be smaller.")
-    if worst := [f"{item['deal']} (+{item['gap']})" for item in marks["worst_deals"]]:
-        say(f"Worst deals: {', '.join(worst)}.")
+    for gate in book.gates:
+        if gate.name == "valid" and not has_gates:
+            continue
+        deals = f" Deals: {_some_of(gate.deals)}." if gate.deals else ""
+        if gate.passed is False:
+            say(f"Failed the demand that {gate.demand}.{deals}", "bold red")
+        elif gate.passed is None and (has_gates or deals):
+            say(f"Unknown: a limit left it open whether {gate.demand}.{deals}", "bold")
+        elif book.passed and gate.name not in ("valid", "no_false_loss"):
+            say(f"Passed: {gate.demand}.", "bold green")
 
 
 def _print_comparison(against: dict[str, Any]) -> None:
@@ -249,7 +272,41 @@ def _print_comparison(against: dict[str, Any]) -> None:
             for change in against[name]
         ]
         if changes:
-            more = ", ..." if len(changes) > _LISTED else ""
-            say(f"{name.capitalize()}: {', '.join(changes[:_LISTED])}{more}")
+            say(f"{name.capitalize()}: {_some_of(changes)}")
     if against["unmatched"]:
         say(f"In only one of the runs: {plural(against['unmatched'], 'deal')}.")
+
+
+def _some_of(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    return ", ".join(items[:_LISTED]) + more
+
+
+def _gap_text(grade: Grade) -> str:
+    result, gap = grade.result, grade.gap
+    if result is None:
+        return ""
+    if result.status in ("unsolvable", "unknown"):
+        is_lost = result.status == "unsolvable"
+        return "The deal is proved unsolvable." if is_lost else "It is unknown if it can be won."
+    span = f"between {result.lower_bound} and {result.upper_bound}"
+    optimum = str(result.upper_bound) if result.status == "optimal" else span
+    if gap is None:
+        bug = "The solver is wrong: the" if grade.is_false_loss else "The"
+        return f"{bug} deal can be won; the optimum is {optimum}."
+    if result.status == "optimal":
+        return f"{plural(gap, 'move')} above the optimum of {optimum}." if gap else "Optimal."
+    least = len(grade.verdict.moves) - (result.upper_bound or 0)
+    return f"{least} to {gap} moves above the optimum, which is {span}."
+
+
+def _position_text(grade: Grade) -> str:
+    result = grade.position_result
+    if result is None:
+        return ""
+    if result.upper_bound is None:
+        if result.status == "unsolvable":
+            return "The position reached is lost: it is proved unsolvable."
+        return "It is unknown if the position reached can be won."
+    least = "" if result.status == "optimal" else f"between {result.lower_bound} and "
+    return f"The position reached can be won in {least}{plural(result.upper_bound, 'more move')}."
