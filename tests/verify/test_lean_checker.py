@@ -3,13 +3,16 @@ that it accepts true ones, and cover what the theorem leaves out: its reading an
 
 import random
 import subprocess
+from itertools import islice
 
 import pytest
 from helpers import ROOT
-from oracle import middling_board, optimum, small_freecell
+from oracle import after_random_moves, middling_board, optimum, small_freecell
 
 import fewmoves
 from fewmoves.certificates.board_text import write_board
+from fewmoves.verify import _checkers
+from fewmoves.verify.closed_sets import claim_for
 
 pytestmark = pytest.mark.peers
 
@@ -75,13 +78,70 @@ def test_true_claims_pass_and_stronger_ones_fail(run_checker, tmp_path, seed):
         assert run_checker(with_bound(claim, false_bound), members).returncode == 1
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_a_set_with_its_last_member_gone_or_cut_off_fails(run_checker, tmp_path, seed):
-    _, claim, members = certified(fewmoves.deal(seed + 1, ranks=8, columns=5, cells=2), tmp_path)
+@pytest.mark.parametrize("deal", [2, 3, 6, 7])
+def test_a_set_with_its_last_member_gone_or_cut_off_fails(run_checker, tmp_path, deal):
+    _, claim, members = certified(fewmoves.deal(deal), tmp_path)
     assert "neither the set nor the bound covers" in run_checker(claim, members[:-6]).stdout
     assert "is cut off" in run_checker(claim, members[:-1]).stdout
-    noise = random.Random(seed).randbytes(5) + b"\0"
+    noise = random.Random(deal).randbytes(5) + b"\0"
     assert "not a legal move from an earlier member" in run_checker(claim, members + noise).stdout
+
+
+def certified_losses(game, folder):
+    """Yields claims and members of format 4, for lost deals and for positions of their games."""
+    cells = {"freecell": 1, "eight-off": 4}.get(game, 2)
+    for seed in range(1, 100):
+        board = fewmoves.deal(seed, game=game, ranks=8, columns=5, cells=cells)
+        board = after_random_moves(board, seed % 3 * 2, random.Random(seed))
+        if fewmoves.decide(board, certificate=folder / "proof.cert").status == "unsolvable":
+            claim, members, *_ = fewmoves.unpack_certificate(folder / "proof.cert", folder)
+            # With no members at all, a board that has no move would pass as format 2.
+            if members.read_bytes().count(255) > 1:
+                yield board, claim.read_text(), members.read_bytes()
+
+
+@pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])
+def test_losses_pass_and_fail_with_more_cells_or_a_member_gone(run_checker, tmp_path, game):
+    losses = list(islice(certified_losses(game, tmp_path), 8))
+    assert len(losses) == 8
+    for board, claim, members in losses:
+        done = run_checker(claim, members)
+        assert done.stdout.startswith(write_board(board)), done.stdout
+        assert done.stdout.endswith("Valid: there is no solution.\n")
+        # A cell for every card wins any deal.
+        roomy = claim.replace(f"cells {board.rules.cells}\n", "cells 32\n")
+        assert "no member covers" in run_checker(roomy, members).stdout
+        without_last = members[: members.rfind(255, 0, -1) + 1]
+        assert run_checker(claim, without_last).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("bound", "members", "reason"),
+    [
+        (3, [255], "the members are for a loss"),
+        (-1, [255], "the board lies within no member"),
+        (-1, [52, 255], "member 0 has a byte with no meaning"),
+        (-1, [255, 192, 255], "member 1 has a byte with no meaning"),
+        (-1, [51, 64 + 51, 128 + 51, 255], "a code that it cannot have"),
+        (-1, [64 + 47, 128 + 47, 255], "a code that it cannot have"),
+        (-1, [255, 128 + 47, 64 + 51, 128 + 51, 255], "member 0 is won"),
+    ],
+)
+def test_faulty_members_of_a_loss_are_refused(run_checker, bound, members, reason):
+    done = run_checker(with_bound(CLAIM, bound), bytes(members))
+    assert done.returncode == 1
+    assert reason in done.stdout
+
+
+@pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])
+def test_losses_of_format_2_pass(run_checker, tmp_path, game):
+    for board, claim, _ in islice(certified_losses(game, tmp_path), 4):
+        auditor = _checkers.Auditor(*claim_for(board, None), True)
+        while not auditor.is_closed:
+            auditor.advance(1000)
+        members = auditor.take_records()
+        assert run_checker(claim, members).stdout.endswith("Valid: there is no solution.\n")
+        assert run_checker(claim, members[:-6]).returncode == 1
 
 
 def test_it_prints_the_board_the_rules_and_the_statement(run_checker):

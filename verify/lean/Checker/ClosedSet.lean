@@ -17,7 +17,7 @@ namespace FreeCell
 /-- Whether some member has this state, with no larger count. -/
 def Members.contains (members : Members) (s : State) (count : Nat) : Bool :=
   members.index.any s.hash fun number => number < members.size &&
-    (stateAt members.words number).same s && countAt members.words number ≤ count
+    countAt members.words number ≤ count && (stateAt members.words number).same s
 
 abbrev Step := Cache → Option Cache
 

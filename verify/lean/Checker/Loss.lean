@@ -28,23 +28,31 @@ structure LossMembers where
 /-- Each byte before this one flips a bit of a card's code. -/
 def endOfMember : UInt8 := 255
 
+/-- Adds to `words` the members from byte `i` on, given the bits of the codes as they stand. -/
+def readCodes (deal : Deal) (start : Codes) (bytes : ByteArray) (i : Nat) (bit0 bit1 bit2 : Cards)
+    (words : Words) : Except String Words :=
+  if h : i < bytes.size then
+    let byte := bytes[i]
+    if byte = endOfMember then
+      let s := Codes.ofBits bit0 bit1 bit2 0
+      if !isSubset s.dealt (start.dealt &&& ~~~s.cell) || (deal.inSuit && s.on2 != 0) then
+        .error s!"member {words.size / 4} gives a card a code that it cannot have"
+      else
+        let last := codesAt words (words.size / 4 - 1)
+        let buried :=
+          if last.dealt = s.dealt then last.buried else unionOver (word deal.under) s.dealt 0
+        readCodes deal start bytes (i + 1) bit0 bit1 bit2
+          (words |>.push bit0.toNat |>.push bit1.toNat |>.push bit2.toNat |>.push buried.toNat)
+    else if byte < 192 && byte % 64 < 52 then
+      let flip (k : UInt8) : Cards := (byte / 64 == k).toUInt64 <<< (byte % 64).toUInt64
+      readCodes deal start bytes (i + 1) (bit0 ^^^ flip 0) (bit1 ^^^ flip 1) (bit2 ^^^ flip 2) words
+    else .error s!"member {words.size / 4} has a byte with no meaning"
+  else .ok words
+
 def LossMembers.read (deal : Deal) (start : Codes) (bytes : ByteArray) :
     Except String LossMembers := do
-  let total := bytes.foldl (fun n byte => if byte = endOfMember then n + 1 else n) 0
-  let mut words := Array.emptyWithCapacity (4 * total)
-  let mut bits : Words := #[0, 0, 0]
-  for byte in bytes do
-    if byte = endOfMember then
-      let s := Codes.ofBits (word bits 0) (word bits 1) (word bits 2) 0
-      if !isSubset s.dealt (start.dealt &&& ~~~s.cell) || (deal.inSuit && s.on2 != 0) then
-        throw s!"member {words.size / 4} gives a card a code that it cannot have"
-      let previous := codesAt words (words.size / 4 - 1)
-      let buried :=
-        if previous.dealt = s.dealt then previous.buried else unionOver (word deal.under) s.dealt 0
-      words := (words ++ bits).push buried.toNat
-    else if byte < 192 && byte % 64 < 52 then
-      bits := bits.modify (byte / 64).toNat (· ^^^ (only (byte % 64).toNat).toNat)
-    else throw s!"member {words.size / 4} has a byte with no meaning"
+  let total := bytes.foldl (fun n byte => n + (byte == endOfMember).toNat) 0
+  let words ← readCodes deal start bytes 0 0 0 0 (Array.emptyWithCapacity (4 * total))
   return ⟨words, .build total fun number => (codesAt words number).hash⟩
 
 /-! ## The check -/

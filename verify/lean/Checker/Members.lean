@@ -19,11 +19,12 @@ structure Members where
     |>.push (s.on2 ||| s.cell).toNat |>.push s.free.toNat |>.push count
 
 @[inline] def stateAt (words : Words) (number : Nat) : State :=
+  let free := word words (5 * number + 3)
   let a := word words (5 * number)
   let b := word words (5 * number + 1)
   let c := word words (5 * number + 2)
   { dealt := a &&& ~~~b, on1 := b &&& ~~~(a ||| c), on2 := c &&& ~~~b, floor := a &&& b,
-    cell := b &&& c, inPlay := a ||| b ||| c, free := word words (5 * number + 3) }
+    cell := b &&& c, inPlay := a ||| b ||| c, free }
 
 @[inline] def countAt (words : Words) (number : Nat) : Nat := words.getD (5 * number + 4) 0
 

@@ -62,7 +62,7 @@ theorem Members.contains_sound {members : Members} (h : members.contains s count
   simp only [Bool.and_eq_true, decide_eq_true_eq] at test
   have eq_of_same : ∀ s t : State, s.same t = true → s = t := by
     rintro ⟨⟩ ⟨⟩; simp +contextual [State.same]
-  exact .member ⟨number, test.1.1, eq_of_same _ _ test.1.2 ▸ stands, rfl⟩ test.2
+  exact .member ⟨number, test.1.1, eq_of_same _ _ test.2 ▸ stands, rfl⟩ test.1.2
 
 theorem checkCovered_ok (members needed s count) {cache} (ok : Cache.Ok deal cache) :
     Ensures deal (checkCovered deal members needed s count cache)
