@@ -58,6 +58,12 @@ class Decider:
         self, threads: int, memory_bytes: int, keeps_records: bool, /
     ) -> DecisionSearch: ...
     def best_first_search(self, threads: int, memory_bytes: int, /) -> DecisionSearch: ...
+    def shortening(self, plan: Sequence[tuple[int, int]], memory_bytes: int, /) -> Search:
+        """A search whose `plan()` gets ever shorter, and stays valid whatever the outcome.
+
+        The given plan must win by moves of single cards, or ValueError is raised. It ignores
+        side constraints. FOUND means that its plan is a shortest one, which only small games reach.
+        """
 
 def decider(
     columns: Sequence[Sequence[int]],

@@ -103,7 +103,8 @@ void bind_decision(nb::module_& module) {
       });
   nb::class_<Decider>(module, "Decider")
       .def("layered_search", &Decider::layered_search)
-      .def("best_first_search", &Decider::best_first_search);
+      .def("best_first_search", &Decider::best_first_search)
+      .def("shortening", &Decider::shortening);
   module.def(
       "decider",
       [](Piles columns, std::vector<int> cell_cards, int cells, int ranks, bool same_suit,

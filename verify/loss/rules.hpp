@@ -46,7 +46,7 @@ class Rules {
   // Calls visit(result) for the settled result of each move. `buried` must be under(at.dealt).
   template <class Visit>
   void for_each_result(const Places& at, Cards buried, Visit visit) const {
-    const Cards free = maybe_free(at, buried);
+    const Cards free = maybe_free(at, buried), spent = spent_cards(at);
     // A move that puts a card where it is allowed already needs no test: `at` covers its result.
     const Cards bases = free & ~at.cell;
     const bool has_floor = std::popcount(at.floor) < columns_;
@@ -58,27 +58,25 @@ class Rules {
     for (int card : Each{free & (to_home | to_parent | to_floor | to_cell)}) {
       const Cards it = only(card), still_buried = buried & ~(at.dealt & it ? dealt_on_[card] : 0);
       const Places rest = without(at, it);
-      const auto land = [&](Cards Places::* place) {
-        Places result = rest;
-        result.*place |= it;
-        visit(settled(result, still_buried));
+      // A move that sends no card home leaves the same cards spent.
+      const auto arrive = [&](const Places& result) {
+        visit(spent & ~still_buried ? settled(result, still_buried) : result);
       };
       if (it & to_home) visit(settled(rest, still_buried));
-      if (it & to_cell) land(&Places::cell);
-      if (it & to_floor) land(&Places::floor);
-      if (it & to_parent) visit(settled(on_parent(rest, it, still_buried), still_buried));
+      if (it & to_cell) arrive({rest.first, rest.second, rest.floor, rest.cell | it, rest.dealt});
+      if (it & to_floor) arrive({rest.first, rest.second, rest.floor | it, rest.cell, rest.dealt});
+      if (it & to_parent) arrive(on_parent(rest, it, still_buried));
     }
   }
 
+  // Sends the safe cards home.
   Places settled(Places at, Cards buried) const {
     for (;;) {
-      const Cards late = kDeck & ~at.due(), wanted = parents(late, 1) | parents(late, 2);
-      const Cards safe = at.in_play() & ~(late | wanted | parents(wanted, 1) | parents(wanted, 2));
-      if (!(safe & ~buried)) return at;
-      const Cards ready = safe & ~(buried | parents(at.first, 1) | parents(at.second, 2));
-      if (!ready) return at;
-      buried &= ~under(ready & at.dealt);
-      at = without(at, ready);
+      const Cards covered = buried | parents(at.first, 1) | parents(at.second, 2);
+      const Cards safe = spent_cards(at) & ~covered;
+      if (!safe) return at;
+      buried &= ~under(safe & at.dealt);
+      at = without(at, safe);
     }
   }
 
@@ -91,6 +89,12 @@ class Rules {
   }
   Cards parents(Cards cards, int which) const { return with_suit_of_parent(cards, which) << 4; }
   Cards children(Cards cards, int which) const { return with_suit_of_parent(cards, which) >> 4; }
+
+  // The cards that are safe once they are surely free: due, with their children and grandchildren.
+  Cards spent_cards(const Places& at) const {
+    const Cards late = kDeck & ~at.due(), wanted = parents(late, 1) | parents(late, 2);
+    return at.in_play() & ~(late | wanted | parents(wanted, 1) | parents(wanted, 2));
+  }
 
   Cards maybe_free(const Places& at, Cards buried) const {
     const Cards on_parents = at.first | at.second;

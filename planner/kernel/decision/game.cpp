@@ -13,6 +13,7 @@
 FEWMOVES_BEGIN_DISPATCHED
 #include "decision/best_first.hpp"
 #include "decision/layered.hpp"
+#include "decision/shortening.hpp"
 FEWMOVES_END_DISPATCHED
 
 namespace fewmoves::decision {
@@ -100,6 +101,10 @@ std::unique_ptr<DecisionSearch> Decider::best_first_search(int threads,
                                                            std::size_t memory_bytes) const {
   return std::make_unique<OrderedSearch>(Rules(deal_, reductions_), Order::kBestFirst, threads,
                                          memory_bytes, false);
+}
+
+std::unique_ptr<Search> Decider::shortening(Plan plan, std::size_t memory_bytes) const {
+  return std::make_unique<Shortening>(deal_, reductions_, std::move(plan), memory_bytes);
 }
 
 }  // namespace fewmoves::decision

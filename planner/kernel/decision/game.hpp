@@ -39,6 +39,9 @@ class Decider {
                                                  bool keeps_records) const;
   // Takes the states that look best first, and keeps them all. It is the quicker on wins.
   std::unique_ptr<DecisionSearch> best_first_search(int threads, std::size_t memory_bytes) const;
+  // Looks for ever shorter plans near the given one, which must win by moves of single cards. A
+  // plan's cost is its detours. It ends only if it has tried every position, or runs out of memory.
+  std::unique_ptr<Search> shortening(Plan plan, std::size_t memory_bytes) const;
 
  private:
   freecell::Deal deal_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "decision/game.hpp"
 #include "decision/state.hpp"
@@ -45,25 +46,38 @@ class Rules {
   void for_each_child(const State& state, Visit visit) const {
     const Cards loose = loose_cards(state), safe = safe_cards(state.home);
     for_each_move(state, loose, [&](int card, int destination, State child) {
-      if (destination == kHome || (safe & (loose | dealt_on_[card]))) {
-        play_safe_cards(child, [](int) {});
-      }
+      const Cards now_loose = loose | dealt_on_[card];
+      if (destination == kHome || (safe & now_loose)) play_safe_cards(child, now_loose, [](int) {});
       visit(child);
     });
+  }
+
+  // The position after a move of a plan, or nothing if the move is illegal.
+  std::optional<State> after_placing(const State& position, int card, int place) const {
+    if (card < 0 || card >= kCardCount || place < 0 || place > kHome) return {};
+    const Cards free = loose_cards(position) & ~maybe_covered(position);
+    const Cards stays = place == kCell    ? position.cells
+                        : place == kFloor ? position.on_floors()
+                                          : 0;
+    if (has(free & stays, card)) return position;  // It changes one cell or floor for another.
+    std::optional<State> next;
+    for_each_move(position, [&](int moved, int destination, State child) {
+      if (moved != card || destination != (place < kFloor ? kParent : place)) return;
+      if (destination == kParent) {
+        child.first &= ~only(card) | children(only(place) & free, 1);
+        child.second &= ~only(card) | children(only(place) & free, 2);
+        if (!has(child.on_parents(), card)) return;
+      }
+      next = child;
+    });
+    return next;
   }
 
   // SAFE MOVES. Sends home each safe card that is uncovered in all the state's positions, and calls
   // played(card). freecell/layout.hpp says why a position that can be won stays so.
   template <class Played>
   void play_safe_cards(State& state, Played played) const {
-    for (Cards ready;
-         (ready = safe_cards(state.home) & loose_cards(state) & ~maybe_covered(state));) {
-      for (int card : Each{ready}) {
-        state = lifted(state, card);
-        played(card);
-        state.home |= only(card);
-      }
-    }
+    play_safe_cards(state, loose_cards(state), played);
   }
 
   // REOPENING. Returns the cards that can change parents without leaving the state's places, so
@@ -154,6 +168,20 @@ class Rules {
     }
   }
 
+  // `loose` must be loose_cards(state), but may also hold cards that are home.
+  template <class Played>
+  void play_safe_cards(State& state, Cards loose, Played played) const {
+    for (Cards ready;
+         (ready = safe_cards(state.home) & loose) && (ready &= ~maybe_covered(state));) {
+      for (int card : Each{ready}) {
+        loose |= dealt_on_[card];
+        state = lifted(state, card);
+        state.home |= only(card);
+        played(card);
+      }
+    }
+  }
+
   Cards other_suit(Cards cards, int which) const {
     return same_suit_ ? (which == 1 ? cards : 0) : flip_suits(cards, which);
   }
@@ -192,8 +220,9 @@ class Rules {
   int columns_;
   bool same_suit_;
   Cards floor_takes_;
+  // What each card lies on while it is as dealt. Once the card has moved, that is loose or home.
   std::array<Cards, kCardCount> dealt_on_{};
-  std::array<std::array<Cards, 2>, kCardCount> children_;
+  std::array<std::array<Cards, 2>, kCardCount> children_;  // As first parent, and as second.
   // By column: its cards that are as dealt at the start, and those that the lowest few lie on.
   std::array<Cards, freecell::kMaxColumns> dealt_in_{};
   std::array<std::array<Cards, kCardCount>, freecell::kMaxColumns> covered_in_{};

@@ -35,10 +35,12 @@ class StateSet {
   // Stores the state, made as open as it can be, and returns its number. Returns 0 instead if it is
   // within a stored state: all its moves are then among those of that one.
   std::uint32_t insert(const Rules& rules, Key key, std::uint32_t hash, std::uint32_t origin) {
-    index_.reserve(1);
+    index_.reserve(1 + index_.size() / 2);  // Half empty, since most probes find nothing.
     Index::Slot& slot = slot_for(key, hash);
-    for (std::uint32_t number = slot.number; number; number = node(number).next) {
-      if (!key.beyond(node(number).key)) return 0;
+    for (std::uint32_t number = slot.number; number;) {
+      const Node& other = node(number);
+      if (!key.beyond(other.key)) return 0;
+      number = other.next;
     }
     key.allow_either_parent(rules.reopenable(key.state()));
     std::uint32_t relatives = slot.number;
@@ -47,6 +49,10 @@ class StateSet {
     node(size_) = {key, origin, relatives, false};
     index_.fill(slot, hash, size_);
     return size_;
+  }
+
+  bool has_places_of(const Key& key) const {
+    return slot_for(key, static_cast<std::uint32_t>(key.hash())).number;
   }
 
   // Lists the subsumed states again, for `earliest_with`. Nothing may be inserted afterwards.
@@ -91,20 +97,23 @@ class StateSet {
     const bool may_merge = reductions.merging && reductions.open_parents;
     for (bool has_grown = true; std::exchange(has_grown, false);) {
       Node* previous = nullptr;
-      for (std::uint32_t number = first; number; number = node(number).next) {
+      for (std::uint32_t number = first; number;) {
         Node& other = node(number);
+        number = other.next;
         const Cards extra = key.beyond(other.key), one = extra & -extra;
         if (may_merge && (extra & ~key.on_either_parent()) && !(extra & ~one & ~twins(one))) {
           key.allow_either_parent(extra);
           has_grown = true;
         }
-        other.is_subsumed = !other.key.beyond(key);
-        if (!other.is_subsumed) {
+        if (other.key.beyond(key)) {
           previous = &other;
-        } else if (previous) {
-          previous->next = other.next;
+          continue;
+        }
+        other.is_subsumed = true;
+        if (previous) {
+          previous->next = number;
         } else {
-          first = other.next;
+          first = number;
         }
       }
     }

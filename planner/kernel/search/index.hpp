@@ -17,6 +17,8 @@ class Index {
 
   explicit Index(MemoryBudget& budget) : budget_(budget), slots_(budget, 1024) {}
 
+  std::size_t size() const { return count_; }
+
   // Makes room for more entries. Slots found earlier are no longer valid.
   void reserve(std::size_t more) {
     std::size_t size = slots_.size();
