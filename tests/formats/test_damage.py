@@ -92,7 +92,7 @@ def damaged(text, delimiter, generator):
         lines.insert(index, generator.choice(LINES))
     elif kind == "count":
         counts = [len(lines), len(text.split()), generator.randrange(200)]
-        lines.insert(0, str(generator.choice(counts)))
+        lines[0] = str(generator.choice(counts)) + generator.choice("\n\n ") + lines[0]
     else:
         index, first = generator.randrange(3 if delimiter != " " else 1), generator.randrange(2)
         is_constant = generator.random() < 0.3

@@ -121,6 +121,8 @@ def test_an_entry_is_read_under_the_cells_that_it_states():
         "{moves}\nSolved in {count} moves.\nGoodbye",
         "Solution of deal {deal}, in {count} moves\n{moves}",
         "{deal}: {count} {moves}",
+        "{deal}\n{count}\n{lines}",
+        "Deal {deal} ({count} moves): {moves}",
         "{deal},{count},{moves}",
         '{{"deal": {deal}, "length": {count}, "moves": "{moves}"}}',
         "deal,moves,solution\n{deal},{count},{moves}",
@@ -206,6 +208,7 @@ def test_a_missing_step_is_refused():
         ("| deal | moves |\n|---|---|", "| {deal} | {moves} |"),
         ("My run\n# of today\ndeal,moves", '{deal}.0,"{listed}"'),
         ("deck,deal,moves", "{deck},{deal},{moves}"),
+        ("Spiel;Züge", "{deal};{moves}"),
         ("", '{{"seed": {deal}, "solution": {listed_json}}}'),
         ("", "{deal},astar,0.25,{count},{moves},True"),
     ],
@@ -232,6 +235,7 @@ def test_json_of_many(indent):
         [{"deal": deal, "moves": plan(deal)} for deal in (3, 4)],
         {deal: golf(deal) for deal in (3, 4)},
         [plan(3), plan(4)],
+        {"solver": "mine", "results": [{"deal": deal, "moves": golf(deal)} for deal in (3, 4)]},
     ):
         assert rows(fewmoves.grade(json.dumps(value, indent=indent), deals="3-4")) == won(3, 4)
 
@@ -239,7 +243,7 @@ def test_json_of_many(indent):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("id,moves\n7,{moves}", "names no column of deals"),
+        ("id,moves\n1,{moves}", "unclear which field gives the deal"),
         ("0,7,{count},{moves}", "name the columns in a header"),
         ("1,7,{moves}", "the length is given as 7"),
         ("deal,seconds\n7,12", "names no column of moves"),
@@ -250,8 +254,13 @@ def test_json_of_many(indent):
         ("deal,status,moves\n7,unsolvable,{moves}", "called unsolvable, but the entry has moves"),
         ("deal,solved,moves\n7,True,", "called solved, but no moves follow"),
         ("deal,game,moves\n7,bakers,{moves}", "for bakers, not freecell"),
-        ('{{"deal": 7, "board": "Microsoft deal 8", "moves": "{moves}"}}', "is for deal 'ms8'"),
+        ('{{"deal": 7, "board": "Microsoft deal 8", "moves": "{moves}"}}', "is for deal ms8"),
         ('{{"deal": 7, "deal": 8, "moves": "{moves}"}}', "gives 'deal' twice"),
+        ("#7 Baker's Game\n{moves}", "for bakers, not freecell"),
+        ("#7 (1 free cell)\n{moves}", "says 1 cell, but uses 4"),
+        ('{{"deal": 7, "rules": {{"game": "bakers"}}, "moves": "{moves}"}}', "for bakers"),
+        ('{{"deal": 7, "moves": [["4", "a"]]}}', "each move must be a string"),
+        ("deal,status,moves\n7,lost?,", "its status 'lost?' is not understood"),
         ("1A 2B\n#7\n{moves}", "stands above the first header"),
     ],
 )
@@ -260,9 +269,30 @@ def test_unclear_and_contradictory_entries(text, message):
     assert message in refusal(fewmoves.grade, text).reason
 
 
-def test_a_first_column_that_only_counts_the_rows():
-    text = f"id,moves\n0,{golf(7)}\n1,{golf(8)}\n"
-    assert rows(fewmoves.grade(text, deals="7,8")) == won(7, 8)
+def test_a_field_that_may_be_the_deal_gives_no_false_verdict():
+    text = f"id,moves\n7,{golf(7)}\n8,{golf(8)}\nTotal,15\n"
+    assert rows(fewmoves.grade(text.replace("\n7,", "\n0,"), deals="7,8")) == won(7, 8)
+    assert "which field gives the deal" in refusal(fewmoves.grade, text, deals="8,7").reason
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"24 {golf(24)}", "line 1: the solution is for deal 24"),
+        (f"11 {golf(25)}", "line 1: the length is given as 11"),
+        (f"{golf(24)}\n{golf(25)}", "line 2: several lines each hold a whole solution"),
+        (f"{golf(25)[:60]}\n11\n{golf(25)[60:]}", "line 2: the number 11 is no move here"),
+        (f"# Deal 24\n{golf(24)}", "the first is for deal '24'"),
+    ],
+    ids=range(5),
+)
+def test_numbers_and_joined_solutions_are_not_played_as_one_game(text, message):
+    assert message in str(refusal(fewmoves.verify_solution, 25, text))
+
+
+def test_a_step_must_name_the_card_that_it_moves():
+    text = fewmoves.format_solution(3, plan(3)).replace("AH", "KS", 1)
+    assert fewmoves.verify_solution(3, text).reason == "move 1: KS is not in column 5"
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ GivenSolution: TypeAlias = "str | Sequence[str] | Verdict | None"
 
 # `#617` is a deal, and not a comment.
 _BLANK_OR_COMMENT = re.compile(r"[\s,;\ufeff\x1a]*(?:(?:#(?!\d)|//).*)?")
-_read_deck = partial(parse_board, format="golf")
+_read_deck = partial(parse_board, format="line")
 
 
 def solve(

@@ -21,8 +21,8 @@ Subject = Literal[
     "deal",
     # The deal from which the entry's position was reached by earlier moves.
     "earlier deal",
-    # A table's first column, when the header names no column of deals.
-    "row",
+    # A number under an unknown name, such as "id", in a record that does not name its deal.
+    "possible deal",
     "length",
     # SOLVED, GAVE_UP or UNSOLVABLE.
     "outcome",
@@ -165,6 +165,20 @@ def outcome_in(text: str) -> str | None:
     return SOLVED if match["solved"] else GAVE_UP
 
 
+def reports_no_solution(text: str) -> bool:
+    return outcome_in(text) in (GAVE_UP, UNSOLVABLE)
+
+
+def game_in(text: str) -> str | None:
+    """Returns our name for the game that the text names, if it names one."""
+    name = (
+        "-" + "-".join(re.findall("[a-z]+", text[:MAX_TITLE_LENGTH].lower().replace("'", ""))) + "-"
+    )
+    # FreeCell comes last, since programs for its relatives are named after it too.
+    games = sorted(GAMES, key=lambda game: (game == "freecell", -len(game)))
+    return next((game for game in games if f"-{game}-" in name), None)
+
+
 def deal_of(match: re.Match[str]) -> str:
     """Returns the deal in a match of NAMED_DEAL, spelt as `find_deal` reads it."""
     if not match["numbering"] or not match["deal"].isdigit():
@@ -194,6 +208,8 @@ def claims_in(line: TextLine) -> Iterator[Claim]:
             if size := re.search(rf"(\d+) {subject[:-1]}", ours[2]):
                 yield Claim(subject, size[1], number)
     else:
+        if (game := game_in(text)) and game != "freecell":
+            yield Claim("game", game, number)
         yield from (Claim("cells", cells, number) for cells in _CELLS.findall(text))
         yield from (Claim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
     for after_name, before_name in _LENGTH.findall(text):

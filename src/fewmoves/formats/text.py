@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from fewmoves.cards.errors import InputError, errors_at, quote
@@ -60,6 +60,10 @@ class Passage:
         for match, number in self.matches(_REST_OF_LINE):
             start = self.text.rfind("\n", 0, match.start()) + 1
             yield TextLine(number, self.text[start : match.end()].strip())
+
+    def all_lines(self) -> Iterator[TextLine]:
+        """Yields every line as it stands."""
+        return map(TextLine, count(self.first_line), self.text.removesuffix("\n").split("\n"))
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], int]]:
         """Yields each match with the number of the line on which it starts."""

@@ -19,6 +19,8 @@ from fewmoves.choices import SOLUTION_FORMATS
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey, DealList, key_of_text
+from fewmoves.formats.remarks import Claim
+from fewmoves.formats.solutions.counts import quick_play
 from fewmoves.formats.solutions.entry import Entry
 from fewmoves.formats.solutions.reading import (
     OtherBoardError,
@@ -41,6 +43,7 @@ _MAX_LEADING_UNREADABLE = 1000
 _DEAL_IN_NAME = re.compile(r"\{(?::0(\d)d?)?\}")
 # In a file with more solutions, the boards that they print are not traced to their numbers.
 _MAX_TRACED_BOARDS = 20
+_NO_DEAL_FIELD = "it is unclear which field gives the deal; name that field 'deal'"
 
 
 @dataclass
@@ -92,7 +95,7 @@ def pair_with_board(board: Board, source: TextSource, notation: str) -> Iterator
 
 def _for_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair]:
     first_other, is_found = None, False
-    for index, entry in enumerate(split_entries(source, notation)):
+    for entry in split_entries(source, notation):
         if _names_another_deal(entry, board):
             assert entry.deal
             reason = (
@@ -100,7 +103,7 @@ def _for_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair
             )
             first_other = first_other or InputError(reason, line=entry.deal.line)
             continue
-        pair = _read(_with_row_checked(entry, index, board), board.rules, board, notation)
+        pair = _read(entry, board.rules, board, notation)
         if isinstance(pair[1].unreadable, OtherBoardError) and not entry.deal:
             first_other = first_other or pair[1].unreadable
             continue
@@ -146,11 +149,15 @@ def _as_stated(
     for entry in split_entries(source, notation):
         try:
             own_rules = rules if cells_given else stated_rules(entry, rules)
-            board = entry.deal and board_of_deal(entry.deal, own_rules)
+            possible = _possible_deals(entry)
+            if len(possible) > 1 or (possible and int(possible[0].value) < 1):
+                raise InputError(_NO_DEAL_FIELD, line=possible[0].line)
+            deal = possible[0] if possible else entry.deal
+            board = board_of_deal(deal, own_rules) if deal else None
         except InputError as error:
             yield _unreadable(error, rules)
         else:
-            yield _read(_with_row_checked(entry, None, board), own_rules, board, notation)
+            yield _read(entry, own_rules, board, notation, is_guessed=bool(possible))
 
 
 def _traced(pairs: Iterator[Pair]) -> Iterator[Pair]:
@@ -163,40 +170,45 @@ def _traced(pairs: Iterator[Pair]) -> Iterator[Pair]:
 def _for_deals(
     deals: DealList, source: TextSource, notation: str, pairing: Pairing
 ) -> Iterator[Pair]:
-    """Yields the pairs of the listed deals, and then gives `pairing` the missing ones.
+    """Yields the pairs of the listed deals, and then gives `pairing` the missing ones."""
+    present: set[DealKey] = set()
+    entries = split_entries(source, notation, by_line=len(deals) > 1)
+    for key, entry in _with_keys(entries, deals):
+        if key is None:
+            yield _read(entry, deals.rules, None, notation)
+        else:
+            present.add(key)
+            yield _read(entry, deals.rules, board_from_text(str(key), deals.rules), notation)
+    _note_missing(pairing, deals, present)
+
+
+def _with_keys(entries: Iterator[Entry], deals: DealList) -> Iterator[tuple[DealKey | None, Entry]]:
+    """Yields each entry for a listed deal with its key, and each with an error but no deal.
 
     An entry that names no deal goes with the one at its place in the list, but only while all the
     entries above it have followed the list too.
     """
-    rules = deals.rules
-    entries = split_entries(source, notation, by_line=len(deals) > 1)
     first = list(islice(entries, 2))
     entries = chain(first, entries)
-    is_counted = not any(entry.deal for entry in first) and not all(entry.error for entry in first)
-    if is_counted:
-        entries = _counted(entries, len(deals))
-    present: set[DealKey] = set()
-    in_order, is_in_step = iter(deals), True
-    for index, entry in enumerate(entries):
-        due = next(in_order, None) if is_in_step else None
-        try:
-            with errors_at(line=entry.deal and entry.deal.line):
-                key = key_of_text(rules, entry.deal.value, "line") if entry.deal else due
-        except InputError as error:
-            key, entry = None, entry._replace(error=error)
-        is_in_step = key is not None and key == due
-        if entry.error and not entry.deal and not is_counted:
-            key, is_in_step = None, False
+    is_unnamed = not any(entry.deal for entry in first) and not all(entry.error for entry in first)
+    due_keys = iter(deals)
+    for entry in _counted(entries, len(deals)) if is_unnamed else entries:
+        due, key = next(due_keys, None), None
+        if entry.deal:
+            try:
+                with errors_at(line=entry.deal.line):
+                    key = key_of_text(deals.rules, entry.deal.value, "line")
+            except InputError as error:
+                entry = entry._replace(error=error)
+        elif is_unnamed or (not entry.error and (entry.claims or entry.passage.text)):
+            key = due
+        if key is None or key != due:
+            due_keys = iter(())
         if key is None:
             reason = "the solution does not say which deal it is for"
-            yield _unreadable(
-                entry.error or InputError(reason, line=entry.passage.first_line), rules
-            )
-        elif is_in_step or key in deals:
-            present.add(key)
-            board = board_from_text(str(key), rules)
-            yield _read(_with_row_checked(entry, index, board), rules, board, notation)
-    _note_missing(pairing, deals, present)
+            yield None, entry if entry.error else Entry.refused(reason, entry.passage.first_line)
+        elif key == due or key in deals:
+            yield key, entry
 
 
 def _counted(entries: Iterator[Entry], deals: int) -> Iterator[Entry]:
@@ -219,15 +231,24 @@ def _counted(entries: Iterator[Entry], deals: int) -> Iterator[Entry]:
         yield from (pickle.load(spool) for _ in range(count))
 
 
-def _with_row_checked(entry: Entry, index: int | None, board: Board | None) -> Entry:
-    """Refuses a row whose first field may be its deal, unless that is so or it counts the rows."""
-    for subject, value, line in entry.claims:
-        if subject != "row" or (board and board.name.endswith(f"deal {value}")):
-            continue
-        if index is None or int(value) not in (index, index + 1):
-            reason = "the header names no column of deals; if the first holds them, call it 'deal'"
-            return entry._replace(error=InputError(reason, line=line))
-    return entry
+def _possible_deals(entry: Entry) -> list[Claim]:
+    return [claim for claim in entry.claims if claim.subject == "possible deal"]
+
+
+def _require_right_board(entry: Entry, board: Board, written: Written, *, is_guessed: bool) -> None:
+    """Refuses a record whose deal may be in a field such as `id`, unless the board is surely right.
+
+    It is if the moves win it, or if the user named the board and the field agrees.
+    """
+    possible = _possible_deals(entry)
+    if not possible:
+        return
+    agrees = any(board.name.endswith(f"deal {claim.value}") for claim in possible)
+    if not is_guessed and (agrees or written.gave_up):
+        return
+    play = quick_play(board, written) if written.moves else None
+    if not (play and play.is_won):
+        raise InputError(_NO_DEAL_FIELD, line=possible[0].line)
 
 
 def is_pattern(source: FilePath) -> bool:
@@ -282,11 +303,15 @@ def _note_missing(pairing: Pairing, listed: DealList, present: set[DealKey]) -> 
     pairing.missing_deals = tuple(key if len(key) < 30 else f"{key[:15]}..." for key in absent)
 
 
-def _read(entry: Entry, rules: Rules, board: Board | None, notation: str) -> Pair:
+def _read(
+    entry: Entry, rules: Rules, board: Board | None, notation: str, *, is_guessed: bool = False
+) -> Pair:
     try:
-        return read_entry(entry, rules, board, notation)
+        pair = read_entry(entry, rules, board, notation)
+        _require_right_board(entry, *pair, is_guessed=is_guessed)
     except InputError as error:
-        return _unreadable(error, rules, board)
+        return _unreadable(error, rules, None if is_guessed else board)
+    return pair
 
 
 def _unreadable(error: InputError, rules: Rules, board: Board | None = None) -> Pair:

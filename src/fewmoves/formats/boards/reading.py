@@ -65,6 +65,8 @@ def board_from_text(
         raise InputError(f"this is not a board in the {board_format} format")
     _match_rules(sheet, rules, "cells" in given)
     rules = _fitted_rules(sheet, rules, layout, given)
+    if sheet.ruler and len(sheet.ruler.words) != rules.columns:
+        raise wrong_width(len(sheet.ruler.words), rules)
     if sheet.is_json:
         if len(sheet.columns) != rules.columns:
             raise wrong_width(len(sheet.columns), rules)

@@ -59,6 +59,7 @@ def scan(text: str, first_line: int, columns: int | None) -> Sheet:
     if not sheet.has_header and not sheet.card_lines:
         first = text.strip().partition("\n")[0]
         raise InputError(f"no cards found; the text starts with {quote(first)}")
+    _check_ruler(sheet)
     _sort_by_label(sheet)
     return sheet
 
@@ -145,6 +146,14 @@ def _columns_of_line(text: str, columns: int, count_cards: Callable[[str], int])
         pieces = [piece.strip(" ()") for piece in pieces]
         return [piece if LABEL.match(piece) else f": {piece}" for piece in pieces]
     return [text]
+
+
+def _check_ruler(sheet: Sheet) -> None:
+    """Refuses a line of numbers that has other delimiters than the cards, and so is no ruler."""
+    if sheet.ruler:
+        delimiters = set(",;") & set(sheet.ruler.text)
+        if sheet.card_lines and not delimiters <= set("".join(line.text for line in sheet.lines)):
+            raise sheet.ruler.place.error(f"{quote(sheet.ruler.text)} is not part of a board")
 
 
 def _sort_by_label(sheet: Sheet) -> None:
@@ -255,5 +264,7 @@ class _Scanner:
         is_numbered = len(words) > 1 and all(w[0] == str(n) for n, w in enumerate(words, 1))
         if not is_numbered and (self._has_cards or not _OVER_COLUMNS.fullmatch(text)):
             return False
+        if self.sheet.ruler and len(self.sheet.ruler.words) != len(words):
+            raise place.error("these numbers of the columns differ from those above")
         self.sheet.ruler = Line(place, [Word(None, *word.span()) for word in words], text)
         return True

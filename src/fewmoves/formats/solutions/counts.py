@@ -5,8 +5,10 @@
 """
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.problem import Problem
+from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.remarks import Claim
 from fewmoves.formats.solutions import short
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Play
@@ -39,14 +41,18 @@ def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, lis
     """Returns the words that are moves, and what the numbers around them claim.
 
     Raises:
-        InputError: The game is won both with the first word and without it.
+        InputError: The game is won both with the first word and without it, or only without a
+            number that stands among the moves.
     """
     claims = []
     if len(words.texts) > 1 and _ends_in_count(words, board, name):
         claims.append(Claim("length", words.texts[-1], words.lines[-1]))
         words = words.part(0, -1)
+    if deal := _other_deal_named_first(words, board, name):
+        return words.part(1), [*claims, deal]
     count = _count_leading_numbers(words, board, name)
     claims += [_meaning(words, index, len(words.texts) - count, board) for index in range(count)]
+    _refuse_stray_number(words.part(count), board, name)
     return words.part(count), claims
 
 
@@ -69,7 +75,7 @@ def _meaning(words: Words, index: int, moves: int, board: Board) -> Claim:
     if int(word) != moves and _names_deal(word, board):
         return Claim("deal", f"pysol{word}" if "PySol" in board.name else f"ms{word}", line)
     # Some catalogues open each solution with the number of cells that it needs.
-    is_cells = len(word) == 1 and int(word) != moves and moves > 0
+    is_cells = len(word) == 1 and int(word) != moves > 0 and _is_lone_number(words, index)
     return Claim("cells used" if is_cells else "length", word, line)
 
 
@@ -80,15 +86,38 @@ def _play(words: Words, board: Board, name: str) -> Play | None:
         return None
 
 
+def _wins(words: Words, board: Board, name: str) -> bool:
+    play = _play(words, board, name)
+    return bool(play and play.is_won)
+
+
+def _share_lines(words: Words) -> bool:
+    """Whether most moves share their lines, so that a move would hardly have one to itself."""
+    return 2 * len(set(words.lines)) < len(words.lines)
+
+
 def _ends_in_count(words: Words, board: Board, name: str) -> bool:
     last = words.texts[-1]
-    if not _is_lone_number(words, -1):
+    if not _is_number(last):
         return False
+    agrees = int(last) == len(words.texts) - 1
     if not short.is_move(last):
-        return True
-    # After the win no move is left to make, whatever the number would spell.
-    rest = _play(words.part(0, -1), board, name) if int(last) == len(words.texts) - 1 else None
-    return bool(rest and rest.is_won)
+        return agrees or _is_lone_number(words, -1)
+    # Once every card has been written home, no move is left to make.
+    rest = _play(words.part(0, -1), board, name) if agrees else None
+    return bool(rest and rest.is_won and rest.convention.autoplay == "none")
+
+
+def _other_deal_named_first(words: Words, board: Board, name: str) -> Claim | None:
+    """Returns the claim of a first word such as `24`, if the other words win that deal."""
+    first = words.texts[0] if len(words.texts) > _CONVINCING_MOVES else ""
+    if not _is_number(first) or not short.is_move(first) or len(first) > 3:
+        return None
+    deal = find_deal(board.rules, first)
+    if deal is None or not board.name or _names_deal(first, board):
+        return None
+    is_won = _wins(words.part(1), deal_board(board.rules, deal), name)
+    return Claim("deal", first, words.lines[0]) if is_won else None
 
 
 def _count_leading_numbers(words: Words, board: Board, name: str) -> int:
@@ -96,26 +125,28 @@ def _count_leading_numbers(words: Words, board: Board, name: str) -> int:
     if not words.texts or not _is_number(words.texts[0]):
         return 0
     first, others = words.texts[0], len(words.texts) - 1
-    is_alone = _is_lone_number(words, 0)
-    if others > 1 and is_alone and _is_lone_number(words, 1) and int(words.texts[1]) == others - 1:
-        whole, rest = (_play(words.part(start), board, name) for start in (0, 2))
-        if rest and rest.is_won and not (whole and whole.is_won):
-            return 2
+    # A deal's number or the cells may stand before the count.
+    is_count_second = others > 1 and words.texts[1] == str(others - 1)
+    if is_count_second and _wins(words.part(2), board, name) and not _wins(words, board, name):
+        return 2
     agrees = int(first) == others or _names_deal(first, board)
-    if not agrees and not is_alone:
-        return 0
     if not short.is_move(first) or (len(first) > 3 and others):
-        return 1
+        return int(agrees or _is_lone_number(words, 0))
     return int(others > 0 and _is_count_in_play(words, board, name, agrees=agrees))
 
 
 def _is_count_in_play(words: Words, board: Board, name: str, *, agrees: bool) -> bool:
     """Whether a first word that also spells a move is a count, right or wrong."""
-    as_move, as_count = (_play(words.part(start), board, name) for start in (0, 1))
-    if not as_move or not as_count:
+    stands_apart = _is_lone_number(words, 0) and _share_lines(words)
+    as_count = _play(words.part(1), board, name)
+    if as_count is None:
         return False
-    # Where the other moves share their lines, a move would hardly have one to itself.
-    stands_apart = _is_lone_number(words, 0) and 2 * len(set(words.lines)) < len(words.lines)
+    is_rest_legal = not as_count.error and as_count.done >= _CONVINCING_MOVES
+    if not (agrees or stands_apart or as_count.is_won or is_rest_legal):
+        return False
+    as_move = _play(words, board, name)
+    if as_move is None:
+        return False
     if as_move.is_won and as_count.is_won:
         if agrees != stands_apart:
             reason = f"{words.texts[0]} could be a move or a count, and both readings win"
@@ -123,7 +154,21 @@ def _is_count_in_play(words: Words, board: Board, name: str, *, agrees: bool) ->
         return agrees
     if agrees:
         return as_count.merit >= as_move.merit
-    if as_move.is_won:
-        return False
-    is_rest_legal = not as_count.error and as_count.done >= _CONVINCING_MOVES
-    return stands_apart or as_count.is_won or (is_rest_legal and bool(as_move.error))
+    return not as_move.is_won and (stands_apart or as_count.is_won or bool(as_move.error))
+
+
+def _refuse_stray_number(words: Words, board: Board, name: str) -> None:
+    """Refuses a number on a line of its own among the moves, if they win only without it."""
+    lines = words.lines
+    if len(set(lines)) < 3 or not _share_lines(words):
+        return
+    inner = range(1, len(lines) - 1)
+    alone = (
+        i for i in inner if lines[i - 1] < lines[i] < lines[i + 1] and words.texts[i].isdigit()
+    )
+    index = next(alone, None)
+    if index is None or _wins(words, board, name):
+        return
+    before, after = words.part(0, index), words.part(index + 1)
+    if _wins(Words(before.texts + after.texts, before.lines + after.lines), board, name):
+        raise InputError(f"the number {words.texts[index]} is no move here", line=lines[index])

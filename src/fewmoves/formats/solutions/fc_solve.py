@@ -31,10 +31,11 @@ from fewmoves.formats.solutions.solution import (
 from fewmoves.formats.solutions.spelled_out import NamedMove, from_named_moves
 from fewmoves.formats.text import Passage, TextLine
 
-# A run of the solver may print an opening, and always prints a result.
-OPENING = r"(?:-=){11,}+-?|Solved!|Success!"
+# A run of the solver may print a banner or another opening, and always prints a result.
+BANNER = r"(?:-=){11,}+-?"
+OPENING = "Solved!|Success!"
 RESULT = r"This game is solv|I could not solve|Iterations count exceeded|Unsolved!|Intractable!"
-_OPENING = re.compile(OPENING)
+_OPENING = re.compile(f"{BANNER}|{OPENING}")
 _RESULT = re.compile(RESULT, re.I)
 _PHRASES = ("-=" * 11, *RESULT.lower().split("|"))
 _SENTENCE = re.compile(

@@ -145,8 +145,10 @@ class _Interpreter:
             raise IllegalMoveError(f"{card_name(card)} is not in {place_name(move.source)}")
         pile = self._referee.piles[source]
         cards = len(pile) - pile.index(card)
-        if cards > self._referee.run_length(source):
+        if cards > min(self._referee.run_length(source), move.cards or cards):
             raise IllegalMoveError(f"{card_name(card)} lies under {card_name(pile[-1])}")
+        if cards < move.cards:
+            raise IllegalMoveError(f"{card_name(card)} has fewer than {move.cards - 1} cards on it")
         return Move(source, move.target, cards)
 
     def _place_of(self, card: Card) -> str:

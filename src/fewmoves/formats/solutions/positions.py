@@ -48,7 +48,9 @@ def read_position(block: Passage, rules: Rules) -> Board:
 
 def _read_board(block: Passage, rules: Rules, layout: str) -> Board:
     try:
-        return board_from_text(block.text, rules, layout, first_line=block.first_line)
+        # With the cells not among the given sizes, a board that shows more is refused.
+        given = ("ranks", "columns")
+        return board_from_text(block.text, rules, layout, given, first_line=block.first_line)
     except InputError as error:
         error.line = error.line or next(block.lines(), (block.first_line,))[0]
         raise

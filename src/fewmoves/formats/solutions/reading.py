@@ -3,21 +3,22 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.errors import InputError, Remedy, errors_at, quote
-from fewmoves.cards.rules import GAMES, Rules, make_rules
+from fewmoves.cards.errors import InputError, Remedy, errors_at
+from fewmoves.cards.moves import CELL_INDEX
+from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.deal_numbers import find_deal
+from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.formats.remarks import SOLVED, UNSOLVABLE, Claim
 from fewmoves.formats.solutions import fc_solve, golf_pairs, pddl_plans, short, spelled_out
 from fewmoves.formats.solutions.counts import quick_play, split_off_numbers
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry, unknown_notation
 from fewmoves.formats.solutions.positions import split_opening_board
 from fewmoves.formats.solutions.solution import NO_FORMAT, Written, check_length
-from fewmoves.formats.text import Passage
+from fewmoves.formats.text import Passage, TextLine
 from fewmoves.formats.words import plural
 
 _READERS: Mapping[str, Callable[[Body, Board], Written]] = {
@@ -39,6 +40,10 @@ _LINE_TESTS: Mapping[str, Callable[[str], object]] = {
 }
 # A planner's log may be long before its plan starts.
 _SAMPLE_LINES = 5000
+# As in "Deal 3 (73 moves): 5h 6h".
+_LENGTH_NOTE = re.compile(r"\((\d{1,9}) moves?\)")
+# With fewer cards, one solution could have several lines that each seem whole.
+_MIN_CARDS_OF_DEAL = 20
 _PLAIN_MOVES = re.compile(r"(?:\s*+[0-9A-Za-m][0-9A-Za-r](?:[vx]\w\w?)?\b)*+\s*+")
 
 
@@ -150,7 +155,7 @@ def _is_same_position(start: Board, board: Board, *, is_in_order: bool) -> bool:
 
 def _check_rules(claims: Iterable[Claim], rules: Rules) -> None:
     for subject, value, line in claims:
-        if subject == "game" and value != rules.game and value in GAMES:
+        if subject == "game" and value != rules.game:
             reason = f"the solution is for {value}, not {rules.game}"
             raise InputError(reason, Remedy("game", (value,)), line=line)
         setting = subject.removesuffix(" used")
@@ -165,7 +170,8 @@ def _check_rules(claims: Iterable[Claim], rules: Rules) -> None:
 def _check_deals(claims: Iterable[Claim], board: Board) -> None:
     for claim in claims:
         if claim.subject == "deal" and not is_deal_of(claim, board):
-            raise OtherBoardError(f"the solution is for deal {quote(claim.value)}", line=claim.line)
+            deal = f"deal {claim.value}" if is_deal_number(claim.value) else "another board"
+            raise OtherBoardError(f"the solution is for {deal}", line=claim.line)
         if claim.subject == "earlier deal" and is_deal_of(claim, board):
             reason = f"the solution starts from a later position of deal {claim.value}"
             raise OtherBoardError(reason, line=claim.line)
@@ -192,20 +198,13 @@ def _without_moves(entry: Entry, body: Body, board: Board, written: Written) -> 
         is_reported |= subject == "length"
     if SOLVED in outcomes:
         raise InputError("the deal is called solved, but no moves follow", line=outcomes[SOLVED])
-    # Beside a header, a title is a remark on it. Below one, it may be anything.
-    if (
-        body.title
-        and not is_reported
-        and not (entry.deal and body.title.number == entry.deal.line and not entry.is_one_line)
-    ):
-        raise unknown_notation(body.title)
-    if (
-        not is_reported
-        and not entry.deal
-        and not entry.is_one_line
-        and written.format != "golf-pairs"
-    ):
-        raise InputError("no moves found", line=_first_line(entry.passage))
+    if not is_reported:
+        # On a header's line, a title is a remark on the deal. Elsewhere it may be anything.
+        header_line = entry.deal.line if entry.deal and not entry.is_one_line else None
+        if body.title and body.title.number != header_line:
+            raise unknown_notation(body.title)
+        if not entry.deal and not entry.is_one_line:
+            raise InputError("no moves found", line=_first_line(entry.passage))
     name = entry.format or (written.format if written.format in _READERS else NO_FORMAT)
     return Written(name, [], gave_up=True, claims_unsolvable=UNSOLVABLE in outcomes)
 
@@ -221,8 +220,17 @@ def _with_claims_checked(claims: Iterable[Claim], board: Board, written: Written
             raise InputError(f"the length is given as {value}, but there are {found}", line=line)
         if subject == "cells used" and int(value) < board.rules.cells:
             cells = plural(int(value), "cell")
+            if (used := _most_cells_used(board, written)) > int(value):
+                raise InputError(f"the solution says {cells}, but uses {used}", line=line)
             notes.append(f"the solution says {cells}, but {board.rules.cells} were allowed")
     return replace(written, notes=tuple(notes)) if notes else written
+
+
+def _most_cells_used(board: Board, written: Written) -> int:
+    play = quick_play(board, written)
+    moves = [move for _, move in play.whole] if play else []
+    changes = ((move.target in CELL_INDEX) - (move.source in CELL_INDEX) for move in moves)
+    return max(accumulate(changes, initial=len(board.cells) - board.cells.count(None)))
 
 
 def _has_length(length: int, board: Board, written: Written) -> bool:
@@ -234,7 +242,22 @@ def _has_length(length: int, board: Board, written: Written) -> bool:
 
 
 def _read_short(body: Body, board: Board, name: str) -> Written:
-    words = short.words_of(body.move_lines(short.has_moves, UNKNOWN_NOTATION))
+    def without_length_notes(line: TextLine) -> TextLine:
+        body.claims += (Claim("length", n, line.number) for n in _LENGTH_NOTE.findall(line.text))
+        return TextLine(line.number, _LENGTH_NOTE.sub(" ", line.text))
+
+    lines = body.move_lines(
+        lambda text: short.has_moves(_LENGTH_NOTE.sub(" ", text)), UNKNOWN_NOTATION
+    )
+    words = short.words_of(map(without_length_notes, lines))
+    cards = len(board.cards_in_play())
+    if (
+        len(set(words.lines)) > 1
+        and cards >= _MIN_CARDS_OF_DEAL
+        and short.count_solutions(words, cards) > 1
+    ):
+        reason = "several lines each hold a whole solution; list their deals, or number the lines"
+        raise InputError(reason, line=words.lines[-1])
     words, claims = split_off_numbers(words, board, name)
     body.claims += claims
     return short.read(words, board, name) if words.texts else Written(NO_FORMAT, [])

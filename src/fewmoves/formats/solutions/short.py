@@ -1,6 +1,7 @@
 """Notations of two characters a move: Code Golf's, the standard one, and macroxue's."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -22,7 +23,7 @@ _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
 _ARROW = re.compile(r"(?<=\w) ?(?:-?>|→) ?(?=\w)|(?<=\w)-(?=\w)")
 _STEP_NUMBER = re.compile(r"(\d{1,9})[.):]")
-_LABEL = re.compile(r"\A\W*+(?:solution|moves?)\s*+[:=]", re.I)
+_LABEL = re.compile(r"\A\W*+(?:(?:solution|moves?)\s*+[:=]|(?:move|step) (?=\d++[:.]))", re.I)
 _SOURCE, _TARGET, _COUNT = "10|[1-9a-hk-m]", "10|[1-9a-hk-mr]", "[1-9a-d]"
 _STANDARD = re.compile(f"({_SOURCE})({_TARGET})(?:v({_COUNT}))?", re.I | re.ASCII)
 _JOINED = re.compile(f"(?:(?:{_SOURCE})(?:{_TARGET})(?:v{_COUNT})?)++", re.I | re.ASCII)
@@ -129,6 +130,12 @@ def _are_spaced_pairs(words: list[str], text: str) -> bool:
         return False
     groups = re.findall(r"\w[\w ]*+", text)
     return len(words) == 2 or all(len(group.split()) == 2 for group in groups)
+
+
+def count_solutions(words: Words, cards: int) -> int:
+    """Returns how many lines send so many cards home that each would be a whole solution."""
+    homes = (line for text, line in zip(*words, strict=True) if text[-1] in "hHfF")
+    return sum(count >= cards for count in Counter(homes).values())
 
 
 def read(words: Words, board: Board, name: str) -> Written:

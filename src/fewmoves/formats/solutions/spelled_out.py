@@ -29,7 +29,7 @@ _BAR = r"""[ "]*+\|[ "]*+"""
 # In each pattern the first group is the number of the step.
 STEP = re.compile(
     r"(\d{1,9})\.\s++((deal)(?: a row from the stock)?|"
-    rf"{_CARD}(?: and (\d\d?) more)?:\s++{_PLACE} to {_PLACE})\W*+",
+    rf"({_CARD})(?: and (\d\d?) more)?:\s++{_PLACE} to {_PLACE})\W*+",
     re.I,
 )
 PATSOLVE = re.compile(
@@ -82,13 +82,15 @@ def _matches(
 
 def read_steps(body: Body, board: Board) -> Written:
     """Reads the numbered steps that `solve` prints."""
-    moves, spellings = [], []
+    moves, spellings, cards = [], [], []
     for match, _ in _matches(body, STEP, "1. KS: column 1 to cell a"):
-        _, words, deal, more, *places = match.groups()
+        _, words, deal, card, more, *places = match.groups()
         source, target = ((places[i] or places[i + 1] or HOME).upper() for i in (0, 2))
         moves.append(DEAL if deal else Move(source, target, 1 + int(more or 0)))
         spellings.append(words)
-    return Written("steps", moves, spellings=spellings)
+        if card and board.rules.family == "freecell":
+            cards.append(parse_card(card))
+    return Written("steps", moves, spellings=spellings, cards=cards if DEAL not in moves else ())
 
 
 def read_patsolve(body: Body, board: Board) -> Written:

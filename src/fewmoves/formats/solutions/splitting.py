@@ -10,9 +10,10 @@ from itertools import chain, islice, takewhile
 
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.formats import remarks
-from fewmoves.formats.remarks import DEAL, GAVE_UP, NAMED_DEAL, UNSOLVABLE, Claim
+from fewmoves.formats.remarks import DEAL, NAMED_DEAL, Claim
 from fewmoves.formats.solutions import fc_solve, short, tables
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry
+from fewmoves.formats.solutions.json_entries import is_json, json_entries
 from fewmoves.formats.solutions.reading import notation_of
 from fewmoves.formats.text import (
     MAX_SOLUTION_BYTES,
@@ -25,20 +26,16 @@ from fewmoves.formats.text import (
 
 # So many lines at the top decide the layout.
 _SAMPLE_LINES = 200
-# A field of moves that is longer cannot be a few moves between commas.
-_LONG_FIELD = 40
 
-_DECK = r"(?:(?:10|[2-9ATJQK])[CDHS] ){11,103}(?:10|[2-9ATJQK])[CDHS]"
-_LABELLED = re.compile(rf"""[\s,;"']*+({_DECK}|{DEAL})["']?\s*+:(.*)""", re.I)
-# pirorikinn39's solver writes nothing between the two.
-_UNSOLVED_ROW = re.compile(rf"""[\s,;"']*+({DEAL})[\s,;"']*+(couldn't solve)\W*+""", re.I)
-_DEAL_FIELD = re.compile(rf"({DEAL})(?:\.0+)?", re.I)
-_JOINED_MACROXUE = re.compile(r"(?:[1-8a-d][1-8hr])++")
 _DIVIDER = re.compile(
     rf"""^(?!;[ ])[ \t,;"]*+(?:
         \#(?P<number>{DEAL})(?![-/.,]?\w)
-        | (?P<title>[-=*\[ ]*+(?:[a-z]++:?[ ]){{0,4}}?{NAMED_DEAL}(?![ ]after[ ]\d))
+        | (?P<title>
+            # A comment is a header only if it says nothing else.
+            (?:(?:\#++|//)[ ]*+(?=(?:deal|game)[ :\#]++\d++[: ]*+$))?
+            [-=*\[ ]*+(?:[a-z']++:?[ ]){{0,4}}?{NAMED_DEAL}(?![ ]after[ ]\d))
         | playing[ ]deck:(?P<deck>.*)
+        | (?P<banner>{fc_solve.BANNER})
         | (?P<opening>(?-i:{fc_solve.OPENING}))
         | (?P<result>{fc_solve.RESULT.replace(" ", "[ ]")}
             | (?:solution:[ ]*+)?(?:\(\d++,[ ]?)?\[[ ]?(?:\(|\]\)))
@@ -90,17 +87,18 @@ def _entries(
     notation: str,
     by_line: bool,
 ) -> Iterator[Entry]:
-    if tables.is_json(sample):
-        return _under_titles(tables.json_entries(passages), lines)
+    if is_json(sample):
+        return _under_titles(json_entries(passages), lines)
     if header := tables.find_header(lines[:20]):
         return _under_titles(tables.table_entries(passages, header), lines)
     # A line such as "17: I could not solve this game." makes a file look like fc-solve's.
     is_short = notation_of(sample, notation) in ("short", "fc-solve")
     all_lines = (line for passage in passages for line in passage.lines())
-    if is_short and _has_deal_on_each_line(lines):
-        return _under_titles(_numbered_entries(_below_titles(all_lines)), lines)
+    if is_short and tables.has_deal_on_each_line(lines):
+        return _under_titles(tables.numbered_entries(_below_titles(all_lines)), lines)
     if by_line and is_short and not _DIVIDER.search(sample.text):
-        return _under_titles(_bare_entries(_below_titles(all_lines)), lines)
+        entries = (tables.one_line_entry(line, []) for line in _below_titles(all_lines))
+        return _under_titles(entries, lines)
     return _sections(passages)
 
 
@@ -120,16 +118,11 @@ def _rule_claims(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def _is_file_title(text: str) -> bool:
-    is_entry = (
-        _reports_no_solution(text)
-        or text.lstrip(" \t,;\"'")[:1] in "{["
-        or _numbered(TextLine(0, text))
-    )
-    return not is_entry and remarks.is_remark(text) and not short.is_all_moves(text)
-
-
-def _reports_no_solution(text: str) -> bool:
-    return remarks.outcome_in(text) in (GAVE_UP, UNSOLVABLE)
+    """Whether the line is a title, and not an entry such as `unsolvable` or `3: gave up`."""
+    is_json_value = text.startswith(("{", "["))
+    if is_json_value or remarks.reports_no_solution(text) or short.is_all_moves(text):
+        return False
+    return remarks.is_remark(text) and not tables.numbered_entry(TextLine(0, text))
 
 
 def _below_titles(lines: Iterable[TextLine]) -> Iterator[TextLine]:
@@ -143,119 +136,12 @@ def _below_titles(lines: Iterable[TextLine]) -> Iterator[TextLine]:
             continue
         titles = remarks.MAX_TITLE_LINES
         is_statistic = line.text[0].isalpha() and remarks.is_statistic(line.text)
-        if not is_statistic or _reports_no_solution(line.text) or _numbered(line):
+        if (
+            not is_statistic
+            or remarks.reports_no_solution(line.text)
+            or tables.numbered_entry(line)
+        ):
             yield line
-
-
-def _bare_entries(lines: Iterable[TextLine]) -> Iterator[Entry]:
-    return (Entry(Passage(text, number), [], is_one_line=True) for number, text in lines)
-
-
-def _has_deal_on_each_line(lines: Sequence[TextLine]) -> bool:
-    """Whether some line at the top is surely a deal and its solution, and not numbered moves."""
-    data = [line for line in lines if not remarks.is_comment(line.text)]
-    labelled = [match[2].strip() for _, text in data if (match := _LABELLED.fullmatch(text))]
-    if len(labelled) > 1 and all(map(short.is_one_move, labelled)):
-        return False
-    return any(map(_is_deal_and_solution, (line.text for line in data[:10])))
-
-
-def _is_deal_and_solution(text: str) -> bool:
-    if label := _LABELLED.fullmatch(text) or _UNSOLVED_ROW.fullmatch(text):
-        rest = remarks.without_comment(label[2]).strip(' \t,;"')
-        return not rest or short.has_moves(rest) or _reports_no_solution(rest)
-    deal, *fields = [field for field in tables.fields_of(text) if field] or [""]
-    if not fields or not _DEAL_FIELD.fullmatch(deal):
-        return False
-    has_length = len(fields) > 1 and tables.whole_number(fields[0]) and " " in fields[1]
-    return any(map(_reports_no_solution, fields)) or any(
-        short.has_moves(field) and (len(field) > _LONG_FIELD or (has_length and " " in field))
-        for field in fields[:20]
-    )
-
-
-def _numbered_entries(lines: Iterable[TextLine]) -> Iterator[Entry]:
-    """The moves of a deal whose number and colon stand alone may follow on further lines."""
-    opened: Entry | None = None
-    below: list[str] = []
-    last = size = 0
-    for line in lines:
-        if opened and not _LABELLED.fullmatch(line.text):
-            # Each line keeps its number.
-            below.append("\n" * (line.number - last) + line.text)
-            last, size = line.number, size + len(below[-1])
-            check_size(size, MAX_SOLUTION_BYTES)
-            continue
-        if opened:
-            yield _continued(opened, below)
-            opened = None
-        reason = f"{quote(line.text)} is not a deal number and its moves"
-        entry = _numbered(line) or Entry.refused(reason, line.number)
-        if line.text.endswith(":") and not entry.error:
-            opened, below, last, size = entry, [], line.number, 0
-        else:
-            yield entry
-    if opened:
-        yield _continued(opened, below)
-
-
-def _continued(entry: Entry, below: list[str]) -> Entry:
-    passage = Passage("".join(below), entry.passage.first_line)
-    return entry._replace(passage=passage, is_one_line=False)
-
-
-def _numbered(line: TextLine) -> Entry | None:
-    """Returns the entry of a line such as `17: 6a 6b` or `17,87,6a 6b`, if it is one."""
-    number, text = line
-    if unsolved := _UNSOLVED_ROW.fullmatch(text):
-        claims = [Claim("deal", unsolved[1], number), Claim("outcome", GAVE_UP, number)]
-        return Entry(Passage("", number), claims, "pirorikinn39", is_one_line=True)
-    if not (label := _LABELLED.fullmatch(text)):
-        return _row_without_header(line)
-    claims, moves = [Claim("deal", label[1], number)], label[2].strip(' \t,;"')
-    if len(moves) <= 3 and moves.isdigit():
-        # This is how a list of lengths looks.
-        return Entry(Passage("", number), [*claims, Claim("length", moves, number)])
-    name = "macroxue" if _JOINED_MACROXUE.fullmatch(moves) else None
-    return Entry(Passage(moves, number), claims, name, is_one_line=True)
-
-
-def _row_without_header(line: TextLine) -> Entry | None:
-    """Returns the entry of a row that has a deal, perhaps a length, the moves, and statistics."""
-    number, text = line[0], remarks.without_comment(line.text)
-    deal, *fields = [*filter(None, tables.fields_of(text))] or [""]
-    fields = [field for field in fields if not tables.is_blank(field)]
-    match = _DEAL_FIELD.fullmatch(deal)
-    if not match or not re.search("[,;|\t]", text):
-        return None
-    claims, moves, statistics = [Claim("deal", match[1], number)], "", 0
-    for field in fields:
-        count = tables.whole_number(field)
-        if count is not None and not moves and not any(c.subject == "outcome" for c in claims):
-            claims.append(Claim("length", count, number))
-        elif re.fullmatch(r"-?[\d.,]++(?:e-?\d++)?", field):
-            statistics += 1
-        elif remarks.is_title(field) and not short.is_all_moves(field):
-            claims += remarks.claims_in(TextLine(number, field))
-        elif moves:
-            return _unclear_row(claims[0])
-        else:
-            moves = field
-    lengths = sum(claim.subject == "length" for claim in claims)
-    # With its deal's field empty, the row's first number would be the length.
-    has_lost_deal = text[0] in ",;" and not lengths and match[1] == str(len(moves.split()))
-    if has_lost_deal or len({claim.value for claim in claims if claim.subject == "length"}) > 1:
-        return _unclear_row(claims[0])
-    if not moves and len(claims) == 1 and len(fields) > statistics:
-        return _unclear_row(claims[0])
-    is_pirorikinn39 = lengths and statistics > 1 and moves.islower() and "v" not in moves
-    name = "pirorikinn39" if is_pirorikinn39 else None
-    return Entry(Passage(moves, number), claims, name, is_one_line=True)
-
-
-def _unclear_row(deal: Claim) -> Entry:
-    reason = "the row is not a deal, its length and its moves; name the columns in a header"
-    return Entry.refused(reason, deal.line)
 
 
 def _sections(passages: Iterable[Passage]) -> Iterator[Entry]:
@@ -271,6 +157,8 @@ def _sections(passages: Iterable[Passage]) -> Iterator[Entry]:
             elif not section.is_only_header(deal):
                 yield section.entry(shared)
             section = _Section(passage.first_line, deal)
+            # Words before the deal may claim something too, as in "Baker's Game #617".
+            section.claims += remarks.claims_in(TextLine(deal.line, divider[0]))
             passage = Passage(passage.text[len(divider[0]) :], passage.first_line)
         elif kind and section.ends_before(kind):
             yield section.entry(shared)
@@ -321,7 +209,7 @@ class _Section:
         self._size += len(text)
         with errors_at(line=self._line):
             check_size(self._size, MAX_SOLUTION_BYTES)
-        if kind in ("deck", "opening", "result"):
+        if kind in ("deck", "banner", "opening", "result"):
             self.seen.add(kind)
 
     def ends_before(self, kind: str) -> bool:

@@ -1,69 +1,32 @@
-"""Solutions whose file names its fields: a table with a header, or JSON records."""
+"""Files with a solution on each line: tables with a header or without, and `17: 6a 6b`."""
 
 import csv
-import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from typing import Any
 
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.moves import find_move
 from fewmoves.formats import remarks
-from fewmoves.formats.deal_numbers import is_deal_number
-from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, Claim, Subject
+from fewmoves.formats.remarks import DEAL, GAVE_UP, Claim
+from fewmoves.formats.solutions import records, short
 from fewmoves.formats.solutions.entry import Entry
-from fewmoves.formats.text import (
-    JSON_DECODER,
-    MAX_SOLUTION_BYTES,
-    Passage,
-    TextLine,
-    check_size,
-    json_errors,
-)
+from fewmoves.formats.solutions.records import DEAL_FIELD, LIKELY_DEAL_FIELDS, MOVES_FIELDS
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, TextLine, check_size
 
-_MOVES = {
-    *("moves", "solution", "plan", "steps", "actions", "path", "sequence", "answer", "output"),
-    *("move_list", "move_sequence", "solution_moves"),
-}
-_DEALS = re.compile(r"(?:ms_?)?(?:deal|game)(?:_?(?:number|num|no|nr|id))|(?:ms_?)?deal|board|deck")
-# These name the deal only if no field does so plainly.
-_LIKELY_DEALS = ("game", "number", "seed")
-_LENGTH = re.compile(
-    r"(?:(?:solution|plan|path)_?)?len(?:gth)?|(?:n|num|number_of|total)_?(?:moves|steps)"
-    r"|(?:move|step)s?_?count|upper_bound"
-)
-_SIZES: dict[str, Subject] = {
-    **dict.fromkeys(
-        ("cells", "freecells", "free_cells", "num_cells", "n_cells", "numfcs"), "cells"
-    ),
-    "ranks": "ranks",
-    "columns": "columns",
-    "suits": "suits",
-}
-_OUTCOMES = ("status", "result", "outcome")
-# What "no" means in each of these fields.
-_FLAGS = {"solved": GAVE_UP, "won": GAVE_UP, "success": GAVE_UP, "solvable": UNSOLVABLE}
-# As pandas, R and spreadsheets write them.
-_BLANKS = ("", "-", "[]", "nan", "na", "<na>", "n/a", "none", "null")
-_WHOLE_NUMBER = re.compile(r"(-?\d{1,20})(?:[.,]0+)?")
-_SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|mean|average):?", re.I)
 _DELIMITERS = "\t;|,"
-_JSON_START = re.compile(r"""^[ \t]*+(?:\{\s*+["}]|\[\s*+(?:\{|\[\s*+["\]]))""", re.MULTILINE)
-_BETWEEN_VALUES = re.compile(r"[\s,]*+")
+_SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|mean|average):?", re.I)
+# A field of moves that is longer cannot be a few moves between commas.
+_LONG_FIELD = 40
+
+_DECK = r"(?:(?:10|[2-9ATJQK])[CDHS] ){11,103}(?:10|[2-9ATJQK])[CDHS]"
+_LABELLED = re.compile(rf"""[\s,;"']*+({_DECK}|{DEAL})["']?\s*+:(.*)""", re.I)
+# pirorikinn39's solver writes nothing between the two.
+_UNSOLVED_ROW = re.compile(rf"""[\s,;"']*+({DEAL})[\s,;"']*+(couldn't solve)\W*+""", re.I)
+_DEAL_NUMBER = re.compile(rf"({DEAL})(?:\.0+)?", re.I)
+_JOINED_MACROXUE = re.compile(r"(?:[1-8a-d][1-8hr])++")
 
 
-def whole_number(text: str) -> str | None:
-    """Returns the digits of a whole number, which a spreadsheet may have saved as `87.0`."""
-    match = _WHOLE_NUMBER.fullmatch(text)
-    return match and match[1]
-
-
-def is_blank(text: str) -> bool:
-    return len(text) < 5 and text.lower() in _BLANKS
-
-
-def fields_of(text: str, delimiter: str | None = None) -> list[str]:
+def _fields_of(text: str, delimiter: str | None = None) -> list[str]:
     """Splits one line of a table. By default the delimiter is the first to appear."""
     delimiter = delimiter or _first_delimiter(text)
     if '"' not in text or len(text) > csv.field_size_limit():
@@ -76,61 +39,61 @@ def _first_delimiter(text: str) -> str:
     return min(_DELIMITERS, key=lambda mark: (text + _DELIMITERS).index(mark))
 
 
-def _field_name(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", text.lower()))
-
-
-def _names_deal(name: str) -> bool:
-    return name in _LIKELY_DEALS or bool(_DEALS.fullmatch(name))
+def _holds_solution(field: str) -> bool:
+    return len(field) > _LONG_FIELD and short.has_moves(field)
 
 
 def find_header(lines: Sequence[TextLine]) -> TextLine | None:
     """Returns the line that names a table's columns, if only remarks stand above it."""
     data = [line for line in lines if not remarks.is_comment(line.text)]
     for line in lines:
-        delimiter = _first_delimiter(line.text)
-        names = [*map(_field_name, fields_of(line.text[:2000], delimiter))]
         below = next((other.text for other in data if other.number > line.number), "")
-        has_moves, has_deal = not _MOVES.isdisjoint(names), any(map(_names_deal, names))
-        is_as_wide = len(fields_of(below, delimiter)) == len(names)
-        is_header = len([*filter(None, names)]) > 1 or (has_moves and is_as_wide and not names[0])
-        if is_header and not any(name.isdigit() for name in names):
-            is_plain = has_moves and has_deal and not remarks.is_comment(line.text)
-            if is_plain or ((has_moves or has_deal) and is_as_wide):
-                return line
+        if _is_header(line.text, below):
+            return line
         if line in data and not remarks.is_title(line.text):
-            return None
+            break
     return None
+
+
+def _is_header(text: str, below: str) -> bool:
+    """Whether the line names the moves and the deal, or else has a name for each field below."""
+    delimiter = _first_delimiter(text)
+    names = [*map(records.field_name, _fields_of(text[:2000], delimiter))]
+    if len(names) < 2 or any(name.isdigit() for name in names):
+        return False
+    has_moves = not MOVES_FIELDS.isdisjoint(names)
+    has_deal = any(name in LIKELY_DEAL_FIELDS or DEAL_FIELD.fullmatch(name) for name in names)
+    if has_moves and has_deal and not remarks.is_comment(text):
+        return True
+    row = _fields_of(below, delimiter)
+    if len(row) != len(names) or sum(map(bool, row)) < 2:
+        return False
+    is_above_moves = remarks.is_title(text) and all(names[1:]) and any(map(_holds_solution, row))
+    # A spreadsheet pads a title with empty fields.
+    return is_above_moves or ((has_moves or has_deal) and sum(map(bool, names)) > 1)
 
 
 def table_entries(passages: Iterable[Passage], header: TextLine) -> Iterator[Entry]:
     """Yields an entry for each row below the header."""
-    delimiter = _first_delimiter(header.text)
-    lines = (
-        text + "\n" if number == header.number or _is_row(number, text, header) else "\n"
-        for number, text in _all_lines(passages)
-    )
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+    def is_in_table(number: int, text: str) -> bool:
+        return number == header.number or (number > header.number and not remarks.is_comment(text))
+
+    # Other lines are blanked and not dropped, so that the reader's count of lines stays true.
+    lines = (line for passage in passages for line in passage.all_lines())
+    texts = (f"{line.text}\n" if is_in_table(*line) else "\n" for line in lines)
+    rows = csv.reader(texts, delimiter=_first_delimiter(header.text), skipinitialspace=True)
+    stripped = ([field.strip(" '\t\n") for field in row] for row in rows)
+    filled = (row for row in stripped if any(field.strip("-:=") for field in row))
     try:
-        stripped = ([field.strip(" '\t\n") for field in row] for row in rows)
-        filled = (fields for fields in stripped if any(field.strip("-:=") for field in fields))
-        heading = next(filled)
-        names = _checked_names(heading, header.number)
-        # Files that were joined repeat their header.
+        heading, names = next(filled), None
         for row in filled:
+            # Files that were joined repeat their header.
             if row != heading and not _is_summary(row):
+                names = names or _column_names(heading, row, header.number)
                 yield _row_entry(names, row, rows.line_num)
     except csv.Error as error:
         raise InputError(f"not a valid table: {error}", line=rows.line_num) from None
-
-
-def _all_lines(passages: Iterable[Passage]) -> Iterator[tuple[int, str]]:
-    for passage in passages:
-        yield from enumerate(passage.text.removesuffix("\n").split("\n"), passage.first_line)
-
-
-def _is_row(number: int, text: str, header: TextLine) -> bool:
-    return number > header.number and not (text and remarks.is_comment(text))
 
 
 def _is_summary(fields: list[str]) -> bool:
@@ -139,182 +102,135 @@ def _is_summary(fields: list[str]) -> bool:
     return bool(_SUMMARY.fullmatch(first)) and all(re.fullmatch(r"[-\d.,]++", f) for f in rest)
 
 
-def _checked_names(fields: list[str], line: int) -> list[str]:
-    names = [*map(_field_name, fields)]
-    if _MOVES.isdisjoint(names):
-        raise InputError("the header names no column of moves; call it 'moves'", line=line)
-    for name in names:
-        if (name in _MOVES or _names_deal(name)) and names.count(name) > 1:
-            raise InputError(f"the header has two columns named {quote(name)}", line=line)
+def _column_names(heading: list[str], first_row: list[str], line: int) -> list[str]:
+    """Returns the names. If none is a known name for the moves, the first row shows their place."""
+    names = [records.field_name(field) or f"#{index}" for index, field in enumerate(heading)]
+    if MOVES_FIELDS.isdisjoint(names):
+        found = [i for i, field in enumerate(first_row[: len(names)]) if _holds_solution(field)]
+        if len(found) != 1:
+            raise InputError("the header names no column of moves; call it 'moves'", line=line)
+        names[found[0]] = "moves"
+    if doubled := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"the header has two columns named {quote(doubled[0])}", line=line)
     return names
 
 
-def _row_entry(names: list[str], fields: list[str], line: int) -> Entry:
-    if any(fields[len(names) :]):
-        return Entry.refused(f"{len(fields)} fields, but the header names {len(names)}", line)
-    record = dict(zip(names, fields, strict=False))
-    entry = _entry(record, line)
-    if entry.deal is None and not entry.error:
-        if any(name not in _LIKELY_DEALS and _names_deal(name) for name in names):
-            return Entry.refused("the row does not give its deal", line)
-        number = whole_number(fields[0])
-        if number and not any(claim.value == number for claim in entry.claims):
-            entry.claims.append(Claim("row", number, line))
-    # Only the last fields may be left out, and those cannot be the moves of a solved deal.
-    if _MOVES.isdisjoint(record) and not any(c.subject == "outcome" for c in entry.claims):
-        return entry._replace(error=InputError("the row ends before its moves", line=line))
+def _row_entry(names: list[str], row: list[str], line: int) -> Entry:
+    if any(row[len(names) :]):
+        return Entry.refused(f"{len(row)} fields, but the header names {len(names)}", line)
+    entry = records.record_entry(dict(zip(names, row, strict=False)), line)
+    if not entry.deal and not entry.error and any(map(DEAL_FIELD.fullmatch, names)):
+        return Entry.refused("the row does not give its deal", line)
     return entry
 
 
-def _entry(record: dict[str, str], line: int) -> Entry:
-    """Returns the entry of a row or a JSON object. Fields of other names are statistics."""
-    record = {name: text for name, text in record.items() if not is_blank(text)}
-    claims = [*_deal_claims(record, line), *_other_claims(record, line)]
-    moves = []
-    for name in record.keys() & _MOVES:
-        if (count := whole_number(record[name])) is not None:
-            claims.append(Claim("length", count, line))
-        else:
-            moves.append(record[name])
-    for subject, value, _ in claims:
-        # Even the smallest deck has four cards.
-        if (
-            subject == "deal"
-            and not is_deal_number(value)
-            and len(re.findall("(?i)[cdhs♣♦♥♠]", value)) < 4
-        ):
-            return Entry.refused(f"{quote(value)} is not a deal's number, or its cards", line)
-    entry = Entry(Passage("".join(moves[:1]), line), claims, is_one_line=True)
-    if len(moves) > 1:
-        return entry._replace(error=InputError("two fields hold moves", line=line))
-    # An unknown word might claim a win, or a loss.
-    status = next((record[name] for name in _OUTCOMES if name in record), None)
-    if status and not moves and not any(claim.subject == "outcome" for claim in claims):
-        reason = f"the entry has no moves, and its status {quote(status)} is not understood"
-        return entry._replace(error=InputError(reason, line=line))
-    return entry
-
-
-def _deal_claims(record: dict[str, str], line: int) -> Iterator[Claim]:
-    texts = [text for name, text in record.items() if _DEALS.fullmatch(name)]
-    numbers = (whole_number(record.get(name, "")) or record.get(name, "") for name in _LIKELY_DEALS)
-    for text in texts or [*filter(is_deal_number, numbers)][:1]:
-        named = [] if text[0].isdigit() else [*remarks.claims_in(TextLine(line, text[:200]))]
-        yield from named or [Claim("deal", whole_number(text) or text, line)]
-
-
-def _other_claims(record: dict[str, str], line: int) -> Iterator[Claim]:
-    for name, text in record.items():
-        number = whole_number(text)
-        if name in _SIZES and number is not None:
-            yield Claim(_SIZES[name], number, line)
-        elif _LENGTH.fullmatch(name) and number is not None:
-            yield Claim("length", number, line)
-        elif name in ("game", "variant") and not is_deal_number(number or text):
-            yield Claim("game", "-".join(re.findall(r"\w+", text.lower().replace("'", ""))), line)
-        elif name in _OUTCOMES and (outcome := remarks.outcome_in(text.replace("_", " "))):
-            yield Claim("outcome", outcome, line)
-        elif name in _FLAGS and text.lower() in ("false", "no", "0"):
-            yield Claim("outcome", _FLAGS[name], line)
-        elif _FLAGS.get(name) == GAVE_UP and text.lower() in ("true", "yes", "1"):
-            yield Claim("outcome", SOLVED, line)
-
-
-def is_json(sample: Passage) -> bool:
-    """Whether a JSON object, or a list of lists or objects, comes before any other data."""
-    start = _JSON_START.search(sample.text)
-    if start is None:
+def has_deal_on_each_line(lines: Sequence[TextLine]) -> bool:
+    """Whether some line at the top is surely a deal and its solution, and not numbered moves."""
+    data = [line for line in lines if not remarks.is_comment(line.text)]
+    labelled = [match[2].strip() for _, text in data if (match := _LABELLED.fullmatch(text))]
+    if len(labelled) > 1 and all(map(short.is_one_move, labelled)):
         return False
-    return all(remarks.is_remark(line.text) for line in sample.part(0, start.start()).lines())
+    return any(map(_is_deal_and_solution, (line.text for line in data[:10])))
 
 
-def json_entries(passages: Iterable[Passage]) -> Iterator[Entry]:
-    """Yields an entry for each record of one JSON value, or of several that follow each other."""
-    for value, line in _json_values(passages):
-        if isinstance(value, InputError):
-            yield Entry(Passage("", line), [], error=value)
+def _is_deal_and_solution(text: str) -> bool:
+    if label := _LABELLED.fullmatch(text) or _UNSOLVED_ROW.fullmatch(text):
+        rest = remarks.without_comment(label[2]).strip(' \t,;"')
+        return not rest or short.has_moves(rest) or remarks.reports_no_solution(rest)
+    deal, *fields = [field for field in _fields_of(text) if field] or [""]
+    if not fields or not _DEAL_NUMBER.fullmatch(deal):
+        return False
+    has_length = len(fields) > 1 and records.whole_number(fields[0]) and " " in fields[1]
+    return any(map(remarks.reports_no_solution, fields)) or any(
+        _holds_solution(field) or (has_length and " " in field and short.has_moves(field))
+        for field in fields[:20]
+    )
+
+
+def numbered_entries(lines: Iterable[TextLine]) -> Iterator[Entry]:
+    """Yields an entry for each line. If a colon ends it, its moves follow on the lines below."""
+    opened: Entry | None = None
+    below: list[str] = []
+    last = size = 0
+    for line in lines:
+        if opened and not _LABELLED.fullmatch(line.text):
+            # Each line keeps its number.
+            below.append("\n" * (line.number - last) + line.text)
+            last, size = line.number, size + len(below[-1])
+            check_size(size, MAX_SOLUTION_BYTES)
             continue
-        if isinstance(value, dict) and value and all(map(is_deal_number, value)):
-            value = [
-                item | {"deal_number": deal}
-                if isinstance(item, dict)
-                else {"deal": deal, "moves": item}
-                for deal, item in value.items()
-            ]
-        is_many = (
-            isinstance(value, list) and value and all(isinstance(v, list | dict) for v in value)
-        )
-        yield from (_json_entry(item, line) for item in (value if is_many else [value]))
+        if opened:
+            yield _continued(opened, below)
+            opened = None
+        reason = f"{quote(line.text)} is not a deal number and its moves"
+        entry = numbered_entry(line) or Entry.refused(reason, line.number)
+        if line.text.endswith(":") and not entry.error:
+            opened, below, last, size = entry, [], line.number, 0
+        else:
+            yield entry
+    if opened:
+        yield _continued(opened, below)
 
 
-def _json_values(passages: Iterable[Passage]) -> Iterator[tuple[Any, int]]:
-    """Yields each value, or its error, with its line. Only a value of many lines is held whole."""
-    lines = _all_lines(passages)
-    is_first = True
-    for number, text in lines:
-        if not text or remarks.is_comment(text) or (is_first and text.lstrip()[0] not in "[{"):
-            continue
-        try:
-            yield _parse_json(text.rstrip(", \t"), number), number
-        except InputError as error:
-            if not is_first:
-                yield error, number
-                continue
-            yield from _values_of_many_lines(chain([text], (rest for _, rest in lines)), number)
-        is_first = False
+def _continued(entry: Entry, below: list[str]) -> Entry:
+    passage = Passage("".join(below), entry.passage.first_line)
+    return entry._replace(passage=passage, is_one_line=False)
 
 
-def _values_of_many_lines(lines: Iterable[str], first_line: int) -> Iterator[tuple[Any, int]]:
-    kept, size = [], 0
-    for text in lines:
-        size += len(text) + 1
-        check_size(size, MAX_SOLUTION_BYTES)
-        kept.append("" if text.lstrip().startswith(("#", "//", "```")) else text)
-    whole, position, line = "\n".join(kept).rstrip(), 0, first_line
-    while position < len(whole):
-        with json_errors(first_line):
-            value, end = JSON_DECODER.raw_decode(whole, _skip_between(whole, position))
-        yield value, line
-        end = _skip_between(whole, end)
-        position, line = end, line + whole.count("\n", position, end)
+def numbered_entry(line: TextLine) -> Entry | None:
+    """Returns the entry of a line such as `17: 6a 6b` or `17,87,6a 6b`, if it is one."""
+    number, text = line
+    if unsolved := _UNSOLVED_ROW.fullmatch(text):
+        claims = [Claim("deal", unsolved[1], number), Claim("outcome", GAVE_UP, number)]
+        return Entry(Passage("", number), claims, "pirorikinn39", is_one_line=True)
+    if not (label := _LABELLED.fullmatch(text)):
+        return _row_without_header(line)
+    claims, moves = [Claim("deal", label[1], number)], label[2].strip(' \t,;"')
+    name = "macroxue" if _JOINED_MACROXUE.fullmatch(moves) else None
+    return one_line_entry(TextLine(number, moves), claims, name)
 
 
-def _skip_between(text: str, position: int) -> int:
-    between = _BETWEEN_VALUES.match(text, position)
-    return between.end() if between else position
+def one_line_entry(line: TextLine, claims: list[Claim], name: str | None = None) -> Entry:
+    """Returns the entry of a line that holds a whole solution, which a lone number cannot be."""
+    number, text = line
+    if re.fullmatch("-?[0-9]{1,3}", text):
+        text, claims = "", [*claims, Claim("length", text, number)]
+    return Entry(Passage(text, number), claims, name, is_one_line=True)
 
 
-def _parse_json(text: str, line: int) -> Any:
-    with json_errors(line):
-        return JSON_DECODER.decode(text)
+def _row_without_header(line: TextLine) -> Entry | None:
+    """Returns the entry of a row that has a deal, perhaps a length, the moves, and statistics."""
+    number, text = line.number, remarks.without_comment(line.text)
+    deal, *fields = [*filter(None, _fields_of(text))] or [""]
+    fields = [field for field in fields if not records.is_blank(field)]
+    match = _DEAL_NUMBER.fullmatch(deal)
+    if not match or not re.search("[,;|\t]", text):
+        return None
+    claims, moves, statistics = [Claim("deal", match[1], number)], "", 0
+    for field in fields:
+        count = records.whole_number(field)
+        if count is not None and not moves and not any(c.subject == "outcome" for c in claims):
+            claims.append(Claim("length", count, number))
+        elif re.fullmatch(r"-?[\d.,]++(?:e-?\d++)?", field):
+            statistics += 1
+        elif remarks.is_title(field) and not short.is_all_moves(field):
+            claims += remarks.claims_in(TextLine(number, field))
+        elif moves:
+            return _unclear_row(claims[0])
+        else:
+            moves = field
+    lengths = sum(claim.subject == "length" for claim in claims)
+    # With its deal's field empty, the row's first number would be the length.
+    has_lost_deal = text[0] in ",;" and not lengths and match[1] == str(len(moves.split()))
+    if has_lost_deal or len({claim.value for claim in claims if claim.subject == "length"}) > 1:
+        return _unclear_row(claims[0])
+    if not moves and len(claims) == 1 and len(fields) > statistics:
+        return _unclear_row(claims[0])
+    is_pirorikinn39 = lengths and statistics > 1 and moves.islower() and "v" not in moves
+    name = "pirorikinn39" if is_pirorikinn39 else None
+    return Entry(Passage(moves, number), claims, name, is_one_line=True)
 
 
-def _json_entry(value: Any, line: int) -> Entry:
-    fields = {"moves": value} if isinstance(value, list) else value
-    if not isinstance(fields, dict):
-        return Entry.refused("expected a JSON object, or a list of moves", line)
-    fields = {_field_name(name): item for name, item in fields.items()}
-    if fields.keys() == {"error"}:
-        # What `solve` prints for a line that it could not read.
-        return Entry(Passage("", line), [Claim("outcome", GAVE_UP, line)], is_one_line=True)
-    record = {name: _json_text(name, item) for name, item in fields.items()}
-    entry = _entry(record, line)
-    lists = [fields[name] for name in fields.keys() & _MOVES if isinstance(fields[name], list)]
-    if any(isinstance(move, list | dict) for moves in lists for move in moves):
-        return entry._replace(error=InputError("each move must be a string", line=line))
-    if _MOVES.isdisjoint(fields) and not any(c.subject == "outcome" for c in entry.claims):
-        return entry._replace(error=InputError('the JSON has no list named "moves"', line=line))
-    if lists and all(isinstance(m, str) and str(find_move(m[:9])) == m for m in lists[0]):
-        return entry._replace(format="golf")
-    return entry
-
-
-def _json_text(name: str, value: Any) -> str:
-    """Returns a value as a table would hold it. Only moves and boards are made of parts."""
-    if not isinstance(value, list | dict):
-        return str(value).strip()
-    if name in _MOVES and isinstance(value, list) and value:
-        words = [*map(str, value)]
-        # The last comma keeps a lone move, such as 12, from passing for a count.
-        return "\n".join(words) if any(" " in word for word in words) else ", ".join(words) + ","
-    return json.dumps(value) if value and (name in _MOVES or _DEALS.fullmatch(name)) else ""
+def _unclear_row(deal: Claim) -> Entry:
+    reason = "the row is not a deal, its length and its moves; name the columns in a header"
+    return Entry.refused(reason, deal.line)

@@ -1,0 +1,140 @@
+"""Solutions as JSON: one object, a list of them, or a value on each line."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.moves import find_move
+from fewmoves.formats import remarks
+from fewmoves.formats.deal_numbers import is_deal_number
+from fewmoves.formats.remarks import GAVE_UP, Claim
+from fewmoves.formats.solutions.entry import Entry
+from fewmoves.formats.solutions.records import DEAL_FIELD, MOVES_FIELDS, field_name, record_entry
+from fewmoves.formats.text import JSON_DECODER, MAX_SOLUTION_BYTES, Passage, check_size, json_errors
+
+_JSON_START = re.compile(r"""^[ \t]*+(?:\{\s*+["}]|\[\s*+(?:\{|\[\s*+["\]]))""", re.MULTILINE)
+_BETWEEN_VALUES = re.compile(r"[\s,]*+")
+_BOARD_KEYS = ("columns", "cells", "foundations", "hole", "stock", "face_down")
+
+
+def is_json(sample: Passage) -> bool:
+    """Whether a JSON object, or a list of lists or objects, comes before any other data."""
+    start = _JSON_START.search(sample.text)
+    if start is None:
+        return False
+    return all(remarks.is_remark(line.text) for line in sample.part(0, start.start()).lines())
+
+
+def json_entries(passages: Iterable[Passage]) -> Iterator[Entry]:
+    """Yields an entry for each record of one JSON value, or of several that follow each other."""
+    for value, line in _values(passages):
+        if isinstance(value, InputError):
+            yield Entry(Passage("", line), [], error=value)
+        else:
+            yield from (_entry(record, line) for record in _records(value))
+
+
+def _records(value: Any) -> list[Any]:
+    """Returns the solutions in a value: itself, a list of them, or an object that holds them."""
+    if isinstance(value, list):
+        return value if value and all(map(_is_solution, value)) else [value]
+    if not isinstance(value, dict) or not MOVES_FIELDS.isdisjoint(map(field_name, value)):
+        return [value]
+    if value and all(map(is_deal_number, value)):
+        return [
+            {"deal_number": deal} | (item if isinstance(item, dict) else {"moves": item})
+            for deal, item in value.items()
+        ]
+    lists = [key for key, item in value.items() if isinstance(item, list) and key != "history"]
+    if len(lists) == 1 and {*map(type, value[lists[0]])} == {dict}:
+        # What stands beside the list holds for all of its records.
+        shared = {key: item for key, item in value.items() if key in ("game", "cells", "rules")}
+        return [shared | item for item in value[lists[0]]]
+    return [value]
+
+
+def _is_solution(item: Any) -> bool:
+    """Whether an item of a list is a whole solution, and not one move such as `["3", "a"]`."""
+    if isinstance(item, list):
+        return not (item and all(len(str(part)) == 1 and part != "S" for part in item))
+    return isinstance(item, dict)
+
+
+def _values(passages: Iterable[Passage]) -> Iterator[tuple[Any, int]]:
+    """Yields each value, or its error, with its line. Only a value of many lines is held whole."""
+    lines = (line for passage in passages for line in passage.all_lines())
+    is_first = True
+    for number, text in lines:
+        if remarks.is_comment(text) or (is_first and text.lstrip()[0] not in "[{"):
+            continue
+        try:
+            with json_errors(number):
+                value = JSON_DECODER.decode(text.rstrip(", \t"))
+        except InputError as error:
+            if is_first:
+                yield from _values_of_many_lines(chain([text], (t for _, t in lines)), number)
+                return
+            value = error
+        is_first = False
+        yield value, number
+
+
+def _values_of_many_lines(lines: Iterable[str], first_line: int) -> Iterator[tuple[Any, int]]:
+    kept, size = [], 0
+    for text in lines:
+        size += len(text) + 1
+        check_size(size, MAX_SOLUTION_BYTES)
+        kept.append("" if text.lstrip().startswith(("#", "//", "```")) else text)
+    whole, position, line = "\n".join(kept).rstrip(), 0, first_line
+    while position < len(whole):
+        with json_errors(first_line):
+            value, end = JSON_DECODER.raw_decode(whole, _skip_between(whole, position))
+        yield value, line
+        end = _skip_between(whole, end)
+        position, line = end, line + whole.count("\n", position, end)
+
+
+def _skip_between(text: str, position: int) -> int:
+    between = _BETWEEN_VALUES.match(text, position)
+    return between.end() if between else position
+
+
+def _entry(value: Any, line: int) -> Entry:
+    given = {"moves": value} if isinstance(value, list) else value
+    if not isinstance(given, dict):
+        return Entry.refused("expected a JSON object, or a list of moves", line)
+    fields = {field_name(name): item for name, item in given.items()}
+    if fields.keys() == {"error"}:
+        # What `solve` prints for a line that it could not read.
+        return Entry(Passage("", line), [Claim("outcome", GAVE_UP, line)], is_one_line=True)
+    if isinstance(fields.get("rules"), dict):
+        fields = fields["rules"] | fields
+    if isinstance(fields.get("columns"), list):
+        fields["deck"] = {key: fields.pop(key) for key in _BOARD_KEYS if key in fields}
+    entry = record_entry({name: _as_text(name, item) for name, item in fields.items()}, line)
+    moves = [item for name in fields.keys() & MOVES_FIELDS for item in _as_list(fields[name])]
+    if any(isinstance(move, list | dict) for move in moves):
+        return entry._replace(error=InputError("each move must be a string", line=line))
+    # Moves that are spelt just as we spell them imply nothing more.
+    is_ours = bool(moves) and all(str(find_move(str(move)[:9])) == move for move in moves)
+    return entry._replace(format="golf") if is_ours else entry
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _as_text(name: str, value: Any) -> str:
+    """Returns a value as a table would hold it. Only moves and boards are made of parts."""
+    if not isinstance(value, list | dict):
+        return str(value).strip()
+    if name in MOVES_FIELDS and isinstance(value, list) and value:
+        words = [*map(str, value)]
+        # The last comma keeps a lone move, such as 12, from passing for a count.
+        return "\n".join(words) if any(" " in word for word in words) else ", ".join(words) + ","
+    return (
+        json.dumps(value) if value and (name in MOVES_FIELDS or DEAL_FIELD.fullmatch(name)) else ""
+    )

@@ -1,0 +1,117 @@
+"""Makes an entry of named fields: a row below a table's header, or a JSON object."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from fewmoves.cards.errors import InputError, quote
+from fewmoves.formats import remarks
+from fewmoves.formats.deal_numbers import is_deal_number
+from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, Claim, Subject
+from fewmoves.formats.solutions.entry import Entry
+from fewmoves.formats.text import Passage, TextLine
+
+MOVES_FIELDS = {
+    *("moves", "solution", "plan", "steps", "actions", "path", "sequence", "answer", "output"),
+    *("move_list", "move_sequence", "solution_moves"),
+}
+DEAL_FIELD = re.compile(r"(?:ms_?)?(?:(?:deal|game)_?(?:number|num|no|nr|id)|deal)|board|deck")
+# These give the deal only if no field does so plainly.
+LIKELY_DEAL_FIELDS = ("game", "number", "seed")
+_LENGTH_FIELD = re.compile(
+    r"(?:(?:solution|plan|path)_?)?len(?:gth)?|(?:n|num|number_of|total)_?(?:moves|steps)"
+    r"|(?:move|step)s?_?count"
+)
+_SIZE_FIELDS: Mapping[str, Subject] = {
+    **dict.fromkeys(("cells", "freecells", "free_cells", "num_cells", "numfcs"), "cells"),
+    "ranks": "ranks",
+    "columns": "columns",
+    "suits": "suits",
+}
+_STATUS_FIELDS = ("status", "result", "outcome")
+# What "no" means in each of these fields.
+_FLAG_FIELDS = {"solved": GAVE_UP, "won": GAVE_UP, "success": GAVE_UP, "solvable": UNSOLVABLE}
+_STATISTIC_FIELD = re.compile("time|sec|nodes|states|iter|expan|depth|cost|bound|memory")
+
+# As pandas, R and spreadsheets write them.
+_BLANKS = ("", "-", "[]", "nan", "na", "<na>", "n/a", "none", "null")
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,20})(?:[.,]0+)?", re.ASCII)
+_SUIT = re.compile("[cdhs♣♦♥♠]", re.I)
+
+
+def field_name(text: str) -> str:
+    """Returns a name in lower case, with underscores between its words."""
+    return "_".join(re.findall(r"[^\W_]+", text.lower()))
+
+
+def whole_number(text: str) -> str | None:
+    """Returns the digits of a whole number, which a spreadsheet may have saved as `87.0`."""
+    match = _WHOLE_NUMBER.fullmatch(text)
+    return match and match[1]
+
+
+def is_blank(text: str) -> bool:
+    return len(text) < 5 and text.lower() in _BLANKS
+
+
+def record_entry(fields: Mapping[str, str], line: int) -> Entry:
+    """Returns the entry of one record. Fields with other names than those above are statistics."""
+    record = {name: text for name, text in fields.items() if not is_blank(text)}
+    claims = [*_deal_claims(record, line), *_other_claims(record, line)]
+    # Under such a name, a number counts the moves.
+    moves = [t for name, t in record.items() if name in MOVES_FIELDS and whole_number(t) is None]
+    entry = Entry(Passage("".join(moves[:1]), line), claims, is_one_line=True)
+    has_outcome = any(claim.subject == "outcome" for claim in claims)
+    status = next((record[name] for name in _STATUS_FIELDS if name in record), None)
+
+    # Even the smallest deck has four cards.
+    deal = entry.deal and entry.deal.value
+    if deal and not is_deal_number(deal) and len(_SUIT.findall(deal)) < 4:
+        return Entry.refused(f"{quote(deal)} is not a deal's number, or its cards", line)
+    if len(moves) > 1:
+        reason = "two fields hold moves"
+    elif not moves and not has_outcome and status:
+        reason = f"the entry has no moves, and its status {quote(status)} is not understood"
+    elif MOVES_FIELDS.isdisjoint(fields) and not has_outcome:
+        reason = "the entry has no field named 'moves'"
+    else:
+        return entry
+    return entry._replace(error=InputError(reason, line=line))
+
+
+def _deal_claims(record: Mapping[str, str], line: int) -> Iterator[Claim]:
+    texts = [text for name, text in record.items() if DEAL_FIELD.fullmatch(name)]
+    likely = [record[name] for name in LIKELY_DEAL_FIELDS if name in record]
+    texts = texts or [text for text in likely if is_deal_number(whole_number(text) or text)][:1]
+    for text in texts:
+        # Our own JSON has "Microsoft deal 617".
+        named = [] if text[0].isdigit() else [*remarks.claims_in(TextLine(line, text[:200]))]
+        yield from named or [Claim("deal", whole_number(text) or text, line)]
+    if not texts:
+        for name, text in record.items():
+            number = whole_number(text)
+            if number and not _has_meaning(name):
+                yield Claim("possible deal", number, line)
+
+
+def _has_meaning(name: str) -> bool:
+    is_known = name in MOVES_FIELDS or name in _SIZE_FIELDS or name in _FLAG_FIELDS
+    return is_known or bool(_LENGTH_FIELD.fullmatch(name) or _STATISTIC_FIELD.search(name))
+
+
+def _other_claims(record: Mapping[str, str], line: int) -> Iterator[Claim]:
+    for name, text in record.items():
+        number = whole_number(text)
+        # What `solve` prints gives the length as a bound.
+        is_length = name in MOVES_FIELDS or (name == "upper_bound" and "length" not in record)
+        if number is not None and name in _SIZE_FIELDS:
+            yield Claim(_SIZE_FIELDS[name], number, line)
+        elif number is not None and (is_length or _LENGTH_FIELD.fullmatch(name)):
+            yield Claim("length", number, line)
+        elif name in ("game", "variant") and (game := remarks.game_in(text)):
+            yield Claim("game", game, line)
+        elif name in _STATUS_FIELDS and (outcome := remarks.outcome_in(text.replace("_", " "))):
+            yield Claim("outcome", outcome, line)
+        elif name in _FLAG_FIELDS and text.lower() in ("false", "no", "0"):
+            yield Claim("outcome", _FLAG_FIELDS[name], line)
+        elif _FLAG_FIELDS.get(name) == GAVE_UP and text.lower() in ("true", "yes", "1"):
+            yield Claim("outcome", SOLVED, line)
