@@ -70,6 +70,7 @@ ALIGNED_ROWS = {
     "commas": _rows_under_header(lambda rows: _fields(rows, ",")),
     "tabs": _rows_under_header(lambda rows: [line.rstrip() for line in _fields(rows, "\t")]),
     "table": _rows_under_header(lambda rows: _fields(rows, " | ", border="|")),
+    "table with no border": _rows_under_header(lambda rows: _fields(rows, " | ")),
     "fc-solve's drawing": _as_fc_solve_draws,
 }
 MARKED_COLUMNS = {

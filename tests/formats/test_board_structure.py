@@ -38,8 +38,11 @@ def test_cases(name, sizes):
 @pytest.mark.parametrize(
     "text",
     [
-        *(mark.join(LINES) for mark in (";", " | ", "/", ", ", "\t", ":", " : ", "   ")),
+        *(mark.join(LINES) for mark in (";", " | ", "/", ", ", "\t", ":", " : ", "   ", " - ")),
         "".join(f"{line}; " for line in LINES),
+        " ".join(map("".join, COLUMNS)),
+        "/".join(map("".join, COLUMNS)),
+        "\n\n".join(map("\n".join, COLUMNS)),
         f"|{'|'.join(LINES)}|",
         ";".join(map(",".join, COLUMNS)),
         " ".join(f"[{line}]" for line in LINES),
@@ -70,6 +73,8 @@ def test_groups_that_are_no_columns_are_refused_unless_they_are_a_deck():
     text = "; ".join(" ".join(cards[start : start + 13]) for start in range(0, 52, 13))
     with pytest.raises(fewmoves.InputError, match=r"4 columns.*format='golf'"):
         fewmoves.parse_board(text)
+    with pytest.raises(fewmoves.InputError, match=r"4 groups.*format='golf'"):
+        fewmoves.parse_board(text.replace(";", " "))
     assert fewmoves.parse_board(text, format="golf") == DEAL
 
 

@@ -159,7 +159,16 @@ def test_a_length_may_count_the_moves_that_are_implied():
 
 @pytest.mark.parametrize(
     "line",
-    ["park S13", "ace of spades goes up", "from column 3", "3 to 5", "t3 c1", "x" * 200, "7 8 9 0"],
+    [
+        "park S13",
+        "ace of spades goes up",
+        "from column 3",
+        "3 to 5",
+        "t3 c1",
+        "so/1a/2b",
+        "x" * 200,
+        "7 8 9 0",
+    ],
 )
 @pytest.mark.parametrize("index", [0, 1, 2])
 def test_no_line_that_looks_like_data_is_skipped(line, index):
@@ -337,6 +346,12 @@ def test_what_solve_prints_for_each_line_reads_back(tmp_path, options):
     assert [(v.valid, v.claims_unsolvable) for v in verdicts] == [(True, False)] * 2 + [
         (False, True)
     ]
+
+
+def test_our_json_states_a_smaller_deck():
+    text = run("solve", 3, "--ranks", 4, "--json").stdout
+    assert fewmoves.grade(text, ranks=4).valid
+    assert "for 4 ranks, but the game has 13" in refusal(fewmoves.grade, text).reason
 
 
 def test_reports_that_were_joined_read_back():

@@ -50,18 +50,21 @@ _COMMENT = re.compile(r"#(?!(?:N/A|[A-Z/0]++[!?])(?:[,;\t\"]|$))|(?<!:)//|^[ \t]
 _DATA = re.compile(
     rf"""
     [{SUIT_SYMBOLS}♧♢♡♤{GLYPHS}]
-    | (?<![\w/\\]) (?<!\w\.) (?:
+    | (?<![^\W_]) (?<!\d\.) (?:
         # A few letters and digits, as cards and moves are spelt; but not 2nd, or v2.
         (?!\d++(?:st|nd|rd|th)\b|v\d)
         (?: [a-z]{{1,2}}+\d{{1,2}}+ | \d{{1,2}}+[a-z]{{1,2}}+ )++ [a-z]?+ \d?+
         | [tjqk][cdhs] | [b-d][fh] | a[cf] | (?-i:A[DHS])
+        # Cards or moves with nothing between them.
+        | (?-i:(?:(?:10|[2-9ATJQK])[CDHS]){{2,}}+)
         | (?:[1-9][0-9a-hr]){{4,}}+(?<=[a-hr])[0-9a-hr]*+
         | (?:of\s++)?(?:club|diamond|heart|spade)s?\d*+
         | (?:col|column|stack|pile|cascade|tableau|cell|foundation)\s*+\#?(?:\d\d?|(?-i:[a-l]))
         | (?:to|onto)\s++(?:the\s++|an?\s++)?(?:(?:free\s*+)?cell|foundations?|home|empty)
         | \d\d?\s*+(?:to|-?>|→)\s*+(?:\d\d?|[a-l])
         | \d\d?(?:[\s,]++\d\d?){{2}}
-    ) (?![\w/\\]|\.\w)
+    # A file's name, such as p01.pddl, is no data.
+    ) (?![^\W_]|\.[a-z]{{3}})
     """,
     re.I | re.VERBOSE,
 )

@@ -77,15 +77,16 @@ def _delimiter(rows: Sequence[Row]) -> str | None:
 
 def _by_fields(rows: Sequence[Row], delimiter: str) -> list[Slots]:
     lines, width = [row.line for row in rows], max(row.width for row in rows)
-    # The bar that opens a row of a table opens no field.
-    has_border = delimiter == "|" and all(line.text.lstrip().startswith("|") for line in lines)
+    is_padded = all(line.text.count(delimiter) == width - 1 for line in lines)
+    # The bar that opens a row of a table opens no field, unless the fields are then too few.
+    opens_with_bar = delimiter == "|" and all(line.text.lstrip()[0] == "|" for line in lines)
+    has_border = opens_with_bar and not is_padded
     fields = [
         [line.text.count(delimiter, 0, word.start) - has_border for word in line.words]
         for line in lines
     ]
     used = sorted({field for row in fields for field in row})
     has_spare = any(line.text.count(delimiter) - 2 * has_border >= width for line in lines)
-    is_padded = all(line.text.count(delimiter) == width - 1 for line in lines)
     may_be_indented = delimiter == "\t" and not is_padded
     if len(used) >= width:
         # Fields that are empty in every line are not part of the board.

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.formats.boards.scanning import MAX_LINES, take_titles
+from fewmoves.formats.boards.scanning import take_titles
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token
-from fewmoves.formats.boards.tokens import MAX_WORDS
+from fewmoves.formats.boards.tokens import MAX_LINES, MAX_WORDS
 from fewmoves.formats.card_names import SUIT_SPELLINGS, find_card, not_a_card
 from fewmoves.formats.text import JSON_DECODER, Passage, json_errors
 

@@ -15,7 +15,7 @@ from fewmoves.formats.boards.sheet import Line, Place, Sheet, Slots, Token
 
 FOUNDATIONS = 4
 IF_ROWS = Remedy("board_format", ("rows",), "if the lines are rows")
-_IF_DECK = Remedy("board_format", ("golf",), "if the cards are in dealing order")
+IF_DECK = Remedy("board_format", ("golf",), "if the cards are in dealing order")
 
 # A board, or why the lines are none when they are read that way.
 Reading = Board | InputError
@@ -52,7 +52,7 @@ def as_columns(sheet: Sheet, rules: Rules) -> Sheet:
         sheet = replace(sheet, cells=_as_dealt(cells, rules), cells_place=cells.place, home=tops)
     if len(lines) != rules.columns:
         is_one_line = len({line.place for line in lines}) == 1
-        raise wrong_width(len(lines), rules, _IF_DECK if is_one_line else IF_ROWS)
+        raise wrong_width(len(lines), rules, IF_DECK if is_one_line else IF_ROWS)
     return replace(sheet, columns=[line.tokens for line in lines])
 
 

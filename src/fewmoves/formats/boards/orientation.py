@@ -22,8 +22,8 @@ from fewmoves.cards.shuffles import DealNumber
 from fewmoves.formats.boards import grid, layouts
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.layouts import IF_ROWS, Reading, attempt
-from fewmoves.formats.boards.scanning import COLUMN_WORD
 from fewmoves.formats.boards.sheet import Sheet, cards_of
+from fewmoves.formats.boards.tokens import COLUMN_WORD
 
 # So many more cards on their parents are unlikely to be chance.
 _TELLING_LEAD = 3

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board, identify
@@ -13,10 +13,11 @@ from fewmoves.cards.rules import GAMES, Rules, check_choice, make_rules
 from fewmoves.choices import READ_FORMATS
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.json_board import JSON_START, scan_json
-from fewmoves.formats.boards.layouts import FOUNDATIONS, wrong_width
+from fewmoves.formats.boards.layouts import FOUNDATIONS, IF_DECK, wrong_width
 from fewmoves.formats.boards.orientation import read_lines
-from fewmoves.formats.boards.scanning import COLUMN_WORD, scan
+from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
+from fewmoves.formats.boards.tokens import COLUMN_WORD
 from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean
 
@@ -114,7 +115,7 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
         return dealt
     cards = (card for card in cards_of(order) if card != dealt.hole)
     joined = replace(dealt, columns=tuple(tuple(islice(cards, len(c))) for c in dealt.columns))
-    if READ_FORMATS[board_format] == "columns":
+    if READ_FORMATS[board_format] == "columns" or _is_grouped_by_column(sheet, dealt):
         return joined
     if name := identify(joined).name:
         reason = f"the cards were read column after column, which makes {name}"
@@ -126,6 +127,39 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
         remedy = Remedy("board_format", ("columns",), "if they are listed column after column")
         warnings.warn(InputWarning("the cards were read in dealing order", remedy), stacklevel=2)
     return dealt
+
+
+def _is_grouped_by_column(sheet: Sheet, dealt: Board) -> bool:
+    """Whether the list is broken, as by wider gaps or blank lines, just where the columns end.
+
+    Raises:
+        InputError: It is in groups that are neither the columns nor the rows.
+    """
+    text = "\n".join(line.text for line in sheet.lines)
+    starts = accumulate((len(line.text) + 1 for line in sheet.lines), initial=0)
+    spans = [
+        (start + word.start, start + word.end)
+        for line, start in zip(sheet.lines, starts, strict=False)
+        for word in line.words
+        if word.token
+    ]
+    gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
+    usual = max(gaps, key=gaps.count, default="")
+    breaks = [index for index, gap in enumerate(gaps, 1) if gap != usual]
+    sizes = [end - start for start, end in pairwise([0, *breaks, len(spans)])]
+    width = dealt.rules.columns
+    if sizes == [*map(len, dealt.columns)]:
+        return True
+    if all(index % width == 0 for index in breaks):
+        return False
+    # Uneven spaces are only careless, unless they make groups of one size.
+    is_marked = any(gap.strip() != usual.strip() for gap in gaps)
+    if is_marked or max(sizes) - min(sizes) <= 1:
+        reason = (
+            f"the cards are in {len(sizes)} groups, which are not the {width} columns of a deal"
+        )
+        raise InputError(reason, IF_DECK, Remedy("columns"))
+    return False
 
 
 def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str]) -> Rules:

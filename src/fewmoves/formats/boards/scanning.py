@@ -1,33 +1,27 @@
 """Sorts a board's lines into headers, titles and lines of cards, and refuses any other."""
 
-import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, pairwise
+from collections.abc import Iterable
+from itertools import pairwise
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.headers import HEADER, Headers
+from fewmoves.formats.boards.separators import unjoined_lines, unnested_lines
 from fewmoves.formats.boards.sheet import Line, Place, Sheet, Word
-from fewmoves.formats.boards.tokens import GAP, MAX_WORDS, WORD, card_names_in, scan_words, words_in
+from fewmoves.formats.boards.tokens import (
+    GAP,
+    LABEL,
+    MAX_LINES,
+    MAX_WORDS,
+    WORD,
+    card_names_in,
+    scan_words,
+    words_in,
+)
 from fewmoves.formats.card_names import Spelling, find_card, spelling_of
 from fewmoves.formats.text import Passage, TextLine
 
-MAX_LINES = 1000
-
-COLUMN_WORD = re.compile("col|pile|cascade|tableau|stack", re.I)
-LABEL = re.compile(
-    r"""[\s"',;]*+(?:playing deck|(?:col(?:umn)?|row|pile|cascade|tableau|stack)?"""
-    r"""\s*+#?(?P<number>\d{1,2})?)["']?\s*+(?:[:)]|(?<=\d)\.)""",
-    re.I,
-)
-_LONE_COLON = re.compile(r"(?<=\s)(?=:(?:\s|$))")
-_NESTED_LIST = re.compile(r"^[ \t]*+\[\s*+\[(?s:.*)\]", re.MULTILINE)
-_INNER_LIST = re.compile(r"\[([^\[\]]*+)\]")
-# What may part the columns of a board on one line, the strongest first.
-_COLUMN_SEPARATORS = [*map(re.compile, (":", "/", r"\|", ";", r"[\])][\s,]*+[\[(]", ",", "\t"))]
-_CARD_WORD = re.compile(r"""[^\s,;:/|"'\[\]()>]+""")
-_WIDE_SPACE = re.compile("  +")
 _RULE = re.compile(r"[-=_\s|:+]*+")
 # Some screens show an empty cell as its letter, and an empty foundation as its suit.
 _EMPTY_PLACE = re.compile("[a-h♣♦♥♠]")
@@ -45,14 +39,10 @@ def scan(text: str, first_line: int, columns: int | None) -> Sheet:
     """
     if (count := text.removesuffix("\n").count("\n") + 1) > MAX_LINES:
         raise InputError(f"a board has at most {MAX_LINES} lines, and this has {count}")
-    lines = [
-        TextLine(number, _without_closing_comment(line))
-        for number, line in _unnested(text.removesuffix("\n"), first_line)
-        if not (remarks.is_comment(line) and remarks.without_comment(line) != line)
-    ]
+    lines = [_without_comment(line) for line in unnested_lines(Passage(text, first_line), columns)]
     spelling = spelling_of("\n".join(_without_heights(line.text) for line in lines))
     scanner = _Scanner(spelling)
-    parts = _unjoined(lines, spelling, columns)
+    parts = unjoined_lines(lines, spelling, columns)
     for (number, line), (_, following) in pairwise([*parts, TextLine(0, "")]):
         scanner.take(line, Place(number if count > 1 else None), following)
     sheet = scanner.sheet
@@ -64,88 +54,24 @@ def scan(text: str, first_line: int, columns: int | None) -> Sheet:
     return sheet
 
 
-def _without_closing_comment(line: str) -> str:
-    """Cuts a comment from the end of a line. In a title or a label, `#` may mark a number."""
-    label = LABEL.match(line)
-    if "#" in line and ((label and "#" in label[0]) or remarks.is_title(line.partition("#")[0])):
-        return line if label or remarks.is_title(line) else line.partition("#")[0]
-    return remarks.without_comment(line)
+def _without_comment(line: TextLine) -> TextLine:
+    """Cuts off a comment, and leaves a lone `#` for a line that had nothing else."""
+    kept = remarks.without_comment(line.text)
+    # In "Game #617" and "Column #1:", it marks a number.
+    label = LABEL.match(line.text)
+    if kept == line.text or (label and "#" in label[0]):
+        return line
+    if remarks.is_comment(line.text) and not label:
+        return line._replace(text="#")
+    return (
+        line if remarks.is_title(kept) and remarks.is_title(line.text) else line._replace(text=kept)
+    )
 
 
 def _without_heights(line: str) -> str:
     """Leaves out a line of foundations, where `H0` would be an empty one and not a card."""
     header = HEADER.match(line)
     return "" if header and header[1].lower().startswith(("found", "ho")) else line
-
-
-def _unnested(text: str, first_line: int) -> Iterator[TextLine]:
-    """Yields the lines, with each inner list of a list of lists as a line behind a colon."""
-    nested = _NESTED_LIST.search(text)
-    if nested is None:
-        yield from map(TextLine, itertools.count(first_line), text.split("\n"))
-        return
-    yield from map(TextLine, itertools.count(first_line), text[: nested.start()].splitlines())
-    whole = Passage(text, first_line).part(nested.start(), nested.end())
-    if re.sub(r"[\s,]", "", _INNER_LIST.sub("", whole.text)) != "[]":
-        raise InputError(
-            "expected one list, with a list of cards for each column", line=whole.first_line
-        )
-    for inner, number in islice(whole.matches(_INNER_LIST), MAX_LINES):
-        yield TextLine(
-            number, ": " + re.sub(r"\b(?:null|None)\b|\"\"|''", "-", " ".join(inner[1].split()))
-        )
-    below = text[nested.end() :].lstrip(",;").strip("\n").splitlines()
-    yield from map(TextLine, itertools.count(whole.first_line + whole.text.count("\n") + 1), below)
-
-
-def _unjoined(lines: list[TextLine], spelling: Spelling, columns: int | None) -> list[TextLine]:
-    """Splits any line that holds several columns."""
-
-    def count_cards(text: str) -> int:
-        return sum(
-            len(card_names_in(word[0], spelling)) for word in _CARD_WORD.finditer(text[:2000])
-        )
-
-    parts: list[TextLine] = []
-    with_cards = [line for line in lines if not HEADER.match(line.text) and count_cards(line.text)]
-    for line in lines:
-        # Lines that lost their ends but kept their colons, or that were joined by slashes.
-        pieces = _LONE_COLON.split(line.text, MAX_WORDS)
-        if len(pieces) < 5:
-            pieces = line.text.split(" / ", MAX_WORDS)
-        if remarks.is_title(line.text):
-            pieces = [line.text]
-        elif len(pieces) == 1 and columns and with_cards == [line]:
-            pieces = _columns_of_line(line.text, columns, count_cards)
-        if len(pieces) > MAX_WORDS or len(parts) > MAX_LINES:
-            raise InputError("too many columns", line=line.number)
-        parts += [TextLine(line.number, piece) for piece in pieces]
-    return parts
-
-
-def _columns_of_line(text: str, columns: int, count_cards: Callable[[str], int]) -> list[str]:
-    """Splits the only line of cards where a separator parts it into groups of cards."""
-    label = LABEL.match(text)
-    if label and "deck" in label[0].lower():
-        return [text]
-    for separator in [*_COLUMN_SEPARATORS, _WIDE_SPACE]:
-        start = label.end() if label and separator.pattern == ":" else 0
-        pieces = separator.split(text[start:], MAX_WORDS)
-        if separator.pattern == ":" and any(re.search(r"\b\d+\s*$", piece) for piece in pieces):
-            # These colons close labels.
-            continue
-        sizes = [*map(count_cards, pieces)]
-        if sum(size > 0 for size in sizes) < 2 or max(sizes) < 2:
-            continue
-        # A separator may also close each column, or enclose them all.
-        if len(pieces) != columns and not sizes[-1]:
-            pieces = pieces[(not sizes[0]) : -1] if not words_in(pieces[-1]) else pieces
-        # Spaces may only align the cards, so they count only if they give the game's columns.
-        if separator is _WIDE_SPACE and (len(pieces) != columns or sum(sizes) <= 2 * columns):
-            continue
-        pieces = [piece.strip(" ()") for piece in pieces]
-        return [piece if LABEL.match(piece) else f": {piece}" for piece in pieces]
-    return [text]
 
 
 def _check_ruler(sheet: Sheet) -> None:
@@ -206,6 +132,7 @@ class _Scanner:
             self._margin = len(text) - len(text.lstrip(" "))
         is_taken = (
             is_named
+            or text == "#"
             or self._headers.take_caption(text, place)
             or (not self._has_cards and self._headers.take_drawn(text, place, following))
             or self._take_ruler(text, place)

@@ -1,4 +1,4 @@
-"""The words of one line of a board: cards, and marks for gaps."""
+"""The words of one line of a board: its label, its cards, and marks for gaps."""
 
 import re
 from itertools import islice
@@ -12,7 +12,16 @@ from fewmoves.formats.card_names import (
     not_a_card,
 )
 
+MAX_LINES = 1000
 MAX_WORDS = 200
+
+# What may open a line of cards, as in ":" or "Cascade 3:", and the names for a column in it.
+LABEL = re.compile(
+    r"""[\s"',;]*+(?:playing deck|(?:col(?:umn)?|row|pile|cascade|tableau|stack)?"""
+    r"""\s*+#?\d{0,2})["']?\s*+(?:[:)]|(?<=\d)\.)""",
+    re.I,
+)
+COLUMN_WORD = re.compile("col|pile|cascade|tableau|stack", re.I)
 
 SUIT = f"[{''.join(SUIT_SPELLINGS)}]"
 # A ">" closes a face-down card, or is a cursor.

@@ -12,7 +12,7 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES
 from fewmoves.cards.rules import MAX_CELLS, Rules
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.boards.scanning import LABEL
+from fewmoves.formats.boards.tokens import LABEL
 from fewmoves.formats.card_names import find_card
 from fewmoves.formats.solutions.short import is_move
 from fewmoves.formats.text import Passage
