@@ -68,7 +68,7 @@ def check(claim: Claim, files: Mapping[str, Iterable[bytes]], watch: Watch) -> N
         _fill(inputs[0], files["claim.txt"], watch)
         _fill(inputs[1], files["members.bin"], watch)
         status, output = _run(program, [file.fileno() for file in inputs], watch)
-    if status == 0 and _confirms(output, claim):
+    if status == 0 and output.endswith(_statement_of(claim)):
         return
     if status == 1 and output.startswith(_REFUSAL):
         raise NotValidError(output.removeprefix(_REFUSAL).rstrip(".\n"))
@@ -122,13 +122,17 @@ def _run(program: Path, descriptors: list[int], watch: Watch) -> tuple[int, str]
         return process.returncode, output.read()
 
 
-def _confirms(output: str, claim: Claim) -> bool:
-    """Whether the program printed this claim's board, its plan's length and its bound."""
+def _statement_of(claim: Claim) -> str:
+    """Returns what the program prints once it has proved this claim, and no other."""
+    rules = claim.problem.board.rules
+    building = "suit" if rules.builds_in_suit else "alternating colours"
+    filler = "only the highest rank" if rules.kings_only else "any card"
     plan = f"Valid: the plan wins in {claim.upper_bound} moves."
     bound = f"Valid: every solution has at least {claim.lower_bound} moves."
-    statement = [
+    lines = [
+        f"Rules: {rules.ranks} ranks, one card a move, columns build in {building}, "
+        f"and {filler} may fill an empty one.",
         "No plan is claimed." if claim.plan is None else plan,
         "Valid: there is no solution." if claim.lower_bound is None else bound,
     ]
-    has_board = output.startswith(write_board(claim.problem.board))
-    return has_board and output.splitlines()[-2:] == statement
+    return write_board(claim.problem.board) + "".join(f"{line}\n" for line in lines)
