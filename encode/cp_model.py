@@ -8,6 +8,16 @@ from ortools.sat.python import cp_model
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, Formula
 from fewmoves.encode.games import steps_of
+from fewmoves.encode.steps import Steps
+
+
+class CpModel(cp_model.CpModel):
+    """A CP-SAT model whose Booleans are a formula's variables, in their order."""
+
+    def literal(self, number: int) -> cp_model.LiteralT:
+        """Returns the Boolean for a literal of the formula, to use in constraints or a sum."""
+        variable = self.get_bool_var_from_proto_index(abs(number) - 1)
+        return variable if number > 0 else ~variable
 
 
 class ClauseModel:
@@ -16,10 +26,10 @@ class ClauseModel:
     def __init__(self, formula: Formula) -> None:
         self._formula = formula
         self._given = 0
-        self._model = cp_model.CpModel()
+        self._model = CpModel()
         self._variables: list[cp_model.IntVar] = []
 
-    def updated(self) -> cp_model.CpModel:
+    def updated(self) -> CpModel:
         formula, model = self._formula, self._model
         for number in range(len(self._variables) + 1, formula.variables + 1):
             self._variables.append(model.new_bool_var(formula.names.get(number, "")))
@@ -71,13 +81,22 @@ class _WithCapacities(Formula):
         return is_full
 
 
-def shortest_plan_model(problem: Problem, horizon: int) -> cp_model.CpModel:
-    """Minimises the length within the horizon. Cells and columns are resources with capacities."""
+def steps_with_capacities(
+    problem: Problem, horizon: int
+) -> tuple[_WithCapacities, Steps, list[int]]:
+    """Returns the formula behind `shortest_plan_model`, its steps and its cost literals."""
     formula = _WithCapacities()
     game = steps_of(problem, formula)
     steps = game.steps_for(horizon)
     costs = list(chain(game.costs, *(game.add_step() for _ in range(steps))))
     formula.add(game.won[steps] if steps >= 0 else FALSE)
+    return formula, game, costs
+
+
+def shortest_plan_model(problem: Problem, horizon: int) -> cp_model.CpModel:
+    """Minimises the length within the horizon. Cells and columns are resources with capacities."""
+    formula, game, costs = steps_with_capacities(problem, horizon)
+    formula.names.clear()
     clauses = ClauseModel(formula)
     model = clauses.updated()
     for literals, capacity, is_full in formula.capacities:

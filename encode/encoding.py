@@ -16,8 +16,10 @@ _STEPS_PER_SPARE_MOVE = 4
 class Encoding:
     """Call `regroup` any number of times, and only then `extend` and `within`."""
 
-    def __init__(self, problem: Problem, steps_of: StepsOf = games.steps_of) -> None:
-        self.formula = Formula()
+    def __init__(
+        self, problem: Problem, steps_of: StepsOf = games.steps_of, formula: Formula | None = None
+    ) -> None:
+        self.formula = formula or Formula()
         self.game = steps_of(problem, self.formula)
         # Literals whose sum is at least that of the game's cost literals.
         self.costs = list(self.game.costs)

@@ -1,6 +1,6 @@
 """Formulas for outside solvers, and their models read back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from fewmoves.cards.errors import InputError
@@ -9,7 +9,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.choices import FormulaFormat
 from fewmoves.encode.dimacs import clause_lines, dimacs_lines, legend
 from fewmoves.encode.encoding import Encoding
-from fewmoves.encode.formula import FALSE
+from fewmoves.encode.formula import FALSE, Formula
 
 
 def _whole_game(problem: Problem, horizon: int) -> Encoding:
@@ -21,33 +21,54 @@ def _whole_game(problem: Problem, horizon: int) -> Encoding:
     return encoding
 
 
-def export_lines(
-    problem: Problem, horizon: int, kind: FormulaFormat, comments: Iterable[str]
-) -> Iterator[str]:
-    mark = "#" if kind == "cpsat" else "c"
-    yield from (f"{mark} {comment}\n" for comment in comments)
+def decision_formula(problem: Problem, horizon: int) -> Encoding:
+    """Returns the formula that is satisfiable exactly if a plan has at most `horizon` moves."""
+    encoding = _whole_game(problem, horizon)
+    _copy_groups(problem, encoding)
+    for literal in encoding.within(horizon):
+        encoding.formula.add(literal)
+    return encoding
+
+
+def export_lines(problem: Problem, horizon: int, kind: FormulaFormat) -> Iterator[str]:
+    """Yields the fast formula. It keeps only plans in a normal form, so it names no variable."""
     if kind == "cpsat":
         from fewmoves.encode.cp_model import shortest_plan_model
 
         yield str(shortest_plan_model(problem, horizon).proto)
-        return
-    encoding = _whole_game(problem, horizon)
-    formula = encoding.formula
-    soft = [[-cost] for cost in chain(encoding.costs, *encoding.step_costs)]
-    if kind == "dimacs":
-        _copy_groups(problem, encoding)
-    for literal in encoding.within(horizon):
-        formula.add(literal)
-    if kind == "dimacs":
+    elif kind == "dimacs":
+        yield from dimacs_lines(decision_formula(problem, horizon).formula, with_names=False)
+    else:
+        encoding = _whole_game(problem, horizon)
+        costs = list(chain(encoding.costs, *encoding.step_costs))
+        for literal in encoding.within(horizon):
+            encoding.formula.add(literal)
+        yield from _wcnf_lines(encoding.formula, costs, encoding.game.least_moves, kind)
+
+
+def plain_export_lines(formula: Formula, won: list[int], kind: FormulaFormat) -> Iterator[str]:
+    """Yields the plain model. `won` has its literal for each time."""
+    unfinished = [-literal for literal in won]
+    if kind == "cpsat":
+        from fewmoves.encode.cp_model import ClauseModel
+
+        clauses = ClauseModel(formula)
+        clauses.updated().minimize(clauses.sum_of(unfinished))
+        yield str(clauses.updated().proto)
+    elif kind == "dimacs":
         yield from dimacs_lines(formula)
-        return
-    yield f"c A plan's length is its cost plus {encoding.game.least_moves}.\n"
-    yield from legend(formula)
-    hard = "h" if kind == "wcnf-2022" else len(soft) + 1
+    else:
+        yield from legend(formula)
+        yield from _wcnf_lines(formula, unfinished, 0, kind)
+
+
+def _wcnf_lines(formula: Formula, costs: list[int], offset: int, kind: str) -> Iterator[str]:
+    yield f"c A plan's length is its cost plus {offset}.\n"
+    hard = "h" if kind == "wcnf-2022" else len(costs) + 1
     if kind == "wcnf":
-        yield f"p wcnf {formula.variables} {len(formula.clauses) + len(soft)} {hard}\n"
+        yield f"p wcnf {formula.variables} {len(formula.clauses) + len(costs)} {hard}\n"
     yield from clause_lines(f"{hard} ", formula.clauses)
-    yield from clause_lines("1 ", soft)
+    yield from clause_lines("1 ", ([-cost] for cost in costs))
 
 
 def _copy_groups(problem: Problem, encoding: Encoding) -> None:
@@ -63,9 +84,18 @@ def _copy_groups(problem: Problem, encoding: Encoding) -> None:
         twins.update(zip(*counts, strict=True))
 
 
-def decode_model(problem: Problem, horizon: int, true_literals: set[int]) -> list[Move]:
+def decode_model(
+    problem: Problem, horizon: int, true_literals: set[int], *, is_cp_sat: bool
+) -> list[Move]:
     """Returns the plan in a model of the formula that `export_lines` writes."""
-    encoding = _whole_game(problem, horizon)
-    if any(true_literals.isdisjoint(clause) for clause in encoding.formula.clauses):
+    formula: Formula
+    if is_cp_sat:
+        from fewmoves.encode.cp_model import steps_with_capacities
+
+        formula, game, _ = steps_with_capacities(problem, horizon)
+    else:
+        encoding = _whole_game(problem, horizon)
+        formula, game = encoding.formula, encoding.game
+    if any(true_literals.isdisjoint(clause) for clause in formula.clauses):
         raise InputError("the model does not satisfy the formula of this board and horizon")
-    return encoding.game.moves(true_literals.__contains__)
+    return game.moves(true_literals.__contains__)

@@ -18,12 +18,12 @@ class Places:
         fits = rules.builds_on
         self.parents = {card: [p for p in self.cards if fits(card, p)] for card in self.cards}
         self.children = {card: [c for c in self.cards if fits(c, card)] for card in self.cards}
-        self.targets = {
-            card: self.parents[card]
-            + [TO_FLOOR] * (not rules.kings_only or rank_of(card) == rules.ranks)
-            + [TO_CELL] * (rules.cells > 0 and card not in constraints.never_in_cell)
-            for card in self.cards
-        }
+        self.targets = {card: list(self.parents[card]) for card in self.cards}
+        for card, targets in self.targets.items():
+            if not rules.kings_only or rank_of(card) == rules.ranks:
+                targets.append(TO_FLOOR)
+            if rules.cells and card not in constraints.never_in_cell:
+                targets.append(TO_CELL)
 
     def is_doomed(self, card: Card) -> bool:
         """Whether it was dealt over a lower card of its suit, and so must make a detour."""

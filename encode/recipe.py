@@ -54,3 +54,9 @@ def why_not_encodable(problem: Problem, engine: str = "sat") -> str | None:
     if family == "spider" and len(board.cards_in_play()) > MAX_SPIDER_CARDS:
         return f"the {engine} engine takes Spider boards of at most {MAX_SPIDER_CARDS} cards"
     return None
+
+
+def why_no_plain_model(problem: Problem) -> str | None:
+    if problem.board.rules.family != "freecell":
+        return f"the plain model is for the FreeCell family, not {problem.board.rules.game}"
+    return None if problem.metric == "cards" else "the plain model moves one card at a time"

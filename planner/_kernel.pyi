@@ -114,3 +114,23 @@ def spider(
     ranks: int,
     without: Sequence[str],
 ) -> Game: ...
+
+class DistanceTable(Search):
+    """Ends in EXHAUSTED once every distance is known."""
+
+    @property
+    def size(self) -> int: ...
+    def position(self, number: int, /) -> list[list[int]]: ...
+    def distance(self, number: int, /) -> int | None: ...
+    def find(self, position: Sequence[Sequence[int]], /) -> int | None: ...
+
+def distance_table(
+    columns: Sequence[Sequence[int]],
+    cell_cards: Sequence[int],
+    cells: int,
+    ranks: int,
+    same_suit: bool,
+    kings_only: bool,
+    memory_bytes: int,
+    /,
+) -> DistanceTable: ...

@@ -14,6 +14,10 @@ from fewmoves.verify.closed_sets import ClosedSet, LossProof
 NO_PLAN = sys.maxsize
 
 
+class ContradictionError(InternalError):
+    """A verified plan is shorter than a lower bound."""
+
+
 class LowerBound(NamedTuple):
     """The claim that no plan has fewer than `moves` moves."""
 
@@ -83,7 +87,7 @@ class Bounds:
     def _check_consistency(self) -> None:
         if self.lower and self.plan is not None and self.lower.moves > len(self.plan):
             claim = "" if self.lower.finite is None else f" under {self.lower.moves} moves"
-            raise InternalError(
+            raise ContradictionError(
                 f"{self.lower.proved_by} claims no plan{claim}, "
                 f"but one of {self.upper} moves was verified"
             )

@@ -69,6 +69,10 @@ class Budget(Meter):
         in_parts = self._earlier_states + (self._part.states() if self._part else 0)
         return in_parts + sum(engine.states for engine in self._engines)
 
+    def conflicts(self) -> int:
+        """Counts the solvers' conflicts so far."""
+        return int(sum(engine.counts.get("conflicts", 0) for engine in self._engines))
+
     def reason_to_stop(self) -> StopReason | None:
         """Says why the run must stop now, if it must. Each engine watches its own memory."""
         if self.stop.is_set():

@@ -7,7 +7,9 @@ from typing import Any, Literal
 from fewmoves.cards.problem import Status
 from fewmoves.limits import Limit
 
-StopReason = Literal["proved", "fast", "decided", "interrupted", "worker_died", Limit]
+StopReason = Literal[
+    "proved", "fast", "decided", "interrupted", "worker_died", "solver_failed", Limit
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,10 +25,11 @@ class Result:
         metric: How moves are counted.
         proved_by: What gave the last lower bound, or showed that there is no solution.
         stop_reason: "proved", "fast" or "decided" if the run did what was asked; else
-            "time_limit", "memory_limit", "state_limit", "interrupted", or "worker_died" if a
-            solver's process was killed. None while the run goes on.
+            "time_limit", "memory_limit", "state_limit", "interrupted", "worker_died" if a solver's
+            process was killed, or "solver_failed" beside an error. None while the run goes on.
         seconds: The time taken, by the clock.
         states: The states that the searches expanded.
+        conflicts: The conflicts that SAT or CP-SAT met.
         default_time_limit_s: The time limit, if the run was under one that the caller did not set.
         audited: Whether the auditor confirmed the lower bound. None if it was not asked to.
         certified: Whether a certificate was written.
@@ -43,6 +46,7 @@ class Result:
     stop_reason: StopReason | None
     seconds: float
     states: int
+    conflicts: int = 0
     default_time_limit_s: float | None = None
     audited: bool | None = None
     certified: bool = False

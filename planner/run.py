@@ -5,8 +5,9 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from fewmoves.cards.errors import InputError
 from fewmoves.cards.problem import Problem
-from fewmoves.planner.bounds import Bounds, LowerBound
+from fewmoves.planner.bounds import Bounds, ContradictionError, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Engine
 from fewmoves.planner.games import relaxation
@@ -48,11 +49,24 @@ def run_planner(
         reporter.take(start.bound)
     if schedule.starts_from_relaxation:
         reporter.take(relaxation(problem))
+    failure = None
     try:
         with closing(budget):
             stop_reason = tighten(problem, bounds, schedule.turns(), budget, reporter.after_turn)
     except MemoryError:
         stop_reason = "memory_limit"
+    except ContradictionError as error:
+        if not strategy.solver:
+            raise
+        # The outside solver's bounds are worthless, so only the plan and our own bound are kept.
+        bounds.lower = None
+        failure = InputError(str(error))
+    except InputError as error:
+        failure = error
+    if failure:
+        reporter.take(relaxation(problem))
+        failure.result = reporter.result("solver_failed")
+        raise failure
     if not schedule.starts_from_relaxation:
         reporter.take(relaxation(problem))
     if bounds.have_met:
@@ -123,5 +137,6 @@ def result_of(
         stop_reason=stop_reason,
         seconds=budget.seconds(),
         states=budget.states(),
+        conflicts=budget.conflicts(),
         default_time_limit_s=budget.default_time_limit_s,
     )

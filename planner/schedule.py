@@ -56,7 +56,10 @@ class Schedule:
         self._budget = budget
         self._kernel = kernel_for(problem)
         self._prover = choose_engine(problem, strategy)
-        if cannot_finish(problem, self._prover, budget.limits):
+        # The beams know nothing of a user's clauses.
+        self._uses_beams = switches.use_beams and not strategy.require
+        # An outside solver may hang.
+        if cannot_finish(problem, self._prover, budget.limits) or strategy.solver:
             budget.apply_default_time_limit()
 
         is_search = self._prover == "search"
@@ -91,7 +94,7 @@ class Schedule:
     def _phases(self) -> list[Phase]:
         goal = self._strategy.goal
         prove = self._prove_by_search if self._prover == "search" else self._prove_by_solver
-        if not self._switches.use_beams:
+        if not self._uses_beams:
             return [prove]
         if goal == "good_plan":
             return [self._shorten_given_plan, self._find_first_plan, self._widen_once, self._sweep]
@@ -158,7 +161,8 @@ class Schedule:
         """Ends with a plan or a loss. Where no decision search gives one, the exact search does."""
         yield from self._decide()
         # Side constraints can make the search too large to finish, and no solver can prove a loss.
-        is_endless = bool(self._problem.constraints) and self._prover != "search"
+        is_own_solver = self._prover != "search" and not self._strategy.solver
+        is_endless = is_own_solver and bool(self._problem.constraints)
         if is_endless:
             self._budget.apply_default_time_limit()
         while self._bounds.plan is None:
@@ -206,20 +210,12 @@ class Schedule:
     def _prove_by_solver(self) -> Iterator[Turn]:
         """Has SAT or CP-SAT refute horizons, while the beams look for shorter plans."""
         # Only runs that need a solver pay for loading its machinery.
-        from fewmoves.planner.engines.sat.engine import SolverEngine
-        from fewmoves.planner.engines.sat.messages import Job
+        from fewmoves.planner.engines.sat.start import start_solver
 
-        share = self._budget.solver_share()
-        job = Job(
-            self._prover,
-            self._problem,
-            share.threads,
-            self._strategy.proof_path,
-            self._switches.without,
-            may_skip_horizon=self._strategy.goal == "optimum",
+        share, without = self._budget.solver_share(), self._switches.without
+        solver = self._budget.add_engine(
+            start_solver(self._prover, self._problem, self._strategy, without, self._bounds, share)
         )
-        solver = SolverEngine(job, self._bounds.horizon, share.memory_bytes)
-        self._budget.add_engine(solver)
         # A verdict needs the solver only for a bound to put in the certificate beside the plan.
         while not (self._strategy.goal == "verdict" and self._has_plan_and_certificate()):
             if self._are_beams_due(self._budget.seconds() * _STATES_PER_SECOND):
@@ -244,7 +240,7 @@ class Schedule:
 
     def _are_beams_due(self, prover_states: float) -> bool:
         beams = self._beams
-        if not self._switches.use_beams or beams.is_spent:
+        if not self._uses_beams or beams.is_spent:
             return False
         return beams.is_running or self._kernel.SEARCH_SHARE * beams.next_cost <= prover_states
 

@@ -3,18 +3,21 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import check_choice
 from fewmoves.choices import EngineName
-from fewmoves.encode.recipe import why_not_encodable
+from fewmoves.encode.recipe import why_no_plain_model, why_not_encodable
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.engines.search import SearchSeries
 from fewmoves.planner.games import why_not_searchable
 from fewmoves.verify.closed_sets import why_no_closed_set
+
+if TYPE_CHECKING:
+    from fewmoves.planner.model import Require
 
 # What `solve`, `bound`, a fast `solve` and `decide` are after.
 Goal = Literal["optimum", "lower_bound", "good_plan", "verdict"]
@@ -32,6 +35,10 @@ class Strategy:
     proof_path: Path | None = None
     # If set, the run stops once it is known whether the optimum is below this length.
     threshold: int | None = None
+    # The user's own clauses over the plain model, which every plan must satisfy.
+    require: "Require | None" = None
+    # The words of a command that runs an outside SAT solver, in place of ours.
+    solver: tuple[str, ...] | None = None
 
 
 class WarmStart(NamedTuple):
@@ -66,6 +73,8 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
         raise InputError(f"the auditor plays {lack}")
     if strategy.proof_path and strategy.goal == "good_plan":
         raise InputError("a fast run stops before its proof, so it cannot write a certificate")
+    if strategy.require or strategy.solver:
+        return _engine_for_own_model(name, problem, strategy)
     obstacles = {
         engine: _obstacle(engine, problem, strategy) for engine in ("search", "sat", "cpsat")
     }
@@ -77,6 +86,22 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
     if obstacle := obstacles[name]:
         raise InputError(obstacle, Remedy("engine", (able[0],)))
     return name
+
+
+def _engine_for_own_model(name: str, problem: Problem, strategy: Strategy) -> str:
+    """Chooses between the solvers, for a run with the user's own clauses or solver."""
+    what = "a run with required clauses" if strategy.require else "an outside solver"
+    if strategy.proof_path or strategy.goal == "good_plan":
+        raise InputError(f"{what} writes no certificate, and has no fast mode")
+    if strategy.require and strategy.audit:
+        raise InputError("the auditor knows nothing of required clauses")
+    if name == "search" or (name == "cpsat" and strategy.solver):
+        raise InputError(f"the {name} engine is not for {what}", Remedy("engine", ("sat",)))
+    engine = "sat" if name == "auto" else name
+    reason = why_no_plain_model(problem) if strategy.require else why_not_encodable(problem, engine)
+    if reason:
+        raise InputError(reason)
+    return engine
 
 
 def _obstacle(engine: str, problem: Problem, strategy: Strategy) -> str | None:

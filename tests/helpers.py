@@ -142,4 +142,4 @@ def racing_clock(seconds=1):
     """Makes each look at the clock of the limits take so long, whatever the machine's speed."""
     with patch("fewmoves.limits.time") as time:
         time.monotonic.side_effect = itertools.count(0, seconds)
-        yield
+        yield time.monotonic

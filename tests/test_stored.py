@@ -7,6 +7,8 @@ import pytest
 from helpers import STORED, run_json
 
 import fewmoves
+from fewmoves.batch.records import Record
+from fewmoves.batch.store import Store
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("*.cert")))
@@ -42,3 +44,16 @@ def test_a_store_of_format_2_and_a_table_with_audits_still_open(tmp_path):
     assert (tmp_path / "table").read_text() == (STORED / "table-2.tsv").read_text()
     imported = fewmoves.import_table(STORED / "table-2.tsv")
     assert (imported.counts, imported.audited, imported.audit_claimed) == (stored.counts, 0, 2)
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_store_of_any_format_takes_a_row_with_the_latest_columns(tmp_path, version):
+    path = Path(shutil.copy(STORED / f"store-{version}.db", tmp_path))
+    variant = fewmoves.report(path).variant
+    new = Record(9, "unknown", 70, None, None, "sat", states=5, conflicts=7, lattice_bound=69)
+    with Store(path) as store:
+        before = list(store.records(variant))
+        store.save(variant, [new])
+        assert [row for row in store.records(variant) if row != new] == before
+    fewmoves.report(path, csv=tmp_path / "rows", plots=tmp_path if version == 3 else None)
+    assert "9,unknown,70,,,sat,,0.0,no,5,7,69" in (tmp_path / "rows").read_text().splitlines()

@@ -59,7 +59,7 @@ class CpSatSolver:
         encoding = self._encoding
         order = [-literal for literal in self._paid] + encoding.formula.leading
         model = self._model.assuming(encoding.within(horizon), order)
-        solver = _new_solver(self._threads, is_in_order=bool(encoding.formula.reserved))
+        solver = new_solver(self._threads, is_in_order=bool(encoding.formula.reserved))
         self._solver = solver
         status = solver.solve(model)
         self._conflicts += solver.num_conflicts
@@ -75,7 +75,7 @@ class CpSatSolver:
         return bool(status == cp_model.INFEASIBLE), None
 
 
-def _new_solver(jobs: int, *, is_in_order: bool) -> cp_model.CpSolver:
+def new_solver(jobs: int, *, is_in_order: bool) -> cp_model.CpSolver:
     solver = cp_model.CpSolver()
     parameters = solver.parameters
     parameters.catch_sigint_signal = False

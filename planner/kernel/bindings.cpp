@@ -1,6 +1,7 @@
 // The only file of the kernel that knows about Python.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
@@ -11,6 +12,7 @@
 #include <stdexcept>
 
 #include "decision/game.hpp"
+#include "freecell/distances.hpp"
 #include "freecell/game.hpp"
 #include "hole/game.hpp"
 #include "spider/game.hpp"
@@ -116,6 +118,20 @@ void bind_decision(nb::module_& module) {
       "without"_a);
 }
 
+void bind_distances(nb::module_& module) {
+  using freecell::DistanceTable;
+  nb::class_<DistanceTable, Search>(module, "DistanceTable")
+      .def_prop_ro("size", &DistanceTable::size)
+      .def("position", &DistanceTable::position)
+      .def("distance", &DistanceTable::distance)
+      .def("find", &DistanceTable::find);
+  module.def("distance_table", [](Piles columns, std::vector<int> cell_cards, int cells, int ranks,
+                                  bool same_suit, bool kings_only, std::size_t memory_bytes) {
+    return freecell::make_distance_table(
+        {columns, cell_cards, cells, ranks, same_suit, kings_only, {}}, memory_bytes);
+  });
+}
+
 void bind_hole(nb::module_& module) {
   static const Switches<hole::Reductions> switches = {
       {"fused", &hole::Reductions::fused},
@@ -189,6 +205,7 @@ NB_MODULE(_kernel, module) {
       .def("inspector", &Game::inspector);
   bind_freecell(module);
   bind_decision(module);
+  bind_distances(module);
   bind_hole(module);
   bind_spider(module);
 }

@@ -9,7 +9,9 @@ from .api.boards import format_board as format_board
 from .api.boards import parse_board as parse_board
 from .api.boards import read_board as read_board
 from .api.formulas import Decoded as Decoded
+from .api.formulas import build_model as build_model
 from .api.formulas import decode_model as decode_model
+from .api.formulas import distances as distances
 from .api.formulas import encode_formula as encode_formula
 from .api.formulas import write_formula as write_formula
 from .api.grading import grade as grade
@@ -42,6 +44,8 @@ from .grading.published import published as published
 from .grading.verdict import Verdict as Verdict
 from .grading.waste import WasteReport as WasteReport
 from .planner.analysis.hints import Hint as Hint
+from .planner.distances import Distances as Distances
 from .planner.fewest_cells import Decision as Decision
+from .planner.model import Model as Model
 from .planner.result import Result as Result
 from .stopping import Interrupted as Interrupted

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import BinaryIO, TextIO
 
 from fewmoves.cards.errors import InputError
 
@@ -22,13 +22,7 @@ COMPRESSIONS = {
 
 
 class OutputError(InputError):
-    """A file could not be written.
-
-    Attributes:
-        result: The record of the work that had been done by then, or None.
-    """
-
-    result: Any = None
+    """A file could not be written. Its `result` is the record of the work done by then."""
 
 
 @contextmanager

@@ -216,7 +216,7 @@ def test_reruns_reports_and_the_table(tmp_path):
     assert (report["deals"], report["optimal"], report["unsolvable"]) == (3, 2, 1)
     assert report["total_moves"] == report["total_lower_bound"] == OPTIMA[2] + OPTIMA[10]
     assert report["win_rate_interval"] == pytest.approx([0.2077, 0.9385], abs=1e-4)
-    assert len(list(tmp_path.glob("*.png"))) == 3
+    assert len(list(tmp_path.glob("*.png"))) == 4
     assert run_json("verify", tmp_path / "golf")[0]["won"] == 2
     for source in (table, tmp_path / "all.csv"):
         run("import", source, "--store", tmp_path / "copy")
@@ -314,7 +314,7 @@ def test_other_files_are_refused_and_left_untouched(tmp_path, kind):
         if kind == "newer":
             shutil.copy(STORED / "store-1.db", path)
         with closing(sqlite3.connect(path)) as database:
-            database.execute("PRAGMA user_version = 3")
+            database.execute("PRAGMA user_version = 4")
     content = path.read_bytes()
     for command in (["batch", 2, "--store", path], ["report", path]):
         done = run(*command)

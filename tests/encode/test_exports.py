@@ -4,36 +4,14 @@ import lzma
 
 import pytest
 from helpers import ENDGAME, run, run_json
-from pysat.formula import CNF
-from pysat.solvers import Cadical195
 
-import fewmoves
+from fewmoves.encode.dimacs import read_model
 
-BOARD = fewmoves.deal(3, ranks=3, columns=3, cells=2)
-OPTIMUM = fewmoves.solve(BOARD).upper_bound
-HORIZON = OPTIMUM + 3
-
-
-def model_of_length(length):
-    """Returns a model of the horizon's formula, as an anytime MaxSAT solver might meet it."""
-    formula = CNF(from_string="".join(fewmoves.encode_formula(BOARD, HORIZON)))
-    with Cadical195(formula) as solver:
-        for model in solver.enum_models():
-            moves = fewmoves.decode_model(BOARD, HORIZON, " ".join(map(str, model))).moves
-            if length(len(moves)):
-                return model, moves
-            # Too many models differ only in their counters, so ask for other moves.
-            solver.add_clause([-literal for literal in model[1 : formula.nv // 3] if literal > 0])
-    pytest.fail("there is no such model")
-
-
-@pytest.fixture(scope="module")
-def worse_and_better():
-    return model_of_length(lambda n: n > OPTIMUM), model_of_length(lambda n: n == OPTIMUM)
+WORSE, BETTER = ([-n if n % step else n for n in range(1, 61)] for step in (2, 3))
 
 
 @pytest.mark.parametrize("style", ["bits", "literals", "several lines"])
-def test_the_last_model_of_an_anytime_solver_counts(worse_and_better, style):
+def test_the_last_model_of_an_anytime_solver_counts(style):
     def lines(model):
         if style == "bits":
             return "o 1\nv " + "".join("01"[literal > 0] for literal in model) + "\n"
@@ -41,10 +19,9 @@ def test_the_last_model_of_an_anytime_solver_counts(worse_and_better, style):
         pieces = (model[start : start + size] for start in range(0, len(model), size))
         return "o 1\n" + "".join(f"v {' '.join(map(str, piece))}\n" for piece in pieces)
 
-    (worse, _), (better, moves) = worse_and_better
-    text = lines(worse) + lines(better)
-    assert fewmoves.decode_model(BOARD, HORIZON, text + "s OPTIMUM FOUND\n").moves == moves
-    assert fewmoves.decode_model(BOARD, HORIZON, text + lines(worse[:40])).moves == moves
+    text = lines(WORSE) + lines(BETTER)
+    assert read_model(text + "s OPTIMUM FOUND\n") == set(BETTER)
+    assert read_model(text + lines(WORSE[:40])) == set(BETTER)
 
 
 @pytest.mark.parametrize("answer", ["c comment\ns UNSATISFIABLE\n", "UNSAT\n"])

@@ -50,7 +50,7 @@ class Coordinator:
         for horizon in self._horizons():
             self._refute(horizon)
         if not self._unsent:
-            self._report(Progress(failure=self._last_death), self._counts())
+            self._report(Progress(failure=self._last_death), self.counts())
 
     @property
     def _horizon(self) -> int | None:
@@ -96,7 +96,7 @@ class Coordinator:
                 continue
             if outcome.plan is not None:
                 self._own_horizon = min(len(outcome.plan) - 1, self._own_horizon)
-                self._report(Progress(plan=outcome.plan), self._counts())
+                self._report(Progress(plan=outcome.plan), self.counts())
             if outcome.is_refuted:
                 cubes.refute(worker)
                 is_lost &= outcome.is_lost
@@ -115,7 +115,7 @@ class Coordinator:
         self._idle.remove(worker)
         self._busy.add(worker)
         lemmas, self._unsent[worker] = self._unsent[worker], []
-        steps, has_plan = self._counts()["steps"], self._horizon is not None
+        steps, has_plan = self.counts()["steps"], self._horizon is not None
         self._pool.send(worker, Task(horizon, cube, conflicts, lemmas, steps, has_plan))
 
     def _receive(self) -> tuple[int, Outcome | None] | None:
@@ -138,16 +138,16 @@ class Coordinator:
             self._unsent[other] += outcome.lemmas
         return worker, outcome
 
-    def _counts(self) -> dict[str, int]:
+    def counts(self) -> dict[str, int]:
         """Returns the size of the largest formula, and all solvers' conflicts."""
-        counts = [outcome.counts for outcome in self._latest.values()]
+        counts = [outcome.counts for outcome in list(self._latest.values())]
         largest = max(counts, key=lambda count: count["steps"], default={})
         return largest | {"conflicts": sum(count["conflicts"] for count in counts)}
 
     def _report_bound(self, horizon: int | None, cubes: CubeQueue) -> None:
         """Reports that the horizon is refuted, with what that took. None stands for a loss."""
         self._lower_bound = NO_PLAN if horizon is None else horizon + 1
-        counts, now = self._counts(), time.monotonic()
+        counts, now = self.counts(), time.monotonic()
         cost = {
             "horizon_conflicts": counts["conflicts"] - self._conflicts_at_last_bound,
             "horizon_seconds": round(now - self._time_of_last_bound, 3),

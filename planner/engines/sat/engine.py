@@ -32,7 +32,7 @@ class SolverEngine:
         try:
             report = self._reports.get(timeout=work.seconds)
         except queue.Empty:
-            report = Progress(), self.counts
+            report = Progress(), self._coordinator.counts()
         if isinstance(report, Exception):
             raise report
         progress, self.counts = report

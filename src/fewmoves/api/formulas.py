@@ -1,28 +1,42 @@
-"""Formulas for outside solvers, and their models read back."""
+"""For users' own solvers and studies: formulas, their models read back, and distances."""
 
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
-from fewmoves.api.boards import as_problem
+from fewmoves.api.boards import as_board, as_problem
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, errors_at
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric, check_choice
 from fewmoves.choices import FormulaFormat
 from fewmoves.encode import export
-from fewmoves.encode.recipe import why_not_encodable
+from fewmoves.encode.dimacs import is_cp_sat_response, read_cp_sat_response, read_model
+from fewmoves.encode.recipe import why_no_plain_model, why_not_encodable
 from fewmoves.files import COMPRESSIONS, FilePath, replacing_text
 from fewmoves.formats.boards.writing import board_to_text
-from fewmoves.formats.models import read_model
-from fewmoves.formats.text import text_of
+from fewmoves.formats.text import read_text, source_name
 from fewmoves.formats.words import plural
+from fewmoves.limits import Limits, Meter
+from fewmoves.planner.distances import Distances
+from fewmoves.planner.model import Model
 from fewmoves.verify.replay import find_fault
 
 MAX_HORIZON = 300
+_MAX_ANSWER_BYTES = 256 << 20
+_FAST_NOTE = (
+    "Only plans in a normal form satisfy this formula, so no clause may be added to it.",
+    "For that, export the plain model.",
+)
+_PLAIN_NOTE = (
+    "The plain model: each plan is one model, so any clause over the named variables may be added.",
+    "A fact at time t holds after t moves. One with no variable is false, except for the facts of",
+    "the board at time 0, and for the cards that are home on it.",
+)
 _FORMAT_OF_SUFFIX: Mapping[str, FormulaFormat] = {
     ".wcnf": "wcnf",
     ".pbtxt": "cpsat",
@@ -59,6 +73,7 @@ def encode_formula(
     format: FormulaFormat = "dimacs",
     metric: Metric = "cards",
     constraints: Constraints | None = None,
+    plain: bool = False,
 ) -> Iterator[str]:
     """Makes the formula that says: a plan of at most `horizon` moves exists.
 
@@ -68,6 +83,8 @@ def encode_formula(
         format: "dimacs"; "wcnf" or "wcnf-2022" for MaxSAT; or "cpsat", a text protocol buffer.
         metric: How moves are counted. The FreeCell family's formula has only "cards".
         constraints: Side constraints that the plan must keep.
+        plain: Write the model of `build_model`, with its variables named. The default formula is
+            much faster to refute, but leaves plans out, so no clause may be added to it.
 
     Returns:
         The formula's lines, each with its line break.
@@ -75,13 +92,54 @@ def encode_formula(
     Raises:
         InputError: An argument is not valid, or the problem has no formula.
     """
-    problem = _encodable(as_problem(board, metric, constraints), horizon)
+    problem = _encodable(as_problem(board, metric, constraints), horizon, plain)
     check_choice("format", format, get_args(FormulaFormat))
     comments = [
         f"fewmoves, {problem.board.rules.game}: is there a plan of at most {horizon} moves?",
         *(f"  {line}" for line in board_to_text(problem.board).splitlines()),
+        *(_PLAIN_NOTE if plain else _FAST_NOTE),
     ]
-    return export.export_lines(problem, horizon, format, comments)
+    mark = "#" if format == "cpsat" else "c"
+    if plain:
+        lines = Model(problem, horizon).lines(format)
+    else:
+        lines = export.export_lines(problem, horizon, format)
+    return chain((f"{mark} {comment}\n" for comment in comments), lines)
+
+
+def build_model(
+    board: Board | int, horizon: int, *, constraints: Constraints | None = None
+) -> Model:
+    """Makes the plain model, to which any clause over its literals can be added.
+
+    Args:
+        board: A board of the FreeCell family, or the number of a FreeCell deal.
+        horizon: The most moves that a plan may have, from 0 to 300.
+        constraints: Side constraints that the plans must keep.
+
+    Returns:
+        The model, with its `clauses` and a literal for each fact about each time.
+
+    Raises:
+        InputError: An argument is not valid, or the game has no plain model.
+    """
+    return Model(_encodable(as_problem(board, "cards", constraints), horizon, True), horizon)
+
+
+def distances(board: Board | int, *, memory_limit_mb: float | None = None) -> Distances:
+    """Finds the exact distance to a win from every position that a small deck can reach.
+
+    Args:
+        board: A board of the FreeCell family. Four or five ranks are about the most that fit.
+        memory_limit_mb: The most memory. By default, half of what is free.
+
+    Returns:
+        A mapping from each position, as a `Board`, to its fewest single-card moves, or to None.
+
+    Raises:
+        InputError: The positions do not fit in memory, or the game is of another family.
+    """
+    return Distances(as_board(board), Meter(Limits(memory_limit_mb=memory_limit_mb)))
 
 
 def write_formula(
@@ -92,6 +150,7 @@ def write_formula(
     format: FormulaFormat | None = None,
     metric: Metric = "cards",
     constraints: Constraints | None = None,
+    plain: bool = False,
 ) -> None:
     """Writes the formula of `encode_formula` to a file.
 
@@ -101,7 +160,7 @@ def write_formula(
         horizon: The most moves that a plan may have.
         format: As for `encode_formula`. By default "wcnf" for a .wcnf file, "cpsat" for .pbtxt,
             .pb.txt, .textproto or .txtpb, and else "dimacs".
-        metric: As for `encode_formula`. So is `constraints`.
+        metric: As for `encode_formula`. So are `constraints` and `plain`.
 
     Raises:
         InputError: As for `encode_formula`; `OutputError` if the file cannot be written.
@@ -109,7 +168,9 @@ def write_formula(
     name = Path(Path(path).name.lower().replace(".pb.txt", ".pbtxt"))
     suffix = Path(name.stem).suffix if name.suffix in COMPRESSIONS else name.suffix
     format = format or _FORMAT_OF_SUFFIX.get(suffix, "dimacs")
-    lines = encode_formula(board, horizon, format=format, metric=metric, constraints=constraints)
+    lines = encode_formula(
+        board, horizon, format=format, metric=metric, constraints=constraints, plain=plain
+    )
     with replacing_text(Path(path)) as file:
         file.writelines(lines)
 
@@ -120,11 +181,13 @@ def decode_model(
     model: str | os.PathLike[str],
     *,
     constraints: Constraints | None = None,
+    plain: bool = False,
 ) -> Decoded:
-    """Reads a SAT or MaxSAT solver's answer to the formula of `encode_formula`.
+    """Reads a SAT, MaxSAT or CP-SAT solver's answer to the formula of `encode_formula`.
 
     Args:
-        board: The board that the formula was made for. So too `horizon` and `constraints`.
+        board: The board that the formula was made for. So too `horizon`, `constraints` and
+            `plain`.
         model: The solver's output, or the `Path` of a file that holds it.
 
     Returns:
@@ -133,21 +196,25 @@ def decode_model(
     Raises:
         InputError: The output holds no answer, or a model of another formula.
     """
-    problem = _encodable(as_problem(board, "cards", constraints), horizon)
-    with text_of(model) as text:
-        true_literals = read_model(text)
+    problem = _encodable(as_problem(board, "cards", constraints), horizon, plain)
+    text = model if isinstance(model, str) else read_text(model, _MAX_ANSWER_BYTES)
+    is_cp_sat = is_cp_sat_response(text)
+    with errors_at(source=None if isinstance(model, str) else source_name(model)):
+        true_literals = read_cp_sat_response(text) if is_cp_sat else read_model(text)
         if true_literals is None:
             reason = f"the solver says that no plan has {plural(horizon, 'move')} or fewer"
             return Decoded(valid=False, reason=reason, unsatisfiable=True)
-        plan = export.decode_model(problem, horizon, true_literals)
+        if plain:
+            return Decoded(valid=True, moves=Model(problem, horizon).decode(true_literals))
+        plan = export.decode_model(problem, horizon, true_literals, is_cp_sat=is_cp_sat)
     if fault := find_fault(problem, plan):
         return Decoded(valid=False, reason=str(fault))
     return Decoded(valid=True, moves=tuple(map(str, plan)))
 
 
-def _encodable(problem: Problem, horizon: int) -> Problem:
-    if reason := why_not_encodable(problem):
+def _encodable(problem: Problem, horizon: int, is_plain: bool) -> Problem:
+    if reason := why_no_plain_model(problem) if is_plain else why_not_encodable(problem):
         raise InputError(reason)
-    if not 0 <= horizon <= MAX_HORIZON:
-        raise InputError(f"the horizon must be 0 to {MAX_HORIZON}, not {horizon}")
+    if type(horizon) is not int or not 0 <= horizon <= MAX_HORIZON:
+        raise InputError(f"the horizon must be 0 to {MAX_HORIZON}, not {horizon!r}")
     return problem

@@ -1,8 +1,10 @@
 """Solving, bounding or deciding one board, hinting at its next move, and solving many."""
 
 import re
+import shlex
+import shutil
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from fewmoves.api.boards import as_board, as_problem, parse_board
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError, errors_at
+from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
@@ -25,11 +27,12 @@ from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
 from fewmoves.planner.fewest_cells import Decision, with_fewest_cells
 from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy, WarmStart
+from fewmoves.planner.strategy import Goal, Strategy, WarmStart
 from fewmoves.stopping import StopToken, interruptible
 
 if TYPE_CHECKING:
     from fewmoves.grading.verdict import Verdict
+    from fewmoves.planner.model import Require
 
 GivenSolution: TypeAlias = "str | Sequence[str] | Verdict | None"
 
@@ -47,6 +50,8 @@ def solve(
     audit: bool = False,
     start_from: GivenSolution = None,
     constraints: Constraints | None = None,
+    require: "Require | None" = None,
+    solver: str | Sequence[str] | None = None,
     certificate: FilePath | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
@@ -66,6 +71,10 @@ def solve(
         start_from: A winning solution, as the first upper bound: its text, its moves, or the
             `Verdict` on it.
         constraints: Side constraints that the solution must keep.
+        require: A function that gets each horizon's `Model`, and returns more clauses that the
+            solution must satisfy. SAT or CP-SAT then proves the bound.
+        solver: The command of an outside SAT solver. It is given a DIMACS file, as its last
+            argument or in place of `{}`, and answers as in the SAT competitions.
         certificate: A file to write the proof to, for `check_certificate`.
         time_limit_s: The most seconds. By default there is no limit, except that a run which
             might never end gets 60; `math.inf` lifts that too.
@@ -79,11 +88,12 @@ def solve(
         The best solution and the bounds. A limit ends the run with those so far.
 
     Raises:
-        InputError: An argument is not valid, or the engine cannot do what is asked.
+        InputError: An argument is not valid, or the engine cannot do what is asked. If an outside
+            solver has failed, the error's `result` has the bounds so far.
         OutputError: The certificate could not be written.
         Interrupted: Ctrl-C stopped the run. It carries the `Result` so far.
     """
-    strategy = Strategy("good_plan" if fast else "optimum", engine, audit)
+    strategy = _strategy("good_plan" if fast else "optimum", engine, audit, require, solver)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
     request = _Request(strategy, limits, metric, constraints, start_from, certificate, on_progress)
     return request.run(board)
@@ -95,6 +105,8 @@ def bound(
     metric: Metric = "cards",
     engine: EngineName = "auto",
     constraints: Constraints | None = None,
+    require: "Require | None" = None,
+    solver: str | Sequence[str] | None = None,
     certificate: FilePath | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
@@ -113,7 +125,7 @@ def bound(
     Raises:
         InputError, OutputError, Interrupted: As from `solve`.
     """
-    strategy = Strategy("lower_bound", engine)
+    strategy = _strategy("lower_bound", engine, False, require, solver)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
     request = _Request(strategy, limits, metric, constraints, None, certificate, on_progress)
     return request.run(board)
@@ -295,6 +307,12 @@ class _Request:
         )
 
     def run_within(self, problem: Problem, start: WarmStart, budget: Budget) -> Result:
+        if self.strategy.require:
+            from fewmoves.planner.requirement import start_under_requirement
+
+            proof_path = None if self.certificate is None else Path(self.certificate)
+            strategy = replace(self.strategy, proof_path=proof_path)
+            start = start_under_requirement(problem, strategy, budget, start)
         arguments = problem, self.strategy, budget, self.on_progress, start
         if self.certificate is None:
             return run_planner(*arguments).result
@@ -311,6 +329,8 @@ def _request_for_each_job(
     audit: bool = False,
     start_from: GivenSolution = None,
     constraints: Constraints | None = None,
+    require: "Require | None" = None,
+    solver: str | Sequence[str] | None = None,
     certificate: FilePath | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
@@ -321,10 +341,30 @@ def _request_for_each_job(
     """Returns the request for each of the boards that are solved at once, and their number."""
     if certificate is not None:
         raise InputError("a certificate is for one board; give them one at a time")
-    strategy = Strategy("good_plan" if fast else "optimum", engine, audit)
+    strategy = _strategy("good_plan" if fast else "optimum", engine, audit, require, solver)
     jobs = usable_cores() if jobs is None else jobs
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs).for_each_job()
     return _Request(strategy, limits, metric, constraints, start_from, None, on_progress), jobs
+
+
+def _strategy(
+    goal: Goal,
+    engine: EngineName,
+    audit: bool,
+    require: "Require | None",
+    solver: str | Sequence[str] | None,
+) -> Strategy:
+    if require is not None and not callable(require):
+        raise InputError("`require` must be a function, which gets a model and returns clauses")
+    if solver is None:
+        return Strategy(goal, engine, audit, require=require)
+    try:
+        words = shlex.split(solver) if isinstance(solver, str) else list(map(str, solver))
+    except ValueError as error:
+        raise InputError(f"the solver's command cannot be read: {error}") from None
+    if not words or not shutil.which(words[0]):
+        raise InputError(f"there is no program {quote(words[0] if words else '')} to be the solver")
+    return Strategy(goal, engine, audit, require=require, solver=tuple(words))
 
 
 def _start_plan(problem: Problem, solution: GivenSolution) -> list[Move] | None:

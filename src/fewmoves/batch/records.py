@@ -64,6 +64,13 @@ class Record:
     proof_seconds: float | None = None
     # HERE if the auditor has confirmed the bound; IMPORTED if a table says that it has.
     audited: str | None = None
+    # Over all tries here. None if there was none, or it was before stores held them.
+    states: int | None = None
+    conflicts: int | None = None
+    # The quick lower bound: for the FreeCell family, the lattice bound.
+    lattice_bound: int | None = None
+    # Of the last try but an audit, as JSON: [seconds, lower, upper] at each change.
+    history: str | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -120,6 +127,10 @@ class Record:
             self.cpu_seconds + new.cpu_seconds,
             self.proof_seconds or new.proof_seconds,
             next((source for source in (HERE, IMPORTED) if source in audits), None),
+            _total(self.states, new.states),
+            _total(self.conflicts, new.conflicts),
+            new.lattice_bound or self.lattice_bound,
+            new.history or self.history,
         )
 
     @property
@@ -130,3 +141,7 @@ class Record:
         return length is not None and (
             self.status == "unsolvable" or (self.lower_bound or 0) > length
         )
+
+
+def _total(first: int | None, second: int | None) -> int | None:
+    return second if first is None else first + (second or 0)

@@ -16,7 +16,7 @@ from fewmoves.cards.problem import STATUSES
 from fewmoves.files import OutputError
 from fewmoves.formats.deal_lists import DealKey
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"FewM")
 _WAIT_FOR_OTHERS_S = 120
 _PAGE = 2000
@@ -26,9 +26,14 @@ CREATE TABLE results (
     game TEXT NOT NULL, rules TEXT NOT NULL, deal NOT NULL,
     status TEXT NOT NULL, lower_bound INTEGER, length INTEGER, moves TEXT, proved_by TEXT,
     cause TEXT, limits TEXT, cpu_seconds REAL NOT NULL, proof_seconds REAL, audited TEXT,
+    states INTEGER, conflicts INTEGER, lattice_bound INTEGER, history TEXT,
     PRIMARY KEY (game, rules, deal)
 ) WITHOUT ROWID
 """
+_COLUMNS_ADDED = {
+    2: ["audited TEXT"],
+    3: ["states INTEGER", "conflicts INTEGER", "lattice_bound INTEGER", "history TEXT"],
+}
 _SELECT = "SELECT * FROM results WHERE game = ? AND rules = ?"
 _REPLACE = f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(fields(Record))})"
 # What a row of the wrong shape raises. `InputError` is a `ValueError`.
@@ -147,20 +152,22 @@ class Store:
 
     def _migrate(self) -> None:
         """Upgrades an earlier format. Only a write does this, so reading changes nothing."""
-        if self._pragma("user_version") == 1:
-            self._database.execute("ALTER TABLE results ADD COLUMN audited TEXT")
-            self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        for version in range(self._pragma("user_version") + 1, FORMAT_VERSION + 1):
+            for column in _COLUMNS_ADDED[version]:
+                self._database.execute(f"ALTER TABLE results ADD COLUMN {column}")
+            self._database.execute(f"PRAGMA user_version = {version}")
 
     def _record(self, row: Sequence[Any]) -> Record:
         """Makes a record of a row, and checks its words, which go on to terminals and CSV files."""
         record = Record(*row[2:])
         words = (record.deal, record.moves, record.proved_by, record.cause, record.audited)
-        counts = (record.lower_bound or 0, record.length or 0)
+        counts = (record.lower_bound, record.length, record.states, record.conflicts)
         if not (
             record.status in STATUSES
             and isinstance(record.deal, int | str)
             and all(re.fullmatch(r"[\w ]*", str(word)) for word in words)
-            and all(isinstance(count, int) for count in counts)
+            and all(isinstance(count, int | None) for count in (*counts, record.lattice_bound))
+            and re.fullmatch(r"[][\d.,e+nul-]*", str(record.history or ""))
             and isinstance(record.cpu_seconds, float)
         ):
             raise self._damaged(f"the row of deal {quote(str(record.deal))} cannot be read")

@@ -11,7 +11,10 @@ from fewmoves.files import replacing_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.formats.table import COLUMNS, read_rows
 
-_CSV_COLUMNS = (*COLUMNS[:-1], "proved_by", "cause", "cpu_seconds", "audited")
+_CSV_COLUMNS = (
+    *COLUMNS[:-1],
+    *("proved_by", "cause", "cpu_seconds", "audited", "states", "conflicts", "lattice_bound"),
+)
 
 
 def export(records: Iterable[Record], kind: str, path: Path) -> None:

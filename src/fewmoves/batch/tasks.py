@@ -16,6 +16,7 @@ from fewmoves.limits import Limits, default_memory_mb
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.auditor import RefutedError
+from fewmoves.planner.games import relaxation
 from fewmoves.planner.result import Result
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy, WarmStart
@@ -120,11 +121,14 @@ class _DealSolver:
         problem = settings.variant.problem(task.deal)
         if known and known.is_settled and not settings.doubts(known):
             if audited := self._audit(known, problem):
-                return replace(audited, cpu_seconds=_cpu_seconds() - cpu_before)
+                cpu_seconds = _cpu_seconds() - cpu_before
+                # The store adds these to what it has.
+                return replace(audited, cpu_seconds=cpu_seconds, states=None, conflicts=None)
             if known.proved_by != IMPORTED:
                 raise InternalError(f"the audit refutes the bound of deal {task.deal}")
         result = self._run(problem, settings.strategy, WarmStart(known.plan if known else None))
         cpu_seconds = _cpu_seconds() - cpu_before
+        history = [[c["seconds"], c["lower_bound"], c["upper_bound"]] for c in result.history]
         record = Record(
             task.deal,
             result.status,
@@ -135,6 +139,10 @@ class _DealSolver:
             cpu_seconds=cpu_seconds,
             proof_seconds=cpu_seconds if result.status in ("optimal", "unsolvable") else None,
             audited=HERE if result.audited else None,
+            states=result.states,
+            conflicts=result.conflicts,
+            lattice_bound=relaxation(problem).moves,
+            history=json.dumps(history, separators=(",", ":")),
         )
         return self._with_cause(record, result)
 

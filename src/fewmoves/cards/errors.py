@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Remedy(NamedTuple):
@@ -37,7 +37,10 @@ class InputError(ValueError):
         source: The file, or other input, that is at fault; None if there is only one.
         line: The number of the line at fault, from 1; None if no one line is.
         remedies: Settings of which any one would mend the error.
+        result: The record of the work that had been done by then, or None.
     """
+
+    result: Any = None
 
     def __init__(
         self,

@@ -96,6 +96,12 @@ def add_engine(parser: ArgumentParser) -> None:
     )
 
 
+def add_solver(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--solver", metavar="COMMAND", help="an outside SAT solver, which is given a DIMACS file"
+    )
+
+
 def add_fast(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fast", action="store_true", help="stop at a good solution, proved or not"
@@ -108,9 +114,12 @@ def add_certificate(parser: ArgumentParser) -> None:
     )
 
 
-def add_horizon(parser: ArgumentParser) -> None:
+def add_formula(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--horizon", type=int, required=True, metavar="H", help="the most moves a plan may have"
+    )
+    parser.add_argument(
+        "--plain", action="store_true", help="the plain model, to which clauses may be added"
     )
 
 

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from fewmoves import Board, Interrupted
-from fewmoves.files import OutputError
+from fewmoves import Board, InputError, Interrupted
 from fewmoves.formats.boards.drawing import drawing
 from fewmoves.formats.terminal import printable_lines
 
@@ -60,12 +59,12 @@ def as_flag(setting: str, value: str | int | None) -> str:
 def even_if_cut_short(call: Callable[[], Record]) -> Iterator[Record]:
     """Makes the call, and gives its record to print.
 
-    If Ctrl-C or a failed file cut the call short, it gives the record so far, and raises that
+    If Ctrl-C or an error cut the call short, it gives the record so far, and raises that
     cause again once the record is printed.
     """
     try:
         record = call()
-    except (Interrupted, OutputError) as cause:
+    except (Interrupted, InputError) as cause:
         if cause.result is not None:
             yield cause.result
         raise

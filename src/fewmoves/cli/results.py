@@ -36,11 +36,13 @@ def print_result(board: Board, result: Result, body: str, certificate: Path | No
 def summary(result: Result, certificate: Path | None) -> list[str]:
     """Returns the result in a few sentences, of which the first is the headline."""
     prover = _PROVERS.get(result.proved_by or "", result.proved_by)
+    is_outside = str(prover).startswith("the outside solver")
+    proof = f"on the word of {prover}" if is_outside else f"proved by {prover}"
     unit = "" if result.metric == "cards" else " (a run counts as one)"
     moves = plural(result.upper_bound or 0, "move") + unit
     lines = [
         {
-            "optimal": f"Optimal: {moves}, verified. None is shorter, proved by {prover}.",
+            "optimal": f"Optimal: {moves}, verified. None is shorter, {proof}.",
             "solved": f"Solved: {moves}, verified. The optimum is between {result.lower_bound} "
             f"and {result.upper_bound} (lower bound by {prover}).",
             "unsolvable": f"Unsolvable, proved by {prover}.",

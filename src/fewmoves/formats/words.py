@@ -36,5 +36,6 @@ def why_stopped(stop_reason: str | None, default_time_limit_s: float | None) -> 
         "memory_limit": "The memory limit was reached",
         "state_limit": "The state limit was reached",
         "interrupted": "Interrupted",
+        "solver_failed": "The solver failed",
         "worker_died": "The solver's process was killed",
     }.get(stop_reason or "")

@@ -12,6 +12,7 @@ from fewmoves.cli.results import print_result, record_of
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_board(parser)
     options.add_engine(parser)
+    options.add_solver(parser)
     options.add_after(parser)
     options.add_certificate(parser)
     options.add_json(parser)
@@ -31,6 +32,7 @@ def run(args: Namespace) -> Exit:
                 board,
                 metric=args.metric,
                 engine=args.engine,
+                solver=args.solver,
                 constraints=options.constraints(args),
                 certificate=args.certificate,
                 on_progress=on_progress,

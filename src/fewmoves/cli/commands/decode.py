@@ -9,8 +9,10 @@ from fewmoves.cli.output import Exit, print_json, say
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_board(parser)
-    parser.add_argument("model", metavar="MODEL", help="a SAT or MaxSAT solver's output, or -")
-    options.add_horizon(parser)
+    parser.add_argument(
+        "model", metavar="MODEL", help="a SAT, MaxSAT or CP-SAT solver's output, or -"
+    )
+    options.add_formula(parser)
     options.add_json(parser)
     options.add_rules(parser, with_metric=False)
     options.add_constraints(parser)
@@ -20,7 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Exit:
     board = options.load_board(args, args.model)
     decoded = fewmoves.decode_model(
-        board, args.horizon, options.FileName(args.model), constraints=options.constraints(args)
+        board,
+        args.horizon,
+        options.FileName(args.model),
+        constraints=options.constraints(args),
+        plain=args.plain,
     )
     if args.json:
         print_json(decoded.to_dict())

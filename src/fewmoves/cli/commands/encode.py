@@ -13,7 +13,7 @@ from fewmoves.cli.output import Exit
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_board(parser)
-    options.add_horizon(parser)
+    options.add_formula(parser)
     parser.add_argument(
         "--format",
         choices=get_args(FormulaFormat),
@@ -33,7 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Exit:
     board = options.load_board(args)
-    keywords = {"metric": args.metric, "constraints": options.constraints(args)}
+    keywords = {
+        "metric": args.metric,
+        "constraints": options.constraints(args),
+        "plain": args.plain,
+    }
     if args.out is None:
         kind: FormulaFormat = args.format or "dimacs"
         sys.stdout.writelines(fewmoves.encode_formula(board, args.horizon, format=kind, **keywords))

@@ -29,6 +29,7 @@ _LINE_FORMATS = ("steps", "golf", "standard")
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_board(parser)
     options.add_engine(parser)
+    options.add_solver(parser)
     options.add_fast(parser)
     parser.add_argument(
         "--audit", action="store_true", help="prove the result again, with the verifier's search"
@@ -58,6 +59,7 @@ def run(args: Namespace) -> Exit:
     keywords = options.limits(args) | {
         "metric": args.metric,
         "engine": args.engine,
+        "solver": args.solver,
         "fast": args.fast,
         "audit": args.audit,
         "constraints": options.constraints(args),

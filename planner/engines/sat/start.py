@@ -1,0 +1,63 @@
+"""Starts the solver that a run has asked for, on the formula that it needs."""
+
+import os
+import sys
+from functools import partial
+from pathlib import Path
+
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.moves import Move
+from fewmoves.cards.problem import Problem
+from fewmoves.encode.export import decision_formula
+from fewmoves.planner.bounds import Bounds
+from fewmoves.planner.engines import Engine, Share
+from fewmoves.planner.engines.sat.command import CommandEngine, Horizons, Question
+from fewmoves.planner.engines.sat.engine import SolverEngine
+from fewmoves.planner.engines.sat.messages import Job
+from fewmoves.planner.games import relaxation
+from fewmoves.planner.model import ConstrainedModel, Require
+from fewmoves.planner.strategy import Strategy
+
+
+def start_solver(
+    engine: str,
+    problem: Problem,
+    strategy: Strategy,
+    without: frozenset[str],
+    bounds: Bounds,
+    share: Share,
+) -> Engine:
+    may_skip = strategy.goal == "optimum"
+    if not (strategy.require or strategy.solver):
+        job = Job(engine, problem, share.threads, strategy.proof_path, without, may_skip)
+        return SolverEngine(job, bounds.horizon, share.memory_bytes)
+    if strategy.solver:
+        name, command = f"the outside solver {Path(strategy.solver[0]).name}", strategy.solver
+    else:
+        program = (sys.executable, "-P", "-m", "fewmoves.planner.engines.sat.dimacs_solver")
+        name, command = engine, (*program, engine, str(share.threads), str(os.getpid()))
+    if strategy.require:
+        # Each horizon has only the plans of its own length, so none may be skipped.
+        question = partial(_plain_question, problem, strategy.require)
+        horizons = Horizons(bounds.lower_moves - 1, may_skip=False)
+    else:
+        question = partial(_fast_question, problem)
+        first = max(bounds.lower_moves, relaxation(problem).moves - 1)
+        horizons = Horizons(first - 1, may_skip=may_skip)
+    return CommandEngine(name, command, question, horizons, share.memory_bytes)
+
+
+def _plain_question(problem: Problem, require: Require, horizon: int) -> Question:
+    model = ConstrainedModel(problem, horizon, require)
+    return Question(model.formula, model.plan_in)
+
+
+def _fast_question(problem: Problem, horizon: int) -> Question:
+    encoding = decision_formula(problem, horizon)
+
+    def decode(true: set[int]) -> list[Move]:
+        if any(true.isdisjoint(clause) for clause in encoding.formula.clauses):
+            raise InputError("its model does not satisfy the formula")
+        return encoding.game.moves(true.__contains__)
+
+    return Question(encoding.formula, decode)

@@ -1,0 +1,261 @@
+"""The plain model against breadth-first search over real positions."""
+
+import functools
+import random
+from collections import Counter
+from itertools import product
+
+import pytest
+from helpers import ENDGAME, each_seed, racing_clock, run, run_json
+from oracle import legal_moves, random_constraints, small_freecell
+from pysat.formula import CNF
+from pysat.solvers import Cadical195
+
+import fewmoves
+from fewmoves.cards.card import card_name
+from fewmoves.cards.constraints import Constraints
+
+FAMILY = ["freecell", "freecell", "bakers", "seahaven"]
+EXAMPLE = fewmoves.deal(3, ranks=5, columns=5, cells=2)
+
+
+def tiny(seed):
+    game = FAMILY[seed % 4]
+    cells = 2 if game == "seahaven" else 1 + seed % 2
+    return fewmoves.deal(seed + 1, game=game, ranks=2, columns=2 + seed % 3, cells=cells)
+
+
+@functools.cache
+def facts(board):
+    """The position without the order of its cells and columns."""
+    found = {("in_cell", card) for card in board.cells if card is not None}
+    for column in board.columns:
+        found |= {("on", *pair) for pair in zip(column[1:], column, strict=False)}
+        found |= {("on_floor", card) for card in column[:1]}
+    deck = set(range(4 * board.rules.ranks))
+    return frozenset(found | {("home", card) for card in deck - set(board.cards_in_play())})
+
+
+def children(board, cache):
+    """Each card that can move with the position after it, whichever free place it takes."""
+    if facts(board) not in cache:
+        piles = dict(zip("123456789", board.columns, strict=False))
+        piles |= {name: [card] for name, card in zip("ABCDEG", board.cells, strict=False)}
+        moves = [(piles[move.source][-1], after.board()) for move, after in legal_moves(board)]
+        cache[facts(board)] = {(card, facts(after)): after for card, after in moves}
+    return cache[facts(board)]
+
+
+def count_plans(board, horizon, allows=lambda facts, mover: True, cache=None):
+    """The number of plans of each length."""
+    boards, cache, lengths = {facts(board): board}, {} if cache is None else cache, Counter()
+    layer = Counter([facts(board)] if allows(facts(board), None) else [])
+    for length in range(horizon + 1):
+        following = Counter()
+        for position, count in layer.items():
+            if not boards[position].cards_in_play():
+                lengths[length] += count
+            elif len(boards[position].cards_in_play()) <= horizon - length:
+                for (card, after), child in children(boards[position], cache).items():
+                    boards.setdefault(after, child)
+                    if allows(after, card):
+                        following[after] += count
+        layer = following
+    return lengths
+
+
+@each_seed(16)
+def test_there_are_as_many_models_as_plans(seed):
+    board = tiny(seed)
+    horizon = (fewmoves.solve(board).upper_bound or 10) + seed % 2
+    lengths = count_plans(board, horizon)
+    if lengths.total() > 3000:
+        horizon -= 1
+        del lengths[horizon + 1]
+    model = fewmoves.build_model(board, horizon)
+    with Cadical195(model.clauses) as solver:
+        models = list(solver.enum_models())
+    assert len(models) == lengths.total()
+    assert len({model.decode(literals) for literals in models[:50]}) == len(models[:50])
+
+
+def random_rule(board, seed):
+    """Clauses that hold at every time, each as signs and facts."""
+    generator, cards = random.Random(seed), range(4 * board.rules.ranks)
+    pool = [
+        (kind, card) for kind in ("home", "home", "in_cell", "on_floor", "moves") for card in cards
+    ]
+    pool += [("on", *pair) for pair in product(cards, cards) if board.rules.builds_on(*pair)]
+    return [
+        [
+            (False, generator.choice(pool)),
+            (generator.random() < 0.7, ("home", generator.choice(cards))),
+        ]
+        for _ in range(4)
+    ]
+
+
+@pytest.mark.parametrize("engine", ["sat", pytest.param("cpsat", marks=pytest.mark.slow)])
+@each_seed(12)
+def test_optima_under_random_clauses_match_breadth_first_search(engine, seed):
+    board = fewmoves.deal(seed + 1, game=FAMILY[seed % 4], ranks=2, columns=3, cells=2)
+    cache = {}
+
+    def optimum_under(rule):
+        def allows(true, mover):
+            true |= {("moves", mover)}
+            return all(any((fact in true) == sign for sign, fact in clause) for clause in rule)
+
+        return min(count_plans(board, free + 2, allows, cache), default=None)
+
+    free = fewmoves.solve(board).upper_bound
+    rules = (random_rule(board, 100 * seed + attempt) for attempt in range(100))
+    rule, length = next((rule, n) for rule in rules if (n := optimum_under(rule)) and n > free)
+
+    def require(model):
+        for t, clause in product(range(model.horizon + 1), rule):
+            yield [
+                getattr(model, kind)(*map(card_name, cards), t) * (1 if sign else -1)
+                for sign, (kind, *cards) in clause
+            ]
+
+    result = fewmoves.solve(board, engine=engine, require=require)
+    assert (result.status, result.upper_bound, result.proved_by) == ("optimal", length, engine)
+
+
+@each_seed(16)
+def test_side_constraints_and_other_positions(seed):
+    board = small_freecell(seed, FAMILY[seed % 4])
+    constraints = Constraints(**random_constraints(board, "all", seed).to_dict())
+    length = fewmoves.solve(board, constraints=constraints).upper_bound
+    horizons = [length - 1, length] if length else [len(board.cards_in_play()) + 3]
+    for horizon in horizons:
+        with Cadical195(fewmoves.build_model(board, horizon, constraints=constraints).clauses) as s:
+            assert s.solve() == (horizon == length)
+
+
+def test_the_users_own_variables_are_solved_for():
+    def some_ace_waits(model):
+        chosen = {ace: model.new_variable() for ace in ("AC", "AH")}
+        waits = [[-chosen[ace], -model.home(ace, model.horizon - 6)] for ace in chosen]
+        return [list(chosen.values()), *waits]
+
+    result = fewmoves.solve(EXAMPLE, require=some_ace_waits)
+    position = fewmoves.verify_solution(EXAMPLE, result.moves[:-6]).position
+    assert (result.status, 0 in position.foundations[::2]) == ("optimal", True)
+    assert fewmoves.solve(EXAMPLE, require=lambda m: [[m.new_variable()]]).proved_by != "sat"
+
+
+def test_clauses_that_allow_no_plan_end_at_the_default_limit():
+    with racing_clock(1):
+        result = fewmoves.solve(EXAMPLE, require=lambda model: [[]])
+    assert (result.status, result.stop_reason) == ("unknown", "time_limit")
+    assert result.lower_bound >= fewmoves.solve(EXAMPLE).upper_bound
+
+
+@pytest.mark.parametrize(
+    ("require", "message"),
+    [
+        (lambda model: None, "must return a list"),
+        (lambda model: [model.home("AC", 1)], "a clause is a list"),
+        (lambda model: [[0]], "holds 0"),
+        (lambda model: [[10**6]], "no method"),
+        (lambda model: [[7]], "no method"),
+        (lambda model: [["AC"]], "a literal is an integer"),
+        (lambda model: [[not model.home("AC", 1)]], "a literal is an integer"),
+        (lambda model: [[model.home("KS", 1)]], "the deck has no 'KS'"),
+        (lambda model: [[model.home("XX", 1)]], "not the name of a card"),
+        (lambda model: [[model.home("AC", -1)]], "the time must be"),
+        (lambda model: [[model.home("AC", model.horizon + 1)]], "the time must be"),
+        ([[1]], "must be a function"),
+    ],
+)
+def test_a_clause_that_makes_no_sense_is_refused(require, message):
+    with pytest.raises(fewmoves.InputError, match=message):
+        fewmoves.solve(EXAMPLE, require=require)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"engine": "search"},
+        {"fast": True},
+        {"audit": True},
+        {"metric": "runs"},
+        {"certificate": "c"},
+    ],
+)
+def test_what_cannot_honour_the_clauses_is_refused(options):
+    with pytest.raises(fewmoves.InputError):
+        fewmoves.solve(EXAMPLE, require=lambda model: [], **options)
+
+
+def test_a_fact_that_cannot_hold_is_false():
+    model = fewmoves.build_model(fewmoves.parse_board(ENDGAME), 3)
+    never = [model.on("KS", "QS", 2), model.on("QS", "AC", 1), model.moves("KS", 0)]
+    with Cadical195(model.clauses) as solver:
+        assert solver.solve([model.home("AC", 0), model.on("KS", "QS", 0), model.moves("KS", 1)])
+        assert not any(solver.solve([literal]) for literal in never)
+
+
+def test_the_plain_export_names_its_variables_and_the_fast_one_none():
+    options = ["-", "--horizon", 3]
+    assert " = " not in run("encode", *options, stdin=ENDGAME).stdout
+    text = run("encode", *options, "--plain", stdin=ENDGAME).stdout
+    model = fewmoves.build_model(board := fewmoves.parse_board(ENDGAME), 3)
+    assert f"c {model.in_cell('KS', 1)} = in_cell(KS, 1)\n" in text
+    with Cadical195(CNF(from_string=text)) as solver:
+        assert solver.solve([model.in_cell("KS", 1)])
+        answer = " ".join(map(str, solver.get_model()))
+    assert fewmoves.decode_model(board, 3, answer, plain=True).moves == ("1A", "1F", "AF")
+    with pytest.raises(fewmoves.InputError):
+        fewmoves.decode_model(board, 3, answer)
+
+
+@pytest.mark.parametrize("plain", [False, True])
+@pytest.mark.parametrize("horizon", [2, 5])
+def test_an_answer_of_cp_sat_is_decoded(tmp_path, plain, horizon):
+    from ortools.sat.python import cp_model
+
+    (tmp_path / "board").write_text(ENDGAME)
+    options = ["--horizon", horizon, *(["--plain"] if plain else [])]
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    model.proto.parse_text_format(
+        run("encode", tmp_path / "board", "--format", "cpsat", *options).stdout
+    )
+    solver.solve(model)
+    record, _ = run_json(
+        "decode", tmp_path / "board", "-", *options, stdin=str(solver.response_proto)
+    )
+    assert (len(record["moves"]), record["unsatisfiable"]) == (
+        (0, True) if horizon < 3 else (3, False)
+    )
+
+
+@each_seed(8)
+def test_distances_match_breadth_first_search(seed):
+    board, cache = tiny(seed) if seed % 2 else small_freecell(3 * seed), {}
+    table = fewmoves.distances(board)
+    assert table[board] == fewmoves.solve(board).upper_bound
+    for position, distance in random.Random(seed).sample(list(table.items()), min(len(table), 200)):
+        after = [table[child] for child in children(position, cache).values()]
+        best = min((moves + 1 for moves in after if moves is not None), default=None)
+        assert distance == table[position] == (best if position.cards_in_play() else 0)
+    if seed % 2:
+        reached, waiting = {facts(board)}, [board]
+        while waiting:
+            new = {
+                key: b
+                for (_, key), b in children(waiting.pop(), cache).items()
+                if key not in reached
+            }
+            reached |= new.keys()
+            waiting += new.values()
+        assert sorted(map(sorted, reached)) == sorted(sorted(facts(position)) for position in table)
+
+
+def test_distances_refuse_what_does_not_fit_and_what_is_not_reachable():
+    with pytest.raises(fewmoves.InputError, match="do not fit"):
+        fewmoves.distances(1, memory_limit_mb=60)
+    table = fewmoves.distances(tiny(0))
+    assert [tiny(12) in table, fewmoves.deal(1) in table, 1 in table] == [False] * 3
