@@ -62,6 +62,7 @@ class BestFirst {
 
  private:
   static constexpr std::uint32_t kNoParent = 0;
+  static constexpr std::uint32_t kRushedStates = 50000;
 
   struct alignas(64) Worker {
     explicit Worker(MemoryBudget& budget) : counts(budget) {}
@@ -76,7 +77,9 @@ class BestFirst {
     Worker& worker = workers_[thread];
     const State state = states_of(thread).node(number).key.state();
     worker.has_won |= state.is_won();
-    frontier_.shard(thread).queue.push(number, priority(state, worker.counts));
+    // Most deals are easy, and are won soonest by a search that at first rushes ahead.
+    const int rush = number < kRushedStates ? 8 * state.level() : 0;
+    frontier_.shard(thread).queue.push(number, priority(state, worker.counts) + rush);
   }
 
   // Ranks a new state; the higher the sooner. Progress, free space, open parents and kings on
