@@ -201,6 +201,12 @@ def test_moves_with_spaces_and_step_numbers(spell):
     assert fewmoves.verify_solution(3, text).moves == plan(3)
 
 
+def test_numbered_lines_are_steps_below_a_header_and_deals_below_comments():
+    lines = [f"{start + 1}: {' '.join(plan(3)[start : start + 10])}" for start in range(0, 73, 10)]
+    assert rows(fewmoves.grade("\n".join(["#3", *lines]))) == won(3)
+    assert rows(fewmoves.grade("# a remark\n" * 300 + f"3: {golf(3)}")) == won(3)
+
+
 def test_a_missing_step_is_refused():
     lines = fewmoves.format_solution(3, plan(3)).splitlines()
     error = refusal(fewmoves.verify_solution, 3, "\n".join(lines[:9] + lines[10:]))

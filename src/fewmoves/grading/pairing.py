@@ -96,15 +96,13 @@ def pair_with_board(board: Board, source: TextSource, notation: str) -> Iterator
 def _for_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair]:
     first_other, is_found = None, False
     for entry in split_entries(source, notation):
-        if _names_another_deal(entry, board):
-            assert entry.deal
-            reason = (
-                f"no solution is for this board; the first is for deal {quote(entry.deal.value)}"
-            )
-            first_other = first_other or InputError(reason, line=entry.deal.line)
+        deal = entry.deal
+        if deal and _is_another_deal(deal, board):
+            reason = f"no solution is for this board; the first is for deal {quote(deal.value)}"
+            first_other = first_other or InputError(reason, line=deal.line)
             continue
         pair = _read(entry, board.rules, board, notation)
-        if isinstance(pair[1].unreadable, OtherBoardError) and not entry.deal:
+        if isinstance(pair[1].unreadable, OtherBoardError) and not deal:
             first_other = first_other or pair[1].unreadable
             continue
         is_found = True
@@ -113,9 +111,9 @@ def _for_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair
         raise first_other
 
 
-def _names_another_deal(entry: Entry, board: Board) -> bool:
+def _is_another_deal(deal: Claim, board: Board) -> bool:
     try:
-        return entry.deal is not None and not is_deal_of(entry.deal, board)
+        return not is_deal_of(deal, board)
     except InputError:
         # It may be a damaged entry for this board.
         return False

@@ -66,7 +66,7 @@ def split_entries(source: TextSource, notation: str, *, by_line: bool = False) -
     while len(top) < 2 and (passage := next(passages, None)):
         top.append(passage)
     sample = Passage("".join(passage.text for passage in top))
-    lines = list(islice(sample.lines(), _SAMPLE_LINES))
+    lines = _top_lines(sample)
     if not sample.text.strip() and len(top) < 2:
         raise EmptyTextError("the solution is empty")
     if not lines:
@@ -78,6 +78,17 @@ def split_entries(source: TextSource, notation: str, *, by_line: bool = False) -
         raise InputError(reason, line=lines[0].number)
     yield first
     yield from entries
+
+
+def _top_lines(sample: Passage) -> list[TextLine]:
+    """Returns the first lines. Of opening comments only the last is kept, as it may be a header."""
+    lines = sample.lines()
+    last_comment: list[TextLine] = []
+    for line in lines:
+        if not remarks.is_comment(line.text):
+            return [*last_comment, line, *islice(lines, _SAMPLE_LINES)]
+        last_comment = [line]
+    return last_comment
 
 
 def _entries(
@@ -94,7 +105,10 @@ def _entries(
     # A line such as "17: I could not solve this game." makes a file look like fc-solve's.
     is_short = notation_of(sample, notation) in ("short", "fc-solve")
     all_lines = (line for passage in passages for line in passage.lines())
-    if is_short and tables.has_deal_on_each_line(lines):
+    # Below a deal's header, numbers before the lines count the steps.
+    divider = _DIVIDER.match(lines[0].text)
+    has_header = divider is not None and divider.lastgroup in ("number", "title")
+    if is_short and not has_header and tables.has_deal_on_each_line(lines):
         return _under_titles(tables.numbered_entries(_below_titles(all_lines)), lines)
     if by_line and is_short and not _DIVIDER.search(sample.text):
         entries = (tables.one_line_entry(line, []) for line in _below_titles(all_lines))
@@ -135,12 +149,7 @@ def _below_titles(lines: Iterable[TextLine]) -> Iterator[TextLine]:
             titles += 1
             continue
         titles = remarks.MAX_TITLE_LINES
-        is_statistic = line.text[0].isalpha() and remarks.is_statistic(line.text)
-        if (
-            not is_statistic
-            or remarks.reports_no_solution(line.text)
-            or tables.numbered_entry(line)
-        ):
+        if not (remarks.is_statistic(line.text) and _is_file_title(line.text)):
             yield line
 
 
