@@ -10,7 +10,7 @@ from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Slice, Turn
 from fewmoves.planner.engines.beams import Beams
-from fewmoves.planner.engines.decision import Decision, Order
+from fewmoves.planner.engines.decision import Decision, NeighbourhoodSearch, Order
 from fewmoves.planner.engines.search import Search, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
@@ -28,11 +28,15 @@ _SWEEP_SLICE_STATES = 2000
 _HEAD_START_STATES = 3000
 # While a deal is undecided, the engine that has done the least work goes next. These are the work
 # of one state: its time, over the engine's share of the time. The beams get about a tenth.
-_WORK_OF_STATE = {"best_first": 1.5, "layers": 1, "beam": 60}
+_WORK_OF_STATE = {"best_first": 2.5, "layers": 1, "beam": 60}
+# With no cells few deals are won, and the layers find those wins too, so they get most of the time.
+_WORK_OF_STATE_WITHOUT_CELLS = {"best_first": 15, "layers": 1, "beam": 200}
 _MIN_SLICE_WORK = 5000
 _MAX_SLICE_WORK = 200_000
 # `bound` spends at most this work, about a second's, on the question whether there is any plan.
 _WORK_BEFORE_BOUND = 1_500_000
+# The search near a plan gets this many states for each move between the bounds.
+_NEIGHBOURHOOD_STATES_PER_MOVE = 15_000
 
 Phase = Callable[[], Iterator[Turn]]
 
@@ -97,9 +101,12 @@ class Schedule:
         if not self._uses_beams:
             return [prove]
         if goal == "good_plan":
-            return [self._shorten_given_plan, self._find_first_plan, self._widen_once, self._sweep]
+            first = [self._shorten_given_plan, self._find_first_plan, self._search_near_plan]
+            return [*first, self._widen_once, self._sweep]
+        if self._prover == "search" and goal == "verdict":
+            return [self._find_first_plan]
         if self._prover == "search":
-            return [self._decide, prove] if goal != "verdict" else [self._find_first_plan]
+            return [self._decide, self._search_near_plan, prove]
         if self._strategy.proof_path and self._kernel.HAS_BOUNDED_PLAY:
             # The search would report a loss before the solver could certify it.
             return [self._widen_before_solver, prove]
@@ -123,10 +130,11 @@ class Schedule:
 
     def _decide(self) -> Iterator[Turn]:
         """Shares the time among the decision searches and the beams, until there is a plan."""
-        if self._problem.constraints or not self._kernel.HAS_DECISION_SEARCH:
+        if not self._can_decide():
             return
         goal, beams = self._strategy.goal, self._beams
-        while goal != "verdict" and not beams.finished_width and self._bounds.plan is None:
+        has_cells = self._problem.board.rules.cells > 0
+        while has_cells and not beams.finished_width and self._bounds.plan is None:
             if beams.states >= _HEAD_START_STATES:
                 break
             yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))
@@ -136,17 +144,25 @@ class Schedule:
             self._start_decision("best_first", 1 / 4),
             self._start_decision("layers", 5 / 8),
         ]
+        work_of_state = _WORK_OF_STATE if has_cells else _WORK_OF_STATE_WITHOUT_CELLS
+
+        def work_of(engine: Decision | Beams) -> float:
+            return engine.states * work_of_state[engine.name]
+
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
             engines: list[Decision | Beams] = [*searches, beams]
-            engine = min((engine for engine in engines if not engine.is_spent), key=_work_of)
-            work = _work_of(engine)
+            engine = min((engine for engine in engines if not engine.is_spent), key=work_of)
+            work = work_of(engine)
             if goal == "lower_bound" and self._is_time_for_bounds(work):
                 break
             # Slices grow with the work done, so that easy deals are not kept waiting.
             work = min(max(work / 4, _MIN_SLICE_WORK), _MAX_SLICE_WORK)
-            yield Turn(engine, Slice(math.inf, int(work / _WORK_OF_STATE[engine.name])))
+            yield Turn(engine, Slice(math.inf, int(work / work_of_state[engine.name])))
         for search in searches:
             search.close()
+
+    def _can_decide(self) -> bool:
+        return self._kernel.HAS_DECISION_SEARCH and not self._problem.constraints
 
     def _start_decision(self, order: Order, memory_share: float) -> Decision:
         share, needs_proof = self._budget.fraction(memory_share), self.audit is not None
@@ -170,6 +186,21 @@ class Schedule:
         self._search.close()
         if is_endless:
             self._budget.lift_default_time_limit()
+
+    def _search_near_plan(self) -> Iterator[Turn]:
+        """Shortens a plan that is far above the lower bound, as plans of cramped deals are."""
+        plan = list(self._bounds.plan or ())
+        is_wanted = self._strategy.goal != "lower_bound" and not self._can_sweep()
+        if is_wanted and self._can_decide() and plan and all(move.cards == 1 for move in plan):
+            memory_bytes = self._budget.all_that_is_free().memory_bytes
+            search = self._budget.add_engine(
+                NeighbourhoodSearch(self._problem.board, plan, memory_bytes)
+            )
+            while not (search.is_spent or self._can_sweep()):
+                if search.states >= _NEIGHBOURHOOD_STATES_PER_MOVE * self._bounds.gap:
+                    break
+                yield Turn(search, Slice(math.inf, _NEIGHBOURHOOD_STATES_PER_MOVE))
+            search.close()
 
     def _widen_once(self) -> Iterator[Turn]:
         """Runs the widest beam that pays in a fast run, unless sweeps can do better."""
@@ -253,10 +284,6 @@ def cannot_finish(problem: Problem, prover: str, limits: Limits) -> bool:
     """Whether the game is too large to settle, and no state limit will stop the prover."""
     is_limited_by_states = prover == "search" and limits.state_limit is not None
     return not kernel_for(problem).CAN_SETTLE_WHOLE_DEALS and not is_limited_by_states
-
-
-def _work_of(engine: Decision | Beams) -> float:
-    return engine.states * _WORK_OF_STATE[engine.name]
 
 
 def _states_worth_sweeping(gap: int) -> int:

@@ -5,7 +5,9 @@
 
 from typing import Literal
 
-from fewmoves.cards.placements import spell_moves
+from fewmoves.cards.board import Board
+from fewmoves.cards.moves import Move
+from fewmoves.cards.placements import placements_of, spell_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
@@ -27,16 +29,7 @@ class Decision:
         self._records: list[bytes] = []
         self._recorded_bytes = 0
         self._max_bytes = share.memory_bytes
-        rules, held = board.rules, [card for card in board.cells if card is not None]
-        decider = _kernel.decider(
-            board.columns,
-            held,
-            rules.cells,
-            rules.ranks,
-            rules.builds_in_suit,
-            rules.kings_only,
-            [],
-        )
+        decider = _decider(board)
         self._search: _kernel.DecisionSearch | None = (
             decider.layered_search(*share, needs_proof)
             if order == "layers"
@@ -76,3 +69,53 @@ class Decision:
 
     def close(self) -> None:
         self._search, self._records = None, []
+
+
+class NeighbourhoodSearch:
+    """Looks for shorter plans among the positions near a plan of single-card moves.
+
+    On cramped deals, where beams lose their way, this is what shortens a decision search's plan.
+    """
+
+    name = "neighbourhood"
+
+    def __init__(self, board: Board, plan: list[Move], memory_bytes: int) -> None:
+        self._board = board
+        self._search: _kernel.Search | None = _decider(board).shortening(
+            placements_of(board, plan), memory_bytes
+        )
+        self._length = len(plan)
+        self.states = 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self._search is None
+
+    @property
+    def memory_bytes(self) -> int:
+        return self._search.memory_bytes if self._search else 0
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"states": self.states}
+
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
+        search = self._search
+        assert search is not None
+        if search.advance(_kernel.NO_COST_LIMIT, *work) != _kernel.Outcome.RUNNING:
+            self.close()
+        self.states, plan = search.expansions, search.plan()
+        if len(plan) >= self._length:
+            return Progress()
+        self._length = len(plan)
+        return Progress(plan=spell_moves(self._board, plan))
+
+    def close(self) -> None:
+        self._search = None
+
+
+def _decider(board: Board) -> _kernel.Decider:
+    rules, held = board.rules, [card for card in board.cells if card is not None]
+    return _kernel.decider(
+        board.columns, held, rules.cells, rules.ranks, rules.builds_in_suit, rules.kings_only, []
+    )
