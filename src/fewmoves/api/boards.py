@@ -63,7 +63,7 @@ def parse_board(
     Args:
         text: A position in any known format, or a deal's number.
         format: The format's name, if it is not to be recognised: "columns", "rows", "fc-solve",
-            "pysol", "golf", "solvitaire" or "pddl".
+            "pysol", "golf", "line", "solvitaire" or "pddl".
         game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
 
     Returns:

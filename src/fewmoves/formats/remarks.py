@@ -47,6 +47,7 @@ class Claim(NamedTuple):
 
 # A spreadsheet's #N/A is a damaged value, and no comment.
 _COMMENT = re.compile(r"#(?!(?:N/A|[A-Z/0]++[!?])(?:[,;\t\"]|$))|(?<!:)//|^[ \t]*+```\w*+\s*+$")
+# What looks like a card, a move or a place, in any notation.
 _DATA = re.compile(
     rf"""
     [{SUIT_SYMBOLS}♧♢♡♤{GLYPHS}]
@@ -54,10 +55,12 @@ _DATA = re.compile(
         # A few letters and digits, as cards and moves are spelt; but not 2nd, or v2.
         (?!\d++(?:st|nd|rd|th)\b|v\d)
         (?: [a-z]{{1,2}}+\d{{1,2}}+ | \d{{1,2}}+[a-z]{{1,2}}+ )++ [a-z]?+ \d?+
+        # Those of two letters, except the English words "as", "ad" and "ah".
         | [tjqk][cdhs] | [b-d][fh] | a[cf] | (?-i:A[DHS])
         # Cards or moves with nothing between them.
         | (?-i:(?:(?:10|[2-9ATJQK])[CDHS]){{2,}}+)
         | (?:[1-9][0-9a-hr]){{4,}}+(?<=[a-hr])[0-9a-hr]*+
+        # Suits, places and moves in words, and runs of small numbers.
         | (?:of\s++)?(?:club|diamond|heart|spade)s?\d*+
         | (?:col|column|stack|pile|cascade|tableau|cell|foundation)\s*+\#?(?:\d\d?|(?-i:[a-l]))
         | (?:to|onto)\s++(?:the\s++|an?\s++)?(?:(?:free\s*+)?cell|foundations?|home|empty)
@@ -86,6 +89,7 @@ _OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? (?:cell|suit|rank|column)s?)+)\
 _CELLS = re.compile(r"\b(?:numfcs|(?:free ?)?cells)\s*+[:=]\s*+(\d\d?)\b", re.I)
 _CELLS_USED = re.compile(r"\b(\d\d?)[ -](?:free ?)?cells?\b", re.I)
 _LENGTH_NAME = r"(?:moves|steps|actions|length|move[ _]count)"
+# As in "Length: 77" and "77 moves", but not "at least 77 moves".
 _LENGTH = re.compile(
     rf"\b{_LENGTH_NAME}\s*+[:=,;]?\s*+(\d{{1,9}}+)(?![-/.,:]?\w)"
     r"|(?<![\w.,])(?<!least )(?<!after )(?<!most )"
@@ -96,6 +100,7 @@ _ONLY_CLAIMS = re.compile(
     rf"(?:\W|{_LENGTH.pattern}|{_CELLS.pattern}|\b(?:number|of|total|solution|plan|in)\b)*+", re.I
 )
 
+# The words with which a solver opens the line that gives its result.
 _OUTCOME = re.compile(
     r"""\W*+ (?:(?:result|status)\W++)? (?:(?:this|the)\s(?:game|deal|board)\s)? (?:is\s)? (?:
         (?P<unsolvable> unsolve?able | unwinnable | impossible | not\s(?:solve?able|winnable)
@@ -169,6 +174,7 @@ def outcome_in(text: str) -> str | None:
 
 
 def reports_no_solution(text: str) -> bool:
+    """Whether the line says that the solver gave up, or that the deal is unsolvable."""
     return outcome_in(text) in (GAVE_UP, UNSOLVABLE)
 
 

@@ -119,8 +119,9 @@ def judge(
         error = written.unreadable
         return _verdict(problem, written, outcome="unreadable", reason=str(error), error=error)
     if written.gave_up:
-        claim = "calls the deal unsolvable" if written.claims_unsolvable else "reports no solution"
-        reason = f"the solver {claim}, which does not prove that there is none"
+        reason = "the solver reports no solution, which does not prove that there is none"
+        if written.claims_unsolvable:
+            reason = "the solver calls the deal unsolvable, which is no proof"
         return _verdict(problem, written, outcome="no_solution", reason=reason)
     tried = conventions.to_try(problem.board, written)
     if verdict := _judge_literally(problem, written, tried, poll):

@@ -94,6 +94,7 @@ def read_steps(body: Body, board: Board) -> Written:
 
 
 def read_patsolve(body: Body, board: Board) -> Written:
+    """Reads lines such as `6D to temp`."""
     targets = {None: HOME, "temp": ANY_CELL, "empty pile": ANY_COLUMN}
     steps = []
     for match, _ in _matches(body, PATSOLVE, "AC out, 6D to temp or 9H to TS"):
@@ -105,6 +106,7 @@ def read_patsolve(body: Body, board: Board) -> Written:
 
 
 def read_hart(body: Body, board: Board) -> Written:
+    """Reads lines such as `6|18|9C-8D|TD|AH-2H`."""
     steps = []
     for match, line in _matches(body, HART, "6|18|9C-8D|TD|AH-2H"):
         with errors_at(line=line):

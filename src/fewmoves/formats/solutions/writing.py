@@ -11,6 +11,7 @@ from fewmoves.formats.solutions.short import STANDARD_CELLS
 
 
 def write_solution(rules: Rules, plan: Sequence[Played], name: str) -> str:
+    """Returns the plan in one of OUTPUT_FORMATS."""
     require_notation(rules, name)
     if name == "pddl":
         return write_plan(plan)
@@ -32,7 +33,7 @@ _STANDARD_LETTERS = {HOME: "h"} | dict(zip(CELL_NAMES, STANDARD_CELLS, strict=Tr
 
 
 def _standard_word(played: Played) -> str:
-    """Every foundation move is written, and so is each count that a reader could get wrong."""
+    """Returns a move in the standard notation, with any count that a reader could get wrong."""
     move, board = played.move, played.before
     word = "".join(_STANDARD_LETTERS.get(place, place) for place in (move.source, move.target))
     if move.source not in COLUMN_INDEX or move.target not in COLUMN_INDEX:
