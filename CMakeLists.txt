@@ -39,5 +39,6 @@ if(NOT IS_DIRECTORY ${CMAKE_SOURCE_DIR}/src/fewmoves/encode)
   install(DIRECTORY verify/closed_set verify/loss verify/lean DESTINATION fewmoves/verify
           PATTERN ".*" EXCLUDE)
   install(FILES verify/HOW-TO-CHECK.txt DESTINATION fewmoves/verify)
-  install(FILES experiments/results/microsoft-32768.tsv.xz DESTINATION fewmoves/grading)
+  install(FILES experiments/results/microsoft-32768.tsv.xz
+                experiments/results/microsoft-32768-cells.tsv.xz DESTINATION fewmoves/grading)
 endif()

@@ -86,6 +86,7 @@ def freecell(
     never_in_cell: int,
     home_before: Sequence[tuple[int, int]],
     max_cell_moves: int,
+    autoplay: str,
 ) -> Game: ...
 def training_samples(
     columns: Sequence[Sequence[int]],

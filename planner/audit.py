@@ -33,7 +33,7 @@ class Audit:
         self._certifies = certifies
         self._confirms = confirms
         self._has_checked_loss = False
-        self._auditor = budget.add_engine(Auditor(problem.board, keeps_proofs=certifies))
+        self._auditor = budget.add_engine(Auditor(problem, keeps_proofs=certifies))
 
     @property
     def is_confirmed(self) -> bool:

@@ -5,6 +5,7 @@ schedule.py says whose turn it is, budget.py what an engine may use, and run.py 
 
 from collections.abc import Callable, Collection, Iterator
 
+from fewmoves.cards.autoplay import fit_to_autoplay
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
@@ -31,7 +32,7 @@ def tighten(
             return reason
         progress = turn.engine.advance(bounds.horizon, budget.allow(turn.slice))
         if progress.plan is not None:
-            bounds.update_incumbent(verified(problem, progress.plan))
+            bounds.update_incumbent(verified(problem, fit_to_autoplay(problem, progress.plan)))
         if progress.lower_bound is not None:
             bounds.raise_lower(progress.lower_bound)
         report(turn.engine)

@@ -23,6 +23,8 @@ class Result:
         upper_bound: The length of `moves`. None if no solution was found.
         moves: The best solution found, such as ("1A", "6F"). The verifier has replayed it.
         metric: How moves are counted.
+        autoplay: The rule by which the game sends cards home by itself, or "none". Under the
+            "player" metric, `moves` leaves those moves out.
         proved_by: What gave the last lower bound, or showed that there is no solution.
         stop_reason: "proved", "fast" or "decided" if the run did what was asked; else
             "time_limit", "memory_limit", "state_limit", "interrupted", "worker_died" if a solver's
@@ -42,6 +44,7 @@ class Result:
     upper_bound: int | None
     moves: tuple[str, ...]
     metric: str
+    autoplay: str = "none"
     proved_by: str | None
     stop_reason: StopReason | None
     seconds: float

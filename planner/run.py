@@ -133,6 +133,7 @@ def result_of(
         upper_bound=bounds.upper,
         moves=tuple(map(str, bounds.plan or ())),
         metric=problem.metric,
+        autoplay=problem.autoplay,
         proved_by=bounds.lower.proved_by if bounds.lower else None,
         stop_reason=stop_reason,
         seconds=budget.seconds(),

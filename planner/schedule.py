@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 
+from fewmoves.cards.autoplay import write_out
 from fewmoves.cards.problem import Problem
 from fewmoves.limits import Limits
 from fewmoves.planner.audit import Audit
@@ -122,7 +123,7 @@ class Schedule:
     # The phases.
 
     def _shorten_given_plan(self) -> Iterator[Turn]:
-        if self._bounds.plan is not None:
+        if self._bounds.plan is not None and self._problem.autoplay == "none":
             share = self._budget.all_that_is_free()
             shortening = Shortening(self._problem, list(self._bounds.plan), share)
             while not shortening.is_spent:
@@ -189,9 +190,11 @@ class Schedule:
 
     def _search_near_plan(self) -> Iterator[Turn]:
         """Shortens a plan that is far above the lower bound, as plans of cramped deals are."""
-        plan = list(self._bounds.plan or ())
+        if not self._can_decide() or self._problem.autoplay == "greedy":
+            return
+        plan = write_out(self._problem, self._bounds.plan or ())
         is_wanted = self._strategy.goal != "lower_bound" and not self._can_sweep()
-        if is_wanted and self._can_decide() and plan and all(move.cards == 1 for move in plan):
+        if is_wanted and plan and all(move.cards == 1 for move in plan):
             memory_bytes = self._budget.all_that_is_free().memory_bytes
             search = self._budget.add_engine(
                 NeighbourhoodSearch(self._problem.board, plan, memory_bytes)

@@ -73,6 +73,8 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
         raise InputError(f"the auditor plays {lack}")
     if strategy.proof_path and strategy.goal == "good_plan":
         raise InputError("a fast run stops before its proof, so it cannot write a certificate")
+    if strategy.goal == "good_plan" and name in ("sat", "cpsat"):
+        raise InputError(f"a fast run stops before the {name} engine would start")
     if strategy.require or strategy.solver:
         return _engine_for_own_model(name, problem, strategy)
     obstacles = {

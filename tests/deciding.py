@@ -1,5 +1,6 @@
 """Ways to run the kernel's decision searches, and the checker of their losses."""
 
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.verify import _checkers
 from fewmoves.verify.closed_sets import claim_for
@@ -37,7 +38,7 @@ def loss_records(board, without=(), threads=1):
 
 def loss_is_proved(board, records):
     """Returns True, or raises ValueError."""
-    checker = _checkers.LossChecker(claim_for(board, None)[0])
+    checker = _checkers.LossChecker(claim_for(Problem(board), None)[0])
     while records:
         records = records[checker.read(records) :]
     while not checker.finish():

@@ -11,6 +11,8 @@ class Board:
         ranks: int,
         builds_in_suit: bool,
         kings_only: bool,
+        moves_runs: bool,
+        is_greedy: bool,
         /,
     ) -> None: ...
 

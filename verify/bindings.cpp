@@ -28,7 +28,8 @@ NB_MODULE(_checkers, module) {
 
   module.attr("RECORD_BYTES") = closed_set::kRecordBytes;
   nb::class_<Board>(module, "Board")
-      .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, bool, bool>());
+      .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, bool, bool, bool,
+                    bool>());
   nb::class_<Checker>(module, "ClosedSetChecker")
       .def(nb::init<const Board&, Limit>(), nb::arg(), nb::arg().none())
       .def_prop_ro("members", &Checker::members)

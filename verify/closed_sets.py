@@ -29,18 +29,40 @@ def why_no_loss_proof(problem: Problem) -> str | None:
 
 
 def why_no_closed_set(problem: Problem) -> str | None:
-    if problem.metric != "cards" and problem.board.rules.family == "freecell":
-        return f"the cards metric only, not {problem.metric}"
+    if problem.omits_automatic_moves and not problem.takes_every_due_card:
+        return f"the player metric with greedy autoplay only, not {problem.autoplay}"
     return why_no_loss_proof(problem)
 
 
-def claim_for(board: Board, lower_bound: int | None) -> tuple[_checkers.Board, int | None]:
+def is_plain_game(problem: Problem) -> bool:
+    """Whether a closed set for this problem is one for single cards with no autoplay.
+
+    Autoplay only takes plans away, so a bound without it holds with it. Only the greedy rule can
+    raise the optimum, so only that is played.
+    """
+    return problem.metric == "cards" and problem.autoplay != "greedy"
+
+
+def plays_greedily(problem: Problem) -> bool:
+    return problem.autoplay == "greedy" or problem.omits_automatic_moves
+
+
+def claim_for(problem: Problem, lower_bound: int | None) -> tuple[_checkers.Board, int | None]:
     """Returns the board, and the most detours of a plan that would break the bound."""
-    rules, in_cells = board.rules, [card for card in board.cells if card is not None]
+    assert not why_no_closed_set(problem)
+    board, rules = problem.board, problem.board.rules
     start = _checkers.Board(
-        board.columns, in_cells, rules.cells, rules.ranks, rules.builds_in_suit, rules.kings_only
+        board.columns,
+        [card for card in board.cells if card is not None],
+        rules.cells,
+        rules.ranks,
+        rules.builds_in_suit,
+        rules.kings_only,
+        problem.metric != "cards",
+        plays_greedily(problem),
     )
-    return start, None if lower_bound is None else lower_bound - 1 - len(board.cards_in_play())
+    foundation_moves = 0 if problem.omits_automatic_moves else len(board.cards_in_play())
+    return start, None if lower_bound is None else lower_bound - 1 - foundation_moves
 
 
 def check_loss(board: Board, records: Iterable[bytes]) -> Iterator[tuple[int, int]]:
@@ -48,7 +70,7 @@ def check_loss(board: Board, records: Iterable[bytes]) -> Iterator[tuple[int, in
 
     The loss is proved once the iterator has ended. It raises `ValueError` at a fault.
     """
-    checker, done = _checkers.LossChecker(claim_for(board, None)[0]), 0
+    checker, done = _checkers.LossChecker(claim_for(Problem(board), None)[0]), 0
     for piece in records:
         while piece:
             taken = checker.read(piece)

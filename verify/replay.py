@@ -1,4 +1,4 @@
-"""Replays a plan in which every move is written out. Every answer of ours passes through here."""
+"""Replays a plan. Every answer of ours passes through here."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from fewmoves.cards.card import Card, card_name
 from fewmoves.cards.constraints import CheckedConstraints
 from fewmoves.cards.moves import CELL_INDEX, HOME, Move, Played
 from fewmoves.cards.problem import Problem
+from fewmoves.verify.autoplay import automatic_moves, require_automatic_first, waiting_moves
 from fewmoves.verify.games import referee_for
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
@@ -60,8 +61,10 @@ def find_fault(problem: Problem, moves: Iterable[Move]) -> Fault | None:
     """None if the plan is legal, keeps the side constraints and wins."""
     referee = referee_for(problem.board, problem.metric)
     watch = ConstraintWatch(problem.constraints) if problem.constraints else None
-    for number, move in enumerate(moves, 1):
+    for number, move in _with_automatic_moves(problem, referee, moves):
         try:
+            if problem.autoplay != "none":
+                require_automatic_first(referee, problem.autoplay, move)
             card = referee.play(move)
             if watch:
                 watch.note(move, card)
@@ -70,9 +73,29 @@ def find_fault(problem: Problem, moves: Iterable[Move]) -> Fault | None:
     return unfinished(referee)
 
 
-def play_through(board: Board, moves: Iterable[Move]) -> Iterator[Played]:
-    """For moves that are known to be legal."""
-    referee = referee_for(board, "runs")
-    for move in moves:
+def _with_automatic_moves(
+    problem: Problem, referee: Referee, moves: Iterable[Move]
+) -> Iterator[tuple[int, Move]]:
+    """Numbers the moves, and adds those that the metric omits. The caller makes each in turn."""
+    omits = problem.omits_automatic_moves
+    if omits:
+        yield from ((1, automatic) for automatic in automatic_moves(referee, problem.autoplay))
+    for number, move in enumerate(moves, 1):
+        yield number, move
+        if omits:
+            for automatic in automatic_moves(referee, problem.autoplay):
+                yield number, automatic
+
+
+def play_out(problem: Problem, moves: Iterable[Move]) -> Iterator[Played]:
+    """Yields each of these legal moves as it is played, and each automatic move that they omit."""
+    referee, board = referee_for(problem.board, "runs"), problem.board
+    for _, move in _with_automatic_moves(problem, referee, moves):
+        is_automatic = problem.autoplay != "none" and bool(waiting_moves(referee, problem.autoplay))
         before, card, board = board, referee.play(move), referee.board()
-        yield Played(move, card, before, board)
+        yield Played(move, card, before, board, is_automatic)
+
+
+def play_through(board: Board, moves: Iterable[Move]) -> Iterator[Played]:
+    """The same for a board without autoplay."""
+    return play_out(Problem(board), moves)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from fewmoves.cards import play
+from fewmoves.cards import autoplay, play
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem, Status
@@ -13,8 +13,9 @@ from fewmoves.planner.analysis.positions import Position, PositionGraph
 from fewmoves.planner.analysis.survey import Survey
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.loop import verified
-from fewmoves.planner.result import Result, StopReason
-from fewmoves.planner.run import result_of
+from fewmoves.planner.result import OnProgress, Result, StopReason
+from fewmoves.planner.run import result_of, run_planner
+from fewmoves.planner.strategy import Strategy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,14 +45,16 @@ class Hint(Result):
 
     Attributes:
         options: An `Option` for every legal move, the best first. None unless they were asked for.
+        automatic: How many of `moves` the game makes by itself, before the player's first.
     """
 
     options: tuple[Option, ...] | None = None
+    automatic: int = 0
 
     @property
     def best(self) -> str | None:
-        """The first move of the best plan found. It is proved best if `status` is optimal."""
-        return self.moves[0] if self.moves else None
+        """The player's first move in the best plan found. It is proved best if that is optimal."""
+        return self.moves[self.automatic] if len(self.moves) > self.automatic else None
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves hint --json` prints."""
@@ -62,30 +65,47 @@ class Hint(Result):
         return record
 
 
+def best_move(problem: Problem, budget: Budget, on_progress: OnProgress | None) -> Hint:
+    """Solves the position, for the first move of its plan."""
+    result = run_planner(problem, Strategy(), budget, on_progress).result
+    return Hint(**vars(result), automatic=len(_listed_automatic_moves(problem)))
+
+
 def rate_moves(
     problem: Problem, budget: Budget, on_progress: Callable[[Hint], None] | None
 ) -> Hint:
     """Bounds the shortest win after each legal move."""
     graph = PositionGraph(problem)
-    start = graph.start
+    start, automatic = graph.start, _listed_automatic_moves(problem)
+    # The position in which the player has a choice.
+    choice = graph.add_game(automatic, budget)[-1]
     first_moves: dict[Hashable, Move] = {}
     # Each move, and the first that is just as good by symmetry.
     alike = {
-        move: first_moves.setdefault(_effect(problem.board, move), move)
-        for move in play.legal_moves(problem.board, problem.metric)
+        move: first_moves.setdefault(_effect(choice.problem.board, move), move)
+        for move in autoplay.legal_moves(choice.problem)
     }
-    children = {move: graph.add_child(start, move) for move in first_moves.values()}
+    children = {move: graph.add_child(choice, move) for move in first_moves.values()}
 
     def hint_so_far(stop_reason: StopReason | None) -> Hint:
         if start.bounds.plan is not None:
             verified(problem, start.bounds.plan)
         result = result_of(problem, start.bounds, budget, stop_reason)
-        options = [_option(start, move, first, children[first]) for move, first in alike.items()]
-        options.sort(key=lambda option: _rank(option, result.moves))
-        return Hint(**vars(result), options=tuple(options))
+        options = [
+            _option(choice, move, first, children[first], len(automatic) + 1)
+            for move, first in alike.items()
+        ]
+        options.sort(key=lambda option: _rank(option, result.moves[len(automatic) :]))
+        return Hint(**vars(result), options=tuple(options), automatic=len(automatic))
 
     survey = Survey(graph, budget, lambda: on_progress and on_progress(hint_so_far(None)))
     return hint_so_far(survey.settle(start_first=True))
+
+
+def _listed_automatic_moves(problem: Problem) -> list[Move]:
+    """Returns the automatic moves with which every plan starts."""
+    is_listed = problem.autoplay != "none" and not problem.omits_automatic_moves
+    return autoplay.automatic_moves(problem) if is_listed else []
 
 
 def _effect(before: Board, move: Move) -> Hashable:
@@ -99,13 +119,13 @@ def _effect(before: Board, move: Move) -> Hashable:
     return move.source, tuple(in_order), frozenset(board.cells)
 
 
-def _option(start: Position, move: Move, first: Move, child: Position) -> Option:
+def _option(start: Position, move: Move, first: Move, child: Position, made: int) -> Option:
     return Option(
         move=str(move),
         in_words=start.in_words(move),
         status=child.bounds.status,
-        lower_bound=None if child.lower.finite is None else child.lower.finite + 1,
-        upper_bound=None if child.upper is None else child.upper + 1,
+        lower_bound=None if child.lower.finite is None else child.lower.finite + made,
+        upper_bound=None if child.upper is None else child.upper + made,
         same_as=None if move == first else str(first),
     )
 

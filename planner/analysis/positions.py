@@ -11,9 +11,9 @@ back is two links, and passes both bounds both ways.
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from fewmoves.cards import play
+from fewmoves.cards import autoplay
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
@@ -120,6 +120,9 @@ class PositionGraph:
     """A start and positions that follow from it, each kept once."""
 
     def __init__(self, problem: Problem) -> None:
+        if problem.omits_automatic_moves:
+            # The first automatic moves cost nothing, so a game that they win is won here.
+            problem = replace(problem, board=autoplay.after(problem, []))
         self.start = Position(problem, 0)
         self._by_board: dict[Board, Position] = {problem.board: self.start}
 
@@ -128,8 +131,8 @@ class PositionGraph:
 
     def add_child(self, parent: Position, move: Move) -> Position:
         """Returns the position after a legal move."""
-        board = play.after(parent.problem.board, move)
-        child = Position(Problem(board, parent.problem.metric), len(self._by_board))
+        board = autoplay.after(parent.problem, [move])
+        child = Position(replace(parent.problem, board=board), len(self._by_board))
         child = self._by_board.setdefault(board, child)
         parent.link(move, child)
         return child
@@ -145,7 +148,9 @@ class PositionGraph:
 
     def add_undo_edges(self, position: Position) -> None:
         """Links the moves by which cards that just moved go back, or on to a known position."""
-        board, arrivals = position.problem.board, {m.target for m in position.parents.values()}
-        for move in play.legal_moves(board, position.problem.metric):
-            if move.source in arrivals and (other := self._by_board.get(play.after(board, move))):
-                position.link(move, other)
+        problem, arrivals = position.problem, {move.target for move in position.parents.values()}
+        for move in autoplay.legal_moves(problem):
+            if move.source in arrivals:
+                other = self._by_board.get(autoplay.after(problem, [move]))
+                if other:
+                    position.link(move, other)

@@ -1,10 +1,14 @@
 """Fits a position's plan to its children. That is far cheaper than a search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from fewmoves.cards import play
+from fewmoves.cards.autoplay import fit_to_autoplay, write_out
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import HOME, Move
 from fewmoves.cards.placements import placements_of, spell_moves
+from fewmoves.cards.problem import Problem
 from fewmoves.planner.analysis.positions import Position
 from fewmoves.verify.replay import find_fault
 
@@ -14,14 +18,23 @@ def adapt_plan_to_children(parent: Position) -> Iterator[Position]:
     for child, move in parent.children.items():
         if parent.bounds.plan is None or child.is_settled:
             continue
-        plan = list(parent.bounds.plan)
-        for guess in _guesses(parent.problem.board, plan, move, child.problem.board):
+        for guess in _guesses_under_autoplay(parent.problem, parent.bounds.plan, move):
             if child.upper is not None and len(guess) >= child.upper:
                 break
             if not find_fault(child.problem, guess):
                 child.update_incumbent(guess)
                 yield child
                 break
+
+
+def _guesses_under_autoplay(
+    problem: Problem, plan: Iterable[Move], move: Move
+) -> Iterator[list[Move]]:
+    """Makes the guesses in the game without autoplay, and fits the legal ones to the rule."""
+    child = replace(problem, board=play.after(problem.board, move))
+    for guess in _guesses(problem.board, write_out(problem, plan), move, child.board):
+        if problem.autoplay == "none" or not find_fault(child.without_autoplay(), guess):
+            yield fit_to_autoplay(child, guess)
 
 
 def _guesses(before: Board, plan: list[Move], move: Move, after: Board) -> Iterator[list[Move]]:

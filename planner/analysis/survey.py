@@ -10,6 +10,7 @@ and their plans serve all earlier positions.
 from collections.abc import Callable
 from contextlib import closing
 
+from fewmoves.cards.autoplay import fit_to_autoplay
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.planner.analysis.positions import Position, PositionGraph
 from fewmoves.planner.analysis.repair import adapt_plan_to_children
@@ -93,7 +94,9 @@ class Survey:
                 plan = beams.advance(position.bounds.horizon, budget.allow(Slice())).plan
                 self._report_if_due()
         if plan is not None:
-            self._take_plan(position, verified(position.problem, plan))
+            self._take_plan(
+                position, verified(position.problem, fit_to_autoplay(position.problem, plan))
+            )
 
     def _prove(self, position: Position, share: float) -> None:
         if position.is_settled or self._budget.reason_to_stop():

@@ -26,6 +26,7 @@ class Progress(NamedTuple):
     """What an engine found in one slice of work."""
 
     lower_bound: LowerBound | None = None
+    # With every move written out. The loop fits it to the autoplay rule.
     plan: list[Move] | None = None
     # Why the engine cannot go on, if the run cannot do without it.
     failure: StopReason | None = None

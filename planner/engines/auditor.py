@@ -2,8 +2,8 @@
 
 import time
 
-from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InternalError
+from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Slice
 from fewmoves.verify import _checkers, closed_sets
@@ -22,8 +22,8 @@ class Auditor:
     # The auditor's members do not count toward `state_limit`.
     states = 0
 
-    def __init__(self, board: Board, *, keeps_proofs: bool) -> None:
-        self._board = board
+    def __init__(self, problem: Problem, *, keeps_proofs: bool) -> None:
+        self._problem = problem
         self._keeps_proofs = keeps_proofs
         self._search: _checkers.Auditor | None = None
         self._records: list[bytes] = []
@@ -52,7 +52,8 @@ class Auditor:
     def start(self, lower_bound: int, memory_bytes: int) -> None:
         """Drops any work in hand, and starts to prove this bound."""
         self.close()
-        claim = closed_sets.claim_for(self._board, None if lower_bound == NO_PLAN else lower_bound)
+        bound = None if lower_bound == NO_PLAN else lower_bound
+        claim = closed_sets.claim_for(self._problem, bound)
         self._search = _checkers.Auditor(*claim, self._keeps_proofs)
         self._target, self._max_bytes, self.too_large = lower_bound, memory_bytes, None
 

@@ -1,10 +1,12 @@
 """The compiled searches that decide whether a position can be won, at any length.
 
-`kernel/decision/` has the method. They serve the FreeCell family, and ignore side constraints.
+`kernel/decision/` has the method. They serve the FreeCell family, and ignore side constraints
+and autoplay.
 """
 
 from typing import Literal
 
+from fewmoves.cards.autoplay import fit_to_autoplay
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
 from fewmoves.cards.placements import placements_of, spell_moves
@@ -13,6 +15,7 @@ from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
 from fewmoves.verify.closed_sets import LossProof
+from fewmoves.verify.replay import find_fault
 
 # Best-first is the quicker to find a win, and the layers to prove a loss.
 Order = Literal["best_first", "layers"]
@@ -24,12 +27,12 @@ class Decision:
     def __init__(self, problem: Problem, order: Order, share: Share, *, needs_proof: bool) -> None:
         """With `needs_proof`, a loss is reported only with its proof, which the layers write."""
         self.name: str = order
-        self._board = board = problem.board
+        self._problem = problem
         self._needs_proof = needs_proof
         self._records: list[bytes] = []
         self._recorded_bytes = 0
         self._max_bytes = share.memory_bytes
-        decider = _decider(board)
+        decider = _decider(problem.board)
         self._search: _kernel.DecisionSearch | None = (
             decider.layered_search(*share, needs_proof)
             if order == "layers"
@@ -59,7 +62,7 @@ class Decision:
             self._recorded_bytes += len(records)
         progress = Progress()
         if outcome == _kernel.Outcome.FOUND:
-            progress = Progress(plan=spell_moves(self._board, search.plan()))
+            progress = _if_playable(self._problem, spell_moves(self._problem.board, search.plan()))
         elif outcome == _kernel.Outcome.EXHAUSTED and (self._records or not self._needs_proof):
             proof = LossProof(self._records) if self._records else None
             progress = Progress(LowerBound(NO_PLAN, "search", proof))
@@ -112,6 +115,13 @@ class NeighbourhoodSearch:
 
     def close(self) -> None:
         self._search = None
+
+
+def _if_playable(problem: Problem, plan: list[Move]) -> Progress:
+    """Reports the plan, unless greedy autoplay takes a card that it needs."""
+    if problem.autoplay == "greedy" and find_fault(problem, fit_to_autoplay(problem, plan)):
+        return Progress()
+    return Progress(plan=plan)
 
 
 def _decider(board: Board) -> _kernel.Decider:

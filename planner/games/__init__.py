@@ -49,13 +49,17 @@ def kernel_for(problem: Problem) -> KernelGame:
 
 def why_not_searchable(problem: Problem) -> str | None:
     # A run stands for single moves through the cells, and it is not settled whether those count.
-    if problem.constraints and problem.metric == "runs":
+    if problem.constraints and problem.metric != "cards":
         return "side constraints need the cards metric"
+    if problem.constraints and problem.autoplay != "none":
+        return "side constraints need a game without autoplay"
     return None
 
 
 def fixed_moves(problem: Problem) -> int:
     """Counts the moves that every plan makes. The kernel leaves them out of a plan's cost."""
+    if problem.omits_automatic_moves:
+        return 0
     return dealer_for(problem.board.rules).fixed_moves(problem.board)
 
 

@@ -27,10 +27,22 @@ def game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
         ranks=rules.ranks,
         same_suit=rules.builds_in_suit,
         kings_only=rules.kings_only,
-        runs=problem.metric == "runs",
+        runs=problem.metric != "cards",
         without=sorted(without),
         never_in_cell=sum(1 << card for card in constraints.never_in_cell),
         home_before=constraints.home_before,
         # No deal is known to need so many. Bounds hold without the cap, and plans are verified.
         max_cell_moves=-1 if cap is None or cap > _kernel.MAX_CELL_MOVES else cap,
+        autoplay=_rule_to_play(problem),
     )
+
+
+def _rule_to_play(problem: Problem) -> str:
+    """Returns the autoplay rule that the kernel must know of.
+
+    Horne's and Raymond's rules take only safe cards. Unless those moves are free, the optimum is
+    that of the plain game, and its plan is fitted to the rule afterwards.
+    """
+    if not problem.omits_automatic_moves and problem.autoplay != "greedy":
+        return "none"
+    return "greedy" if problem.takes_every_due_card else problem.autoplay

@@ -56,12 +56,20 @@ void bind_freecell(nb::module_& module) {
       {"lattice", &freecell::Reductions::lattice},
       {"vector_instructions", &freecell::Reductions::vector_instructions},
   };
+  using freecell::Autoplay;
+  static const std::map<std::string, Autoplay> autoplay_rules = {
+      {"none", Autoplay::kNone},
+      {"horne", Autoplay::kHorne},
+      {"raymond", Autoplay::kRaymond},
+      {"greedy", Autoplay::kGreedy},
+  };
   module.attr("FREECELL_REDUCTIONS") = names_of(switches);
   module.def(
       "freecell",
       [](Piles columns, std::vector<int> cell_cards, int cells, int ranks, bool same_suit,
          bool kings_only, bool runs, const Names& without, freecell::Cards never_in_cell,
-         std::vector<std::pair<int, int>> home_before, int max_cell_moves) {
+         std::vector<std::pair<int, int>> home_before, int max_cell_moves,
+         const std::string& autoplay) {
         return freecell::make_game({columns,
                                     cell_cards,
                                     cells,
@@ -69,11 +77,12 @@ void bind_freecell(nb::module_& module) {
                                     same_suit,
                                     kings_only,
                                     all_but(switches, without),
-                                    {never_in_cell, home_before, max_cell_moves}},
+                                    {never_in_cell, home_before, max_cell_moves},
+                                    autoplay_rules.at(autoplay)},
                                    runs);
       },
       "columns"_a, "cell_cards"_a, "cells"_a, "ranks"_a, "same_suit"_a, "kings_only"_a, "runs"_a,
-      "without"_a, "never_in_cell"_a, "home_before"_a, "max_cell_moves"_a);
+      "without"_a, "never_in_cell"_a, "home_before"_a, "max_cell_moves"_a, "autoplay"_a);
   module.attr("MAX_CELL_MOVES") = freecell::kMaxCellMoves;
   module.attr("NETWORK_SHAPE") = freecell::network_shape();
   module.def("training_samples", [](Piles columns, int cells, bool same_suit, bool runs,

@@ -1,9 +1,11 @@
 """The values that options take. They stand apart from their code, which `--help` need not load."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.problem import choose_autoplay as choose_autoplay
 from fewmoves.cards.rules import GAMES as GAMES
+from fewmoves.cards.rules import Autoplay as Autoplay
 from fewmoves.cards.rules import Metric as Metric
 from fewmoves.cards.rules import Rules, check_choice
 
@@ -39,7 +41,7 @@ SOLUTION_FORMATS = (
     *("patsolve", "hart", "dbm", "pddl"),
 )
 OUTPUT_FORMATS = ("steps", "golf", "standard", "fc-solve", "pddl")
-AUTOPLAY_RULES = ("none", "horne", "raymond", "greedy")
+AUTOPLAY_RULES: tuple[Autoplay, ...] = get_args(Autoplay)
 # How many cards go to an empty column when the count is implied.
 EMPTY_COLUMN_READINGS = ("one", "longest", "search")
 

@@ -14,6 +14,7 @@ from known import OPTIMA
 from oracle import middling_board, optimum, small_freecell
 
 import fewmoves
+from fewmoves.cards.problem import Problem
 from fewmoves.verify import _checkers
 from fewmoves.verify.closed_sets import claim_for
 
@@ -23,7 +24,7 @@ FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
 
 def audit(board, lower_bound):
     """Whether the bound holds, and the records of the members that were made."""
-    auditor = _checkers.Auditor(*claim_for(board, lower_bound), True)
+    auditor = _checkers.Auditor(*claim_for(Problem(board), lower_bound), True)
     while not auditor.is_closed and not auditor.has_found_a_win:
         auditor.advance(7)
     return not auditor.has_found_a_win, auditor.take_records()
@@ -278,7 +279,7 @@ def test_a_check_reports_its_progress():
 @pytest.mark.parametrize(
     ("board", "options", "message"),
     [
-        (2, {"metric": "runs"}, "the cards metric only"),
+        (2, {"metric": "player"}, "greedy autoplay only"),
         (
             2,
             {"constraints": fewmoves.Constraints(["KS"])},
@@ -310,3 +311,8 @@ def test_the_checker_builds_alone(tmp_path):
     claim.write_text(text)
     members.write_bytes(members.read_bytes()[:-1])
     assert "is cut off" in verdict()[1]
+    for name, line in [("runs-5", "moves_runs\n"), ("player-5", "greedy_autoplay\n")]:
+        fewmoves.unpack_certificate(STORED.with_stem(name), tmp_path)
+        assert verdict()[0] == 0
+        claim.write_text(claim.read_text().replace(line, ""))
+        assert verdict()[0] == 1

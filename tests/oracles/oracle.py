@@ -23,8 +23,43 @@ def _breadth_first(start, successors, is_won):
     return None
 
 
-def _freecell_optimum(board, metric, constraints):
+def automatic_cards(rules, autoplay, columns, cells):
+    """The uncovered cards that the autoplay rule sends home now."""
+    in_play = {card for column in columns for card in column} | set(cells)
+
+    def children(card):
+        suits = [card % 4] if rules.builds_in_suit else [1, 2] if card % 4 in (0, 3) else [0, 3]
+        return {card // 4 * 4 - 4 + suit for suit in suits} & in_play
+
+    def leaves(card):
+        by_horne = card < 8 or not children(card)
+        suits = [card % 4] if rules.builds_in_suit else range(4)
+        near = [4 * (card // 4 - 1 - (suit in (card % 4, 3 - card % 4))) + suit for suit in suits]
+        by_raymond = by_horne or all(other - 4 not in in_play for other in near)
+        return {"none": False, "horne": by_horne, "raymond": by_raymond, "greedy": True}[autoplay]
+
+    uncovered = [*(column[-1] for column in columns if column), *cells]
+    return {card for card in uncovered if card - 4 not in in_play and leaves(card)}
+
+
+def without_cards(columns, cards):
+    return tuple(sorted(tuple(card for card in pile if card not in cards) for pile in columns))
+
+
+def _freecell_optimum(board, metric, constraints, autoplay):
     rules = board.rules
+
+    def settled(state):
+        columns, cells, fills = state
+        while metric == "player" and (gone := automatic_cards(rules, autoplay, columns, cells)):
+            columns, cells = without_cards(columns, gone), cells - gone
+        return columns, cells, fills
+
+    def under_autoplay(state):
+        columns, cells, fills = state
+        waiting = automatic_cards(rules, autoplay, columns, cells)
+        forced = [(without_cards(columns, {card}), cells - {card}, fills) for card in waiting]
+        return forced or map(settled, successors(state))
 
     def fits(card, below):
         alike = card % 4 == below % 4
@@ -63,7 +98,8 @@ def _freecell_optimum(board, metric, constraints):
 
     held = frozenset(card for card in board.cells if card is not None)
     start = (tuple(sorted(board.columns)), held, constraints.max_cell_moves)
-    return _breadth_first(start, successors, lambda state: not any(state[0]) and not state[1])
+    moves = successors if autoplay == "none" else under_autoplay
+    return _breadth_first(settled(start), moves, lambda state: not any(state[0]) and not state[1])
 
 
 def _hole_optimum(board):
@@ -102,10 +138,10 @@ def legal_moves(board):
 
 
 @cache
-def optimum(board, metric="cards", constraints=NO_CONSTRAINTS):
+def optimum(board, metric="cards", constraints=NO_CONSTRAINTS, autoplay="none"):
     """None if the board cannot be won."""
     if board.rules.family == "freecell":
-        return _freecell_optimum(board, metric, constraints)
+        return _freecell_optimum(board, metric, constraints, autoplay)
 
     if board.rules.family == "hole":
         return _hole_optimum(board)

@@ -83,4 +83,4 @@ def test_a_generous_cap_changes_nothing(cap):
 def test_the_kernel_refuses_what_it_cannot_honour(runs, home_before, cap):
     columns = fewmoves.deal(1).columns
     with pytest.raises(ValueError, match="not side constraints"):
-        _kernel.freecell(columns, [], 4, 13, False, False, runs, [], 0, home_before, cap)
+        _kernel.freecell(columns, [], 4, 13, False, False, runs, [], 0, home_before, cap, "none")

@@ -13,7 +13,14 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 import pytest
-from oracle import random_constraints, small_freecell, small_hole, small_spider
+from oracle import (
+    automatic_cards,
+    random_constraints,
+    small_freecell,
+    small_hole,
+    small_spider,
+    without_cards,
+)
 
 import fewmoves
 from fewmoves.cards.constraints import NO_CONSTRAINTS
@@ -141,6 +148,30 @@ class FreeCell(Game):
                     spare_columns = 0 if rules.kings_only else columns.count(()) - (not column)
                     if len(run) <= (free_cells + 1) << spare_columns:
                         yield (*sorted(replaced(rest, index, column + run)), held), 1
+
+
+class AutoplayFreeCell(FreeCell):
+    """Every position is one that autoplay has finished with, and every move costs one."""
+
+    def __init__(self, board, metric, autoplay):
+        super().__init__(board, metric)
+        self.problem = Problem(board, metric, autoplay=autoplay)
+        self.runs = metric != "cards"
+        self.start = self.settled(self.start)
+        # Safe moves are the rule's own, and the `player` metric's bound has no dead ends.
+        unused = ["safe_moves", "tight_safe_moves"] + (
+            [] if autoplay == "greedy" else ["dead_ends"]
+        )
+        self.reductions = [name for name in FREECELL_REDUCTIONS if name not in unused]
+
+    def settled(self, position):
+        rule = self.problem.autoplay
+        while gone := automatic_cards(self.rules, rule, position[:-1], position[-1]):
+            position = (*without_cards(position[:-1], gone), *without_cards(position[-1:], gone))
+        return position
+
+    def moves(self, position):
+        return ((self.settled(child), 1) for child, _ in super().moves(position))
 
 
 class CappedFreeCell(FreeCell):
@@ -276,7 +307,8 @@ class Decisions:
 
 def check_steps(game, decisions):
     """Wherever the slack allows a win, a step of a shortest plan is left and the bounds hold."""
-    assert game.start in game.to_win
+    # The greedy rule loses a few of the boards.
+    assert game.start in game.to_win or game.problem.autoplay == "greedy"
     for position, distance in game.to_win.items():
         bound = decisions.bound(position)
         assert bound <= distance, position
@@ -337,7 +369,9 @@ def check_notes_within(game, decisions, cost_limit):
 
 def check_notes(game, decisions):
     for slack in SLACKS:
-        check_notes_within(game, decisions, min(game.to_win[game.start] + slack, UNLIMITED))
+        check_notes_within(
+            game, decisions, min(game.to_win.get(game.start, UNLIMITED) + slack, UNLIMITED)
+        )
 
 
 def two_steps_from(game, without):
@@ -407,6 +441,18 @@ def under(metric, boards):
     return {f"{metric}, {name}": FreeCell(board, metric) for name, board in boards.items()}
 
 
+def with_autoplay(boards, *pairs):
+    return {
+        f"{metric}, {rule}, {name}": AutoplayFreeCell(board, metric, rule)
+        for metric, rule in pairs
+        for name, board in boards.items()
+    }
+
+
+GREEDY = [("cards", "greedy"), ("player", "greedy")]
+PLAYER = [("player", "horne"), ("player", "raymond")]
+
+
 def constrained(kind, seeds):
     games = {}
     for seed in seeds:
@@ -425,6 +471,8 @@ def holes(game, seeds):
 SMALL_GAMES = {
     "cards": under("cards", SMALL_BOARDS),
     "runs": under("runs", SMALL_BOARDS),
+    "greedy": with_autoplay(SMALL_BOARDS, *GREEDY),
+    "player": with_autoplay(SMALL_BOARDS, *PLAYER),
     "constraints": constrained("all", (3, 7, 14, 21)) | constrained("home_before", (0, 28)),
     "hole": holes("black-hole", (1, 2, 3, 4, 7, 8, 9))
     | holes("worm-hole", (1, 2, 14))
@@ -434,13 +482,15 @@ SMALL_GAMES = {
 LARGER_GAMES = {
     "cards": under("cards", LARGER_BOARDS),
     "runs": under("runs", LARGER_BOARDS),
+    "greedy": with_autoplay(LARGER_BOARDS, *GREEDY),
+    "player": with_autoplay(LARGER_BOARDS, *PLAYER),
     "constraints": constrained("never_in_cell", (0, 3, 5, 8, 15, 21, 28, 34))
     | constrained("home_before", (2, 3, 7, 8, 15, 21, 29, 32))
     | constrained("max_cell_moves", (3, 4, 7, 14, 21, 26, 32))
     | constrained("all", (0, 1, 18, 26, 34)),
     "hole": holes("black-hole", (0, 5, 6)) | holes("worm-hole", (8, 11, 15)),
 }
-WITH_NOTES = ("cards", "runs", "constraints")
+WITH_NOTES = ("cards", "runs", "greedy", "player", "constraints")
 SWITCHES = [
     (family, reduction)
     for family, games in SMALL_GAMES.items()

@@ -165,7 +165,7 @@ def test_a_small_memory_limit_runs_fewer_threads():
 
 def test_kernel_refuses_a_position_that_cannot_be():
     with pytest.raises(ValueError, match="not a position"):
-        _kernel.freecell([[0, 0]], [], 4, 13, False, False, False, [], 0, [], -1)
+        _kernel.freecell([[0, 0]], [], 4, 13, False, False, False, [], 0, [], -1, "none")
 
 
 def test_a_misspelt_reduction_is_an_error():

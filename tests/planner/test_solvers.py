@@ -109,7 +109,7 @@ def test_auto_picks_an_engine_that_honours_side_constraints():
         ),
         ({"constraints": fewmoves.Constraints(home_before=[("5H", "2H")])}, "can never go home"),
         ({"constraints": fewmoves.Constraints(["KX"])}, "not a card"),
-        ({"audit": True, "metric": "runs"}, "the auditor plays"),
+        ({"audit": True, "metric": "player"}, "the auditor plays"),
     ],
 )
 def test_what_an_engine_cannot_do_is_refused(options, message):

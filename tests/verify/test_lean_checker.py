@@ -10,6 +10,7 @@ from helpers import ROOT
 from oracle import after_random_moves, middling_board, optimum, small_freecell
 
 import fewmoves
+from fewmoves.cards.problem import Problem
 from fewmoves.certificates.board_text import write_board
 from fewmoves.verify import _checkers
 from fewmoves.verify.closed_sets import claim_for
@@ -136,7 +137,7 @@ def test_faulty_members_of_a_loss_are_refused(run_checker, bound, members, reaso
 @pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])
 def test_losses_of_format_2_pass(run_checker, tmp_path, game):
     for board, claim, _ in islice(certified_losses(game, tmp_path), 4):
-        auditor = _checkers.Auditor(*claim_for(board, None), True)
+        auditor = _checkers.Auditor(*claim_for(Problem(board), None), True)
         while not auditor.is_closed:
             auditor.advance(1000)
         members = auditor.take_records()

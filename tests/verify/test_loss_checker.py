@@ -13,6 +13,7 @@ from oracle import optimum, small_freecell
 
 import fewmoves
 from fewmoves.cards.card import card_names
+from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.verify import _checkers
 from fewmoves.verify.closed_sets import claim_for
@@ -129,7 +130,7 @@ def test_random_bytes_are_refused():
 
 def test_a_checker_that_has_refused_never_passes():
     records = loss_records(LOST)
-    checker = _checkers.LossChecker(claim_for(LOST, None)[0])
+    checker = _checkers.LossChecker(claim_for(Problem(LOST), None)[0])
     with pytest.raises(ValueError, match="names no card"):
         checker.read(b"\xfe")
     for call in (lambda: checker.read(records), checker.finish):
@@ -139,7 +140,7 @@ def test_a_checker_that_has_refused_never_passes():
 
 def test_records_may_be_cut_anywhere():
     board, members = small_losses("freecell", 1)[0]
-    checker = _checkers.LossChecker(claim_for(board, None)[0])
+    checker = _checkers.LossChecker(claim_for(Problem(board), None)[0])
     for byte in write_members(members):
         assert checker.read(bytes([byte])) == 1
     assert checker.finish()
@@ -150,7 +151,7 @@ def test_records_may_be_cut_anywhere():
 def test_a_large_layer_is_checked_in_slices_and_freed():
     board = fewmoves.deal(982, cells=2)
     records = loss_records(board)
-    checker = _checkers.LossChecker(claim_for(board, None)[0])
+    checker = _checkers.LossChecker(claim_for(Problem(board), None)[0])
     pauses = peak_bytes = 0
     while records:
         count = checker.read(records)

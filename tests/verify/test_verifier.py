@@ -5,12 +5,14 @@ import traceback
 from pathlib import Path
 
 import pytest
+from helpers import ENDGAME
 
 import fewmoves
 from fewmoves import verify
 from fewmoves.cards.constraints import check_constraints
-from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
+from fewmoves.verify.autoplay import require_automatic_first
 from fewmoves.verify.games import referee_for
 from fewmoves.verify.referee import IllegalMoveError
 from fewmoves.verify.replay import ConstraintWatch, find_fault
@@ -139,6 +141,13 @@ def test_legal_moves_that_leave_cards_do_not_win(game):
 def test_no_rule_lacks_a_case():
     errors = [refusal(*case[:3]) for case in CASES]
     errors += [refusal("freecell", "cards", moves, limits) for limits, moves, _ in CONSTRAINED]
+    with pytest.raises(IllegalMoveError) as out_of_turn:
+        require_automatic_first(
+            referee_for(fewmoves.parse_board(ENDGAME.replace("QS KS", "KS QS"))),
+            "greedy",
+            Move("1", "A"),
+        )
+    errors.append(out_of_turn.value)
     frames = [traceback.extract_tb(error.__traceback__)[-1] for error in errors]
     rules = {
         (path.resolve(), node.lineno)

@@ -6,6 +6,10 @@
 // stays. One that blocks itself, as 9H does on 4H, is doomed, and pays in every order. One
 // that is due never has to: it can go as soon as the cards on it have, which block all that it
 // does. The others in the columns are doubtful.
+//
+// If runs can move, the cards that pay are those at which a detour starts. One that lies on its
+// parent may be carried off, so it blocks only that parent and the higher cards of the parent's
+// suit. The cards on a due card then need not block all that it does, so it is doubtful too.
 #pragma once
 
 #include <algorithm>
@@ -28,24 +32,29 @@ class Bound {
 
   int of(const Position& position) {
     at_ = position;
-    on_parents_ = at_.at(kOnParent) | at_.at(kOnOtherParent);
+    on_parents_ = at_.on_parents();
     doomed_ = doomed_as_dealt_ & at_.at(kAsDealt);
     // From the highest rank down, so that each parent comes before its child.
     for (Cards rest = on_parents_; rest;) {
       const int card = std::bit_width(rest) - 1, parent = rules_.under(at_, card);
       const int place = at_.place_of(card), its_place = at_.place_of(parent);
-      blocks_[place][card] = blocks_[its_place][parent] | (kClubs << parent & kDeck);
-      runs_[place][card] = only(card) | only(parent) | runs_[its_place][parent];
+      blocks_[place][card] = kClubs << parent & kDeck;
+      runs_[place][card] = only(card);
+      if (!rules_.moves_runs()) {
+        blocks_[place][card] |= blocks_[its_place][parent];
+        runs_[place][card] |= only(parent) | runs_[its_place][parent];
+      }
       doomed_ |= blocks_[place][card] & only(card);
       rest ^= only(card);
     }
-    doubtful_ = (at_.at(kAsDealt) | on_parents_) & ~doomed_ & ~at_.due();
+    doubtful_ = (at_.at(kAsDealt) | on_parents_) & ~doomed_;
+    if (!rules_.moves_runs()) doubtful_ &= ~at_.due();
     has_blockers_ = false;
     payers_ = fewest_payers(doubtful_);
     return std::popcount(doomed_) + payers_;
   }
 
-  // The bound of the position last given to `of`, if this free card were in a cell. Wherever the
+  // The bound of the position last given to `of`, if this movable card were in a cell. Wherever the
   // card goes, the bound is that or one more: only the card itself may have to pay again.
   int without(int card) {
     const int payers = doubtful_ & only(card) ? fewest_payers(doubtful_ ^ only(card)) : payers_;

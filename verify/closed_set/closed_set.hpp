@@ -91,7 +91,7 @@ class ClosedSet {
     const int highest_bound = limit_ ? *limit_ - (count + 1) : 0;
     // A detour raises the bound by one at most, so unless it is tight no child is over the limit.
     const bool is_tight = limit_ && bound_.of(position) >= highest_bound;
-    for (int card : Each{position.free}) {
+    for (int card : Each{rules_.movable(position)}) {
       const Cards targets = rules_.detour_targets(position, card);
       const int slack = is_tight && targets ? highest_bound - bound_.without(card) : 1;
       if (slack < 0) continue;

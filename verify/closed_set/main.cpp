@@ -77,9 +77,19 @@ void check(std::istream& claim, std::istream& members, bool is_format_4) {
     cards += board.columns.emplace_back(read_cards(expect(claim, "column"))).size();
   }
   // The plan is for the checker in Lean.
-  if (std::string rest; claim >> rest && rest != "plan") {
-    throw std::invalid_argument("the claim has lines to spare");
+  bool counts_detours_only = false;
+  for (std::string word; claim >> word && word != "plan";) {
+    if (word == "moves_runs") {
+      board.moves_runs = true;
+    } else if (word == "greedy_autoplay") {
+      board.is_greedy = true;
+    } else if (word == "counts_detours_only") {
+      counts_detours_only = true;
+    } else {
+      throw std::invalid_argument("the claim has lines to spare");
+    }
   }
+  if (counts_detours_only) cards = 0;
 
   if (is_format_4) {
     if (lower_bound >= 0) throw std::invalid_argument("format 4 proves only losses");

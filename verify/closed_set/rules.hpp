@@ -45,6 +45,7 @@ struct Position {
   int place_of(int card) const {
     return (bits[0] >> card & 1) + 2 * (bits[1] >> card & 1) + 4 * (bits[2] >> card & 1);
   }
+  Cards on_parents() const { return at(kOnParent) | at(kOnOtherParent); }
   // Due cards are home, or next in their suit. Ready ones can go home now.
   Cards due() const { return at(kAtHome) << 4 | kAces; }
   Cards ready() const { return free & due(); }
@@ -63,6 +64,8 @@ struct Board {
   std::vector<int> cell_cards;
   int cells, ranks;
   bool builds_in_suit, kings_only;
+  bool moves_runs = false;  // A card may take the rest of its run along.
+  bool is_greedy = false;   // Every card goes home by itself, as soon as it can.
 };
 
 class Rules {
@@ -70,8 +73,8 @@ class Rules {
   Position start;
 
   explicit Rules(const Board& board) : board_(board) {
+    require(board.cells <= 52 && board.columns.size() <= 20);
     require(board.ranks >= 1 && board.ranks <= 13 && std::ssize(board.cell_cards) <= board.cells);
-    Cards children[52] = {};
     for (int card = 0; card < 4 * board.ranks; ++card) {
       under_[kOnFloor][card] = kFloor;
       under_[kInCell][card] = kCell;
@@ -80,12 +83,13 @@ class Rules {
         const int parent = under_[place][card] = (card + 4) ^ (board.builds_in_suit ? 0 : place);
         if (parent >= 4 * board.ranks) continue;
         parents_[card] |= only(parent);
-        children[parent] |= only(card);
-        followers_[parent] |= only(card) | children[card];
+        children_[parent] |= only(card);
+        followers_[parent] |= only(card) | children_[card];
       }
     }
     const auto deal = [&](int card, int target) {
       require(card >= 0 && card < 4 * board.ranks && start.place_of(card) == kAtHome);
+      start.free |= only(card);
       land(start, card, under_[kAsDealt][card] = target);
     };
     for (const auto& column : board.columns) {
@@ -93,23 +97,45 @@ class Rules {
     }
     for (int card : board.cell_cards) deal(card, kCell);
     require(!(start.at(kAtHome) & ~start.due() & (only(4 * board.ranks) - 1)));
+    if (board.is_greedy) play_safe_cards(start);
   }
+
+  bool moves_runs() const { return board_.moves_runs; }
 
   int under(const Position& at, int card) const { return under_[at.place_of(card)][card]; }
 
-  // Where a free card can go, other than home: the bits of cards, of kFloor and of kCell.
+  // The cards at which a move can start: the free ones, and those whose run ends in a free one.
+  Cards movable(const Position& position) const {
+    Cards cards = position.free;
+    if (!board_.moves_runs) return cards;
+    for (int card : Each{position.free}) {
+      while (position.on_parents() & only(card)) cards |= only(card = under(position, card));
+    }
+    return cards;
+  }
+
+  // Where a movable card can go, other than home: the bits of cards, of kFloor and of kCell.
   Cards detour_targets(const Position& position, int card) const {
     const Cards in_cells = position.at(kInCell);
-    const bool has_cell = std::popcount(in_cells) < board_.cells;
-    const bool has_floor = std::popcount(position.at(kOnFloor)) < std::ssize(board_.columns) &&
-                           (!board_.kings_only || card / 4 + 1 == board_.ranks);
+    const int cells = board_.cells - std::popcount(in_cells);
+    const int floors = std::ssize(board_.columns) - std::popcount(position.at(kOnFloor));
+    const int length = run_length(position, card);
+    // Each empty column that the run does not go to doubles the length that can move.
+    const auto fits = [&](int spare) {
+      return length <= (cells + 1) << (board_.kings_only ? 0 : spare);
+    };
+    const bool has_cell = cells > 0 && length == 1;
+    const bool has_floor =
+        floors > 0 && fits(floors - 1) && (!board_.kings_only || card / 4 + 1 == board_.ranks);
     const Cards spaces = Cards{has_cell} << kCell | Cards{has_floor} << kFloor;
+    const Cards parents = fits(floors) ? parents_[card] & position.free & ~in_cells : 0;
     // Changing one cell or floor for another changes nothing.
-    return (parents_[card] & position.free & ~in_cells) | (spaces & ~only(under(position, card)));
+    return parents | (spaces & ~only(under(position, card)));
   }
 
   bool is_legal(const Position& position, Move move) const {
-    if (move.card >= 52 || move.target > kHome || !(position.free & only(move.card))) return false;
+    if (move.card >= 52 || move.target > kHome) return false;
+    if (!(movable(position) & only(move.card))) return false;
     return move.target == kHome ? position.ready() & only(move.card)
                                 : detour_targets(position, move.card) & only(move.target);
   }
@@ -121,21 +147,39 @@ class Rules {
   // are home. Take any plan, and send 5H home first. Where the plan puts a black four on it, or 3D
   // on that four, send that card home instead, and drop the later moves of all these. No card is
   // left that could lie on 3D, and every other move stays legal. No move has been added.
+  // If a run ends in some of these cards, send those home first, and move the rest.
+  //
+  // Under the greedy rule every ready card goes, since the game leaves no choice.
   Position after(Position position, Move move) const {
     make(position, move.card, move.target);
-    for (Cards untried = position.ready(); untried;) {
-      const int card = lowest(untried);
-      untried &= untried - 1;
-      if (followers_[card] & ~position.due()) continue;
-      make(position, card, kHome);
-      untried = position.ready();
-    }
+    play_safe_cards(position);
     return position;
   }
 
  private:
   static void require(bool holds) {
     if (!holds) throw std::invalid_argument("the board is not a position of the FreeCell family");
+  }
+
+  // Counts a movable card and the cards on top of it.
+  int run_length(const Position& position, int card) const {
+    int length = 1;
+    for (; !(position.free & only(card)); ++length) {
+      const Cards children = children_[card] & position.on_parents();
+      const int first = lowest(children);
+      card = under(position, first) == card ? first : lowest(children ^ only(first));
+    }
+    return length;
+  }
+
+  void play_safe_cards(Position& position) const {
+    for (Cards untried = position.ready(); untried;) {
+      const int card = lowest(untried);
+      untried &= untried - 1;
+      if (!board_.is_greedy && (followers_[card] & ~position.due())) continue;
+      make(position, card, kHome);
+      untried = position.ready();
+    }
   }
 
   void make(Position& position, int card, int target) const {
@@ -151,12 +195,12 @@ class Rules {
     for (int i = 0; i < 3; ++i) {
       position.bits[i] = (position.bits[i] & ~only(card)) | Cards(place >> i & 1) << card;
     }
-    position.free = (position.free | only(card)) & ~only(target == kHome ? card : target);
+    position.free = position.free & ~only(target == kHome ? card : target);
   }
 
   Board board_;
   int under_[5][52] = {};  // By place and card.
-  Cards parents_[52] = {}, followers_[52] = {};
+  Cards parents_[52] = {}, children_[52] = {}, followers_[52] = {};
 };
 
 }  // namespace closed_set

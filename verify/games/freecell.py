@@ -10,7 +10,7 @@ class FreeCellReferee(Referee):
         source = self.source(move)
         card = source[-move.cards]
         if move.cards > 1:
-            if self.metric != "runs":
+            if self.metric == "cards":
                 raise IllegalMoveError(f"{card_name(card)} cannot take other cards along")
             self.check_run(move)
         if move.target == HOME:

@@ -10,6 +10,7 @@
 
 FEWMOVES_BEGIN_DISPATCHED
 #include "freecell/feedback_set.hpp"
+#include "freecell/player_model.hpp"
 #include "freecell/run_metric.hpp"
 #include "freecell/training_samples.hpp"
 FEWMOVES_END_DISPATCHED
@@ -52,6 +53,16 @@ static void check_constraints(const Deal& deal, bool moves_runs) {
 std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
   check(deal);
   check_constraints(deal, moves_runs);
+  const bool has_manual_cards =
+      deal.autoplay == Autoplay::kHorne || deal.autoplay == Autoplay::kRaymond;
+  if (deal.autoplay != Autoplay::kNone) {
+    if (deal.constraints.any() || (has_manual_cards && !moves_runs)) {
+      throw std::invalid_argument("the search cannot honour this autoplay rule here");
+    }
+    // They are now a rule of the game, and no reduction.
+    deal.reductions.safe_moves = true;
+  }
+  if (has_manual_cards) return std::make_unique<ModelGame<PlayerModel>>(std::move(deal));
   if (moves_runs) return std::make_unique<ModelGame<Model<RunMetric>>>(std::move(deal));
   return std::make_unique<ModelGame<Model<CardMetric>>>(std::move(deal));
 }

@@ -1,4 +1,5 @@
-// FreeCell and its relatives. A plan's cost is its detours.
+// FreeCell and its relatives. A plan's cost is its detours, and under an autoplay rule also the
+// foundation moves that the rule does not make.
 // The inspector's piles are the columns, buried card first, and then the cards in cells. Under a
 // cap, a last pile holds the number of cell moves so far.
 #pragma once

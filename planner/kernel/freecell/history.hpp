@@ -67,6 +67,12 @@
 //   - A step that carries cards needs room, as one that digs does, and so belongs before one that
 //     does neither. It is not swapped with a last step that freed a cell or used a floor. The last
 //     step must be one that carried nothing, so that it can as well come second.
+//
+// UNDER AUTOPLAY only the rule's cards can go home between two steps, so only they forbid a swap.
+// A shortcut must be legal too, and reach a position that is no worse. If 7H goes straight to 8S,
+// and not by way of 8C, then 8C is left uncovered and may go home. Under the greedy rule that can
+// hurt, so a card counts as passing a target by only on its way into a cell. Horne's and Raymond's
+// rules never hurt (player_model.hpp).
 #pragma once
 
 #include "freecell/successor.hpp"
@@ -85,7 +91,8 @@ class History {
     const int card = place_in(summary, kCard), source = place_in(summary, kSource);
     if (!reductions.lazy_moves || source < 0) return;
     // No step is swapped with the last if a card can go home now, or could before it.
-    due_ = at.due(at.position.home());
+    const Cards home = at.position.home();
+    due_ = at.due(home) & ~at.manual_cards(home);
     if (due_ & (at.exposed | at.position.in_cells() | only(at.under[card])) & kAll) return;
     touched_ = card_in(summary, kCard) | card_in(summary, kSource);
     touched_ |= source == kFloor || at.under[card] == kFloor ? only(kFloor) : 0;
@@ -115,6 +122,7 @@ class History {
     passed_by |= card & ~at.children(fresh & ~only(source));
     // The summary is small, so it holds only cards that could move at once. To forget one is safe.
     passed_by &= at.children(next.exposed) & (next.exposed | next.position.in_cells());
+    if (at.autoplay == Autoplay::kGreedy) passed_by &= next.position.in_cells();
     PathSummary summary = 0;
     if (!has_played && step.target != kCell) {
       summary = encode(kCard, step.card) | (needs_room(step) ? 0 : encode(kSource, source));

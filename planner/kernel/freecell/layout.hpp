@@ -14,6 +14,7 @@ class Layout {
       : deck((Cards{1} << 4 * deal.ranks) - 1),
         never_in_cell(deal.constraints.never_in_cell),
         is_capped(deal.constraints.is_capped()),
+        autoplay(deal.autoplay),
         max_cell_moves_(is_capped ? deal.constraints.max_cell_moves : kMaxCells),
         cells_(deal.cells),
         columns_(static_cast<int>(deal.columns.size())),
@@ -137,9 +138,26 @@ class Layout {
   // Take a shortest plan. Send 7H home now, and each of the other four home when it would first
   // move, and leave out their later moves. Every other card finds its target as before, with no
   // less room. So the new plan is legal, and no longer. For `runs`, see run_metric.hpp.
+  //
+  // Under an autoplay rule these are the rule's own cards, which go home whether that is safe or
+  // not.
   Cards safe_cards(Cards home) const {
+    const Cards next = due(home) & ~home;
     const Cards wanted = parents(deck & ~due(home));
-    return due(home) & ~home & ~wanted & ~parents(wanted);
+    const Cards by_raymond = next & ~wanted & ~parents(wanted);
+    if (autoplay == Autoplay::kNone) [[likely]] {
+      return by_raymond;
+    }
+    // Horne's rule takes a card whose children are home, and any two, since no ace stays on it.
+    const Cards by_horne = next & ~parents(deck & ~home & ~kAces);
+    return autoplay == Autoplay::kGreedy  ? next
+           : autoplay == Autoplay::kHorne ? by_horne
+                                          : by_horne | by_raymond;
+  }
+
+  // The due cards that cost a move to send home: under an autoplay rule, those that it leaves.
+  Cards manual_cards(Cards home) const {
+    return autoplay == Autoplay::kNone ? 0 : due(home) & ~home & ~safe_cards(home);
   }
 
   // Records in `next` that `card` lies on `below`. A card back where it was dealt is as dealt, so
@@ -153,6 +171,7 @@ class Layout {
   Cards deck;
   Cards never_in_cell;
   bool is_capped;
+  Autoplay autoplay;
   Position start;
 
   Position position;

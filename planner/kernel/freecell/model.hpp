@@ -1,4 +1,7 @@
 // The FreeCell family as the searches see it. A plan's cost is its number of detours.
+//
+// It also plays under greedy autoplay. Such a plan is a plan of the plain game too, so the bound
+// and the dead ends hold as they are. steps.hpp and history.hpp argue the other reductions again.
 #pragma once
 
 #include <algorithm>

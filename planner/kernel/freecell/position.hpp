@@ -24,6 +24,11 @@ struct Reductions {
   bool vector_instructions = true;
 };
 
+// The rule by which the game itself sends cards home, at the start and after each move. See
+// Layout::safe_cards. Horne's and Raymond's rules change no optimum unless automatic moves are
+// free, so they are given only for the `player` metric.
+enum class Autoplay { kNone, kHorne, kRaymond, kGreedy };
+
 struct Network;
 
 struct Deal {
@@ -35,6 +40,7 @@ struct Deal {
   bool kings_only = false;
   Reductions reductions;
   Constraints constraints = {};
+  Autoplay autoplay = Autoplay::kNone;
   const Network* network = nullptr;  // For the beam, in place of the fitted one.
 };
 

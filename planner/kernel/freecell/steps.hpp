@@ -17,6 +17,11 @@
 //
 // With safe moves (layout.hpp), begin with a shortest plan that sends a safe card home as soon as
 // it is uncovered. Its first step then neither digs up such a card nor puts anything on it.
+//
+// UNDER AUTOPLAY a dig that uncovers a card of the rule's ends there, as a step that sends that
+// card home. Any other move into a cell sets nothing off, and can still wait. Meanwhile the card
+// under it stays covered, and may go home later than it did. But a card that the rule would take
+// stays so until it is taken, so once both moves are made the same cards are home.
 #pragma once
 
 #include "freecell/layout.hpp"
@@ -32,6 +37,8 @@ struct Step {
   Cards moved() const { return only(card) | carried; }
   Cards lifted() const { return dug | moved(); }
   int cost() const { return count(dug) + (target != kHome); }
+  // The same, where it costs a move to send one of the `manual` cards home.
+  int cost_with(Cards manual) const { return cost() + (target == kHome && has(manual, card)); }
 };
 
 template <bool kRuns>
@@ -68,6 +75,9 @@ class Steps {
 
   template <class Visit>
   void for_each(Visit visit) const {
+    // Only the start can have automatic moves left to make. The first sets off the others.
+    const Cards waiting = safe_ & (at_.exposed | at_.position.in_cells());
+    if (at_.autoplay != Autoplay::kNone && waiting) return visit(Step{0, lowest(waiting), kHome});
     const Cards sources = reached_ | at_.position.in_cells();
     for (int card : Each{sources & playable_}) {
       visit(Step{cover_[card], card, kHome});

@@ -17,18 +17,23 @@ inline void trace_cell_moves(const Layout& at, Cards dug, Plan& plan) {
 template <bool kRuns>
 Plan trace_step(const Layout& at, const Reductions& reductions, const Position& end) {
   std::optional<Plan> shortest;
+  int least_cost = 0;
   Steps<kRuns>(at, reductions, kNoCostLimit).for_each([&](const Step& step) {
     Plan plan;
     trace_cell_moves(at, step.dug, plan);
     plan.emplace_back(step.card, step.target);
     Successor next(at, step);
     next.play([&](Cards ready) {
-      const Cards cards = ready & end.home();
+      const bool is_forced = at.autoplay != Autoplay::kNone;
+      const Cards cards = ready & (is_forced ? at.safe_cards(next.position.home()) : end.home());
       for (int card : Each{cards}) plan.emplace_back(card, kHome);
       return cards;
     });
-    if (Key(next.position) == Key(end) && (!shortest || plan.size() < shortest->size()))
+    const int cost = step.cost_with(at.manual_cards(at.position.home()));
+    if (Key(next.position) == Key(end) && (!shortest || cost < least_cost)) {
       shortest = plan;
+      least_cost = cost;
+    }
   });
   if (!shortest) throw std::logic_error("the search stored a step that it cannot repeat");
   return *shortest;

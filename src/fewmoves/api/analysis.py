@@ -14,6 +14,7 @@ from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.grading.analysis import Analysis, analyze_game
 from fewmoves.grading.grader import judge_within
 from fewmoves.grading.pairing import Pair, the_solution_for
+from fewmoves.grading.verdict import game_of
 from fewmoves.grading.waste import WasteReport
 from fewmoves.limits import Limits
 from fewmoves.planner.budget import Budget
@@ -64,7 +65,9 @@ def analyze(
     def work(stop: StopToken) -> Analysis:
         budget = Budget(limits, stop)
         verdict = judge_within(problem, written, conventions, budget)
-        analysis = analyze_game(problem, verdict, budget, on_progress)
+        analysis = analyze_game(
+            game_of(problem, verdict, conventions), verdict, budget, on_progress
+        )
         if html is not None:
             from fewmoves.page import replay_page
 
@@ -118,7 +121,7 @@ def analyze_many(
     def analyze_one(pair: Pair, budget: Budget) -> Analysis:
         problem = Problem(pair[0], metric)
         verdict = judge_within(problem, pair[1], conventions, budget)
-        return analyze_game(problem, verdict, budget, None)
+        return analyze_game(game_of(problem, verdict, conventions), verdict, budget, None)
 
     def work(stop: StopToken) -> WasteReport:
         report = WasteReport()

@@ -11,7 +11,8 @@ from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
 from fewmoves.batch.tasks import Settings
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.cards.problem import choose_autoplay
+from fewmoves.cards.rules import Autoplay, Metric, make_rules
 from fewmoves.choices import EngineName
 from fewmoves.files import FilePath, keeping_result, make_folder, require_distinct, require_writable
 from fewmoves.formats.deal_lists import DealKey, read_deal_list
@@ -33,6 +34,7 @@ def run_batch(
     ranks: int | None = None,
     columns: int | None = None,
     metric: Metric = "cards",
+    autoplay: Autoplay | None = None,
     engine: EngineName = "auto",
     fast: bool = False,
     decide: bool = False,
@@ -54,7 +56,8 @@ def run_batch(
             deck or a number on each line.
         store: The SQLite file of results, on a local disk. It is made if it is missing.
         game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
-        metric: As for `solve`. So are `engine`, `fast` and the limits, which hold for each deal.
+        metric: As for `solve`. So are `autoplay`, `engine`, `fast` and the limits, which hold for
+            each deal.
         decide: Find only whether each deal can be won, as the function `decide` does.
         audit: Audit each bound that has not been audited in this store, imported ones too.
         reprove: Do not count imported bounds as settled.
@@ -75,7 +78,7 @@ def run_batch(
     from fewmoves.batch.runner import Batch
 
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    variant = Variant(rules, metric)
+    variant = Variant(rules, metric, choose_autoplay(autoplay, metric))
     deals = deals if isinstance(deals, str) else ",".join(map(str, deals))
     require_distinct(Path(store), deals)
     listed = read_deal_list(deals, rules)
@@ -109,6 +112,7 @@ def report(
     ranks: int | None = None,
     columns: int | None = None,
     metric: Metric | None = None,
+    autoplay: Autoplay | None = None,
     plots: FilePath | None = None,
     csv: FilePath | None = None,
     golf: FilePath | None = None,
@@ -118,8 +122,8 @@ def report(
 
     Args:
         store: A store that `run_batch` or `import_table` made.
-        game: With `cells`, `suits`, `ranks`, `columns` and `metric`, chooses among the rules in
-            the store. They are needed only if it holds several.
+        game: With `cells`, `suits`, `ranks`, `columns`, `metric` and `autoplay`, chooses among the
+            rules in the store. They are needed only if it holds several.
         plots: A folder for plots of the lengths, the gaps and the times.
         csv: A file for every record. A name that ends in .xz, .gz or .bz2 is compressed.
         golf: A file for the solutions, as Code Golf lines.
@@ -141,7 +145,7 @@ def report(
         if plots is not None:
             make_folder(Path(plots))
         sizes = {"game": game, "cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
-        variant = _choose_variant(opened.variants(), sizes, metric)
+        variant = _choose_variant(opened.variants(), sizes, metric, autoplay)
         totals = Totals(variant, opened.records(variant))
         with keeping_result(totals):
             for kind, path in paths.items():
@@ -163,6 +167,7 @@ def import_table(
     ranks: int | None = None,
     columns: int | None = None,
     metric: Metric = "cards",
+    autoplay: Autoplay | None = None,
 ) -> Totals:
     """Replays every plan of a table, and then adds its rows to a store.
 
@@ -171,6 +176,7 @@ def import_table(
         store: The store, which is made if it is missing. Without one, the plans are only replayed.
         game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
         metric: How the table counts moves.
+        autoplay: The rule that it was played under, as for `solve`.
 
     Returns:
         The table's totals. Its bounds cannot be checked, so they count as imported claims.
@@ -180,9 +186,8 @@ def import_table(
     """
     if store is not None:
         require_distinct(Path(store), table)
-    variant = Variant(
-        make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns), metric
-    )
+    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
+    variant = Variant(rules, metric, choose_autoplay(autoplay, metric))
     records = read_table(Path(table), variant)
     if store is not None:
         with Store(Path(store), may_create=True) as opened:
@@ -223,16 +228,21 @@ def _save_in_parts(store: Store, variant: Variant, records: list[Record]) -> Non
 
 
 def _choose_variant(
-    stored: list[Variant], wanted: Mapping[str, object], metric: str | None
+    stored: list[Variant], wanted: Mapping[str, object], metric: str | None, autoplay: str | None
 ) -> Variant:
     matching = [
         variant
         for variant in stored or [Variant(make_rules())]
         if all(wanted[name] in (None, value) for name, value in variant.rules.parameters().items())
         and metric in (None, variant.metric)
+        and autoplay in (None, variant.autoplay)
     ]
     # Where the deck and the columns are not named, the game's own are meant.
     matching = [variant for variant in matching if not variant.rules.departures()] or matching
+    # So is the metric's own autoplay.
+    matching = [
+        each for each in matching if each.autoplay == choose_autoplay(None, each.metric)
+    ] or matching
     if len(matching) != 1:
         raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
     return matching[0]

@@ -4,7 +4,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints, check_constraints
 from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.problem import Problem
+from fewmoves.cards.problem import Problem, choose_autoplay
 from fewmoves.cards.rules import Metric, make_rules
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.reading import board_from_text
@@ -126,9 +126,15 @@ def as_board(board: Board | int) -> Board:
     return board if isinstance(board, Board) else deal(board)
 
 
-def as_problem(board: Board | int, metric: Metric, constraints: Constraints | None) -> Problem:
+def as_problem(
+    board: Board | int,
+    metric: Metric,
+    constraints: Constraints | None,
+    autoplay: str | None = "none",
+) -> Problem:
     board = as_board(board)
-    return Problem(board, metric, check_constraints(constraints, board, parse_card))
+    checked = check_constraints(constraints, board, parse_card)
+    return Problem(board, metric, checked, choose_autoplay(autoplay, metric))
 
 
 def _given(**sizes: int | None) -> list[str]:

@@ -9,14 +9,13 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import parse_moves
-from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Metric
+from fewmoves.cards.rules import Autoplay, Metric
 from fewmoves.files import FilePath, keeping_result, replacing_text
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.solutions.writing import write_solution
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
-from fewmoves.verify.replay import find_fault, play_through
+from fewmoves.verify.replay import find_fault
 
 
 def verify_solution(
@@ -35,6 +34,7 @@ def verify_solution(
         board: A board, or the number of a FreeCell deal.
         solution: Text in any known notation, a `Path` to such text, or a list of moves.
         metric: With "runs", the move of a run stays one move; with "cards" it is written out.
+            With "player" the verdict's moves also leave out the automatic ones.
         format: The notation's name, if it is not to be recognised.
         autoplay: The rule by which foundation moves were left out: "none", "horne", "raymond" or
             "greedy". "auto" tries those that the notation's programs use.
@@ -53,13 +53,23 @@ def verify_solution(
     return judge(problem, the_solution_for(problem.board, solution, format), conventions)
 
 
-def format_solution(board: Board | int, moves: Sequence[str], format: str = "steps") -> str:
+def format_solution(
+    board: Board | int,
+    moves: Sequence[str],
+    format: str = "steps",
+    *,
+    metric: Metric = "runs",
+    autoplay: Autoplay | None = None,
+) -> str:
     """Writes moves in a notation.
 
     Args:
         board: A board, or the number of a FreeCell deal.
         moves: Legal moves, spelt as in `Result.moves`. They need not win.
         format: "steps", "golf", "standard", "fc-solve" or "pddl".
+        metric: With `autoplay`, that of the moves' `Result`. They matter only under autoplay. The
+            standard notation then leaves automatic moves out, and so do "steps" and "golf" under
+            the "player" metric.
 
     Returns:
         The text that `fewmoves solve --format` prints.
@@ -67,10 +77,10 @@ def format_solution(board: Board | int, moves: Sequence[str], format: str = "ste
     Raises:
         InputError: A move is not legal, or the game has no such notation.
     """
-    board, plan = as_board(board), parse_moves(moves)
-    if (fault := find_fault(Problem(board, "runs"), plan)) and fault.move:
+    problem, plan = as_problem(board, metric, None, autoplay), parse_moves(moves)
+    if (fault := find_fault(problem, plan)) and fault.move:
         raise InputError(str(fault))
-    return write_solution(board.rules, list(play_through(board, plan)), format)
+    return write_solution(problem, plan, format)
 
 
 def write_page(path: FilePath, board: Board | int, verdict: Verdict) -> None:

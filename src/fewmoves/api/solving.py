@@ -10,18 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fewmoves.api.boards import as_board, as_problem, parse_board
+from fewmoves.cards.autoplay import fit_to_autoplay
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Metric
+from fewmoves.cards.rules import Autoplay, Metric
 from fewmoves.choices import EngineName
 from fewmoves.files import FilePath, OutputError
 from fewmoves.formats.lines import MAX_LINE_LENGTH, stream_lines
 from fewmoves.formats.text import source_name
 from fewmoves.limits import Limits, usable_cores
-from fewmoves.planner.analysis.hints import Hint, rate_moves
+from fewmoves.planner.analysis.hints import Hint, best_move, rate_moves
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
 from fewmoves.planner.fewest_cells import Decision, with_fewest_cells
@@ -29,6 +30,7 @@ from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Goal, Strategy, WarmStart
 from fewmoves.stopping import StopToken, interruptible
+from fewmoves.verify.replay import find_fault
 
 if TYPE_CHECKING:
     from fewmoves.grading.verdict import Verdict
@@ -45,6 +47,7 @@ def solve(
     board: Board | int,
     *,
     metric: Metric = "cards",
+    autoplay: Autoplay | None = None,
     engine: EngineName = "auto",
     fast: bool = False,
     audit: bool = False,
@@ -63,7 +66,10 @@ def solve(
 
     Args:
         board: A board, or the number of a FreeCell deal.
-        metric: "cards" counts each card that moves; "runs" counts a legal run as one move.
+        metric: "cards" counts each card that moves; "runs" counts a legal run as one move;
+            "player" does too, and leaves automatic moves out.
+        autoplay: The rule by which the game sends cards home by itself: "none", "horne", "raymond"
+            or "greedy". By default it is "horne" for the "player" metric, and else "none".
         engine: What proves the lower bound: "search", "sat" or "cpsat". "auto" takes the fastest
             that can do the job.
         fast: Stop at a good solution, proved shortest or not.
@@ -95,7 +101,9 @@ def solve(
     """
     strategy = _strategy("good_plan" if fast else "optimum", engine, audit, require, solver)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
-    request = _Request(strategy, limits, metric, constraints, start_from, certificate, on_progress)
+    request = _Request(
+        strategy, limits, metric, autoplay, constraints, start_from, certificate, on_progress
+    )
     return request.run(board)
 
 
@@ -103,6 +111,7 @@ def bound(
     board: Board | int,
     *,
     metric: Metric = "cards",
+    autoplay: Autoplay | None = None,
     engine: EngineName = "auto",
     constraints: Constraints | None = None,
     require: "Require | None" = None,
@@ -127,7 +136,9 @@ def bound(
     """
     strategy = _strategy("lower_bound", engine, False, require, solver)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
-    request = _Request(strategy, limits, metric, constraints, None, certificate, on_progress)
+    request = _Request(
+        strategy, limits, metric, autoplay, constraints, None, certificate, on_progress
+    )
     return request.run(board)
 
 
@@ -136,6 +147,7 @@ def decide(
     *,
     fewest_cells: bool = False,
     metric: Metric = "cards",
+    autoplay: Autoplay | None = None,
     audit: bool = False,
     constraints: Constraints | None = None,
     certificate: FilePath | None = None,
@@ -161,8 +173,10 @@ def decide(
     """
     strategy = Strategy("verdict", audit=audit)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
-    request = _Request(strategy, limits, metric, constraints, None, certificate, on_progress)
-    problem = as_problem(board, metric, constraints)
+    request = _Request(
+        strategy, limits, metric, autoplay, constraints, None, certificate, on_progress
+    )
+    problem = as_problem(board, metric, constraints, autoplay)
     if fewest_cells and problem.board.rules.family != "freecell":
         raise InputError(f"{problem.board.rules.game} has a fixed number of cells")
 
@@ -185,6 +199,7 @@ def hint(
     *,
     all: bool = False,
     metric: Metric = "cards",
+    autoplay: Autoplay | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
     state_limit: int | None = None,
@@ -196,7 +211,7 @@ def hint(
     Args:
         board: A position, or the number of a FreeCell deal.
         all: Rate every legal move too, within the same limits.
-        metric: As for `solve`. So are the limits, `jobs` and `on_progress`.
+        metric: As for `solve`. So are `autoplay`, the limits, `jobs` and `on_progress`.
 
     Returns:
         The position's `Result`, with the move as `best` and the rated moves as `options`.
@@ -205,14 +220,12 @@ def hint(
         InputError: An argument is not valid.
         Interrupted: Ctrl-C stopped the work. It carries the `Hint` so far.
     """
-    problem = as_problem(board, metric, None)
+    problem = as_problem(board, metric, None, autoplay)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
 
     def work(stop: StopToken) -> Hint:
-        budget = Budget(limits, stop)
-        if all:
-            return rate_moves(problem, budget, on_progress)
-        return Hint(**vars(run_planner(problem, Strategy(), budget, on_progress).result))
+        find_hint = rate_moves if all else best_move
+        return find_hint(problem, Budget(limits, stop), on_progress)
 
     return interruptible(work)
 
@@ -294,13 +307,14 @@ class _Request:
     strategy: Strategy
     limits: Limits
     metric: Metric
+    autoplay: Autoplay | None
     constraints: Constraints | None
     start_from: GivenSolution
     certificate: FilePath | None
     on_progress: OnProgress | None
 
     def run(self, board: Board | int, *stop_tokens: StopToken) -> Result:
-        problem = as_problem(board, self.metric, self.constraints)
+        problem = as_problem(board, self.metric, self.constraints, self.autoplay)
         start = WarmStart(_start_plan(problem, self.start_from))
         return interruptible(
             lambda stop: self.run_within(problem, start, Budget(self.limits, stop)), *stop_tokens
@@ -324,6 +338,7 @@ class _Request:
 def _request_for_each_job(
     *,
     metric: Metric = "cards",
+    autoplay: Autoplay | None = None,
     engine: EngineName = "auto",
     fast: bool = False,
     audit: bool = False,
@@ -344,7 +359,9 @@ def _request_for_each_job(
     strategy = _strategy("good_plan" if fast else "optimum", engine, audit, require, solver)
     jobs = usable_cores() if jobs is None else jobs
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs).for_each_job()
-    return _Request(strategy, limits, metric, constraints, start_from, None, on_progress), jobs
+    return _Request(
+        strategy, limits, metric, autoplay, constraints, start_from, None, on_progress
+    ), jobs
 
 
 def _strategy(
@@ -371,16 +388,22 @@ def _start_plan(problem: Problem, solution: GivenSolution) -> list[Move] | None:
     if solution is None:
         return None
     # Only a run that is given a solution pays for loading the readers of notations.
+    from fewmoves.formats.solutions.conventions import Conventions
     from fewmoves.grading.pairing import the_solution_for
     from fewmoves.grading.verdict import Verdict, judge
 
     if isinstance(solution, Verdict) and solution.valid:
         # It may be a verdict on another problem, so its moves are judged again.
-        solution = solution.moves
+        solution = solution.all_moves
     if isinstance(solution, Verdict):
         verdict = solution
     else:
-        verdict = judge(problem, the_solution_for(problem.board, solution, "auto"))
+        written = the_solution_for(problem.board, solution, "auto")
+        conventions = Conventions(likeliest=problem.autoplay)
+        verdict = judge(problem.without_autoplay(), written, conventions)
     if not verdict.valid:
         raise InputError(f"the solution to start from does not win: {verdict.reason}")
-    return parse_moves(verdict.moves)
+    plan = fit_to_autoplay(problem, parse_moves(verdict.moves))
+    if problem.autoplay == "greedy" and find_fault(problem, plan):
+        raise InputError("the solution to start from needs a card that greedy autoplay takes away")
+    return plan

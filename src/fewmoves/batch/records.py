@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem, Status, status_of
-from fewmoves.cards.rules import Metric, Rules, make_rules
+from fewmoves.cards.rules import Autoplay, Metric, Rules, make_rules
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.verify.replay import find_fault
@@ -18,29 +18,35 @@ HERE = "here"
 
 @dataclass(frozen=True)
 class Variant:
-    """The rules and the metric under which a store holds deals."""
+    """The rules, the metric and the autoplay under which a store holds deals."""
 
     rules: Rules
     metric: Metric = "cards"
+    autoplay: Autoplay = "none"
 
     def key(self) -> tuple[str, str]:
-        details = self.rules.parameters() | {"metric": self.metric}
+        details = self.rules.parameters() | self._counting()
         return details.pop("game"), json.dumps(details, sort_keys=True)
 
     @staticmethod
     def from_key(game: str, details: str) -> "Variant":
         parameters = json.loads(details)
         metric = parameters.pop("metric")
-        return Variant(make_rules(game, **parameters), metric)
+        autoplay = parameters.pop("autoplay", "none")
+        return Variant(make_rules(game, **parameters), metric, autoplay)
 
     def problem(self, deal: DealKey) -> Problem:
-        return Problem(board_from_text(str(deal), self.rules), self.metric)
+        return Problem(board_from_text(str(deal), self.rules), self.metric, autoplay=self.autoplay)
 
     def settings(self) -> dict[str, str | int]:
         """Returns the settings that select this variant."""
         rules = self.rules
         size = {"suits": rules.suits} if rules.family == "spider" else {"cells": rules.cells}
-        return {"game": rules.game, **size, **rules.departures(), "metric": self.metric}
+        return {"game": rules.game, **size, **rules.departures(), **self._counting()}
+
+    def _counting(self) -> dict[str, str]:
+        is_plain = self.autoplay == "none" and self.metric != "player"
+        return {"metric": self.metric} | ({} if is_plain else {"autoplay": self.autoplay})
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value}" for name, value in self.settings().items())

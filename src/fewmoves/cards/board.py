@@ -57,7 +57,7 @@ class Board:
         """Lists the legal moves, spelt as in `Result.moves`.
 
         Args:
-            metric: With "runs", a run of cards may move as one.
+            metric: With "runs" or "player", a run of cards may move as one.
         """
         from fewmoves.cards.play import legal_moves
 

@@ -37,6 +37,8 @@ class Played(NamedTuple):
     card: Card | None
     before: Board
     after: Board
+    # Whether the game made it by itself, under an autoplay rule.
+    is_automatic: bool = False
 
     def in_words(self) -> str:
         """Describes the move, as in "7H: column 3 to cell a"."""

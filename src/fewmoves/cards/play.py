@@ -86,7 +86,7 @@ def _freecell_moves(board: Board, metric: Metric) -> Iterator[Move]:
 
     def takes(column: Pile, run: Pile) -> bool:
         spare_columns = 0 if rules.kings_only else board.columns.count(()) - (not column)
-        most = (len(free_cells) + 1) << spare_columns if metric == "runs" else 1
+        most = (len(free_cells) + 1) << spare_columns if metric != "cards" else 1
         if column:
             return len(run) <= most and rules.builds_on(run[0], column[-1])
         return len(run) <= most and (not rules.kings_only or rank_of(run[0]) == rules.ranks)

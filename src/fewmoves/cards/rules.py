@@ -8,7 +8,8 @@ from fewmoves.cards.card import Card, is_red, rank_of, suit_of
 from fewmoves.cards.errors import InputError, quote
 
 Family = Literal["freecell", "hole", "spider"]
-Metric = Literal["cards", "runs"]
+Metric = Literal["cards", "runs", "player"]
+Autoplay = Literal["none", "horne", "raymond", "greedy"]
 
 MAX_CELLS = 10
 

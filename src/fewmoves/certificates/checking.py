@@ -32,6 +32,7 @@ _PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
     closed_set_2.VERSION: closed_set_2.ClosedSetProof,
     drat_3.VERSION: drat_3.DratProof,
     loss_4.VERSION: loss_4.LossProof,
+    closed_set_2.VERSION_WITH_RUNS: closed_set_2.ClosedSetProof,
 }
 
 
@@ -42,7 +43,7 @@ class CertificateCheck:
     Attributes:
         valid: Whether the plan replays and the proof holds.
         reason: Why not, if it is not valid.
-        status: As in `Result`. So are `lower_bound`, `upper_bound` and `metric`.
+        status: As in `Result`. So are `lower_bound`, `upper_bound`, `metric` and `autoplay`.
         board: The board that the claim is about, as `Board.to_dict` gives it.
         constraints: The side constraints that the claim is under, if any.
         kind: "drat" or "closed_set".
@@ -59,6 +60,7 @@ class CertificateCheck:
     board: dict[str, Any] | None = None
     constraints: dict[str, Any] | None = None
     metric: str | None = None
+    autoplay: str | None = None
     kind: str | None = None
     checker: str = "builtin"
     stop_reason: Limit | None = None
@@ -127,6 +129,7 @@ def check_certificate(
         board=problem.board.to_dict(),
         constraints=problem.constraints.to_dict() if problem.constraints else None,
         metric=problem.metric,
+        autoplay=problem.autoplay,
         kind=kind,
         position=problem.board,
     )

@@ -7,7 +7,7 @@ from typing import Any
 from fewmoves.cards.constraints import Constraints, check_constraints
 from fewmoves.cards.errors import InputError, printable, quote
 from fewmoves.cards.moves import Move, parse_moves
-from fewmoves.cards.problem import Problem, Status, status_of
+from fewmoves.cards.problem import Problem, Status, choose_autoplay, status_of
 from fewmoves.cards.rules import make_rules
 from fewmoves.certificates.board_text import read_board, write_board
 from fewmoves.verify.replay import find_fault
@@ -36,9 +36,11 @@ class Claim:
         return status_of(self.lower_bound, self.upper_bound, self.lower_bound is None)
 
     def to_dict(self) -> dict[str, Any]:
+        autoplay = self.problem.autoplay
         return {
             "rules": self.problem.board.rules.parameters(),
             "metric": self.problem.metric,
+            **({} if autoplay == "none" else {"autoplay": autoplay}),
             "board": write_board(self.problem.board),
             "constraints": self.problem.constraints.to_dict(),
             "lower_bound": self.lower_bound,
@@ -59,7 +61,8 @@ def read_claim(fields: Mapping[str, Any]) -> Claim:
         if unknown := fields["constraints"].keys() - Constraints.__annotations__:
             raise NotValidError(f"{quote(min(unknown))} is not a side constraint")
         constraints = check_constraints(Constraints(**fields["constraints"]), board)
-        problem = Problem(board, fields["metric"], constraints)
+        autoplay = choose_autoplay(fields.get("autoplay", "none"), "cards")
+        problem = Problem(board, fields["metric"], constraints, autoplay)
         plan = None if fields["moves"] is None else parse_moves(fields["moves"])
     except InputError as error:
         raise NotValidError(error) from None

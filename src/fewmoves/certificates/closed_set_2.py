@@ -1,4 +1,7 @@
-"""Format 2: a closed set of positions, which no plan under the claim's bound can leave."""
+"""Formats 2 and 5: a closed set of positions, which no plan under the claim's bound can leave.
+
+Format 5 has the same records. It is for the games in which runs move, or autoplay is greedy.
+"""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +13,7 @@ from fewmoves.certificates.watch import Watch
 from fewmoves.verify import _checkers, closed_sets
 
 VERSION = 2
+VERSION_WITH_RUNS = 5
 MEMBERS = "members.bin"
 _MEMBERS_AT_ONCE = 1 << 14
 # Of a check's time, about this share goes to reading the members.
@@ -17,8 +21,12 @@ _READING_SHARE = 0.15
 
 
 def write(path: Path, claim: Claim, proof: closed_sets.ClosedSet) -> None:
-    fields = {"version": VERSION, "kind": ClosedSetProof.kind, **claim.to_dict()}
+    fields = {"version": _version_for(claim), "kind": ClosedSetProof.kind, **claim.to_dict()}
     write_container(path, fields, {MEMBERS: proof.records})
+
+
+def _version_for(claim: Claim) -> int:
+    return VERSION if closed_sets.is_plain_game(claim.problem) else VERSION_WITH_RUNS
 
 
 class ClosedSetProof:
@@ -27,13 +35,15 @@ class ClosedSetProof:
     def __init__(self, claim: Claim, container: Container) -> None:
         if lack := closed_sets.why_no_closed_set(claim.problem):
             raise NotValidError(f"closed sets are for {lack}")
+        if container.fields["version"] != _version_for(claim):
+            raise NotValidError("this format is not for the claim's metric and autoplay")
         if not 0 <= (claim.lower_bound or 0) <= closed_sets.MAX_LOWER_BOUND:
             raise NotValidError(f"the bound must be 0 to {closed_sets.MAX_LOWER_BOUND}")
         self._claim = claim
         self._container = container
 
     def check(self, watch: Watch) -> None:
-        claim = closed_sets.claim_for(self._claim.problem.board, self._claim.lower_bound)
+        claim = closed_sets.claim_for(self._claim.problem, self._claim.lower_bound)
         checker = _checkers.ClosedSetChecker(*claim)
         listed = 1 + self._container.size_of(MEMBERS) // _checkers.RECORD_BYTES
         try:
@@ -56,7 +66,7 @@ class ClosedSetProof:
 
 def claim_lines(claim: Claim) -> list[bytes]:
     """Returns the claim as the checkers that build alone read it."""
-    board, bound = claim.problem.board, claim.lower_bound
+    problem, board, bound = claim.problem, claim.problem.board, claim.lower_bound
     rules, plan = board.rules, claim.plan
     # Empty cells before a card are written too, since the plan names cells by their places.
     in_cells = ["-" if card is None else card_name(card) for card in board.cells]
@@ -70,6 +80,12 @@ def claim_lines(claim: Claim) -> list[bytes]:
         " ".join(["in_cells", *in_cells]).rstrip(" -"),
         *(" ".join(["column", *card_names(column)]) for column in board.columns),
     ]
+    if problem.metric != "cards":
+        lines.append("moves_runs")
+    if closed_sets.plays_greedily(problem):
+        lines.append("greedy_autoplay")
+    if problem.omits_automatic_moves:
+        lines.append("counts_detours_only")
     if plan is not None:
         lines.append(" ".join(["plan", *map(str, plan)]))
     return [f"{line}\n".encode() for line in lines]

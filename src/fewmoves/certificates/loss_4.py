@@ -4,8 +4,10 @@ docs/loss-certificates.md defines it.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from fewmoves.cards.problem import Problem
 from fewmoves.certificates.claim import Claim, NotValidError
 from fewmoves.certificates.closed_set_2 import MEMBERS, claim_lines
 from fewmoves.certificates.container import Container, write_container
@@ -43,7 +45,9 @@ class LossProof:
             raise NotValidError(fault) from None
 
     def unpack(self) -> dict[str, Iterable[bytes]]:
-        return {"claim.txt": claim_lines(self._claim), MEMBERS: self._records()}
+        # The set shows that single cards cannot win, so neither can runs or any autoplay.
+        claim = replace(self._claim, problem=Problem(self._claim.problem.board))
+        return {"claim.txt": claim_lines(claim), MEMBERS: self._records()}
 
     def _records(self) -> Iterator[bytes]:
         return self._container.pieces(MEMBERS, _PIECE_BYTES)

@@ -43,7 +43,9 @@ def sources() -> dict[str, Iterable[bytes]]:
 
 def require_covered(claim: Claim, kind: str) -> None:
     """Raises `InputError` unless the proved checker takes this kind of certificate."""
-    lack = closed_sets.why_no_closed_set(claim.problem)
+    lack = closed_sets.why_no_loss_proof(claim.problem)
+    if not lack and not closed_sets.is_plain_game(claim.problem):
+        lack = "the cards metric only, and not for greedy autoplay"
     if lack or kind == "drat":
         raise InputError(f"the proved checker is for {lack or 'closed sets only, not DRAT proofs'}")
 

@@ -18,6 +18,7 @@ from fewmoves.choices import (
     SOLUTION_FORMATS,
     EngineName,
     Metric,
+    choose_autoplay,
 )
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.words import plural
@@ -123,7 +124,9 @@ def add_formula(parser: ArgumentParser) -> None:
     )
 
 
-def add_rules(parser: ArgumentParser, *, with_metric: bool = True) -> None:
+def add_rules(
+    parser: ArgumentParser, *, with_metric: bool = True, with_autoplay: bool = False
+) -> None:
     group = parser.add_argument_group("rules")
     group.add_argument("--game", default="freecell", help=one_of(*GAMES))
     group.add_argument("--cells", type=int, metavar="N", help="free cells, 0 to 10")
@@ -135,8 +138,21 @@ def add_rules(parser: ArgumentParser, *, with_metric: bool = True) -> None:
             "--metric",
             choices=get_args(Metric),
             default="cards",
-            help="with runs, a legal run moves as one",
+            help="with runs, a legal run moves as one; with player, automatic moves are free too",
         )
+    if with_autoplay:
+        group.add_argument(
+            "--autoplay",
+            default="auto",
+            metavar="RULE",
+            help=f"the cards that the game sends home by itself: {one_of(*AUTOPLAY_RULES)}; "
+            "by default none, or horne with --metric player",
+        )
+
+
+def counting(args: Namespace) -> dict[str, Any]:
+    """Returns the API's keywords for the metric, and for autoplay as a rule of the game."""
+    return {"metric": args.metric, "autoplay": None if args.autoplay == "auto" else args.autoplay}
 
 
 def rules(args: Namespace) -> dict[str, Any]:
@@ -194,12 +210,13 @@ def add_reading(parser: ArgumentParser, *, with_solutions: bool = True) -> None:
     group.add_argument(
         "--solution-format", default="auto", metavar="NAME", help=one_of("auto", *SOLUTION_FORMATS)
     )
-    group.add_argument(
-        "--autoplay",
-        default="auto",
-        metavar="RULE",
-        help="the foundation moves that are left out: " + one_of("auto", *AUTOPLAY_RULES),
-    )
+    if parser.get_default("autoplay") is None:
+        group.add_argument(
+            "--autoplay",
+            default="auto",
+            metavar="RULE",
+            help="the foundation moves that are left out: " + one_of("auto", *AUTOPLAY_RULES),
+        )
     group.add_argument(
         "--empty-column",
         default="auto",
@@ -215,6 +232,14 @@ def notation(args: Namespace) -> dict[str, Any]:
         "autoplay": args.autoplay,
         "empty_column": args.empty_column,
     }
+
+
+def refuse_unused(args: Namespace, reason: str, *names: str) -> None:
+    """Refuses any of these options that was given. `reason` says why it would have no effect."""
+    for name in names:
+        if getattr(args, name, None) not in (None, False, "auto"):
+            flag = name.removesuffix("_s").removesuffix("_mb").replace("_", "-")
+            raise InputError(f"--{flag} has no effect {reason}")
 
 
 def add_constraints(parser: ArgumentParser) -> None:
@@ -258,7 +283,10 @@ def load_board(args: Namespace, *other_inputs: str | None) -> Board:
     require_one_standard_input(source, after, *other_inputs)
     # A bare number is always a deal; a file of that name is ./617.
     is_file = source[:1].isalpha() and os.path.exists(source)
+    if "after" in args and after is None and not any(other_inputs):
+        refuse_unused(args, "without moves to read", "solution_format", "empty_column")
     if is_deal_number(source) and not is_file:
+        refuse_unused(args, "on a deal's number", "board_format")
         board = fewmoves.deal(source, **rules(args))
     else:
         board = fewmoves.read_board(source, format=args.board_format, **rules(args))
@@ -281,7 +309,11 @@ def _position_after(board: Board, moves: str, args: Namespace) -> Board:
 
 def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict":
     def read(solution: str | list[str] | FileName) -> "fewmoves.Verdict":
-        return fewmoves.verify_solution(board, solution, metric="runs", **notation(args))
+        return fewmoves.verify_solution(board, solution, metric="runs", **keywords)
+
+    keywords = notation(args)
+    if getattr(args, "metric", None) == "player":
+        keywords["autoplay"] = choose_autoplay(args.autoplay, "player")
 
     # No notation has a slash or an extension, so such a word is a file even if it is missing.
     if moves == "-" or os.path.exists(moves) or re.fullmatch(r"\S*(/|\.[a-z])\S*", moves):

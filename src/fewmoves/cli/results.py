@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import fewmoves
 from fewmoves.cli.output import Exit, draw, say
-from fewmoves.formats.words import plural, title, why_stopped
+from fewmoves.formats.words import counting_note, plural, title, why_stopped
 
 if TYPE_CHECKING:
     from fewmoves import Analysis, Board, Result, Totals
@@ -33,21 +34,28 @@ def print_result(board: Board, result: Result, body: str, certificate: Path | No
         say(line)
 
 
+def moves_as_text(board: Board, result: Result, notation: str, count: int | None = None) -> str:
+    """Writes the result's moves, or the first so many, under its metric and autoplay."""
+    counting: dict[str, Any] = {"metric": result.metric, "autoplay": result.autoplay}
+    return fewmoves.format_solution(board, result.moves[:count], notation, **counting)
+
+
 def summary(result: Result, certificate: Path | None) -> list[str]:
     """Returns the result in a few sentences, of which the first is the headline."""
     prover = _PROVERS.get(result.proved_by or "", result.proved_by)
     is_outside = str(prover).startswith("the outside solver")
     proof = f"on the word of {prover}" if is_outside else f"proved by {prover}"
-    unit = "" if result.metric == "cards" else " (a run counts as one)"
+    unit = counting_note(result.metric, result.autoplay)
     moves = plural(result.upper_bound or 0, "move") + unit
+    rule = "" if result.autoplay == "none" else f" under {result.autoplay} autoplay"
     lines = [
         {
             "optimal": f"Optimal: {moves}, verified. None is shorter, {proof}.",
             "solved": f"Solved: {moves}, verified. The optimum is between {result.lower_bound} "
             f"and {result.upper_bound} (lower bound by {prover}).",
-            "unsolvable": f"Unsolvable, proved by {prover}.",
+            "unsolvable": f"Unsolvable{rule}, proved by {prover}.",
             "unknown": f"Unknown: no solution was found. Any needs at least {result.lower_bound} "
-            f"moves (by {prover}).",
+            f"moves{unit} (by {prover}).",
         }[result.status],
         *stop_notes(result),
     ]
@@ -92,10 +100,10 @@ def exit_status(result: Result) -> Exit:
 
 
 def print_totals(totals: Totals) -> None:
+    unit = counting_note(totals.variant.metric, totals.variant.autoplay)
     say(f"{plural(totals.deals, 'deal')}: {_listed(totals.counts)}", "bold")
-    say(
-        f"Total: {totals.total_moves:,} moves, and at least {totals.total_lower_bound:,} are needed"
-    )
+    needed = f"at least {totals.total_lower_bound:,} are needed"
+    say(f"Total: {totals.total_moves:,} moves{unit}, and {needed}")
     if totals.deals:
         low, high = totals.win_rate_interval()
         say(f"Won: {totals.wins / totals.deals:.3%} (95% interval {low:.3%} to {high:.3%})")

@@ -27,6 +27,15 @@ def title(board: Board) -> str:
     return f"{board.name or 'Board'} ({rules.game}, {size})"
 
 
+def counting_note(metric: str | None, autoplay: str | None) -> str:
+    """Returns what follows a count of moves, unless it is of single cards with no autoplay."""
+    notes = [] if metric == "cards" else ["a run counts as one"]
+    if autoplay != "none":
+        is_free = metric == "player"
+        notes.append(f"{autoplay} autoplay is free" if is_free else f"under {autoplay} autoplay")
+    return f" ({'; '.join(notes)})" if notes else ""
+
+
 def why_stopped(stop_reason: str | None, default_time_limit_s: float | None) -> str | None:
     """Says what cut a run short, without a full stop. Returns None if nothing did."""
     if stop_reason == "time_limit" and default_time_limit_s:

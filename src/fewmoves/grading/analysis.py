@@ -8,7 +8,7 @@ from typing import Any
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move, parse_moves
 from fewmoves.cards.problem import Problem, Status
-from fewmoves.formats.words import plural, why_stopped
+from fewmoves.formats.words import counting_note, plural, why_stopped
 from fewmoves.grading.verdict import Verdict
 from fewmoves.planner.analysis.positions import Position, PositionGraph
 from fewmoves.planner.analysis.survey import Survey
@@ -57,6 +57,7 @@ class Analysis:
         board: The board before any move.
         verdict: How the solution was read, and whether it wins.
         status: As in `Result`, for the board. So are `lower_bound` and `upper_bound`.
+        autoplay: The rule of the game that these are for.
         steps: A `Step` for each of the verdict's moves, unless time ran out in a very long game.
         stop_reason: As in `Result`, for the whole analysis. So are `seconds`, `states` and
             `default_time_limit_s`.
@@ -72,6 +73,7 @@ class Analysis:
     seconds: float
     states: int
     default_time_limit_s: float | None = None
+    autoplay: str = "none"
 
     @property
     def gap(self) -> int | None:
@@ -118,6 +120,7 @@ class Analysis:
             "lower_bound": self.lower_bound,
             "upper_bound": self.upper_bound,
             "gap": self.gap,
+            "gap_autoplay": self.autoplay,
             "losing_move": self.losing_move,
             "stop_reason": self.stop_reason,
             "states": self.states,
@@ -165,6 +168,7 @@ def analyze_game(
             seconds=budget.seconds(),
             states=budget.states(),
             default_time_limit_s=budget.default_time_limit_s,
+            autoplay=problem.autoplay,
         )
 
     survey = Survey(graph, budget, lambda: on_progress and on_progress(analysis_so_far(None)))
@@ -211,7 +215,8 @@ def _describe_win(analysis: Analysis) -> str:
     length, lower, upper = len(analysis.verdict.moves), analysis.lower_bound, analysis.upper_bound
     assert lower is not None
     assert upper is not None
-    won = f"Won in {plural(length, 'move')}"
+    unit = counting_note(analysis.verdict.metric, analysis.autoplay)
+    won = f"Won in {plural(length, 'move')}{unit}"
     if analysis.gap is None:
         excess = f"{length - upper} to {length - lower}"
         return f"{won}: {excess} above the optimum, which is between {lower} and {upper}."

@@ -54,13 +54,15 @@ class EarlierRun:
     lengths: dict[str, int | None]
     # Each deal's name and rules. Some files give no rules.
     rules: dict[str, tuple[str | None, Rules | None]]
+    # The autoplay rule of each length that is in the player metric.
+    autoplay: dict[str, str]
 
     @staticmethod
     def read(text: str, metric: str, constraints: dict[str, Any] | None) -> "EarlierRun":
         """Reads the JSON, and refuses it if its metric or side constraints are not these."""
         try:
             record = json.loads(find_json(text) or text)
-            run = EarlierRun(dict.fromkeys(map(str, record.get("missing_deals", ()))), {})
+            run = EarlierRun(dict.fromkeys(map(str, record.get("missing_deals", ()))), {}, {})
             for number, row in enumerate(record.get("rows", [record]), 1):
                 if row["metric"] != metric:
                     raise InputError(f"its lengths are not in the {metric} metric")
@@ -86,11 +88,19 @@ class EarlierRun:
         key = row.get("board_id", label)
         self.lengths[key] = int(row["length"]) if row["valid"] else None
         self.rules[key] = name, rules
+        if row["metric"] == "player" and row["valid"]:
+            self.autoplay[key] = row["autoplay"]
 
     def require_same_rules(self, grade: Grade, label: str, board_id: str | None) -> None:
         """Refuses a deal that the earlier run played under other rules."""
         name, rules = self.rules.get(self._key(label, board_id), (None, None))
-        board = grade.board
+        board, verdict = grade.board, grade.verdict
+        autoplay = self.autoplay.get(self._key(label, board_id), verdict.autoplay)
+        if verdict.valid and autoplay != verdict.autoplay:
+            raise InputError(
+                f"that run played deal {label} with {autoplay} autoplay, and this one with "
+                f"{verdict.autoplay}"
+            )
         if rules and rules != board.rules:
             now, then = (_describe(rules) for rules in (board.rules, rules))
             raise InputError(f"that run played deal {label} as {then}, and this one as {now}")

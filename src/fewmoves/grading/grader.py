@@ -12,7 +12,7 @@ from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.solutions.solution import Written
 from fewmoves.grading.grades import Grade
 from fewmoves.grading.published import optimum_for
-from fewmoves.grading.verdict import JudgingStoppedError, Verdict, judge
+from fewmoves.grading.verdict import JudgingStoppedError, Verdict, game_of, judge
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.result import OnProgress
 from fewmoves.planner.run import run_planner
@@ -46,6 +46,7 @@ class Grader:
         verdict = judge_within(problem, written, self.conventions, budget)
         if not self.solves or verdict.outcome in ("unreadable", "unchecked"):
             return Grade(board, verdict)
+        problem = game_of(problem, verdict, self.conventions)
         if cannot_finish(problem, "search", budget.limits):
             budget.apply_default_time_limit()
         has_rest = verdict.outcome == "unfinished" and self.decides_gap is None
@@ -95,4 +96,4 @@ def _what_remains(problem: Problem, verdict: Verdict) -> Problem:
         tuple(pair for pair in before.home_before if pair[0] in in_play),
         None if cap is None else cap - cell_moves,
     )
-    return Problem(position, problem.metric, constraints)
+    return Problem(position, problem.metric, constraints, problem.autoplay)

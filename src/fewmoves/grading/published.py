@@ -13,21 +13,22 @@ from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem, status_of
 from fewmoves.cards.rules import make_rules
 from fewmoves.cards.shuffles import DealNumber, microsoft_number
+from fewmoves.planner.fewest_cells import Decision
 from fewmoves.planner.result import Result
 from fewmoves.verify.replay import find_fault
 
 LAST_PUBLISHED = 32_768
 
 
-def published(number: int) -> Result:
+def published(number: int) -> Decision:
     """Looks a Microsoft deal up in the published table.
 
     Args:
         number: The deal, from 1 to 32,768.
 
     Returns:
-        Its `Result`, with `proved_by` "table". The plan is replayed, but the bound is not proved
-        again.
+        Its `Result`, with `proved_by` "table", and its `fewest_cells`. The plan is replayed, but
+        the bound and the number of cells are not proved again.
 
     Raises:
         InputError: The table has no such deal.
@@ -35,7 +36,8 @@ def published(number: int) -> Result:
     result = _look_up(number)
     if result.moves and (fault := find_fault(Problem(_deal(number)), parse_moves(result.moves))):
         raise InternalError(f"the table's plan for deal {number} fails: {fault}")
-    return result
+    cells = int(_lines("-cells")[number].split("\t")[1])
+    return Decision(**vars(result), cells_needed=(cells, cells))
 
 
 def optimum_for(problem: Problem, plan: Sequence[Move] | None) -> Result | None:
@@ -85,7 +87,7 @@ def _deal(number: int) -> Board:
 
 
 @cache
-def _lines() -> list[str]:
-    """Returns the table's header, and then its rows in order of deal."""
-    packed = Path(__file__).with_name(f"microsoft-{LAST_PUBLISHED}.tsv.xz").read_bytes()
+def _lines(table: str = "") -> list[str]:
+    """Returns a table's header, and then its rows in order of deal."""
+    packed = Path(__file__).with_name(f"microsoft-{LAST_PUBLISHED}{table}.tsv.xz").read_bytes()
     return lzma.decompress(packed).decode().split("\n")

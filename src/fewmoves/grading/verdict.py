@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, reduce
 from typing import Any, Literal
 
+from fewmoves.cards.autoplay import fit_numbered, write_out
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.play import after
-from fewmoves.cards.problem import Problem
+from fewmoves.cards.problem import Problem, choose_autoplay
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
 from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play
 from fewmoves.formats.solutions.pddl_plans import why_misstated
-from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, Written
+from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, LISTED, Written
 from fewmoves.verify.replay import find_fault, play_through
 
 Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable", "unchecked"]
@@ -39,6 +40,7 @@ class Verdict:
         claims_unsolvable: The solver did not just give up, but wrote that no solution exists.
         winning_move: The written move that wins. Any after it are left out of `moves`.
         moves: The legal moves, with automatic ones filled in, and runs expanded under `cards`.
+            Under `player` it has only the player's own.
         written_numbers: For each of `moves`, the written move that it is part of or follows: from
             1, or 0 for none.
         written_moves: Each written move, as its author spelt it.
@@ -74,9 +76,16 @@ class Verdict:
         return self.outcome == "won"
 
     @property
+    def all_moves(self) -> tuple[str, ...]:
+        """The legal moves, with the automatic ones under any metric."""
+        problem = problem_of(self._start, self)
+        return tuple(map(str, write_out(problem, parse_moves(self.moves))))
+
+    @property
     def position(self) -> Board:
         """The position after the legal moves."""
-        return replace(reduce(after, parse_moves(self.moves), self._start), name=self._start.name)
+        board = reduce(after, parse_moves(self.all_moves), self._start)
+        return replace(board, name=self._start.name)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves verify --json` prints."""
@@ -93,6 +102,13 @@ class Verdict:
         }
 
 
+def problem_of(board: Board, verdict: Verdict) -> Problem:
+    """Returns the problem under which the verdict's moves replay as they stand."""
+    if verdict.metric != "player":
+        return Problem(board, "runs")
+    return Problem(board, "player", autoplay=choose_autoplay(verdict.autoplay, "player"))
+
+
 def judge(
     problem: Problem,
     written: Written,
@@ -102,7 +118,7 @@ def judge(
     """Replays a solution under each convention that it may follow, until one wins.
 
     Args:
-        problem: The board, the metric and the side constraints.
+        problem: The board, the metric and the side constraints. Its autoplay must be "none".
         written: The solution, as it was read for that board.
         conventions: The user's choice among the conventions.
         should_stop: Asked after every few hundred moves.
@@ -115,6 +131,9 @@ def judge(
         if should_stop and should_stop():
             raise JudgingStoppedError
 
+    rules = problem.board.rules
+    if rules.family != "freecell" and conventions.autoplay not in ("auto", "none"):
+        raise InputError(f"autoplay is for the FreeCell family, not {rules.game}")
     if written.unreadable:
         error = written.unreadable
         return _verdict(problem, written, outcome="unreadable", reason=str(error), error=error)
@@ -122,14 +141,42 @@ def judge(
         reason = "the solver reports no solution, which does not prove that there is none"
         if written.claims_unsolvable:
             reason = "the solver calls the deal unsolvable, which is no proof"
-        return _verdict(problem, written, outcome="no_solution", reason=reason)
+        # It is no fault of the solver's if the board cannot be won under its rule.
+        is_stated = conventions.autoplay == "auto" and written.autoplay[0] != "none"
+        rule = choose_autoplay(
+            written.autoplay[0] if is_stated else conventions.autoplay, problem.metric
+        )
+        return _verdict(problem, written, outcome="no_solution", reason=reason, autoplay=rule)
+    if problem.metric == "player":
+        conventions = replace(conventions, likeliest=choose_autoplay(None, "player"))
     tried = conventions.to_try(problem.board, written)
+    if problem.metric == "player":
+        # A first move that comes before the greedy rule's may not be playable under that rule.
+        tried = [each for each in tried if not (each.waits and each.autoplay == "greedy")]
     if verdict := _judge_literally(problem, written, tried, poll):
         return verdict
     play = best_play(problem.board, written, tried, poll)
+    if play.error and conventions.autoplay not in ("auto", "none"):
+        play = _written_out(problem.board, written, conventions, poll, play)
     if written.format == "pddl":
         play = _as_far_as_stated(problem.board, play, written, poll)
     return _checked(problem, written, play, tried, poll)
+
+
+def game_of(problem: Problem, verdict: Verdict, conventions: Conventions) -> Problem:
+    """Returns the problem under the autoplay rule that the solution is to be graded under.
+
+    For the `player` metric that is the rule that it was written for. For the others, only the
+    greedy rule changes an optimum. It counts if the user names it, and the moves keep to it.
+    """
+    if problem.metric == "player":
+        return replace(problem, autoplay=problem_of(problem.board, verdict).autoplay)
+    rule = verdict.autoplay if verdict.outcome == "no_solution" else conventions.autoplay
+    if rule != "greedy" or problem.constraints:
+        return problem
+    greedy = replace(problem, autoplay="greedy")
+    fault = find_fault(greedy, parse_moves(verdict.moves))
+    return problem if fault and fault.move else greedy
 
 
 def _judge_literally(
@@ -154,6 +201,21 @@ def _judge_literally(
             return verdict if verdict.winning_move == len(moves) else None
     numbered = list(enumerate(moves, 1))
     return _checked(problem, written, Play(Convention(), numbered, numbered, len(moves)), [], poll)
+
+
+def _written_out(
+    board: Board, written: Written, conventions: Conventions, poll: Poll, failed: Play
+) -> Play:
+    """Tries the reading in which the rule's moves are all written, each where the rule makes it."""
+    plainly = replace(conventions, autoplay="none").to_try(board, written)
+    play = best_play(board, written, plainly, poll)
+    problem = Problem(board, "runs", autoplay=choose_autoplay(conventions.autoplay, "runs"))
+    fault = find_fault(problem, _polling(play.whole, poll))
+    # In a notation that leaves such moves out, only a win shows that this writer did not.
+    may_be_partial = tuple(written.autoplay) == ("none",)
+    if play.error or (fault and (fault.move or not may_be_partial)):
+        return failed
+    return replace(play, convention=play.convention._replace(autoplay=conventions.autoplay))
 
 
 @lru_cache(maxsize=4096)
@@ -182,7 +244,7 @@ def _checked(
     problem: Problem, written: Written, play: Play, tried: list[Convention], poll: Poll
 ) -> Verdict:
     """Replays the interpreter's moves with the verifier, which has the last word."""
-    numbered = play.whole if problem.metric == "runs" else play.singles
+    numbered = play.singles if problem.metric == "cards" else play.whole
     done, error = play.done, play.error or written.broken
     fault = find_fault(problem, _polling(numbered, poll))
     if fault and fault.move:
@@ -199,13 +261,17 @@ def _checked(
         ending = {"outcome": "illegal", "failed_move": done + 1, "reason": reason}
     else:
         ending = {"outcome": "unfinished", "reason": fault and fault.reason}
+    rule = play.convention.autoplay
+    if problem.metric == "player" and rule != "none":
+        rule = choose_autoplay(None if rule == LISTED else rule, "player")
+        numbered = list(fit_numbered(replace(problem, autoplay=rule), numbered))
     return _verdict(
         problem,
         written,
         moves=tuple([_spelling(move) for _, move in numbered]),
         written_numbers=_shared(tuple([number for number, _ in numbered])),
-        single_card_moves=len(play.singles if problem.metric == "runs" else numbered),
-        autoplay=play.convention.autoplay,
+        single_card_moves=len(numbered if problem.metric == "cards" else play.singles),
+        autoplay=rule,
         empty_column=play.convention.empty_column,
         notes=_notes(written, play, tried, done if is_won else None),
         **ending,

@@ -11,12 +11,20 @@ from fewmoves.cards.deals import identify
 from fewmoves.cards.moves import CELL_NAMES, HOME, Move, parse_moves
 from fewmoves.formats.words import title
 from fewmoves.grading.analysis import Analysis
-from fewmoves.grading.verdict import Verdict
-from fewmoves.verify.replay import play_through
+from fewmoves.grading.verdict import Verdict, problem_of
+from fewmoves.verify.replay import play_out
 
 
 def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None) -> str:
-    plan = play_through(board, parse_moves(verdict.moves))
+    problem = problem_of(board, verdict)
+    # The player's moves, each with the automatic ones that follow it. The first entry is the start.
+    steps: list[dict[str, Any]] = [{"automatic": []}]
+    for played in play_out(problem, parse_moves(verdict.moves)):
+        move = _move(board, played.move, played.in_words())
+        if played.is_automatic:
+            steps[-1]["automatic"].append(move)
+        else:
+            steps.append(move | {"automatic": []})
     game: dict[str, Any] = {
         "family": board.rules.family,
         "ranks": board.rules.ranks,
@@ -26,7 +34,8 @@ def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None
         "foundations": board.foundations,
         "hole": board.hole,
         "stock": board.stock,
-        "steps": [_move(board, played.move, played.in_words()) for played in plan],
+        "automatic": steps[0]["automatic"],
+        "steps": steps[1:],
         "outcome": verdict.outcome,
         "reason": verdict.reason,
         "analysis": analysis and _analysis(analysis),

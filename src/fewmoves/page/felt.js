@@ -37,7 +37,8 @@ function positionAfter(moves) {
   const cards = Object.fromEntries(Object.entries(piles).map(([n, pile]) => [n, [...pile.start]]));
   const down = new Set(Object.values(piles).flatMap((pile) => pile.start.slice(0, pile.faceDown ?? 0)));
   let moved = [], tallest = Math.max(...game.columns.map((column) => column.length));
-  for (const step of game.steps.slice(0, moves)) {
+  const made = game.steps.slice(0, moves).flatMap((step) => [step, ...step.automatic]);
+  for (const step of [...game.automatic, ...made]) {
     if (step.source === "S") {
       moved = cards.S.splice(-game.columns.length).reverse();
       moved.forEach((card, index) => cards[index + 1].push(card));

@@ -29,6 +29,7 @@ def run(args: Namespace) -> Exit:
 
 
 def _analyze_many(args: Namespace, deals: str | None) -> Exit:
+    options.refuse_unused(args, "on many games", "board_format")
     if args.html:
         raise InputError("--html is for one game: give its board and its solution")
 

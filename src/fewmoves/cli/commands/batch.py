@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--scheduler", metavar="ADDRESS", help="join a Dask cluster on a trusted network"
     )
     options.add_json(parser)
-    options.add_rules(parser)
+    options.add_rules(parser, with_autoplay=True)
     options.add_limits(parser, jobs=None)
     parser.epilog = "The limits hold for each deal."
 
@@ -49,7 +49,6 @@ def run(args: Namespace) -> Exit:
             return fewmoves.run_batch(
                 args.deals,
                 args.store,
-                metric=args.metric,
                 engine=args.engine,
                 fast=args.fast,
                 decide=args.decide,
@@ -58,6 +57,7 @@ def run(args: Namespace) -> Exit:
                 scheduler=args.scheduler,
                 on_progress=on_progress,
                 **options.rules(args),
+                **options.counting(args),
                 **options.limits(args),
             )
 

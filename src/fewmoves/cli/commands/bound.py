@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_after(parser)
     options.add_certificate(parser)
     options.add_json(parser)
-    options.add_rules(parser)
+    options.add_rules(parser, with_autoplay=True)
     options.add_limits(parser)
     options.add_constraints(parser)
     options.add_reading(parser)
@@ -30,12 +30,12 @@ def run(args: Namespace) -> Exit:
         with live_bounds() as on_progress:
             return fewmoves.bound(
                 board,
-                metric=args.metric,
                 engine=args.engine,
                 solver=args.solver,
                 constraints=options.constraints(args),
                 certificate=args.certificate,
                 on_progress=on_progress,
+                **options.counting(args),
                 **options.limits(args),
             )
 

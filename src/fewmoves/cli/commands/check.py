@@ -7,7 +7,7 @@ import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, print_json, say
 from fewmoves.cli.progress import live_status
-from fewmoves.formats.words import listing, plural, title
+from fewmoves.formats.words import counting_note, listing, plural, title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Exit:
     if args.unpack:
+        options.refuse_unused(args, "with --unpack", "time_limit_s", "memory_limit_mb")
         paths = fewmoves.unpack_certificate(args.file, args.unpack)
         if args.json:
             print_json({"files": list(map(str, paths))})
@@ -60,10 +61,11 @@ def _print_check(outcome: fewmoves.CertificateCheck) -> None:
     draw(outcome.position)
     if outcome.constraints:
         say(f"Under the side constraints {outcome.constraints}:")
+    unit = counting_note(outcome.metric, outcome.autoplay)
     if outcome.lower_bound is None:
-        say("Valid: there is no solution.", "bold green")
+        say(f"Valid: there is no solution{unit}.", "bold green")
     else:
-        say(f"Valid: every solution has at least {outcome.lower_bound} moves.", "bold green")
+        say(f"Valid: every solution has at least {outcome.lower_bound} moves{unit}.", "bold green")
     if outcome.upper_bound is not None:
         optimal = ", so it is optimal" if outcome.status == "optimal" else ""
         say(f"Its plan of {plural(outcome.upper_bound, 'move')} replays{optimal}.")

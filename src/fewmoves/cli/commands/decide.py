@@ -8,7 +8,7 @@ from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import exit_status, record_of, summary
-from fewmoves.formats.words import plural, title
+from fewmoves.formats.words import counting_note, plural, title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_after(parser)
     options.add_certificate(parser)
     options.add_json(parser)
-    options.add_rules(parser)
+    options.add_rules(parser, with_autoplay=True)
     options.add_limits(parser)
     options.add_constraints(parser)
     options.add_reading(parser)
@@ -36,11 +36,11 @@ def run(args: Namespace) -> Exit:
             return fewmoves.decide(
                 board,
                 fewest_cells=args.fewest_cells,
-                metric=args.metric,
                 audit=args.audit,
                 constraints=options.constraints(args),
                 certificate=args.certificate,
                 on_progress=on_progress,
+                **options.counting(args),
                 **options.limits(args),
             )
 
@@ -60,10 +60,9 @@ def _print_decision(board: Board, decision: Decision, args: Namespace) -> None:
         say(headline, "bold red" if decision.status == "unsolvable" else "bold")
     else:
         say(" ".join(decision.moves))
-        say(
-            f"\nIt can be won: the {plural(decision.upper_bound, 'move')} above are verified.",
-            "bold green",
-        )
+        unit = counting_note(decision.metric, decision.autoplay)
+        moves = plural(decision.upper_bound, "move")
+        say(f"\nIt can be won: the {moves} above{unit} are verified.", "bold green")
     if decision.cells_needed:
         say(_cells_text(*decision.cells_needed), "bold")
     for line in details:

@@ -8,7 +8,7 @@ from fewmoves import Board, Hint
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, print_table, say
 from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import exit_status, record_of, summary
+from fewmoves.cli.results import exit_status, moves_as_text, record_of, summary
 from fewmoves.formats.words import title
 
 
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_after(parser)
     parser.add_argument("--all", action="store_true", help="rate every legal move")
     options.add_json(parser)
-    options.add_rules(parser)
+    options.add_rules(parser, with_autoplay=True)
     options.add_limits(parser)
     options.add_reading(parser)
 
@@ -30,8 +30,8 @@ def run(args: Namespace) -> Exit:
             return fewmoves.hint(
                 board,
                 all=args.all,
-                metric=args.metric,
                 on_progress=on_progress,
+                **options.counting(args),
                 **options.limits(args),
             )
 
@@ -48,11 +48,14 @@ def _print_hint(board: Board, hint: Hint) -> None:
     draw(board)
     _print_options(hint)
     if hint.best:
-        in_words = fewmoves.format_solution(board, [hint.best]).strip().removeprefix("1. ")
+        steps = moves_as_text(board, hint, "steps", hint.automatic + 1)
+        in_words = steps.splitlines()[-1].partition(". ")[2]
         claim = "Best move" if hint.status == "optimal" else "Best move found, not proved best"
         say(f"{claim}: {in_words} ({hint.best}).", "bold green")
     elif hint.status == "optimal":
-        say("The game is won.", "bold green")
+        say(
+            "Autoplay wins the game." if board.cards_in_play() else "The game is won.", "bold green"
+        )
     elif hint.status == "unsolvable":
         say("No move can win.", "bold red")
     for line in summary(hint, None):

@@ -15,13 +15,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--store", type=Path, metavar="FILE", help="without it, the table is only replayed"
     )
     options.add_json(parser)
-    options.add_rules(parser)
+    options.add_rules(parser, with_autoplay=True)
     parser.epilog = "The table's bounds cannot be checked, so they are marked as imported."
 
 
 def run(args: Namespace) -> Exit:
     totals = fewmoves.import_table(
-        args.table, args.store, metric=args.metric, **options.rules(args)
+        args.table, args.store, **options.counting(args), **options.rules(args)
     )
     if args.json:
         print_json(totals.to_dict())

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--table", type=Path, metavar="FILE", help="export the table; .xz compresses it"
     )
     options.add_json(parser)
-    options.add_rules(parser)
+    options.add_rules(parser, with_autoplay=True)
     parser.set_defaults(game=None, metric=None)
     parser.epilog = "The rules are needed only if the store holds several."
 
@@ -28,11 +28,11 @@ def run(args: Namespace) -> Exit:
     report = partial(
         fewmoves.report,
         args.store,
-        metric=args.metric,
         plots=args.plots,
         csv=args.csv,
         golf=args.golf,
         table=args.table,
+        **options.counting(args),
         **options.rules(args),
     )
     with even_if_cut_short(report) as totals:

@@ -21,6 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Exit:
+    if args.after is None:
+        options.refuse_unused(args, "without --after", "autoplay")
+    if args.json:
+        options.refuse_unused(args, "with --json", "format")
     board = options.load_board(args)
     if args.json:
         print_json(fewmoves.identify(board).to_dict())

@@ -15,6 +15,7 @@ from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import (
     exit_status,
     hit_default_limit,
+    moves_as_text,
     print_result,
     record_of,
     stop_notes,
@@ -49,22 +50,25 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="how to write the moves: " + options.one_of(*OUTPUT_FORMATS),
     )
     options.add_json(parser)
-    options.add_rules(parser)
+    options.add_rules(parser, with_autoplay=True)
     options.add_limits(parser)
     options.add_constraints(parser)
     options.add_reading(parser)
 
 
 def run(args: Namespace) -> Exit:
-    keywords = options.limits(args) | {
-        "metric": args.metric,
-        "engine": args.engine,
-        "solver": args.solver,
-        "fast": args.fast,
-        "audit": args.audit,
-        "constraints": options.constraints(args),
-        "certificate": args.certificate,
-    }
+    keywords = (
+        options.limits(args)
+        | options.counting(args)
+        | {
+            "engine": args.engine,
+            "solver": args.solver,
+            "fast": args.fast,
+            "audit": args.audit,
+            "constraints": options.constraints(args),
+            "certificate": args.certificate,
+        }
+    )
     return _solve_each(args, keywords) if args.each else _solve_one(args, keywords)
 
 
@@ -87,7 +91,7 @@ def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
 
     with even_if_cut_short(solve) as result:
         if args.json:
-            print_json(record_of(board, result))
+            print_json(_record_with_text(board, result, args.format))
         else:
             _print_solution(board, result, args)
     return exit_status(result)
@@ -95,7 +99,7 @@ def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
 
 def _print_solution(board: Board, result: Result, args: Namespace) -> None:
     """Prints the moves. In any notation but `steps`, all else goes to standard error."""
-    moves = fewmoves.format_solution(board, result.moves, args.format) if result.moves else ""
+    moves = moves_as_text(board, result, args.format) if result.moves else ""
     if args.format == "steps":
         print_result(board, result, moves, args.certificate)
     else:
@@ -104,9 +108,15 @@ def _print_solution(board: Board, result: Result, args: Namespace) -> None:
         print(printable_lines("\n".join(lines)), file=sys.stderr)
 
 
+def _record_with_text(board: Board, result: Result, notation: str) -> dict[str, object]:
+    text = {} if notation == "steps" else {"text": moves_as_text(board, result, notation)}
+    return record_of(board, result) | text
+
+
 def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
     if args.start_from or args.after or args.format not in _LINE_FORMATS:
         raise InputError("--each writes golf or standard, and takes no --start-from or --after")
+    options.refuse_unused(args, "with --each", "solution_format", "empty_column")
     line_format = "line" if args.board_format == "auto" else args.board_format
     read = partial(fewmoves.parse_board, format=line_format, **options.rules(args))
     has_errors = has_stops = False
@@ -136,10 +146,10 @@ def _print_error_line(message: str, as_json: bool) -> None:
 
 def _print_result_line(board: Board, result: Result, args: Namespace) -> None:
     if args.json:
-        print_json(record_of(board, result))
+        print_json(_record_with_text(board, result, args.format))
     elif result.upper_bound is None:
         print(result.status)
     elif args.format == "standard":
-        print(*fewmoves.format_solution(board, result.moves, "standard").split())
+        print(*moves_as_text(board, result, "standard").split())
     else:
         print(*result.moves)

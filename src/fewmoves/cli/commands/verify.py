@@ -75,6 +75,12 @@ def _share(text: str) -> float:
 def run(args: Namespace) -> Exit:
     deals = options.listed_deals(args)
     board = options.load_board(args) if args.solution and not deals else None
+    if board is None:
+        options.refuse_unused(args, "without one board", "board_format")
+    if deals or args.json:
+        options.refuse_unused(args, "on a list of deals, or with --json", "steps")
+    if not (args.gap or args.table or args.max_gap is not None or args.max_mean_gap is not None):
+        options.refuse_unused(args, "without --gap", "state_limit")
     names = ("max_gap", "max_mean_gap", "min_solved", "max_worse")
     gates = {name: getattr(args, name) for name in names}
     printer = _RowPrinter(is_silent=args.json, is_list=deals is not None)
@@ -185,9 +191,10 @@ def _print_one(grade: Grade, with_steps: bool) -> None:
     verdict = grade.verdict
     say(title(grade.board), "bold")
     if with_steps:
-        print(fewmoves.format_solution(grade.board, verdict.moves))
+        print(fewmoves.format_solution(grade.board, verdict.all_moves))
     if verdict.valid:
-        runs = f", {len(verdict.moves)} counting a run as one" if verdict.metric == "runs" else ""
+        counts = {"runs": "counting a run as one", "player": "by the player"}.get(verdict.metric)
+        runs = f", {len(verdict.moves)} {counts}" if counts else ""
         say(
             f"Valid: {plural(verdict.moves_written, 'move')} written, "
             f"{plural(verdict.single_card_moves, 'single-card move')}{runs}.",
@@ -288,16 +295,23 @@ def _gap_text(grade: Grade) -> str:
         return ""
     if result.status in ("unsolvable", "unknown"):
         is_lost = result.status == "unsolvable"
-        return "The deal is proved unsolvable." if is_lost else "It is unknown if it can be won."
+        rule = "" if result.autoplay == "none" else f" under {result.autoplay} autoplay"
+        return (
+            f"The deal is proved unsolvable{rule}."
+            if is_lost
+            else "It is unknown if it can be won."
+        )
     span = f"between {result.lower_bound} and {result.upper_bound}"
     optimum = str(result.upper_bound) if result.status == "optimal" else span
+    if result.autoplay != "none":
+        optimum += f" under {result.autoplay} autoplay"
     if gap is None:
         bug = "The solver is wrong: the" if grade.is_false_loss else "The"
         return f"{bug} deal can be won; the optimum is {optimum}."
     if result.status == "optimal":
         return f"{plural(gap, 'move')} above the optimum of {optimum}." if gap else "Optimal."
     least = len(grade.verdict.moves) - (result.upper_bound or 0)
-    return f"{least} to {gap} moves above the optimum, which is {span}."
+    return f"{least} to {gap} moves above the optimum, which is {optimum}."
 
 
 def _position_text(grade: Grade) -> str:

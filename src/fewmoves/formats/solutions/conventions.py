@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, rank_of, suit_of
 from fewmoves.cards.moves import Move
-from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.cards.rules import check_choice
 from fewmoves.choices import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS
-from fewmoves.formats.solutions.solution import LISTED, Written
+from fewmoves.formats.solutions.solution import Written
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, listing
+from fewmoves.verify.autoplay import goes_home
 
 
 class Convention(NamedTuple):
@@ -28,6 +28,8 @@ class Conventions:
 
     autoplay: str = "auto"
     empty_column: str = "auto"
+    # The rule of the user's game, which "auto" tries first unless the notation settles the rule.
+    likeliest: str = "none"
 
     def __post_init__(self) -> None:
         check_choice("autoplay rule", self.autoplay, ("auto", *AUTOPLAY_RULES))
@@ -36,6 +38,8 @@ class Conventions:
     def to_try(self, board: Board, written: Written) -> list[Convention]:
         """Returns the conventions that the writer may have followed, the likeliest first."""
         rules = written.autoplay if self.autoplay == "auto" else [self.autoplay]
+        if self.autoplay == "auto" and self.likeliest != "none" and "none" in rules:
+            rules = list(dict.fromkeys([self.likeliest, *rules, *AUTOPLAY_RULES]))
         readings = written.empty_column if self.empty_column == "auto" else [self.empty_column]
         if tuple(rules) == ("none",):
             return [Convention("none", reading) for reading in readings]
@@ -60,17 +64,6 @@ def describe(tried: Sequence[Convention]) -> str:
     readings = listing(dict.fromkeys(EMPTY_COLUMN_PHRASES[c.empty_column] for c in tried))
     when = ", from the deal and from the first move" if any(c.waits for c in tried) else ""
     return f"autoplay {rules}{when}; to an empty column, {readings}"
-
-
-def goes_home(rule: str, card: Card, heights: Sequence[int], rules: Rules) -> bool:
-    """Whether an exposed card goes home by itself, with the foundations at these heights."""
-    rank, suit = rank_of(card), suit_of(card)
-    if heights[suit] != rank - 1 or rule in ("none", LISTED):
-        return False
-    opposite, twin = min(heights[suit ^ 1], heights[suit ^ 2]), heights[suit ^ 3]
-    if rule == "greedy" or rules.builds_in_suit or rank <= 2 or opposite >= rank - 1:
-        return True
-    return rule == "raymond" and opposite >= rank - 2 and twin >= rank - 3
 
 
 @dataclass

@@ -9,7 +9,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.moves import HOME, Move, place_name
 from fewmoves.formats.card_names import find_card
-from fewmoves.formats.solutions.conventions import Convention, Play, goes_home
+from fewmoves.formats.solutions.conventions import Convention, Play
 from fewmoves.formats.solutions.solution import (
     ANY_CELL,
     ANY_COLUMN,
@@ -18,6 +18,7 @@ from fewmoves.formats.solutions.solution import (
     LISTED,
     Written,
 )
+from fewmoves.verify.autoplay import goes_home
 from fewmoves.verify.games.freecell import FreeCellReferee
 from fewmoves.verify.referee import IllegalMoveError
 

@@ -129,8 +129,11 @@ def read_entry(entry: Entry, rules: Rules, board: Board | None, name: str) -> tu
         claims = list(dict.fromkeys(body.claims))
         _check_rules(claims, rules)
         _check_deals(claims, board)
+        if entry.autoplay:
+            written = replace(written, autoplay=(entry.autoplay,))
         if not written.moves and not written.broken:
-            return board, _without_moves(entry, body, board, written)
+            nothing = _without_moves(entry, body, board, written)
+            return board, replace(nothing, autoplay=(entry.autoplay or "none",))
         return board, _with_claims_checked(claims, board, written)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from fewmoves.cards.errors import InputError, quote
+from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, Claim, Subject
@@ -60,6 +61,9 @@ def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     # Under such a name, a number counts the moves.
     moves = [t for name, t in record.items() if name in MOVES_FIELDS and whole_number(t) is None]
     entry = Entry(Passage("".join(moves[:1]), line), claims, is_one_line=True)
+    # Only the player's count leaves the automatic moves out. A loss may be the rule's doing.
+    if record.get("autoplay") in AUTOPLAY_RULES and (record.get("metric") == "player" or not moves):
+        entry = entry._replace(autoplay=record["autoplay"])
     has_outcome = any(claim.subject == "outcome" for claim in claims)
     status = next((record[name] for name in _STATUS_FIELDS if name in record), None)
 

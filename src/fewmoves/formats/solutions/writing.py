@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Played
-from fewmoves.cards.rules import Rules
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, Played
+from fewmoves.cards.problem import Problem
 from fewmoves.choices import require_notation
 from fewmoves.formats.solutions import fc_solve
 from fewmoves.formats.solutions.pddl_plans import write_plan
 from fewmoves.formats.solutions.short import STANDARD_CELLS
+from fewmoves.verify.replay import play_out
 
 
-def write_solution(rules: Rules, plan: Sequence[Played], name: str) -> str:
-    """Returns the plan in one of OUTPUT_FORMATS."""
+def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
+    """Returns legal moves in one of OUTPUT_FORMATS."""
+    rules = problem.board.rules
     require_notation(rules, name)
+    plan = list(play_out(problem, moves))
+    # Standard notation is for typing into a program. Our own have the moves that the metric counts.
+    if name == "standard" or (name in ("golf", "steps") and problem.omits_automatic_moves):
+        plan = [played for played in plan if not played.is_automatic]
     if name == "pddl":
         return write_plan(plan)
     if name == "golf":

@@ -1,0 +1,136 @@
+"""Autoplay as a rule of the game: the cards that it sends home, and plans that allow for them.
+
+The verifier has an autoplay of its own, and the tests compare the two.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from fewmoves.cards import play
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card, rank_of, suit_of
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
+from fewmoves.cards.problem import Problem
+
+
+def automatic_moves(problem: Problem) -> list[Move]:
+    """Lists the moves that the game makes by itself from the problem's board."""
+    return list(_Table(problem).automatic_moves())
+
+
+def legal_moves(problem: Problem) -> list[Move]:
+    """Lists the moves that a plan may start with. An automatic move leaves no choice."""
+    if problem.autoplay != "none" and (waiting := automatic_moves(problem)):
+        if not problem.omits_automatic_moves:
+            return waiting[:1]
+        return play.legal_moves(_after(problem.board, waiting), problem.metric)
+    return play.legal_moves(problem.board, problem.metric)
+
+
+def after(problem: Problem, moves: Iterable[Move]) -> Board:
+    """Returns the board after legal moves, and after any automatic ones that the metric omits."""
+    return _after(problem.board, write_out(problem, moves))
+
+
+def write_out(problem: Problem, moves: Iterable[Move]) -> list[Move]:
+    """Returns a legal plan with the automatic moves that its metric omits."""
+    if not problem.omits_automatic_moves:
+        return list(moves)
+    table = _Table(problem)
+    plan = list(table.automatic_moves())
+    for move in moves:
+        table.make(move)
+        plan += [move, *table.automatic_moves()]
+    return plan
+
+
+def fit_to_autoplay(problem: Problem, moves: Iterable[Move]) -> list[Move]:
+    """Turns a plan in which every move is written out into one for the problem's rule and metric.
+
+    The rule may take a card sooner than the plan does. The card's later moves are then dropped,
+    and any card that the plan puts on it goes home instead. Under Horne's and Raymond's rules that
+    is always legal, and adds no move. Under the greedy rule it may not be, and the plan ends.
+    """
+    if problem.autoplay == "none":
+        return list(moves)
+    return [move for _, move in fit_numbered(problem, enumerate(moves))]
+
+
+def fit_numbered(
+    problem: Problem, numbered: Iterable[tuple[int, Move]]
+) -> Iterator[tuple[int, Move]]:
+    """The same for moves with numbers. A new move takes the number of the move that caused it."""
+    given, table = _Table(problem), _Table(problem)
+
+    def automatic(number: int) -> list[tuple[int, Move]]:
+        made = [(number, move) for move in table.automatic_moves()]
+        return [] if problem.omits_automatic_moves else made
+
+    yield from automatic(0)
+    for number, move in numbered:
+        parent = given.piles.get(move.target, [])[-1:]
+        cards = [card for card in given.make(move) if not table.is_home(card)]
+        if cards and not (parent and table.is_home(parent[0])):
+            table.make(move := move._replace(cards=len(cards)))
+            yield number, move
+            yield from automatic(number)
+            continue
+        for card in reversed(cards):
+            if table.is_home(card):
+                continue
+            if not table.is_home(card - 4):
+                return
+            table.make(Move(move.source, HOME))
+            yield number, Move(move.source, HOME)
+            yield from automatic(number)
+
+
+def _after(board: Board, moves: Iterable[Move]) -> Board:
+    for move in moves:
+        board = play.after(board, move)
+    return board
+
+
+class _Table:
+    """A position of the FreeCell family that changes in place. It does not check moves."""
+
+    def __init__(self, problem: Problem) -> None:
+        board = problem.board
+        # If columns build in suit, a due card's only child is home, so every rule takes it.
+        self._rule = "greedy" if problem.takes_every_due_card else problem.autoplay
+        self._heights = list(board.foundations)
+        self.piles = dict(zip(COLUMN_NAMES, map(list, board.columns), strict=False))
+        for name, card in zip(CELL_NAMES, board.cells, strict=False):
+            self.piles[name] = [] if card is None else [card]
+
+    def is_home(self, card: Card) -> bool:
+        return rank_of(card) <= self._heights[suit_of(card)]
+
+    def make(self, move: Move) -> list[Card]:
+        """Makes the move, and returns its cards."""
+        source = self.piles[move.source]
+        cards = source[-move.cards :]
+        del source[-move.cards :]
+        if move.target == HOME:
+            self._heights[suit_of(cards[0])] += 1
+        else:
+            self.piles[move.target] += cards
+        return cards
+
+    def automatic_moves(self) -> Iterator[Move]:
+        """Makes the automatic moves, and yields each."""
+        while places := [name for name, pile in self.piles.items() if self._leaves(pile)]:
+            for name in places:
+                self.make(Move(name, HOME))
+                yield Move(name, HOME)
+
+    def _leaves(self, pile: list[Card]) -> bool:
+        """Whether the rule takes the pile's last card."""
+        if not pile or self._rule == "none" or not self.is_home(pile[-1] - 4):
+            return False
+        card = pile[-1]
+        children = [(card - 4) ^ 1, (card - 4) ^ 2]
+        if self._rule == "greedy" or rank_of(card) <= 2 or all(map(self.is_home, children)):
+            return True
+        # Raymond's rule is content if the children are due, and the cards that could lie on them.
+        followers = [*children, (card - 8) ^ 3]
+        return self._rule == "raymond" and all(self.is_home(other - 4) for other in followers)
