@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import TypeVar
 
-from fewmoves.limits import DEFAULT_TIME_LIMIT_S, Limits, Meter, default_memory_mb
+from fewmoves.limits import DEFAULT_TIME_LIMIT_S, Limits, Meter
 from fewmoves.planner.engines import Engine, Share, Slice
 from fewmoves.planner.result import StopReason
 from fewmoves.stopping import StopToken
@@ -18,10 +18,7 @@ class Budget(Meter):
     """Tracks what a run's engines have used, and says when the run must stop."""
 
     def __init__(self, limits: Limits, stop: StopToken | None = None) -> None:
-        # The default is looked up once, so that the parts need not ask the system again.
-        super().__init__(
-            replace(limits, memory_limit_mb=limits.memory_limit_mb or default_memory_mb())
-        )
+        super().__init__(limits)
         self.stop = stop or StopToken()
         # The time limit, while it is one that the user did not set.
         self.default_time_limit_s: float | None = None

@@ -32,7 +32,6 @@ class Decision(Result):
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves decide --json` prints."""
         record = super().to_dict()
-        del record["cells_needed"]
         if self.cells_needed:
             record |= {"fewest_cells": self.fewest_cells, "cells_needed": list(self.cells_needed)}
         return record

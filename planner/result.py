@@ -1,11 +1,13 @@
 """What a run of the planner established."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from fewmoves.cards.board import Board
 from fewmoves.cards.problem import Status
 from fewmoves.limits import Limit
+from fewmoves.planner.explain import LatticeExplanation
 
 StopReason = Literal[
     "proved", "fast", "decided", "interrupted", "worker_died", "solver_failed", Limit
@@ -37,6 +39,8 @@ class Result:
         certified: Whether a certificate was written.
         certified_bound: The lower bound that the certificate proves. None for a loss.
         history: For each change of a bound: the time, both bounds, the engine and its counts.
+        board: The board that it is for.
+        lattice: From `bound`, the lattice bound in cards, where the game has one.
     """
 
     status: Status
@@ -55,6 +59,8 @@ class Result:
     certified: bool = False
     certified_bound: int | None = None
     history: tuple[dict[str, Any], ...] = field(default=(), compare=False, repr=False)
+    board: Board = field(compare=False, repr=False)
+    lattice: LatticeExplanation | None = field(default=None, compare=False, repr=False)
 
     @property
     def is_complete(self) -> bool:
@@ -63,11 +69,16 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves solve --json` prints."""
-        record = asdict(self) | {"seconds": round(self.seconds, 3)}
+        record = {item.name: getattr(self, item.name) for item in fields(Result) if item.repr}
+        record["seconds"] = round(self.seconds, 3)
         record |= {"moves": list(self.moves), "history": [dict(change) for change in self.history]}
         if self.audited is None:
             del record["audited"]
-        return record
+        rules = self.board.rules
+        record |= {"board": self.board.name or None, "game": rules.game, "cells": rules.cells}
+        # `verify` reads this record, and must not take a smaller deck's deal for the usual one.
+        record |= rules.departures() | ({"suits": rules.suits} if rules.suits != 4 else {})
+        return record | ({"lattice": self.lattice.to_dict()} if self.lattice else {})
 
 
 OnProgress = Callable[[Result], None]

@@ -1,5 +1,6 @@
 """One run of the planner. Every command that solves a board goes through `run_planner`."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -16,6 +17,7 @@ from fewmoves.planner.result import OnProgress, Result, StopReason
 from fewmoves.planner.schedule import Schedule
 from fewmoves.planner.strategy import Strategy, Switches, WarmStart
 
+_LOG = logging.getLogger("fewmoves.planner")
 _COLD_START = WarmStart()
 _ALL_ON = Switches()
 
@@ -93,6 +95,7 @@ class _Reporter:
         self._budget = budget
         self._on_progress = on_progress
         self._last_bounds: tuple[object, ...] = (None, None)
+        self._last_engine: Engine | None = None
         self._history: list[dict[str, Any]] = []
 
     def take(self, bound: LowerBound) -> None:
@@ -101,7 +104,20 @@ class _Reporter:
         self.record(bound.proved_by)
 
     def after_turn(self, engine: Engine) -> None:
+        changes = len(self._history)
         self.record(engine.name, engine.counts)
+        is_news = len(self._history) > changes or engine is not self._last_engine
+        self._last_engine = engine
+        _LOG.log(
+            logging.INFO if is_news else logging.DEBUG,
+            "%s, %.3f s: %s took a turn (%s); lower bound %s, upper bound %s",
+            self._problem.board.name or "board",
+            self._budget.seconds(),
+            engine.name,
+            ", ".join(f"{name} {count}" for name, count in engine.counts.items()),
+            self._bounds.lower and self._bounds.lower.finite,
+            self._bounds.upper,
+        )
         if self._on_progress:
             self._budget.stop.catching_interrupts(self._on_progress, self.result(None))
 
@@ -132,6 +148,7 @@ def result_of(
         lower_bound=bounds.lower.finite if bounds.lower else None,
         upper_bound=bounds.upper,
         moves=tuple(map(str, bounds.plan or ())),
+        board=problem.board,
         metric=problem.metric,
         autoplay=problem.autoplay,
         proved_by=bounds.lower.proved_by if bounds.lower else None,

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from fewmoves.cards.autoplay import write_out
 from fewmoves.cards.problem import Problem
-from fewmoves.limits import Limits
+from fewmoves.limits import MB, MIN_WORKING_MB, Limits
 from fewmoves.planner.audit import Audit
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.engines import Slice, Turn
+from fewmoves.planner.engines import Share, Slice, Turn
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.engines.decision import Decision, NeighbourhoodSearch, Order
 from fewmoves.planner.engines.search import Search, SweepSearch
@@ -32,6 +33,8 @@ _HEAD_START_STATES = 3000
 _WORK_OF_STATE = {"best_first": 2.5, "layers": 1, "beam": 60}
 # With no cells few deals are won, and the layers find those wins too, so they get most of the time.
 _WORK_OF_STATE_WITHOUT_CELLS = {"best_first": 15, "layers": 1, "beam": 200}
+# With four cells nearly every deal is won, so the layers wait until the others have done this much.
+_WORK_BEFORE_LAYERS = 300_000
 _MIN_SLICE_WORK = 5000
 _MAX_SLICE_WORK = 200_000
 # `bound` spends at most this work, about a second's, on the question whether there is any plan.
@@ -69,10 +72,9 @@ class Schedule:
 
         is_search = self._prover == "search"
         without = switches.without if is_search else frozenset()
-        beam_share = budget.all_that_is_free if is_search else budget.share_beside_solver
-        self._beams = budget.add_engine(Beams(problem, beam_share, without))
+        self._beams = budget.add_engine(Beams(problem, self._beam_share, without))
         certifies = is_search and strategy.proof_path is not None
-        share = budget.fraction(1 / 2) if certifies else budget.all_that_is_free()
+        share = partial(budget.fraction, 1 / 2 if certifies else 1)
         self._search = budget.add_engine(
             Search(problem, share, without, reports_bounds=is_search, series=start.series)
         )
@@ -147,8 +149,11 @@ class Schedule:
         ]
         work_of_state = _WORK_OF_STATE if has_cells else _WORK_OF_STATE_WITHOUT_CELLS
 
+        is_roomy = self._problem.board.rules.cells >= 4
+
         def work_of(engine: Decision | Beams) -> float:
-            return engine.states * work_of_state[engine.name]
+            delay = _WORK_BEFORE_LAYERS if is_roomy and engine.name == "layers" else 0
+            return engine.states * work_of_state[engine.name] + delay
 
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
             engines: list[Decision | Beams] = [*searches, beams]
@@ -263,6 +268,13 @@ class Schedule:
         return self._bounds.plan is not None and bool(self._bounds.certified)
 
     # Sharing the time between the beams and the prover.
+
+    def _beam_share(self) -> Share:
+        # The first beam fits any limit, so it need not wait for the machine's to be looked up.
+        if self._kernel.HAS_DECISION_SEARCH and not self._beams.finished_width:
+            return Share(1, MIN_WORKING_MB * MB)
+        is_search = self._prover == "search"
+        return self._budget.all_that_is_free() if is_search else self._budget.share_beside_solver()
 
     def _beams_or_search(self) -> Turn:
         if self._can_sweep() and not self._beams.is_running:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name
 from fewmoves.cards.constraints import CheckedConstraints
-from fewmoves.cards.moves import CELL_INDEX, HOME, Move, Played
+from fewmoves.cards.moves import CELL_INDEX, HOME, Move, place_name
 from fewmoves.cards.problem import Problem
 from fewmoves.verify.autoplay import automatic_moves, require_automatic_first, waiting_moves
 from fewmoves.verify.games import referee_for
@@ -20,6 +20,28 @@ class Fault(NamedTuple):
 
     def __str__(self) -> str:
         return f"move {self.move}: {self.reason}" if self.move else self.reason
+
+
+class Played(NamedTuple):
+    """A legal move in its place in a plan."""
+
+    move: Move
+    # The first card that moved; None for a deal from the stock.
+    card: Card | None
+    before: Board
+    after: Board
+    # Whether the game made it by itself, under an autoplay rule.
+    is_automatic: bool = False
+
+    def in_words(self) -> str:
+        """Describes the move, as in "7H: column 3 to cell a"."""
+        move = self.move
+        if self.card is None:
+            return "deal a row from the stock"
+        cards = card_name(self.card) + (f" and {move.cards - 1} more" if move.cards > 1 else "")
+        is_to_hole = move.target == HOME and self.before.hole is not None
+        target = "the hole" if is_to_hole else place_name(move.target)
+        return f"{cards}: {place_name(move.source)} to {target}"
 
 
 class ConstraintWatch:
@@ -58,7 +80,7 @@ def unfinished(referee: Referee) -> Fault | None:
 
 
 def find_fault(problem: Problem, moves: Iterable[Move]) -> Fault | None:
-    """None if the plan is legal, keeps the side constraints and wins."""
+    """Returns the first fault, or None if the plan is legal, keeps the constraints and wins."""
     referee = referee_for(problem.board, problem.metric)
     watch = ConstraintWatch(problem.constraints) if problem.constraints else None
     for number, move in _with_automatic_moves(problem, referee, moves):
@@ -97,5 +119,5 @@ def play_out(problem: Problem, moves: Iterable[Move]) -> Iterator[Played]:
 
 
 def play_through(board: Board, moves: Iterable[Move]) -> Iterator[Played]:
-    """The same for a board without autoplay."""
+    """Yields each of these legal moves as it is played, with no autoplay."""
     return play_out(Problem(board), moves)

@@ -48,7 +48,8 @@ def check(path: Path, *options: str) -> Check:
 
 
 def is_closed_set(path: Path) -> bool:
-    return zipfile.Path(path, "members.bin").exists()
+    """Whether it is in one of the two formats that the proved checker takes."""
+    return json.loads(zipfile.Path(path, "certificate.json").read_text())["version"] in (2, 4)
 
 
 def falsify(source: Path, target: Path) -> None:

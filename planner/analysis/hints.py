@@ -53,13 +53,18 @@ class Hint(Result):
 
     @property
     def best(self) -> str | None:
-        """The player's first move in the best plan found. It is proved best if that is optimal."""
+        """The player's first move in the best plan found."""
         return self.moves[self.automatic] if len(self.moves) > self.automatic else None
+
+    @property
+    def is_proved_best(self) -> bool:
+        """Whether `best` is proved to start a shortest plan."""
+        return self.best is not None and self.status == "optimal"
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves hint --json` prints."""
-        record = super().to_dict() | {"best": self.best}
-        record.pop("options", None)
+        record = super().to_dict() | {"best": self.best, "automatic": self.automatic}
+        record["is_proved_best"] = self.is_proved_best
         if self.options is not None:
             record["options"] = [asdict(option) for option in self.options]
         return record

@@ -24,7 +24,7 @@ from fewmoves.planner.loop import verified
 from fewmoves.planner.result import StopReason
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.schedule import cannot_finish
-from fewmoves.planner.strategy import Strategy, WarmStart
+from fewmoves.planner.strategy import Goal, Strategy, WarmStart
 
 # How many times narrower the first pass's beams are than the first beam of a solve.
 _NARROWING = 3
@@ -56,6 +56,9 @@ class Survey:
     def settle(self, *, start_first: bool = False) -> StopReason:
         """Does the work, and says why it ended. The bounds are valid even after a limit."""
         positions = self._graph.in_order()
+        if start_first:
+            # Any plan gives a move to name, however little time there is.
+            self._prove(self._graph.start, share=1, goal="verdict")
         for position in positions:
             if not self._budget.reason_to_stop():
                 self._graph.add_undo_edges(position)
@@ -98,12 +101,12 @@ class Survey:
                 position, verified(position.problem, fit_to_autoplay(position.problem, plan))
             )
 
-    def _prove(self, position: Position, share: float) -> None:
+    def _prove(self, position: Position, share: float, goal: Goal = "optimum") -> None:
         if position.is_settled or self._budget.reason_to_stop():
             return
         result = run_planner(
             position.problem,
-            Strategy(engine="search"),
+            Strategy(goal, "search"),
             self._budget.part(share),
             lambda _: self._report_if_due(),
             WarmStart(position.bounds.plan, position.lower, self._series),

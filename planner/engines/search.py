@@ -1,5 +1,7 @@
 """The compiled exact search."""
 
+from collections.abc import Callable
+
 from fewmoves.cards.board import Board
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
@@ -34,7 +36,7 @@ class Search:
     def __init__(
         self,
         problem: Problem,
-        share: Share,
+        share: Callable[[], Share],
         without: frozenset[str],
         *,
         reports_bounds: bool,
@@ -76,8 +78,8 @@ class Search:
 
     def _start(self) -> _kernel.Search:
         if self._series:
-            return self._series.exact_search(self._problem.board, self._share)
-        return self._game.exact_search(*self._share)
+            return self._series.exact_search(self._problem.board, self._share())
+        return self._game.exact_search(*self._share())
 
     def close(self) -> None:
         self._search = None
@@ -90,7 +92,7 @@ class SweepSearch(Search):
     """
 
     def __init__(self, problem: Problem, memory_bytes: int) -> None:
-        super().__init__(problem, Share(1, memory_bytes), frozenset(), reports_bounds=True)
+        super().__init__(problem, lambda: Share(1, memory_bytes), frozenset(), reports_bounds=True)
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         # The run has a plan by now, so it has not failed if the sweeps run out of memory.

@@ -4,6 +4,7 @@ import math
 import os
 import time
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from fewmoves.cards.errors import InputError
@@ -15,7 +16,7 @@ DEFAULT_TIME_LIMIT_S = 60.0
 # About what the interpreter and the command line occupy before the work starts.
 _INTERPRETER_MB = 48
 # Enough for a first plan, whatever the limit.
-_MIN_WORKING_MB = 4
+MIN_WORKING_MB = 4
 
 Limit = Literal["time_limit", "memory_limit", "state_limit"]
 
@@ -52,9 +53,12 @@ class Meter:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self._start = time.monotonic()
-        memory_mb = min(limits.memory_limit_mb or default_memory_mb(), 2**40)
-        # The memory that is left for the work itself.
-        self.working_bytes = int(max(memory_mb - _INTERPRETER_MB, _MIN_WORKING_MB) * MB)
+
+    @cached_property
+    def working_bytes(self) -> int:
+        """The memory that is left for the work itself. The default is slow to look up."""
+        memory_mb = min(self.limits.memory_limit_mb or default_memory_mb(), 2**40)
+        return int(max(memory_mb - _INTERPRETER_MB, MIN_WORKING_MB) * MB)
 
     def seconds(self) -> float:
         return time.monotonic() - self._start

@@ -2,6 +2,7 @@
 
 import copy
 import random
+import re
 from dataclasses import replace
 from itertools import product
 
@@ -90,10 +91,10 @@ def test_boards_are_values():
 def test_a_board_shows_its_cards():
     assert repr(fewmoves.deal(1).play("1A")).splitlines()[:5] == [
         "<Board: freecell",
-        "  cells: 6S -- -- --",
-        "  foundations: -- -- -- --",
-        "   1  2  3  4  5  6  7  8",
-        "  JD 2D 9H JC 5D 7H 7C 5H",
+        "Cells        a:6S  b:--  c:--  d:--",
+        "Foundations  --  --  --  --",
+        "",
+        " 1   2   3   4   5   6   7   8",
     ]
 
 
@@ -101,5 +102,6 @@ def test_a_board_shows_its_cards():
 def test_a_notebook_gets_every_card_and_a_name_stays_text(game):
     board = replace(fewmoves.deal(1, game=game), name="<script>")
     page = board._repr_html_()
-    assert page.count("<span") == len(board.cards_in_play()) + (board.hole is not None)
+    cards = re.findall(r"[\s>:](?:\w[♣♦♥♠]|[2-9atjqk][cdhs]\b)", page)
+    assert len(cards) == len(board.cards_in_play()) + (board.hole is not None)
     assert "&lt;script&gt;" in page

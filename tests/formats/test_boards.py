@@ -13,9 +13,9 @@ from oracle import after_random_moves
 import fewmoves
 from fewmoves.cards.card import RANKS
 from fewmoves.cards.deals import fresh_order
+from fewmoves.cards.drawing import drawing
 from fewmoves.cards.rules import GAMES
 from fewmoves.choices import WRITE_FORMATS
-from fewmoves.formats.boards.drawing import drawing
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.words import title
 

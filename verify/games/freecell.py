@@ -53,7 +53,7 @@ class FreeCellReferee(Referee):
             )
 
     def run_length(self, place: str) -> int:
-        """How many cards at the end of the pile are in sequence."""
+        """Counts the cards at the end of the pile that are in sequence."""
         pile = self.pile(place)
         length = min(len(pile), 1)
         while length < len(pile) and not self.fault_in_pair(pile[-length], pile[-length - 1]):
@@ -61,7 +61,7 @@ class FreeCellReferee(Referee):
         return length
 
     def spare_places(self, target: str) -> tuple[list[str], list[str]]:
-        """The free cells, and the empty columns that could hold part of a run on its way."""
+        """Returns the free cells, and the empty columns that could hold part of a run."""
         cells = [name for name, cell in self.cells.items() if not cell]
         columns = [name for name, column in self.columns.items() if not column and name != target]
         return cells, [] if self.rules.kings_only else columns

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from fewmoves.api.boards import as_problem
 from fewmoves.api.grading import pair_solutions, peek_at, work_on_each
-from fewmoves.cards.board import Board
+from fewmoves.api.problems import BoardLike, Deals, as_problem
+from fewmoves.arguments import checks_arguments
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric, make_rules
 from fewmoves.files import FilePath, keeping_result, replacing_text, require_writable
@@ -21,8 +21,9 @@ from fewmoves.planner.budget import Budget
 from fewmoves.stopping import StopToken, interruptible
 
 
+@checks_arguments
 def analyze(
-    board: Board | int,
+    board: BoardLike,
     solution: str | Sequence[str] | os.PathLike[str],
     *,
     metric: Metric = "cards",
@@ -39,7 +40,7 @@ def analyze(
     """Finds what each move of a game cost, and where the game was lost.
 
     Args:
-        board: A board, or the number of a FreeCell deal.
+        board: A board, the number of a FreeCell deal, or the `Path` of a board.
         solution: The game, which need not win. It is read as by `verify_solution`, with `metric`,
             `format`, `autoplay` and `empty_column`.
         html: A page to write, which plays the game beside its analysis.
@@ -79,10 +80,11 @@ def analyze(
     return interruptible(work)
 
 
+@checks_arguments
 def analyze_many(
     solutions: str | os.PathLike[str],
     *,
-    deals: str | None = None,
+    deals: Deals | None = None,
     game: str = "freecell",
     cells: int | None = None,
     suits: int | None = None,

@@ -1,10 +1,12 @@
 """Many deals, and the store of their results."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from fewmoves.api.problems import Deals, as_deal_list
+from fewmoves.arguments import checks_arguments
 from fewmoves.batch.records import Record, Variant
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
@@ -24,8 +26,9 @@ from fewmoves.stopping import StopToken, interruptible
 _SAVED_AT_ONCE = 5000
 
 
+@checks_arguments
 def run_batch(
-    deals: str | Iterable[int],
+    deals: Deals,
     store: FilePath,
     *,
     game: str = "freecell",
@@ -52,7 +55,7 @@ def run_batch(
     Local workers import the calling script, so it needs the `if __name__ == "__main__"` guard.
 
     Args:
-        deals: Deal numbers; or text such as "1-1000" or "1,5,10-20"; or the name of a file with a
+        deals: Deal numbers; or text such as "1-1000" or "1,5,10-20"; or a file with a
             deck or a number on each line.
         store: The SQLite file of results, on a local disk. It is made if it is missing.
         game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
@@ -79,7 +82,7 @@ def run_batch(
 
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     variant = Variant(rules, metric, choose_autoplay(autoplay, metric))
-    deals = deals if isinstance(deals, str) else ",".join(map(str, deals))
+    deals = as_deal_list(deals)
     require_distinct(Path(store), deals)
     listed = read_deal_list(deals, rules)
     workers = Limits(jobs=usable_cores() if jobs is None else jobs).jobs
@@ -103,6 +106,7 @@ def run_batch(
     return interruptible(work)
 
 
+@checks_arguments
 def report(
     store: FilePath,
     *,
@@ -157,6 +161,7 @@ def report(
     return totals
 
 
+@checks_arguments
 def import_table(
     table: FilePath,
     store: FilePath | None = None,
@@ -195,6 +200,7 @@ def import_table(
     return Totals(variant, records)
 
 
+@checks_arguments
 def salvage(damaged: FilePath, store: FilePath) -> int:
     """Copies what can be saved of a damaged store into another. The damaged one is only read.
 

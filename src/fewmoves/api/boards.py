@@ -1,53 +1,15 @@
-"""Making boards, and writing them."""
+"""Reading boards, and writing them."""
 
+from fewmoves.api.problems import BoardLike, as_board
+from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import Constraints, check_constraints
-from fewmoves.cards.deals import deal_board
-from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.problem import Problem, choose_autoplay
-from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.cards.rules import make_rules
 from fewmoves.files import FilePath
-from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.boards.reading import board_from_file, board_from_text
 from fewmoves.formats.boards.writing import board_to_text
-from fewmoves.formats.card_names import parse_card
-from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MAX_BOARD_BYTES, naming, read_text
 
 
-def deal(
-    number: int | str,
-    *,
-    game: str = "freecell",
-    cells: int | None = None,
-    suits: int | None = None,
-    ranks: int | None = None,
-    columns: int | None = None,
-) -> Board:
-    """Deals a board by its number.
-
-    Args:
-        number: The deal's number. "ms617" and "pysol617" also name the numbering, which is
-            otherwise Microsoft's for the FreeCell family and PySolFC's for the other games.
-        game: "freecell", "bakers", "seahaven", "eight-off", "black-hole", "worm-hole",
-            "unstable-worm-hole", "strict-worm-hole" or "spider".
-        cells: The number of free cells, from 0 to 10, if not the game's own.
-        suits: Spider's suits: 1, 2 or 4.
-        ranks: The highest rank, for a smaller deck.
-        columns: The number of columns, if not the game's own.
-
-    Returns:
-        The board before any move.
-
-    Raises:
-        InputError: The number or the rules are not valid.
-    """
-    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    found = find_deal(rules, str(number))
-    if found is None:
-        raise InputError(f"{quote(str(number))} is not a deal number")
-    return deal_board(rules, found)
-
-
+@checks_arguments
 def parse_board(
     text: str,
     *,
@@ -76,6 +38,7 @@ def parse_board(
     return board_from_text(text, rules, format, _given(cells=cells, ranks=ranks, columns=columns))
 
 
+@checks_arguments
 def read_board(
     path: FilePath,
     *,
@@ -98,18 +61,15 @@ def read_board(
         InputError: The file cannot be read, or `parse_board` refuses its text.
     """
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    text = read_text(path, MAX_BOARD_BYTES)
-    with naming(path):
-        return board_from_text(
-            text, rules, format, _given(cells=cells, ranks=ranks, columns=columns)
-        )
+    return board_from_file(path, rules, format, _given(cells=cells, ranks=ranks, columns=columns))
 
 
-def format_board(board: Board | int, format: str = "fc-solve") -> str:
+@checks_arguments
+def format_board(board: BoardLike, format: str = "fc-solve") -> str:
     """Writes a board as text.
 
     Args:
-        board: A board, or the number of a FreeCell deal.
+        board: A board, the number of a FreeCell deal, or the `Path` of a board.
         format: "fc-solve", "pysol", "rows", "golf", "solvitaire", "drawing", "pddl" or
             "pddl-domain".
 
@@ -120,21 +80,6 @@ def format_board(board: Board | int, format: str = "fc-solve") -> str:
         InputError: The format cannot hold this board.
     """
     return board_to_text(as_board(board), format)
-
-
-def as_board(board: Board | int) -> Board:
-    return board if isinstance(board, Board) else deal(board)
-
-
-def as_problem(
-    board: Board | int,
-    metric: Metric,
-    constraints: Constraints | None,
-    autoplay: str | None = "none",
-) -> Problem:
-    board = as_board(board)
-    checked = check_constraints(constraints, board, parse_card)
-    return Problem(board, metric, checked, choose_autoplay(autoplay, metric))
 
 
 def _given(**sizes: int | None) -> list[str]:

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
-from fewmoves.api.boards import as_board, as_problem
-from fewmoves.cards.board import Board
+from fewmoves.api.problems import BoardLike, as_board, as_problem
+from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.errors import InputError, errors_at
 from fewmoves.cards.problem import Problem
@@ -66,8 +66,9 @@ class Decoded:
         return asdict(self) | {"moves": list(self.moves)}
 
 
+@checks_arguments
 def encode_formula(
-    board: Board | int,
+    board: BoardLike,
     horizon: int,
     *,
     format: FormulaFormat = "dimacs",
@@ -78,7 +79,7 @@ def encode_formula(
     """Makes the formula that says: a plan of at most `horizon` moves exists.
 
     Args:
-        board: A board, or the number of a FreeCell deal.
+        board: A board, the number of a FreeCell deal, or the `Path` of a board.
         horizon: The most moves that a plan may have, from 0 to 300.
         format: "dimacs"; "wcnf" or "wcnf-2022" for MaxSAT; or "cpsat", a text protocol buffer.
         metric: How moves are counted. The FreeCell family's formula has only "cards".
@@ -107,9 +108,8 @@ def encode_formula(
     return chain((f"{mark} {comment}\n" for comment in comments), lines)
 
 
-def build_model(
-    board: Board | int, horizon: int, *, constraints: Constraints | None = None
-) -> Model:
+@checks_arguments
+def build_model(board: BoardLike, horizon: int, *, constraints: Constraints | None = None) -> Model:
     """Makes the plain model, to which any clause over its literals can be added.
 
     Args:
@@ -126,7 +126,8 @@ def build_model(
     return Model(_encodable(as_problem(board, "cards", constraints), horizon, True), horizon)
 
 
-def distances(board: Board | int, *, memory_limit_mb: float | None = None) -> Distances:
+@checks_arguments
+def distances(board: BoardLike, *, memory_limit_mb: float | None = None) -> Distances:
     """Finds the exact distance to a win from every position that a small deck can reach.
 
     Args:
@@ -142,9 +143,10 @@ def distances(board: Board | int, *, memory_limit_mb: float | None = None) -> Di
     return Distances(as_board(board), Meter(Limits(memory_limit_mb=memory_limit_mb)))
 
 
+@checks_arguments
 def write_formula(
     path: FilePath,
-    board: Board | int,
+    board: BoardLike,
     horizon: int,
     *,
     format: FormulaFormat | None = None,
@@ -156,7 +158,7 @@ def write_formula(
 
     Args:
         path: The file. If its name ends in .xz, .gz or .bz2, it is compressed.
-        board: A board, or the number of a FreeCell deal.
+        board: A board, the number of a FreeCell deal, or the `Path` of a board.
         horizon: The most moves that a plan may have.
         format: As for `encode_formula`. By default "wcnf" for a .wcnf file, "cpsat" for .pbtxt,
             .pb.txt, .textproto or .txtpb, and else "dimacs".
@@ -175,8 +177,9 @@ def write_formula(
         file.writelines(lines)
 
 
+@checks_arguments
 def decode_model(
-    board: Board | int,
+    board: BoardLike,
     horizon: int,
     model: str | os.PathLike[str],
     *,

@@ -7,8 +7,8 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fewmoves.api.boards import as_board
-from fewmoves.cards.board import Board
+from fewmoves.api.problems import BoardLike, Deals, as_board, as_deal_list
+from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import CheckedConstraints, Constraints
 from fewmoves.cards.errors import errors_at
 from fewmoves.cards.rules import Metric, Rules, make_rules
@@ -46,11 +46,12 @@ Answer = TypeVar("Answer")
 _MAX_EARLIER_RUN_BYTES = 1 << 30
 
 
+@checks_arguments
 def grade(
     solutions: str | os.PathLike[str],
     *,
-    board: Board | int | None = None,
-    deals: str | None = None,
+    board: BoardLike | None = None,
+    deals: Deals | None = None,
     gap: bool = False,
     table: bool = False,
     max_gap: int | None = None,
@@ -82,7 +83,7 @@ def grade(
     Args:
         solutions: Their text, the `Path` of a file, or a pattern of files such as `out/{}.sol`.
         board: The board that they are all for.
-        deals: Or their deals, such as "1-100" or the name of a file of deck lines. With neither,
+        deals: Or their deals, as `run_batch` takes them. With neither,
             each solution names its own deal.
         gap: Solve each board too, and the position that an unfinished game has reached.
         table: Take the optima of Microsoft's deals from the published table, and solve the rest.
@@ -166,14 +167,14 @@ def grade(
 
 def pair_solutions(
     solutions: str | os.PathLike[str],
-    board: Board | int | None,
-    deals: str | None,
+    board: BoardLike | None,
+    deals: Deals | None,
     rules: Rules,
     notation: str,
     cells_given: bool,
 ) -> Pairing:
     """Pairs the solutions with `board`, with `deals`, or else with the deals that they name."""
-    listed = None if deals is None else read_deal_list(deals, rules, keep_order=True)
+    listed = None if deals is None else read_deal_list(as_deal_list(deals), rules, keep_order=True)
     if listed is not None and is_pattern(solutions):
         return pair_with_files(listed, os.fspath(solutions), notation)
     if board is not None:

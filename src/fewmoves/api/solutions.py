@@ -1,26 +1,27 @@
-"""Judging one solution, and writing it."""
+"""Judging one solution, and writing the page that plays it."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
-from fewmoves.api.boards import as_board, as_problem
-from fewmoves.cards.board import Board
+from fewmoves.api.problems import BoardLike, as_board, as_problem
+from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError
-from fewmoves.cards.moves import parse_moves
-from fewmoves.cards.rules import Autoplay, Metric
+from fewmoves.cards.rules import Metric
 from fewmoves.files import FilePath, keeping_result, replacing_text
 from fewmoves.formats.solutions.conventions import Conventions
-from fewmoves.formats.solutions.writing import write_solution
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
-from fewmoves.verify.replay import find_fault
+
+# Text in any notation, a list of moves, or a file.
+Solution: TypeAlias = str | Sequence[str] | os.PathLike[str]
 
 
+@checks_arguments
 def verify_solution(
-    board: Board | int,
-    solution: str | Sequence[str] | os.PathLike[str],
+    board: BoardLike,
+    solution: Solution,
     *,
     metric: Metric = "cards",
     format: str = "auto",
@@ -31,7 +32,7 @@ def verify_solution(
     """Replays a solution, and says whether it is legal and wins.
 
     Args:
-        board: A board, or the number of a FreeCell deal.
+        board: A board, the number of a FreeCell deal, or the `Path` of a board.
         solution: Text in any known notation, a `Path` to such text, or a list of moves.
         metric: With "runs", the move of a run stays one move; with "cards" it is written out.
             With "player" the verdict's moves also leave out the automatic ones.
@@ -53,42 +54,19 @@ def verify_solution(
     return judge(problem, the_solution_for(problem.board, solution, format), conventions)
 
 
-def format_solution(
-    board: Board | int,
-    moves: Sequence[str],
-    format: str = "steps",
-    *,
-    metric: Metric = "runs",
-    autoplay: Autoplay | None = None,
-) -> str:
-    """Writes moves in a notation.
-
-    Args:
-        board: A board, or the number of a FreeCell deal.
-        moves: Legal moves, spelt as in `Result.moves`. They need not win.
-        format: "steps", "golf", "standard", "fc-solve" or "pddl".
-        metric: With `autoplay`, that of the moves' `Result`. They matter only under autoplay. The
-            standard notation then leaves automatic moves out, and so do "steps" and "golf" under
-            the "player" metric.
-
-    Returns:
-        The text that `fewmoves solve --format` prints.
-
-    Raises:
-        InputError: A move is not legal, or the game has no such notation.
-    """
-    problem, plan = as_problem(board, metric, None, autoplay), parse_moves(moves)
-    if (fault := find_fault(problem, plan)) and fault.move:
-        raise InputError(str(fault))
-    return write_solution(problem, plan, format)
+@checks_arguments
+def as_solution(solution: Solution) -> Solution:
+    """Returns the solution as it is, once its type has been checked."""
+    return solution
 
 
-def write_page(path: FilePath, board: Board | int, verdict: Verdict) -> None:
+@checks_arguments
+def write_page(path: FilePath, board: BoardLike, verdict: Verdict) -> None:
     """Writes one self-contained HTML page that plays a solution.
 
     Args:
         path: The file to write.
-        board: A board, or the number of a FreeCell deal.
+        board: A board, the number of a FreeCell deal, or the `Path` of a board.
         verdict: What `verify_solution` returned for that board.
 
     Raises:

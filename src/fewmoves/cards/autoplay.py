@@ -58,7 +58,7 @@ def fit_to_autoplay(problem: Problem, moves: Iterable[Move]) -> list[Move]:
 def fit_numbered(
     problem: Problem, numbered: Iterable[tuple[int, Move]]
 ) -> Iterator[tuple[int, Move]]:
-    """The same for moves with numbers. A new move takes the number of the move that caused it."""
+    """Fits moves that have numbers. A new move takes the number of the move that caused it."""
     given, table = _Table(problem), _Table(problem)
 
     def automatic(number: int) -> list[tuple[int, Move]]:

@@ -1,35 +1,18 @@
 """A position of any game."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
-from fewmoves.cards.card import SUITS, Card, card_name, card_names
-from fewmoves.cards.rules import Metric, Rules
+from fewmoves.cards.card import SUITS, card_name, card_names
+from fewmoves.cards.rules import Metric
+from fewmoves.cards.state import BoardState
 
 
-@dataclass(frozen=True, repr=False)
-class Board:
+class Board(BoardState):
     """A position of any game. It never changes, and can be hashed.
 
     Make one with `deal`, `parse_board` or `read_board`. Its public parts are `name`, `to_dict()`,
     `legal_moves()` and `play()`.
     """
-
-    rules: Rules
-    # Buried card first.
-    columns: tuple[tuple[Card, ...], ...]
-    cells: tuple[Card | None, ...] = ()
-    # For each suit, the cards that are home; in Spider, the runs that were removed.
-    foundations: tuple[int, ...] = (0, 0, 0, 0)
-    # The top card of the hole, in games that have one.
-    hole: Card | None = None
-    # Next card first.
-    stock: tuple[Card, ...] = ()
-    # For each column, how many cards lie face down; empty in games with none.
-    face_down: tuple[int, ...] = ()
-    name: str = field(default="", compare=False)
-    # From a PDDL task: our name and the task's for each object, since its plans must use those.
-    pddl_names: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves show --json` prints."""
@@ -46,10 +29,6 @@ class Board:
         if self.face_down:
             extras |= {"stock": card_names(self.stock), "face_down": list(self.face_down)}
         return record | extras
-
-    def cards_in_play(self) -> list[Card]:
-        held = [card for card in self.cells if card is not None]
-        return [card for column in self.columns for card in column] + held + list(self.stock)
 
     # These import what they need when called, so that checking a certificate does not load it.
 
@@ -78,11 +57,11 @@ class Board:
         return play(self, move, metric)
 
     def __repr__(self) -> str:
-        from fewmoves.cards.display import as_text
+        from fewmoves.cards.drawing import as_text
 
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        from fewmoves.cards.display import as_html
+        from fewmoves.cards.drawing import as_html
 
         return as_html(self)

@@ -8,6 +8,7 @@ Card = int
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
+SUIT_SYMBOLS = "♣♦♥♠"
 
 
 def make_card(rank: int, suit: int) -> Card:
@@ -38,7 +39,7 @@ _CARDS = {card_name(card): card for card in range(52)}
 
 
 def card_named(name: str) -> Card:
-    """The reverse of `card_name`."""
+    """Returns the card with this name, spelt as by `card_name`."""
     if name not in _CARDS:
         raise InputError(f"{quote(name)} is not the name of a card")
     return _CARDS[name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from fewmoves.cards.board import Board
@@ -22,6 +23,27 @@ class Constraints:
     never_in_cell: Iterable[str] = ()
     home_before: Iterable[tuple[str, str]] = ()
     max_cell_moves: int | None = None
+
+    def __post_init__(self) -> None:
+        # Many boards may read these, so an iterator must not run dry after the first.
+        object.__setattr__(self, "never_in_cell", _names(self.never_in_cell, "never_in_cell"))
+        pairs = [_names(pair, "home_before") for pair in _items(self.home_before, "home_before")]
+        if any(len(pair) != 2 for pair in pairs):
+            raise InputError("`home_before` must hold pairs of cards")
+        object.__setattr__(self, "home_before", tuple(pairs))
+
+
+def _items(value: object, field: str) -> tuple[object, ...]:
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        raise InputError(f"`{field}` must be a list, not {value!r:.40}")
+    return tuple(value)
+
+
+def _names(value: object, field: str) -> tuple[object, ...]:
+    names = _items(value, field)
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f'`{field}` must name its cards, as in "KS"')
+    return names
 
 
 @dataclass(frozen=True)
@@ -63,7 +85,7 @@ def check_constraints(
         return card
 
     cap = constraints.max_cell_moves
-    if cap is not None and (type(cap) is not int or cap < 0):
+    if cap is not None and (isinstance(cap, bool) or not isinstance(cap, Integral) or cap < 0):
         raise InputError(f"max-cell-moves must be a whole number from 0, not {cap!r}")
     checked = CheckedConstraints(
         frozenset(card_in_play(name, "never-in-cell") for name in constraints.never_in_cell),
@@ -71,7 +93,7 @@ def check_constraints(
             (card_in_play(first, "home-before"), card_in_play(second, "home-before"))
             for first, second in constraints.home_before
         ),
-        cap,
+        None if cap is None else int(cap),
     )
     if checked and board.rules.family != "freecell":
         raise InputError(f"side constraints apply to the FreeCell family, not {board.rules.game}")

@@ -27,16 +27,8 @@ def fresh_order(board: Board) -> list[Card] | None:
         return None
 
 
-def identify(board: Board) -> Board:
-    """Finds which of Microsoft's first million deals a board is.
-
-    Args:
-        board: Any board.
-
-    Returns:
-        The board, with that deal as its `name`. A board that is no such deal, or has a name
-        already, is returned as it is.
-    """
+def with_deal_name(board: Board) -> Board:
+    """Names the board, if it has no name and is one of Microsoft's first million deals."""
     if board.name or board.rules.family != "freecell" or board.rules.ranks != 13:
         return board
     order = fresh_order(board)

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, card_name
 from fewmoves.cards.errors import InputError, quote
 
 HOME = "F"
@@ -27,28 +25,6 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         return self.source + self.target + (f"x{self.cards}" if self.cards > 1 else "")
-
-
-class Played(NamedTuple):
-    """A legal move in its place in a plan."""
-
-    move: Move
-    # The first card that moved; None for a deal from the stock.
-    card: Card | None
-    before: Board
-    after: Board
-    # Whether the game made it by itself, under an autoplay rule.
-    is_automatic: bool = False
-
-    def in_words(self) -> str:
-        """Describes the move, as in "7H: column 3 to cell a"."""
-        move = self.move
-        if self.card is None:
-            return "deal a row from the stock"
-        cards = card_name(self.card) + (f" and {move.cards - 1} more" if move.cards > 1 else "")
-        is_to_hole = move.target == HOME and self.before.hole is not None
-        target = "the hole" if is_to_hole else place_name(move.target)
-        return f"{cards}: {place_name(move.source)} to {target}"
 
 
 DEAL = Move(STOCK, "")

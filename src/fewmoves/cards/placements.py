@@ -1,4 +1,7 @@
-"""Engines say which card goes where; people need to know which column and which cell."""
+"""Converts between moves, which name columns and cells, and the engines' placements of cards.
+
+It serves games of one deck, in which a card is unique.
+"""
 
 from collections.abc import Iterable
 
@@ -25,7 +28,7 @@ def _shift(piles: dict[str, list[Card]], move: Move) -> list[Card]:
 
 
 def spell_moves(board: Board, placements: Iterable[tuple[Card, int]]) -> list[Move]:
-    """For games of one deck. A card takes those on top of it along. Legality is not checked."""
+    """Turns placements into moves, unchecked. A card takes those on top of it along."""
     piles = _piles(board)
     places = {card: name for name, pile in piles.items() for card in pile}
     moves = []
@@ -42,7 +45,7 @@ def spell_moves(board: Board, placements: Iterable[tuple[Card, int]]) -> list[Mo
 
 
 def placements_of(board: Board, moves: Iterable[Move]) -> list[tuple[Card, int]]:
-    """The reverse of `spell_moves`, for a legal plan."""
+    """Returns the card and the place of each move of a legal plan."""
     piles = _piles(board)
     placements = []
     for move in moves:

@@ -6,23 +6,26 @@ The verifier has rules of its own, and the tests compare the two.
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
+from typing import TypeVar
 
-from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, rank_of, suit_of
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move, find_move
 from fewmoves.cards.rules import Family, Metric, check_metric, make_rules
+from fewmoves.cards.state import BoardState
 
 Pile = tuple[Card, ...]
+AnyBoard = TypeVar("AnyBoard", bound=BoardState)
 
 
-def legal_moves(board: Board, metric: Metric) -> list[Move]:
-    """Each empty cell and each empty column counts as a target of its own."""
+def legal_moves(board: BoardState, metric: Metric) -> list[Move]:
+    """Lists the legal moves. Each empty cell and each empty column is a target of its own."""
     check_metric(metric)
     return list(_MOVES[board.rules.family](board, metric))
 
 
-def play(board: Board, word: str, metric: Metric) -> Board:
+def play(board: AnyBoard, word: str, metric: Metric) -> AnyBoard:
+    """Returns the board after the move that the word spells, or raises `InputError`."""
     move = find_move(word) if isinstance(word, str) else None
     if move is None:
         raise InputError(f"{quote(str(word))} is not a move, such as 1A, A3, 6F or 13x4")
@@ -33,8 +36,8 @@ def play(board: Board, word: str, metric: Metric) -> Board:
     raise InputError(f"{move} is not a legal move in this position")
 
 
-def after(board: Board, move: Move) -> Board:
-    """The move must be legal. The position is no longer the deal, so it loses the deal's name."""
+def after(board: AnyBoard, move: Move) -> AnyBoard:
+    """Returns the board after a legal move. That is no longer the deal, so it has no name."""
     if move == DEAL:
         row, stock = board.stock[: len(board.columns)], board.stock[len(board.columns) :]
         dealt = tuple((*column, card) for column, card in zip(board.columns, row, strict=True))
@@ -60,27 +63,27 @@ def after(board: Board, move: Move) -> Board:
     if rules.cell_uses == 1 and move.source in CELL_NAMES and any(columns):
         # An empty cell would pass for an unused one. With the cell spent, the rest is Black Hole.
         rules, cells = make_rules("black-hole", ranks=rules.ranks, columns=rules.columns), ()
-    return Board(rules, columns, cells, tuple(foundations), hole, board.stock, face_down)
+    return type(board)(rules, columns, cells, tuple(foundations), hole, board.stock, face_down)
 
 
-def _columns(board: Board) -> dict[str, Pile]:
+def _columns(board: BoardState) -> dict[str, Pile]:
     return dict(zip(COLUMN_NAMES, board.columns, strict=False))
 
 
-def _cells(board: Board) -> dict[str, Pile]:
+def _cells(board: BoardState) -> dict[str, Pile]:
     cells = zip(CELL_NAMES, board.cells, strict=False)
     return {name: () if card is None else (card,) for name, card in cells}
 
 
 def _runs(pile: Pile, builds_on: Callable[[Card, Card], bool]) -> Iterator[Pile]:
-    """The runs at the end of the pile, the shortest first."""
+    """Yields the runs at the end of the pile, the shortest first."""
     for size in range(1, len(pile) + 1):
         if size > 1 and not builds_on(pile[1 - size], pile[-size]):
             return
         yield pile[-size:]
 
 
-def _freecell_moves(board: Board, metric: Metric) -> Iterator[Move]:
+def _freecell_moves(board: BoardState, metric: Metric) -> Iterator[Move]:
     rules, columns, cells = board.rules, _columns(board), _cells(board)
     free_cells = [name for name, cell in cells.items() if not cell]
 
@@ -102,7 +105,7 @@ def _freecell_moves(board: Board, metric: Metric) -> Iterator[Move]:
         yield from (Move(source, cell) for cell in free_cells)
 
 
-def _hole_moves(board: Board, metric: Metric) -> Iterator[Move]:
+def _hole_moves(board: BoardState, metric: Metric) -> Iterator[Move]:
     assert board.hole is not None
     rules, columns, cells = board.rules, _columns(board), _cells(board)
     is_cell_shut = rules.cell_plays_last and any(board.columns)
@@ -114,7 +117,7 @@ def _hole_moves(board: Board, metric: Metric) -> Iterator[Move]:
         yield from (Move(source, name) for name, cell in cells.items() if not cell)
 
 
-def _spider_moves(board: Board, metric: Metric) -> Iterator[Move]:
+def _spider_moves(board: BoardState, metric: Metric) -> Iterator[Move]:
     def continues_suit(card: Card, below: Card) -> bool:
         return suit_of(card) == suit_of(below) and rank_of(card) + 1 == rank_of(below)
 
@@ -130,7 +133,7 @@ def _spider_moves(board: Board, metric: Metric) -> Iterator[Move]:
         yield DEAL
 
 
-_MOVES: Mapping[Family, Callable[[Board, Metric], Iterator[Move]]] = {
+_MOVES: Mapping[Family, Callable[[BoardState, Metric], Iterator[Move]]] = {
     "freecell": _freecell_moves,
     "hole": _hole_moves,
     "spider": _spider_moves,

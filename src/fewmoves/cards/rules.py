@@ -29,19 +29,19 @@ class Rules:
     cell_plays_last: bool = False
 
     def parameters(self) -> dict[str, Any]:
-        """The arguments from which `make_rules` rebuilds these rules."""
+        """Returns the arguments from which `make_rules` rebuilds these rules."""
         names = ("game", "cells", "suits", "ranks", "columns")
         return {name: getattr(self, name) for name in names}
 
     def departures(self) -> dict[str, int]:
-        """The size of the deck and the number of columns, where they are not the game's own."""
+        """Returns the ranks and the columns, where they are not the game's own."""
         sizes = {name: getattr(self, name) for name in ("ranks", "columns")}
         return {
             name: size for name, size in sizes.items() if size != getattr(GAMES[self.game], name)
         }
 
     def builds_on(self, card: Card, below: Card) -> bool:
-        """For the FreeCell family. The verifier has a rule of its own."""
+        """Whether the card may lie on the other, in the FreeCell family."""
         is_in_suit = suit_of(card) == suit_of(below)
         fits = is_in_suit if self.builds_in_suit else is_red(card) != is_red(below)
         return fits and rank_of(card) + 1 == rank_of(below)

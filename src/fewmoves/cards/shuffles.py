@@ -32,7 +32,7 @@ class DealNumber(NamedTuple):
 
 
 def shuffle(deal: DealNumber, deck: Sequence[Card], pysol_deck: Sequence[Card]) -> list[Card]:
-    """The cards in dealing order. Each generator starts from a deck in an order of its own."""
+    """Returns the cards in dealing order. Each generator starts from its own order."""
     if deal.is_pysol and deal.number > LAST_SHARED_DEAL:
         from pysol_cards.random import shuffle as pysol_shuffle
         from pysol_cards.random_base import RandomBase

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError
 from fewmoves.certificates import closed_set_2, drat_1, drat_3, loss_4
@@ -71,6 +72,7 @@ class CertificateCheck:
         return {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
 
 
+@checks_arguments
 def check_certificate(
     path: FilePath,
     *,
@@ -135,6 +137,7 @@ def check_certificate(
     )
 
 
+@checks_arguments
 def unpack_certificate(path: FilePath, folder: FilePath) -> list[Path]:
     """Writes the files that another checker takes. It checks nothing.
 

@@ -38,7 +38,7 @@ class Container:
             return self._archive.getinfo(name).file_size
 
     def pieces(self, name: str, size: int) -> Iterator[bytes]:
-        """A member may be far larger than the file, so it is never held whole."""
+        """Yields a member in pieces, since it may be far larger than the file."""
         with noticing_damage():
             # zipfile unpacks the other methods without any limit.
             method = self._archive.getinfo(name).compress_type

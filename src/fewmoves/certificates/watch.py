@@ -16,7 +16,7 @@ class Watch(Meter):
         self._on_progress = on_progress
 
     def tick(self, share_done: float, memory_bytes: int) -> None:
-        """Before each short piece of work."""
+        """Reports progress, and raises `LimitError` at a limit. Call it often."""
         if self.seconds_left() <= 0:
             raise LimitError("time_limit")
         if memory_bytes > self.working_bytes:

@@ -1,12 +1,13 @@
 """The `fewmoves` process: it finds the command, and turns each way of ending into a status."""
 
 import os
+import re
 import signal
 import sys
-import textwrap
 import warnings
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from types import FrameType
 from typing import NoReturn
@@ -15,9 +16,10 @@ import fewmoves
 from fewmoves import InputError, InternalError
 from fewmoves.cli.commands import COMMANDS
 from fewmoves.cli.output import Exit, as_flag, complain
+from fewmoves.cli.progress import logging_turns
 from fewmoves.cli.streams import guard_streams
 
-_SUMMARY = "Shortest solutions of FreeCell and its relatives, with proofs that can be checked."
+_SUMMARY = "Shortest solutions of FreeCell and its relatives, with checkable proofs."
 
 
 def main() -> None:
@@ -68,12 +70,16 @@ def _dispatch(arguments: Sequence[str]) -> Exit:
     command = import_module(f"fewmoves.cli.commands.{module}")
     parser = _Parser(f"fewmoves {name}", description=summary, allow_abbrev=False)
     command.add_arguments(parser)
-    status: Exit = command.run(parser.parse_intermixed_args(arguments[1:]))
+    args = parser.parse_intermixed_args(arguments[1:])
+    with logging_turns() if getattr(args, "verbose", False) else nullcontext():
+        status: Exit = command.run(args)
     return status
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if re.match(r"unrecognized arguments: \w\w\w?\b", message):
+            raise InputError(f"{message:.60}; put cards or moves in quotes, or in a file")
         raise InputError(f"{message}; see `{self.prog} --help`")
 
 
@@ -83,7 +89,7 @@ def _overview() -> str:
         [
             "usage: fewmoves COMMAND [ARGUMENTS], or fewmoves --version",
             "",
-            *textwrap.wrap(_SUMMARY, 79),
+            _SUMMARY,
             "",
             *commands,
             "",

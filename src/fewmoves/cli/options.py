@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -20,11 +21,12 @@ from fewmoves.choices import (
     Metric,
     choose_autoplay,
 )
+from fewmoves.cli.output import as_flag, complain
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.words import plural
 from fewmoves.limits import DEFAULT_TIME_LIMIT_S
 
-SOLUTION_HELP = "a file in any known notation, or - for standard input"
+SOLUTION_HELP = "a file in any known notation, - for standard input, or the moves in quotes"
 _SECONDS = {"": 1, "s": 1, "sec": 1, "ms": 0.001, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _MEGABYTES = {"": 1} | {
     letter + ending: 1024**power for power, letter in enumerate("mgt") for ending in ("", "b", "ib")
@@ -39,7 +41,8 @@ def add_board(parser: ArgumentParser) -> None:
     parser.add_argument(
         "board",
         metavar="BOARD",
-        help="a deal number (617, pysol32001), a file, or - for standard input",
+        help="a deal number (617, pysol32001, random), a file, - for standard input, "
+        "or the cards in quotes",
     )
 
 
@@ -181,6 +184,11 @@ def add_limits(parser: ArgumentParser, *, with_states: bool = True, jobs: int | 
         group.add_argument(
             "--state-limit", type=int, metavar="N", help="states that the searches may expand"
         )
+    # A batch's runs are in other processes.
+    if with_states and jobs:
+        parser.add_argument(
+            "--verbose", action="store_true", help="log the planner's turns on standard error"
+        )
     group.add_argument(
         "--jobs", type=int, default=jobs, metavar="N", help=f"cores; by default {jobs or 'all'}"
     )
@@ -238,8 +246,7 @@ def refuse_unused(args: Namespace, reason: str, *names: str) -> None:
     """Refuses any of these options that was given. `reason` says why it would have no effect."""
     for name in names:
         if getattr(args, name, None) not in (None, False, "auto"):
-            flag = name.removesuffix("_s").removesuffix("_mb").replace("_", "-")
-            raise InputError(f"--{flag} has no effect {reason}")
+            raise InputError(f"{as_flag(name, None)} has no effect {reason}")
 
 
 def add_constraints(parser: ArgumentParser) -> None:
@@ -285,11 +292,18 @@ def load_board(args: Namespace, *other_inputs: str | None) -> Board:
     is_file = source[:1].isalpha() and os.path.exists(source)
     if "after" in args and after is None and not any(other_inputs):
         refuse_unused(args, "without moves to read", "solution_format", "empty_column")
-    if is_deal_number(source) and not is_file:
+    if (is_deal_number(source) or source == "random") and not is_file:
         refuse_unused(args, "on a deal's number", "board_format")
         board = fewmoves.deal(source, **rules(args))
-    else:
+    elif names_several_deals(source):
+        raise InputError(
+            f"this command takes one deal; `fewmoves solve {source:.40}` takes several"
+        )
+    elif _is_file_name(source):
+        prompt_for(source, "the board")
         board = fewmoves.read_board(source, format=args.board_format, **rules(args))
+    else:
+        board = fewmoves.parse_board(source, format=args.board_format, **rules(args))
     return _position_after(board, after, args) if after and after.strip() else board
 
 
@@ -315,12 +329,44 @@ def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict"
     if getattr(args, "metric", None) == "player":
         keywords["autoplay"] = choose_autoplay(args.autoplay, "player")
 
-    # No notation has a slash or an extension, so such a word is a file even if it is missing.
-    if moves == "-" or os.path.exists(moves) or re.fullmatch(r"\S*(/|\.[a-z])\S*", moves):
+    if _is_path(moves):
+        prompt_for(moves, "the moves")
         return read(FileName(moves))
     # Moves that are spelt as a hint spells them imply nothing more, if they are legal so.
     literal = None if "\n" in moves else read(moves.split())
     return literal if literal and literal.outcome != "illegal" else read(moves)
+
+
+def solution_from(typed: str) -> str | FileName:
+    """Returns the file that a SOLUTION names, or the moves if they were typed in its place."""
+    if not _is_file_name(typed):
+        return typed
+    prompt_for(typed, "the moves")
+    return FileName(typed)
+
+
+def _is_path(typed: str) -> bool:
+    # No notation has a slash or an extension in a word, so that is a file even if it is missing.
+    has_ending = re.search(r"\.[a-z]\w*$", typed) and "\n" not in typed
+    return (
+        typed == "-" or os.path.exists(typed) or bool(has_ending or re.fullmatch(r"\S*/\S*", typed))
+    )
+
+
+def _is_file_name(typed: str) -> bool:
+    """Whether an argument names a file, and is not itself cards or moves."""
+    words = re.findall(r"[^\s,;]+", typed)
+    has_digit = any(character.isdigit() for character in typed)
+    is_one_move = re.fullmatch(r"\d\w|[a-l][\dfh]", typed, re.IGNORECASE)
+    is_unspaced_deck = re.fullmatch(r"(?:(?:10|[2-9ATJQK])[CDHS]){12,}", typed, re.IGNORECASE)
+    is_text = is_one_move or is_unspaced_deck or (len(words) > 1 and has_digit)
+    return _is_path(typed) or not is_text
+
+
+def prompt_for(source: str, what: str) -> None:
+    """Says what is wanted, if it is about to be read from a terminal."""
+    if source == "-" and sys.stdin and sys.stdin.isatty():
+        complain(f"type or paste {what}, and then press Ctrl-D on a line of its own")
 
 
 def require_one_standard_input(*sources: str | None) -> None:

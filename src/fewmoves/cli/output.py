@@ -1,6 +1,7 @@
 """Exit statuses, and printing: text, JSON, tables and boards."""
 
 import json
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fewmoves import Board, InputError, Interrupted
-from fewmoves.formats.boards.drawing import drawing
+from fewmoves.cards.drawing import drawing
 from fewmoves.formats.terminal import printable_lines
 
 if TYPE_CHECKING:
@@ -36,8 +37,21 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
+def wrapped(text: str, indent: str = "") -> str:
+    """Breaks long lines between words, at the terminal's width or at COLUMNS. A pipe has none."""
+    width = shutil.get_terminal_size((0, 0)).columns
+    if not width or len(text) <= width:
+        return text
+    import textwrap
+
+    wrapper = textwrap.TextWrapper(
+        width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, text.split("\n")))
+
+
 def say(text: str = "", style: str = "") -> None:
-    text = printable_lines(text)
+    text = wrapped(printable_lines(text))
     if style and sys.stdout.isatty():
         console().print(text, style=style)
     else:

@@ -46,6 +46,21 @@ def live_status(describe: Callable[[Record], str]) -> Iterator[Callable[[Record]
         yield show
 
 
+@contextmanager
+def logging_turns() -> Iterator[None]:
+    """Shows the planner's log within the block."""
+    import logging
+
+    logger, handler = logging.getLogger("fewmoves"), logging.StreamHandler()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)
+
+
 def live_bounds() -> AbstractContextManager[Callable[[Result], None]]:
     """Gives a callback that shows both bounds, the time and the memory."""
     return live_status(_line)

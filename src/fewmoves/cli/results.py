@@ -86,13 +86,6 @@ def hit_default_limit(result: Result | Analysis) -> bool:
     return result.stop_reason == "time_limit" and result.default_time_limit_s is not None
 
 
-def record_of(board: Board, result: Result) -> dict[str, object]:
-    about = {"board": board.name or None, "game": board.rules.game, "cells": board.rules.cells}
-    # `verify` reads this record, and must not take a smaller deck's deal for the usual one.
-    suits = {"suits": board.rules.suits} if board.rules.suits != 4 else {}
-    return result.to_dict() | about | board.rules.departures() | suits
-
-
 def exit_status(result: Result) -> Exit:
     if result.status == "unsolvable":
         return Exit.UNSOLVABLE

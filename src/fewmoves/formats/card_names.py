@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from fewmoves.cards.card import RANKS, SUITS, Card, make_card
+from fewmoves.cards.card import RANKS, SUIT_SYMBOLS, SUITS, Card, make_card
 from fewmoves.cards.errors import InputError, quote
 
 # Cards by their names in upper case.
 Spelling = Mapping[str, Card]
 
-SUIT_SYMBOLS = "♣♦♥♠"
 SUIT_SPELLINGS = {
     spelling: suit
     for spellings in (SUITS, SUIT_SYMBOLS, "♧♢♡♤")

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
+from fewmoves.cards.card import SUIT_SYMBOLS
 from fewmoves.cards.rules import GAMES
-from fewmoves.formats.card_names import GLYPHS, SUIT_SYMBOLS
+from fewmoves.formats.card_names import GLYPHS
 from fewmoves.formats.text import Passage, TextLine
 
 MAX_TITLE_LINES = 5

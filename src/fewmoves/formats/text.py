@@ -12,7 +12,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -109,7 +108,12 @@ def _blocks(path: str | os.PathLike[str]) -> Iterator[bytes]:
     try:
         source = sys.stdin.fileno() if os.fspath(path) == "-" else path
         with open(source, "rb", closefd=source is path) as file:
-            yield from iter(partial(decompressed(file).read, _BLOCK_SIZE), b"")
+            # A terminal ends its input only once for each Ctrl-D, so nothing is read past the end.
+            reader = decompressed(file) if file.peek(1) else None
+            while reader and (block := reader.read(_BLOCK_SIZE)):
+                yield block
+                if len(block) < _BLOCK_SIZE:
+                    return
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(getattr(error, "strerror", None) or str(error)) from None
     except ValueError:

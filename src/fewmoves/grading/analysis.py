@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move, parse_moves
-from fewmoves.cards.problem import Problem, Status
+from fewmoves.cards.problem import Problem, Status, choose_autoplay
+from fewmoves.cards.rules import Metric
 from fewmoves.formats.words import counting_note, plural, why_stopped
 from fewmoves.grading.verdict import Verdict
+from fewmoves.limits import Limits
 from fewmoves.planner.analysis.positions import Position, PositionGraph
 from fewmoves.planner.analysis.survey import Survey
+from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.result import StopReason
+from fewmoves.planner.result import Result, StopReason
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +118,6 @@ class Analysis:
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves analyze --json` prints."""
         return self.verdict.to_dict() | {
-            "board": self.board.name or None,
             "status": self.status,
             "lower_bound": self.lower_bound,
             "upper_bound": self.upper_bound,
@@ -155,27 +157,61 @@ def analyze_game(
     if verdict.valid:
         graph.start.update_incumbent(moves)
 
-    def analysis_so_far(stop_reason: StopReason | None) -> Analysis:
-        played = zip(line, moves, line[1:], verdict.written_numbers, strict=False)
-        return Analysis(
-            board=problem.board,
-            verdict=verdict,
-            status=graph.start.bounds.status,
-            lower_bound=graph.start.lower.finite,
-            upper_bound=graph.start.upper,
-            steps=tuple(_step(verdict, *parts) for parts in played),
-            stop_reason=stop_reason,
-            seconds=budget.seconds(),
-            states=budget.states(),
-            default_time_limit_s=budget.default_time_limit_s,
-            autoplay=problem.autoplay,
-        )
-
+    analysis_so_far = partial(_analysis, problem, verdict, line, budget)
     survey = Survey(graph, budget, lambda: on_progress and on_progress(analysis_so_far(None)))
     stop_reason = survey.settle()
     if len(line) <= len(moves) or verdict.outcome == "unchecked":
         stop_reason = "interrupted" if budget.stop.is_set() else "time_limit"
     return analysis_so_far(stop_reason)
+
+
+def analysis_of_result(result: Result) -> Analysis:
+    """Returns what a run's bounds imply for each position of its own plan. It searches nothing."""
+    metric = cast(Metric, result.metric)
+    problem = Problem(result.board, metric, autoplay=choose_autoplay(result.autoplay, metric))
+    moves, budget = parse_moves(result.moves), Budget(Limits())
+    is_won = result.upper_bound is not None
+    verdict = Verdict(
+        outcome="won" if is_won else "no_solution",
+        reason=None if is_won else result.status,
+        moves_written=len(moves),
+        moves=result.moves,
+        written_moves=result.moves,
+        written_numbers=tuple(range(1, len(moves) + 1)),
+        metric=metric,
+        format="golf",
+        autoplay=result.autoplay,
+        _start=result.board,
+    )
+    graph = PositionGraph(problem)
+    line = graph.add_game(moves, budget)
+    bound = NO_PLAN if result.status == "unsolvable" else result.lower_bound or 0
+    graph.start.raise_lower(LowerBound(bound, result.proved_by or "search"))
+    return _analysis(problem, verdict, line, budget, result.stop_reason)
+
+
+def _analysis(
+    problem: Problem,
+    verdict: Verdict,
+    line: list[Position],
+    budget: Budget,
+    stop_reason: StopReason | None,
+) -> Analysis:
+    """Returns the analysis as the bounds of the game's positions stand."""
+    played = zip(line, parse_moves(verdict.moves), line[1:], verdict.written_numbers, strict=False)
+    return Analysis(
+        board=problem.board,
+        verdict=verdict,
+        status=line[0].bounds.status,
+        lower_bound=line[0].lower.finite,
+        upper_bound=line[0].upper,
+        steps=tuple(_step(verdict, *parts) for parts in played),
+        stop_reason=stop_reason,
+        seconds=budget.seconds(),
+        states=budget.states(),
+        default_time_limit_s=budget.default_time_limit_s,
+        autoplay=problem.autoplay,
+    )
 
 
 def _step(verdict: Verdict, before: Position, move: Move, after: Position, written: int) -> Step:

@@ -45,8 +45,7 @@ class Grade:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves verify --json` prints for one solution."""
-        record = self.verdict.to_dict() | {"board": self.board.name or None}
-        record |= self.board.rules.parameters()
+        record = self.verdict.to_dict()
         if self.position_result:
             record |= {f"position_{key}": getattr(self.position_result, key) for key in _BOUNDS}
         if self.result:

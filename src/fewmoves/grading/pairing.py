@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.deals import identify
+from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.moves import find_move
 from fewmoves.cards.rules import Rules, check_choice
@@ -161,7 +161,9 @@ def _as_stated(
 def _traced(pairs: Iterator[Pair]) -> Iterator[Pair]:
     first = list(islice(pairs, _MAX_TRACED_BOARDS + 1))
     if len(first) <= _MAX_TRACED_BOARDS:
-        first = [(identify(board) if board.columns else board, written) for board, written in first]
+        first = [
+            (with_deal_name(board) if board.columns else board, written) for board, written in first
+        ]
     yield from chain(first, pairs)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board, fresh_order
 from fewmoves.cards.errors import InputError, InternalError
@@ -20,6 +21,7 @@ from fewmoves.verify.replay import find_fault
 LAST_PUBLISHED = 32_768
 
 
+@checks_arguments
 def published(number: int) -> Decision:
     """Looks a Microsoft deal up in the published table.
 
@@ -64,6 +66,7 @@ def _look_up(number: int) -> Result:
         lower_bound=lower_bound,
         upper_bound=length,
         moves=moves,
+        board=_deal(number),
         metric="cards",
         proved_by="table",
         stop_reason="proved",

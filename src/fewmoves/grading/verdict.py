@@ -91,6 +91,7 @@ class Verdict:
         """Returns the object that `fewmoves verify --json` prints."""
         names = "valid outcome moves_written single_card_moves failed_move reason metric format"
         record = {name: getattr(self, name) for name in names.split()}
+        record |= {"board": self._start.name or None, **self._start.rules.parameters()}
         return record | {
             "claims_unsolvable": self.claims_unsolvable,
             "winning_move": self.winning_move,

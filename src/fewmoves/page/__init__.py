@@ -3,19 +3,30 @@
 import html
 import json
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.deals import identify
+from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.moves import CELL_NAMES, HOME, Move, parse_moves
+from fewmoves.files import keeping_result, replacing_text
 from fewmoves.formats.words import title
-from fewmoves.grading.analysis import Analysis
+from fewmoves.grading.analysis import Analysis, analysis_of_result
 from fewmoves.grading.verdict import Verdict, problem_of
+from fewmoves.planner.result import Result
 from fewmoves.verify.replay import play_out
 
 
+def write_result_page(path: Path, result: Result) -> None:
+    """Writes the page that plays a run's plan, and charts the moves that are still needed."""
+    analysis = analysis_of_result(result)
+    with keeping_result(result), replacing_text(path) as file:
+        file.write(replay_page(result.board, analysis.verdict, analysis))
+
+
 def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None) -> str:
+    """Returns the page's HTML."""
     problem = problem_of(board, verdict)
     # The player's moves, each with the automatic ones that follow it. The first entry is the start.
     steps: list[dict[str, Any]] = [{"automatic": []}]
@@ -42,7 +53,7 @@ def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None
     }
     scripts = ["faces.js", "felt.js", "play.js", *(["chart.js", "analysis.js"] if analysis else [])]
     return Template(_read("page.html")).substitute(
-        title=html.escape(title(identify(board))),
+        title=html.escape(title(with_deal_name(board))),
         style=_read("page.css") + (_read("analysis.css") if analysis else ""),
         analysis=_read("analysis.html") if analysis else "",
         # No text can close the script element that holds it.

@@ -86,6 +86,7 @@ function drawArrows({ cards }) {
     arrow("played", game.steps[shown], cards) + (better ? arrow("better", better, cards) : ""));
 }
 
+document.body.classList.toggle("flawless", !mistakes.length);
 element("summary").textContent = game.analysis.summary.join(" ");
 control("previousMistake", "p", () => goTo(mistakes.findLast((index) => index < shown) ?? shown));
 control("nextMistake", "n", () => goTo(mistakes.find((index) => index > shown) ?? shown));

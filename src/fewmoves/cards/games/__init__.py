@@ -19,10 +19,10 @@ class Dealer(Protocol):
     def lay_out(self, rules: Rules, order: Sequence[Card]) -> Board: ...
 
     def order_of(self, board: Board) -> list[Card]:
-        """The order that `lay_out` would turn into this board, if it is a fresh deal."""
+        """Returns the order that `lay_out` would turn into this board, if it is a fresh deal."""
 
     def fixed_moves(self, board: Board) -> int:
-        """The moves that every plan makes. Engines count only the others: the detours."""
+        """Counts the moves that every plan makes. Engines count only the others: the detours."""
 
 
 _DEALERS: Mapping[Family, Dealer] = {"freecell": freecell, "hole": hole, "spider": spider}

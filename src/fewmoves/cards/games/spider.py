@@ -19,7 +19,7 @@ def deck_of(rules: Rules) -> list[Card]:
 
 
 def _dealing_columns(rules: Rules) -> list[int]:
-    """The column that each card goes to. Whole rows, up to half of the deck, stay in the stock."""
+    """Lists each card's column. Whole rows, up to half of the deck, stay in the stock."""
     size, width = 8 * rules.ranks, rules.columns
     rows, extra = divmod(size - size // 2 // width * width, width)
     longer = [0, 3, 6, 9] if (width, extra) == (10, 4) else list(range(extra))

@@ -38,7 +38,7 @@ def _analyze_many(args: Namespace, deals: str | None) -> Exit:
 
     def analyze() -> WasteReport:
         return fewmoves.analyze_many(
-            options.FileName(args.solution or args.board),
+            options.solution_from(args.solution or args.board),
             deals=deals,
             metric=args.metric,
             on_analysis=None if args.json else print_row,
@@ -84,7 +84,7 @@ def _analyze_one(args: Namespace) -> Exit:
         with live_status(_progress_line) as on_progress:
             return fewmoves.analyze(
                 board,
-                options.FileName(args.solution),
+                options.solution_from(args.solution),
                 metric=args.metric,
                 html=args.html,
                 on_progress=on_progress,

@@ -6,7 +6,7 @@ import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, even_if_cut_short, print_json
 from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import print_result, record_of
+from fewmoves.cli.results import print_result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Exit:
     board = options.load_board(args)
-    lattice = fewmoves.explain_bound(board, metric=args.metric)
 
     def bound() -> fewmoves.Result:
         with live_bounds() as on_progress:
@@ -41,10 +40,9 @@ def run(args: Namespace) -> Exit:
 
     with even_if_cut_short(bound) as result:
         if args.json:
-            explained = {"lattice": lattice.to_dict()} if lattice else {}
-            print_json(record_of(board, result) | explained)
+            print_json(result.to_dict())
         else:
-            explanation = "\n".join([*lattice.lines(), ""]) if lattice else ""
+            explanation = "\n".join([*result.lattice.lines(), ""]) if result.lattice else ""
             print_result(board, result, explanation, args.certificate)
     if result.status == "unsolvable":
         return Exit.UNSOLVABLE

@@ -7,7 +7,7 @@ from fewmoves import Board, Decision
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import exit_status, record_of, summary
+from fewmoves.cli.results import exit_status, summary
 from fewmoves.formats.words import counting_note, plural, title
 
 
@@ -46,7 +46,7 @@ def run(args: Namespace) -> Exit:
 
     with even_if_cut_short(decide) as decision:
         if args.json:
-            print_json(record_of(board, decision))
+            print_json(decision.to_dict())
         else:
             _print_decision(board, decision, args)
     return exit_status(decision) if decision.is_complete else Exit.LIMIT

@@ -8,7 +8,7 @@ from fewmoves import Board, Hint
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, print_table, say
 from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import exit_status, moves_as_text, record_of, summary
+from fewmoves.cli.results import exit_status, moves_as_text, summary
 from fewmoves.formats.words import title
 
 
@@ -37,7 +37,7 @@ def run(args: Namespace) -> Exit:
 
     with even_if_cut_short(find_hint) as hint:
         if args.json:
-            print_json(record_of(board, hint))
+            print_json(hint.to_dict())
         else:
             _print_hint(board, hint)
     return exit_status(hint)
@@ -50,7 +50,7 @@ def _print_hint(board: Board, hint: Hint) -> None:
     if hint.best:
         steps = moves_as_text(board, hint, "steps", hint.automatic + 1)
         in_words = steps.splitlines()[-1].partition(". ")[2]
-        claim = "Best move" if hint.status == "optimal" else "Best move found, not proved best"
+        claim = "Best move" if hint.is_proved_best else "Best move found, not proved best"
         say(f"{claim}: {in_words} ({hint.best}).", "bold green")
     elif hint.status == "optimal":
         say(

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Exit:
     board = options.load_board(args, args.solution)
     verdict = fewmoves.verify_solution(
-        board, options.FileName(args.solution), metric=args.metric, **options.notation(args)
+        board, options.solution_from(args.solution), metric=args.metric, **options.notation(args)
     )
     if args.json:
         print_json(verdict.to_dict())

@@ -1,23 +1,24 @@
-"""`fewmoves solve`: one board, or with `--each` a board on each line."""
+"""`fewmoves solve`: one board, a list of deals, or with `--each` a board on each line."""
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Generator
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import fewmoves
 from fewmoves import Board, InputError, Result
 from fewmoves.choices import OUTPUT_FORMATS, require_notation
 from fewmoves.cli import options
-from fewmoves.cli.output import Exit, as_flag, complain, even_if_cut_short, print_json
+from fewmoves.cli.output import Exit, as_flag, complain, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import (
     exit_status,
     hit_default_limit,
     moves_as_text,
     print_result,
-    record_of,
     stop_notes,
     summary,
 )
@@ -49,6 +50,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="how to write the moves: " + options.one_of(*OUTPUT_FORMATS),
     )
+    parser.add_argument(
+        "--html", type=Path, metavar="FILE", help="also write a page that plays the solution"
+    )
     options.add_json(parser)
     options.add_rules(parser, with_autoplay=True)
     options.add_limits(parser)
@@ -69,7 +73,10 @@ def run(args: Namespace) -> Exit:
             "certificate": args.certificate,
         }
     )
-    return _solve_each(args, keywords) if args.each else _solve_one(args, keywords)
+    is_many = args.each or options.names_several_deals(args.board)
+    return (
+        _solve_each(args, keywords) if is_many else _solve_one(args, keywords | {"html": args.html})
+    )
 
 
 def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
@@ -79,7 +86,7 @@ def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
     if args.start_from is not None:
         start = fewmoves.verify_solution(
             board,
-            options.FileName(args.start_from),
+            options.solution_from(args.start_from),
             metric=args.metric,
             constraints=keywords["constraints"],
             **options.notation(args),
@@ -94,6 +101,8 @@ def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
             print_json(_record_with_text(board, result, args.format))
         else:
             _print_solution(board, result, args)
+    if args.html and args.format == "steps" and not args.json:
+        say(f"Wrote {args.html}.")
     return exit_status(result)
 
 
@@ -110,17 +119,16 @@ def _print_solution(board: Board, result: Result, args: Namespace) -> None:
 
 def _record_with_text(board: Board, result: Result, notation: str) -> dict[str, object]:
     text = {} if notation == "steps" else {"text": moves_as_text(board, result, notation)}
-    return record_of(board, result) | text
+    return result.to_dict() | text
 
 
 def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
-    if args.start_from or args.after or args.format not in _LINE_FORMATS:
-        raise InputError("--each writes golf or standard, and takes no --start-from or --after")
-    options.refuse_unused(args, "with --each", "solution_format", "empty_column")
-    line_format = "line" if args.board_format == "auto" else args.board_format
-    read = partial(fewmoves.parse_board, format=line_format, **options.rules(args))
+    if args.format not in _LINE_FORMATS:
+        raise InputError("many boards are written as golf or standard, a line for each")
+    unused = ("start_from", "after", "html", "solution_format", "empty_column")
+    options.refuse_unused(args, "on many boards", *unused)
     has_errors = has_stops = False
-    with closing(fewmoves.solve_lines(args.board, read, **keywords)) as answers:
+    with closing(_answers(args, keywords)) as answers:
         for answer in answers:
             if isinstance(answer, InputError):
                 has_errors = True
@@ -136,6 +144,21 @@ def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
     return Exit.LIMIT if has_stops else Exit.DONE
 
 
+def _answers(
+    args: Namespace, keywords: dict[str, Any]
+) -> Generator[tuple[Board, Result] | InputError, None, None]:
+    if options.names_several_deals(args.board):
+        options.refuse_unused(args, "on deals' numbers", "board_format")
+        boards = fewmoves.deal_many(args.board, **options.rules(args))
+        with closing(fewmoves.solve_many(boards, **keywords)) as results:
+            yield from ((result.board, result) for result in results)
+        return
+    options.prompt_for(args.board, "a deck or a deal's number on each line")
+    line_format = "line" if args.board_format == "auto" else args.board_format
+    read = partial(fewmoves.parse_board, format=line_format, **options.rules(args))
+    yield from fewmoves.solve_lines(args.board, read, **keywords)
+
+
 def _print_error_line(message: str, as_json: bool) -> None:
     complain(message)
     if as_json:
@@ -147,7 +170,10 @@ def _print_error_line(message: str, as_json: bool) -> None:
 def _print_result_line(board: Board, result: Result, args: Namespace) -> None:
     if args.json:
         print_json(_record_with_text(board, result, args.format))
-    elif result.upper_bound is None:
+        return
+    if options.names_several_deals(args.board):
+        print(f"{board.name}: ", end="")
+    if result.upper_bound is None:
         print(result.status)
     elif args.format == "standard":
         print(*moves_as_text(board, result, "standard").split())

@@ -1,9 +1,6 @@
 """`fewmoves verify`: one solution, or a whole solver's."""
 
 import json
-import shutil
-import sys
-import textwrap
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,7 +11,7 @@ from typing import Any
 import fewmoves
 from fewmoves import Board, Grade, Gradebook, Result
 from fewmoves.cli import options
-from fewmoves.cli.output import Exit, as_flag, draw, even_if_cut_short, print_json, say
+from fewmoves.cli.output import Exit, as_flag, draw, even_if_cut_short, print_json, say, wrapped
 from fewmoves.cli.progress import live_bounds, live_status
 from fewmoves.cli.results import hit_default_limit, stop_notes
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
@@ -80,7 +77,7 @@ def run(args: Namespace) -> Exit:
     if deals or args.json:
         options.refuse_unused(args, "on a list of deals, or with --json", "steps")
     if not (args.gap or args.table or args.max_gap is not None or args.max_mean_gap is not None):
-        options.refuse_unused(args, "without --gap", "state_limit")
+        options.refuse_unused(args, "without --gap", "state_limit", "verbose")
     names = ("max_gap", "max_mean_gap", "min_solved", "max_worse")
     gates = {name: getattr(args, name) for name in names}
     printer = _RowPrinter(is_silent=args.json, is_list=deals is not None)
@@ -91,10 +88,12 @@ def run(args: Namespace) -> Exit:
         if args.json:
             show_count(count)
 
+    solutions = options.solution_from(args.solution or args.board)
+
     def grade() -> Gradebook:
         with live_bounds() as on_progress, live_status("{:,} graded".format) as show_count:
             return fewmoves.grade(
-                options.FileName(args.solution or args.board),
+                solutions,
                 board=board,
                 deals=deals,
                 gap=args.gap,
@@ -139,7 +138,6 @@ class _RowPrinter:
         self._is_silent = is_silent
         self._is_list = is_list
         self._count = 0
-        self._width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
         self.only_grade: Grade | None = None
         # A result that the default time limit cut short, if there was one.
         self.stopped_by_default: Result | None = None
@@ -173,7 +171,7 @@ class _RowPrinter:
         start = f"{board.name or f'solution {number}':<21} {outcome:<12}"
         start += f"{verdict.moves_written:>7}{verdict.single_card_moves:>8}  "
         line = start + "; ".join(filter(None, remarks))
-        say(textwrap.fill(line, self._width, subsequent_indent=" " * 4) if self._width else line)
+        say(wrapped(line, indent=" " * 4))
 
 
 def _unusual_rules(board: Board) -> str:

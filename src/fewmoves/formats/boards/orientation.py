@@ -15,7 +15,7 @@ from itertools import pairwise
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, rank_of
-from fewmoves.cards.deals import deal_board, fresh_order, identify
+from fewmoves.cards.deals import deal_board, fresh_order, with_deal_name
 from fewmoves.cards.errors import InputError, InputWarning, Remedy
 from fewmoves.cards.rules import GAMES, Rules
 from fewmoves.cards.shuffles import DealNumber
@@ -89,7 +89,7 @@ def _despite_transposer(sheet: Sheet, columns: Board, rows: Reading) -> Reading:
 
     Its transposer puts colons before rows too, but it writes no lone one.
     """
-    is_numbered = isinstance(rows, Board) and bool(identify(rows).name)
+    is_numbered = isinstance(rows, Board) and bool(with_deal_name(rows).name)
     is_fc_solve_board = _has_lone_colon(sheet) and sheet.has_header
     if not is_fc_solve_board and not _is_as_likely(columns, rows):
         return rows if is_numbered else _ambiguity(sheet)

@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.deals import deal_board, identify
+from fewmoves.cards.deals import deal_board, with_deal_name
 from fewmoves.cards.errors import InputError, InputWarning, Remedy, quote
 from fewmoves.cards.rules import GAMES, Rules, check_choice, make_rules
 from fewmoves.choices import READ_FORMATS
+from fewmoves.files import FilePath
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.json_board import JSON_START, scan_json
 from fewmoves.formats.boards.layouts import FOUNDATIONS, IF_DECK, wrong_width
@@ -19,12 +20,21 @@ from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.boards.tokens import COLUMN_WORD
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean
+from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean, naming, read_text
 
 SIZES = ("cells", "ranks", "columns")
 
 _PDDL = re.compile(r"\(\s{0,99}define\s{0,99}\(", re.IGNORECASE)
 _MAX_COLUMNS = max(rules.columns for rules in GAMES.values())
+
+
+def board_from_file(
+    path: FilePath, rules: Rules, board_format: str = "auto", given: Collection[str] = ()
+) -> Board:
+    """Reads the board in a file, as `board_from_text` does."""
+    text = read_text(path, MAX_BOARD_BYTES)
+    with naming(path):
+        return board_from_text(text, rules, board_format, given)
 
 
 def board_from_text(
@@ -117,12 +127,12 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
     joined = replace(dealt, columns=tuple(tuple(islice(cards, len(c))) for c in dealt.columns))
     if READ_FORMATS[board_format] == "columns" or _is_grouped_by_column(sheet, dealt):
         return joined
-    if name := identify(joined).name:
+    if name := with_deal_name(joined).name:
         reason = f"the cards were read column after column, which makes {name}"
         remedy = Remedy("board_format", ("golf",), "for dealing order")
         warnings.warn(InputWarning(reason, remedy), stacklevel=2)
         return joined
-    is_doubtful = rules.family == "freecell" and joined != dealt and not identify(dealt).name
+    is_doubtful = rules.family == "freecell" and joined != dealt and not with_deal_name(dealt).name
     if board_format == "auto" and is_doubtful:
         remedy = Remedy("board_format", ("columns",), "if they are listed column after column")
         warnings.warn(InputWarning("the cards were read in dealing order", remedy), stacklevel=2)

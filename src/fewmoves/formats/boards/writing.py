@@ -7,10 +7,10 @@ from typing import Any
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, card_names, make_card
 from fewmoves.cards.deals import fresh_order
+from fewmoves.cards.drawing import drawing
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import check_choice
 from fewmoves.choices import WRITE_FORMATS
-from fewmoves.formats.boards.drawing import drawing
 from fewmoves.formats.boards.games import BOARD_TEXTS
 
 

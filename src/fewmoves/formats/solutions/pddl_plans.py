@@ -8,7 +8,7 @@ from itertools import islice
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, HOME, Move, Played
+from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, HOME, Move
 from fewmoves.formats.pddl.facts import Fact, empty_columns, free_cells, may_be_stacked
 from fewmoves.formats.pddl.names import (
     CARDS,
@@ -25,6 +25,7 @@ from fewmoves.formats.solutions.entry import Body
 from fewmoves.formats.solutions.solution import ANY_CELL, ANY_COLUMN, ANYWHERE, Written
 from fewmoves.formats.solutions.spelled_out import NamedMove, from_named_moves
 from fewmoves.formats.text import TextLine
+from fewmoves.verify.replay import Played
 
 # By source and target: the action's name, and the order of its parameters after the card.
 _ACTIONS = {

@@ -12,12 +12,18 @@ from fewmoves.cards.errors import InputError, Remedy, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.remarks import is_statement
-from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, MAX_MOVES, Written, check_length
+from fewmoves.formats.solutions.solution import (
+    ANY_CELL,
+    IMPLIED,
+    MAX_MOVES,
+    STANDARD_CELLS,
+    Written,
+    check_length,
+)
 from fewmoves.formats.text import SEPARATORS, TextLine
 
 FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
 # fc-solve skips from g to k.
-STANDARD_CELLS = "abcdefgklm"
 
 _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")

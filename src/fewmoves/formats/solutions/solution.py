@@ -19,6 +19,8 @@ MAX_MOVES = 200_000
 
 # The format of an entry with no moves to tell it by.
 NO_FORMAT = "none"
+# The cells' letters in the standard notation.
+STANDARD_CELLS = "abcdefgklm"
 # In place of an autoplay rule: the solution itself says which cards go home after each move.
 LISTED = "listed"
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, Played
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move
 from fewmoves.cards.problem import Problem
 from fewmoves.choices import require_notation
-from fewmoves.formats.solutions import fc_solve
-from fewmoves.formats.solutions.pddl_plans import write_plan
-from fewmoves.formats.solutions.short import STANDARD_CELLS
-from fewmoves.verify.replay import play_out
+from fewmoves.formats.solutions.solution import STANDARD_CELLS
+from fewmoves.verify.replay import Played, play_out
 
 
 def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
@@ -20,6 +18,9 @@ def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
     if name == "standard" or (name in ("golf", "steps") and problem.omits_automatic_moves):
         plan = [played for played in plan if not played.is_automatic]
     if name == "pddl":
+        # This and fc-solve's module hold readers too, which `solve` need not load.
+        from fewmoves.formats.solutions.pddl_plans import write_plan
+
         return write_plan(plan)
     if name == "golf":
         return " ".join(str(played.move) for played in plan) + "\n"
@@ -29,6 +30,8 @@ def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
     if name == "steps":
         width = len(str(len(plan)))
         return "".join(f"{n:>{width}}. {played.in_words()}\n" for n, played in enumerate(plan, 1))
+    from fewmoves.formats.solutions import fc_solve
+
     is_hole = rules.family == "hole"
     sentences = (fc_solve.sentence(played.move, played.card, is_hole) for played in plan)
     body = "".join(f"{sentence}\n\n{'=' * 20}\n\n" for sentence in sentences)

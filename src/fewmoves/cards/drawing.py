@@ -1,14 +1,12 @@
-"""A board as it lies on the screen, in pieces that a terminal can colour."""
+"""A board as it lies on the screen, in pieces that a terminal or a notebook can colour."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from fewmoves.cards.board import Board
-from fewmoves.cards.card import RANKS, SUITS, Card, card_name, is_red, make_card
+from fewmoves.cards.card import RANKS, SUIT_SYMBOLS, SUITS, Card, card_name, is_red, make_card
 from fewmoves.cards.moves import CELL_NAMES
-from fewmoves.formats.card_names import SUIT_SYMBOLS
-from fewmoves.formats.words import plural
+from fewmoves.cards.state import BoardState
 
 
 class Span(NamedTuple):
@@ -19,10 +17,31 @@ class Span(NamedTuple):
 _SPACE = Span("  ")
 
 
-def drawing(board: Board, *, with_symbols: bool = False) -> list[Span]:
+def drawing(board: BoardState, *, with_symbols: bool = False) -> list[Span]:
+    """Returns the pieces of the drawing, with the ends of its lines."""
     suits = SUIT_SYMBOLS if with_symbols else SUITS
     lines = [*_shelves(board, suits), [], *_rows(board, suits)]
     return [span for line in lines for span in (*line, Span("\n"))]
+
+
+def as_text(board: BoardState) -> str:
+    """Returns the board as it shows itself at a prompt."""
+    return f"<Board: {_heading(board)}\n{''.join(span.text for span in drawing(board))}>"
+
+
+def as_html(board: BoardState) -> str:
+    """Returns the board as it shows itself in a notebook."""
+    import html
+
+    pieces = [
+        f'<span style="color:#d32f2f">{text}</span>' if "red" in style else text
+        for text, style in drawing(board, with_symbols=True)
+    ]
+    return f"<b>{html.escape(_heading(board))}</b><pre>{''.join(pieces)}</pre>"
+
+
+def _heading(board: BoardState) -> str:
+    return f"{board.name} ({board.rules.game})" if board.name else board.rules.game
 
 
 def _face(card: Card | None, suits: str, is_face_down: bool = False) -> Span:
@@ -39,7 +58,7 @@ def _spaced(items: list[list[Span]]) -> list[Span]:
     return [span for item in items for span in (_SPACE, *item)][1:]
 
 
-def _shelves(board: Board, suits: str) -> Iterator[list[Span]]:
+def _shelves(board: BoardState, suits: str) -> Iterator[list[Span]]:
     def shelf(label: str, items: list[list[Span]]) -> list[Span]:
         return [Span(f"{label:<13}", "dim"), *_spaced(items)]
 
@@ -49,7 +68,8 @@ def _shelves(board: Board, suits: str) -> Iterator[list[Span]]:
     if board.hole is not None:
         yield shelf("Hole", [[_face(board.hole, suits)]])
     elif board.face_down:
-        yield shelf("Removed", [[Span(plural(sum(board.foundations), "run"))]])
+        runs = sum(board.foundations)
+        yield shelf("Removed", [[Span("1 run" if runs == 1 else f"{runs} runs")]])
         width = len(board.columns)
         for start in range(0, len(board.stock), width):
             row = board.stock[start : start + width]
@@ -59,7 +79,7 @@ def _shelves(board: Board, suits: str) -> Iterator[list[Span]]:
         yield shelf("Foundations", [[_face(card, suits)] for card in tops])
 
 
-def _rows(board: Board, suits: str) -> Iterator[list[Span]]:
+def _rows(board: BoardState, suits: str) -> Iterator[list[Span]]:
     yield [Span("  ".join(f"{index + 1:>2}" for index in range(len(board.columns))), "dim")]
     hidden = board.face_down or (0,) * len(board.columns)
     for depth, row in enumerate(zip_longest(*board.columns)):

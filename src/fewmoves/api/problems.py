@@ -1,0 +1,112 @@
+"""Dealing a board, and turning the kinds of value that stand for boards into problems."""
+
+import os
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from fewmoves.arguments import checks_arguments
+from fewmoves.cards.board import Board
+from fewmoves.cards.constraints import Constraints, check_constraints
+from fewmoves.cards.deals import deal_board, with_deal_name
+from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.problem import Problem, choose_autoplay
+from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.formats.card_names import parse_card
+from fewmoves.formats.deal_numbers import find_deal, is_deal_number
+
+# A board, the number of a FreeCell deal, or a file that holds a FreeCell board.
+BoardLike: TypeAlias = Board | int | str | os.PathLike[str]
+# Deal numbers; text such as "1-100"; or a file with a deck or a number on each line.
+Deals: TypeAlias = str | os.PathLike[str] | Iterable[int | str]
+
+# Microsoft's later versions of FreeCell have this many deals.
+_LAST_RANDOM_DEAL = 1_000_000
+
+
+@checks_arguments
+def deal(
+    number: int | str,
+    *,
+    game: str = "freecell",
+    cells: int | None = None,
+    suits: int | None = None,
+    ranks: int | None = None,
+    columns: int | None = None,
+) -> Board:
+    """Deals a board by its number.
+
+    Args:
+        number: The deal's number. "ms617" and "pysol617" also name the numbering, which is
+            otherwise Microsoft's for the FreeCell family and PySolFC's for the other games.
+            "random" picks one of the first million.
+        game: "freecell", "bakers", "seahaven", "eight-off", "black-hole", "worm-hole",
+            "unstable-worm-hole", "strict-worm-hole" or "spider".
+        cells: The number of free cells, from 0 to 10, if not the game's own.
+        suits: Spider's suits: 1, 2 or 4.
+        ranks: The highest rank, for a smaller deck.
+        columns: The number of columns, if not the game's own.
+
+    Returns:
+        The board before any move.
+
+    Raises:
+        InputError: The number or the rules are not valid.
+    """
+    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
+    if number == "random":
+        number = 1 + int.from_bytes(os.urandom(8)) % _LAST_RANDOM_DEAL
+    found = find_deal(rules, str(number))
+    if found is None:
+        raise InputError(f"{quote(str(number))} is not a deal number")
+    return deal_board(rules, found)
+
+
+@checks_arguments
+def identify(board: BoardLike) -> Board:
+    """Finds which of Microsoft's first million deals a board is.
+
+    Args:
+        board: Any board.
+
+    Returns:
+        The board, with that deal as its `name`. A board that is no such deal, or has a name
+        already, is returned as it is.
+    """
+    return with_deal_name(as_board(board))
+
+
+@checks_arguments
+def as_board(board: BoardLike) -> Board:
+    if isinstance(board, os.PathLike):
+        # Only a board that is read pays for loading the readers.
+        from fewmoves.formats.boards.reading import board_from_file
+
+        return board_from_file(board, make_rules())
+    return board if isinstance(board, Board) else deal(board)
+
+
+def as_problem(
+    board: BoardLike,
+    metric: Metric,
+    constraints: Constraints | None,
+    autoplay: str | None = "none",
+) -> Problem:
+    board = as_board(board)
+    checked = check_constraints(constraints, board, parse_card)
+    return Problem(board, metric, checked, choose_autoplay(autoplay, metric))
+
+
+def as_deal_list(deals: Deals) -> str:
+    """Returns the deals as the command line takes them: as a list, or the name of a file."""
+    if isinstance(deals, os.PathLike):
+        # A file named 1-5 is no range.
+        name = os.fspath(deals)
+        return name if name == "-" else os.path.join(os.curdir, name)
+    if isinstance(deals, str):
+        return deals
+    numbers = [str(item) for item in deals]
+    if wrong := next((number for number in numbers if not is_deal_number(number)), None):
+        raise InputError(f"`deals` must hold deal numbers, not {quote(wrong)}")
+    if not numbers:
+        raise InputError("`deals` is empty")
+    return ",".join(numbers)

@@ -1,0 +1,135 @@
+"""What a new user types first works, or says what to type."""
+
+import logging
+import os
+import pty
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers import COMMAND, ENDGAME, run, run_json
+
+import fewmoves
+
+
+def test_a_deal_without_a_command_gets_the_command():
+    assert "`fewmoves solve 617`" in run(617).stderr
+
+
+def test_several_deals_get_a_line_each_that_verify_reads():
+    done = run("solve", "2-3,11982", "--fast")
+    assert done.stdout.splitlines()[2] == "Microsoft deal 11982: unsolvable"
+    record, _ = run_json("verify", "-", stdin=done.stdout)
+    assert (record["won"], record["no_solution"]) == (2, 1)
+    assert "`fewmoves solve 1-5`" in run("hint", "1-5").stderr
+
+
+def test_a_random_deal_is_named():
+    names = {run_json("show", "random")[0]["name"] for _ in range(3)}
+    assert len(names) > 1
+    assert all(re.fullmatch(r"Microsoft deal \d+", name) for name in names)
+
+
+@pytest.mark.parametrize("notation", ["golf", "fc-solve", "rows"])
+def test_a_board_can_be_pasted_as_the_argument(notation):
+    text = fewmoves.format_board(2, notation)
+    assert run_json("show", text)[0]["name"] == "Microsoft deal 2"
+
+
+def test_cards_without_quotes_are_told_to_get_them():
+    assert "in quotes" in run("solve", *fewmoves.format_board(2, "golf").split()).stderr
+
+
+@pytest.mark.parametrize(("moves", "count"), [("7a 7b", 2), ("7a", 1), ("7A,7B", 2)])
+def test_moves_can_be_typed_as_the_argument(moves, count):
+    record, _ = run_json("verify", 2, moves)
+    assert (record["outcome"], record["moves_written"]) == ("unfinished", count)
+
+
+@pytest.mark.parametrize("name", ["missing", "my solution 2.txt", "out/7a", "game2"])
+def test_a_missing_file_is_still_called_missing(name):
+    assert "No such file" in run("verify", 2, name).stderr
+    assert "No such file" in run("solve", name).stderr
+
+
+def test_a_terminal_is_prompted_for_the_board():
+    ours, theirs = pty.openpty()
+    os.write(ours, ENDGAME.encode() + b"\x04")
+    done = subprocess.run(
+        [*COMMAND, "solve", "-"], stdin=theirs, capture_output=True, text=True, timeout=120
+    )
+    for end in (ours, theirs):
+        os.close(end)
+    assert "Ctrl-D" in done.stderr
+    assert "Optimal: 3 moves" in done.stdout
+
+
+def test_limits_take_units():
+    assert run("solve", 2, "--time-limit", "1m", "--memory-limit", "1G").returncode == 0
+
+
+@pytest.mark.parametrize("options", [[], ["--all"]])
+@pytest.mark.parametrize("number", [617, 31465])
+def test_a_hint_names_a_move_long_before_its_proof(number, options):
+    record, status = run_json("hint", number, "--state-limit", 200_000, *options)
+    assert (status, record["is_proved_best"]) == (4, False)
+    assert record["best"] in fewmoves.deal(number).legal_moves()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["hint", 2, "--all"],
+        ["analyze", 2, "7a 7b 1c"],
+        ["verify", "2-3", "7a 7b\n1a 1b", "--gap"],
+        ["solve", 2, "--metric", "player"],
+        ["bound", 2],
+        ["--help"],
+        ["verify", "--help"],
+    ],
+)
+def test_output_fits_80_columns_and_breaks_no_word(words, monkeypatch):
+    def words_at(width):
+        monkeypatch.setenv("COLUMNS", str(width))
+        text = run(*words).stdout
+        assert max(map(len, text.splitlines())) <= width
+        return sorted(re.findall("[A-Za-z]+", text))
+
+    assert words_at(80) == words_at(500)
+
+
+def test_a_quick_run_prints_no_progress(monkeypatch):
+    monkeypatch.setattr("fewmoves.cli.progress.time.monotonic", lambda: 0)
+    assert run("solve", 2).stderr == ""
+
+
+def test_verbose_shows_the_turns_through_logging(caplog):
+    assert "beam took a turn" in run("solve", 2, "--verbose").stderr
+    assert not logging.getLogger("fewmoves").handlers
+    with caplog.at_level(logging.INFO, "fewmoves"):
+        fewmoves.solve(2)
+    assert "lower bound 75, upper bound 75" in caplog.messages[-1]
+
+
+@pytest.mark.parametrize(
+    ("words", "summary"), [([2], "Won in 75 moves: optimal."), ([11982], "could never be won")]
+)
+def test_solve_writes_the_page(tmp_path, words, summary):
+    run("solve", *words, "--html", tmp_path / "page.html")
+    assert summary in (tmp_path / "page.html").read_text()
+
+
+def test_solve_loads_no_reader_and_no_terminal_library():
+    script = (
+        "import sys; from fewmoves.cli.main import run; run(['solve', '2']); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
+    assert "Optimal" in loaded.stdout
+    assert re.findall(r"\brich\b|\.reading|grading|analysis|pysat", loaded.stdout) == []
+
+
+def test_windows_is_told_to_use_wsl():
+    script = "import sys, lazy_loader; sys.platform = 'win32'; import fewmoves"
+    done = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
+    assert re.search("ImportError: .* WSL", done.stderr)
