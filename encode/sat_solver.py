@@ -4,9 +4,11 @@ import ctypes
 import tempfile
 from collections.abc import Sequence
 
+import pysat
 import pysolvers
 from pysat.solvers import Cadical195
 
+from fewmoves.cards.errors import InputError
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.formula import Formula
 
@@ -71,6 +73,18 @@ class SatSolver:
         self._log.seek(0)
         self._log.truncate()
         return None if _has_failed(self._stream) else steps
+
+
+def require_proof_log() -> None:
+    """Raises `InputError` unless python-sat has the private calls by which proofs are logged."""
+    with Cadical195() as solver:
+        wanted = [(pysolvers, "cadical195_tracepr"), (pysolvers, "flushpr"), (solver, "cadical")]
+        missing = [name for owner, name in wanted if not hasattr(owner, name)]
+    if missing:
+        raise InputError(
+            f"python-sat {pysat.__version__} lacks {missing[0]}, which SAT's certificates need; "
+            "run `pip install python-sat==1.9.dev16`"
+        )
 
 
 def _has_failed(stream: object) -> bool:

@@ -83,10 +83,13 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
     able = [engine for engine, obstacle in obstacles.items() if obstacle is None]
     if not able:
         raise InputError(f"no engine can certify this: {obstacles['search']}; {obstacles['sat']}")
-    if name == "auto":
-        return able[0]
+    name = able[0] if name == "auto" else name
     if obstacle := obstacles[name]:
         raise InputError(obstacle, Remedy("engine", (able[0],)))
+    if name == "sat" and strategy.proof_path:
+        from fewmoves.encode.sat_solver import require_proof_log
+
+        require_proof_log()
     return name
 
 

@@ -4,6 +4,7 @@ import inspect
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,8 @@ PAGES = {
     str(path.relative_to(ROOT)): path.read_text()
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
+
+GUIDES = ["proving", "lower-bounds", "grading", "deciding", "counting", "analysis"]
 
 RESULT = (
     "status lower_bound upper_bound moves metric proved_by stop_reason seconds states certified "
@@ -88,29 +91,66 @@ def test_the_python_examples_run(page, folder):
     exec("\n".join(examples(page, "python")), {})
 
 
-@pytest.mark.peers
-@pytest.mark.parametrize("page", ["README.md", "docs/grading.md", "docs/analysis.md"])
-def test_the_shell_examples_run(page, tmp_path):
+def shell(script, folder):
     for name in ("their-solution.txt", "game.txt"):
         number, count = (1, None) if name.startswith("their") else (3, 20)
-        (tmp_path / name).write_text(" ".join(fewmoves.published(number).moves[:count]))
-    script = "".join(block for block in examples(page, "sh") if not block.startswith("make"))
+        (folder / name).write_text(" ".join(fewmoves.published(number).moves[:count]))
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    done = subprocess.run(
-        ["bash", "-e", "-c", script],
-        cwd=tmp_path,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
+    environment = os.environ | {"PATH": path}
+    command = ["bash", "-e", "-c", script]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.peers
+@pytest.mark.parametrize("name", GUIDES)
+def test_the_guides_commands_run(name, tmp_path):
+    shell("".join(examples(f"docs/{name}.md", "sh")), tmp_path)
+
+
+@pytest.mark.slow
+def test_the_readmes_commands_run(tmp_path):
+    shell("\n".join(re.findall(r"\| `(fewmoves .*)` \|", PAGES["README.md"])), tmp_path)
+
+
+def test_the_readmes_session_is_real(tmp_path):
+    [session] = examples("README.md", "console")
+    for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, re.MULTILINE):
+        pattern = "(?s:.*)".join(map(re.escape, shown.split("...\n")))
+        assert re.fullmatch(pattern, shell(command, tmp_path))
+
+
+@pytest.mark.slow
+def test_the_notebook_runs(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    cells = json.loads((ROOT / "examples" / "study.ipynb").read_text())["cells"]
+    names = {}
+    exec("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), names)
+    assert names["won"].groupby("cells").gap.mean().is_monotonic_decreasing
+
+
+def test_the_reference_is_made_from_the_docstrings():
+    make_reference = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]
+    assert make_reference() == PAGES["docs/reference.md"]
 
 
 def test_the_api_page_names_every_function_and_no_other():
-    rows = re.findall(r"^\| (`.*?) \|", PAGES["docs/api.md"], re.MULTILINE)
-    named = {name for row in rows for name in re.findall(r"`(\w+)", row)}
+    table = PAGES["docs/api.md"].partition("## Which function")[2].partition("##")[0]
+    named = set(re.findall(r"`(\w+)`", "".join(re.findall(r"^\|.*?\|(.*?)\|", table, re.M))))
     functions = {name for name in fewmoves.__all__ if inspect.isfunction(getattr(fewmoves, name))}
-    assert functions <= named <= set(fewmoves.__all__)
+    assert functions == named
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", PAGES[page]):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            slugs = [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+            assert anchor in slugs, target
 
 
 @pytest.mark.parametrize(

@@ -133,3 +133,10 @@ def test_windows_is_told_to_use_wsl():
     script = "import sys, lazy_loader; sys.platform = 'win32'; import fewmoves"
     done = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
     assert re.search("ImportError: .* WSL", done.stderr)
+
+
+@pytest.mark.parametrize("name", ["cadical195_tracepr", "flushpr"])
+def test_a_python_sat_without_its_private_calls_gets_a_clear_error(name, monkeypatch, tmp_path):
+    monkeypatch.delattr(f"pysolvers.{name}")
+    done = run("solve", 3, "--engine", "sat", "--certificate", tmp_path / "proof")
+    assert (done.returncode, f"lacks {name}" in done.stderr) == (2, True)

@@ -136,3 +136,22 @@ def test_a_phone_shows_large_cards_and_buttons_on_its_first_screen(tmp_path, gam
     assert button_height >= 44
     assert page_width == PHONE[0]
     assert all_are_in_view
+
+
+@pytest.mark.peers
+def test_on_a_phone_the_page_fills_the_screen_with_the_chart_in_view(tmp_path, analysis_page):
+    optimum = tmp_path / "optimum.html"
+    fewmoves.solve(2, html=optimum)
+    for path in (optimum, analysis_page[0]):
+        [bottom] = seen_by('seen.push(box(get("chart")).bottom)', path, PHONE)
+        assert PHONE[1] - 20 < bottom <= PHONE[1]
+
+
+@pytest.mark.peers
+def test_the_page_makes_the_automatic_moves_that_the_player_does_not(tmp_path):
+    path = tmp_path / "page.html"
+    fewmoves.solve(28527, metric="player", autoplay="greedy", html=path)
+    script = """
+        press("End");
+        seen.push(text("counter"), page.positionAfter(9).cards[1], text("outlook"))"""
+    assert seen_by(script, path) == ["9 / 9", [], "The game is won."]
