@@ -27,6 +27,7 @@ target_include_directories(_kernel PRIVATE planner/kernel)
 target_link_libraries(_kernel PRIVATE Threads::Threads)
 
 add_extension(_checkers verify verify/bindings.cpp)
+target_link_libraries(_checkers PRIVATE Threads::Threads)
 # Every x86-64 processor that our dependencies run on counts bits in one instruction.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(_checkers PRIVATE -mpopcnt)

@@ -50,7 +50,7 @@ class Audit:
         if not self._certifies or auditor.too_large is not None or has_had_its_share:
             return None
         if not auditor.is_running and self._next_bound() <= self._bounds.lower_moves:
-            auditor.start(self._next_bound(), self._budget.fraction(1 / 2).memory_bytes)
+            auditor.start(self._next_bound(), self._budget.fraction(1 / 2))
         return Turn(auditor) if auditor.is_running else None
 
     def finish(self, report: Callable[[Engine], None]) -> StopReason | None:
@@ -81,7 +81,7 @@ class Audit:
     def _prove_targets(self, report: Callable[[Engine], None]) -> StopReason | None:
         auditor, budget = self._auditor, self._budget
         for target in self._targets():
-            auditor.start(target, budget.working_bytes)
+            auditor.start(target, budget.fraction(1))
             while auditor.is_running:
                 if budget.stop.is_set():
                     return "interrupted"

@@ -1,5 +1,6 @@
 // The only file of the verifier's C++ that knows about Python.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
@@ -23,24 +24,28 @@ auto read(Checker& checker, nb::bytes bytes, More... more) {
 
 NB_MODULE(_checkers, module) {
   using closed_set::Auditor, closed_set::Board, closed_set::Checker;
-  using Limit = std::optional<int>;
+  using closed_set::Limit, closed_set::Members;
   const nb::call_guard<nb::gil_scoped_release> unlocked;
 
   module.attr("RECORD_BYTES") = closed_set::kRecordBytes;
   nb::class_<Board>(module, "Board")
       .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, bool, bool, bool,
                     bool>());
-  nb::class_<Checker>(module, "ClosedSetChecker")
+  nb::class_<Members>(module, "Members")
       .def(nb::init<const Board&, Limit>(), nb::arg(), nb::arg().none())
-      .def_prop_ro("members", &Checker::members)
-      .def("read", &read<&Checker::read, Checker>)
+      .def("__len__", [](const Members& members) { return members.set().size(); })
+      .def("read", &read<&Members::read, Members>);
+  nb::class_<Checker>(module, "ClosedSetChecker")
+      .def(nb::init<const Members&>(), nb::keep_alive<1, 2>())
       .def("check", &Checker::check, unlocked);
   nb::class_<Auditor>(module, "Auditor")
-      .def(nb::init<const Board&, Limit, bool>(), nb::arg(), nb::arg().none(), nb::arg())
+      .def(nb::init<const Board&, Limit, bool, int>(), nb::arg(), nb::arg().none(), nb::arg(),
+           nb::arg("threads") = 1)
       .def_prop_ro("members", &Auditor::members)
+      .def_prop_ro("memory_bytes", &Auditor::memory_bytes)
       .def_prop_ro("has_found_a_win", &Auditor::has_found_a_win)
       .def_prop_ro("is_closed", &Auditor::is_closed)
-      .def("advance", &Auditor::advance, unlocked)
+      .def("advance", &Auditor::advance, nb::arg(), nb::arg("meanwhile") = nb::none(), unlocked)
       .def("take_records", [](Auditor& auditor) {
         const std::string records = auditor.take_records();
         return nb::bytes(records.data(), records.size());

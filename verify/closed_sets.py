@@ -8,16 +8,20 @@ from fewmoves.cards.problem import Problem
 from fewmoves.verify import _checkers
 
 MAX_LOWER_BOUND = 30_000
+# The name of the records in a certificate's ZIP file.
+MEMBERS = "members.bin"
+# What each thread of a check or an audit holds, most of it in the bound's cache.
+BYTES_PER_THREAD = 3 << 20
 
 
 class ClosedSet(NamedTuple):
-    """The records of a closed set's members, in pieces."""
+    """A closed set, as a ZIP file that holds only the records of its members."""
 
-    records: list[bytes]
+    archive: bytes
 
 
 class LossProof(NamedTuple):
-    """The same for a loss whose members leave twin parents open."""
+    """The records of a loss whose members leave twin parents open, in pieces."""
 
     records: list[bytes]
 
@@ -81,6 +85,6 @@ def check_loss(board: Board, records: Iterable[bytes]) -> Iterator[tuple[int, in
 
 
 def memory_bytes(members: int) -> int:
-    """Returns the peak memory of a closed set: its members, their index and the bound's cache."""
+    """Returns the peak memory of a check with one thread: the members, their index and a cache."""
     slots = 1 << (members * 4 // 3).bit_length()
-    return (4 << 20) + 42 * members + 12 * slots + min(24 * slots, 48 << 20)
+    return (1 << 20) + BYTES_PER_THREAD + 42 * members + 12 * slots

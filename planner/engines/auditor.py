@@ -1,18 +1,47 @@
 """The verifier's own search. It proves a given bound again, by a closed set."""
 
+import io
 import time
+from functools import partial
 
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
-from fewmoves.planner.engines import Progress, Slice
+from fewmoves.planner.engines import Progress, Share, Slice
 from fewmoves.verify import _checkers, closed_sets
 
-_MEMBERS_AT_ONCE = 2048
+# Each thread tries about so many positions between two looks at the clock and the memory.
+_ARRIVALS_AT_ONCE = 1 << 14
 
 
 class RefutedError(InternalError):
     """The auditor has found a plan that is shorter than the bound allows."""
+
+
+class _Packer:
+    """Compresses records as they come, into a ZIP file in memory."""
+
+    def __init__(self) -> None:
+        # Only runs that write a certificate pay for loading this.
+        import zipfile
+
+        self._file = io.BytesIO()
+        self._archive = zipfile.ZipFile(self._file, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        self._member = self._archive.open(closed_sets.MEMBERS, "w", force_zip64=True)
+
+    @property
+    def memory_bytes(self) -> int:
+        """Twice the file, which is copied as it grows, and again when the claim is added."""
+        return 2 * self._file.tell()
+
+    def write(self, records: bytes) -> None:
+        self._member.write(records)
+
+    def close(self) -> bytes:
+        """Returns the finished file."""
+        self._member.close()
+        self._archive.close()
+        return self._file.getvalue()
 
 
 class Auditor:
@@ -26,11 +55,10 @@ class Auditor:
         self._problem = problem
         self._keeps_proofs = keeps_proofs
         self._search: _checkers.Auditor | None = None
-        self._records: list[bytes] = []
-        self._recorded_bytes = 0
+        self._packer: _Packer | None = None
         self._kept_bytes = 0
         self._target = 0
-        self._max_bytes = 0
+        self._share = Share(1, 0)
         # The highest bound that it has proved, and the lowest that did not fit in memory.
         self.proved = -1
         self.too_large: int | None = None
@@ -42,20 +70,24 @@ class Auditor:
 
     @property
     def memory_bytes(self) -> int:
-        search = closed_sets.memory_bytes(self._search.members) if self._search else 0
-        return search + self._recorded_bytes + self._kept_bytes
+        in_hand = sum(part.memory_bytes for part in (self._search, self._packer) if part)
+        return in_hand + self._kept_bytes
 
     @property
     def counts(self) -> dict[str, int]:
         return {"members": self.members_made}
 
-    def start(self, lower_bound: int, memory_bytes: int) -> None:
+    def start(self, lower_bound: int, share: Share) -> None:
         """Drops any work in hand, and starts to prove this bound."""
         self.close()
         bound = None if lower_bound == NO_PLAN else lower_bound
         claim = closed_sets.claim_for(self._problem, bound)
-        self._search = _checkers.Auditor(*claim, self._keeps_proofs)
-        self._target, self._max_bytes, self.too_large = lower_bound, memory_bytes, None
+        # The threads themselves may take a quarter of the memory.
+        affordable = share.memory_bytes // (4 * closed_sets.BYTES_PER_THREAD)
+        self._share = share._replace(threads=max(1, min(share.threads, affordable)))
+        self._search = _checkers.Auditor(*claim, self._keeps_proofs, self._share.threads)
+        self._packer = _Packer() if self._keeps_proofs else None
+        self._target, self.too_large = lower_bound, None
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         search, deadline = self._search, time.monotonic() + work.seconds
@@ -65,26 +97,31 @@ class Auditor:
             if search.has_found_a_win:
                 raise RefutedError("the auditor found a plan that the lower bound had ruled out")
             if search.is_closed:
-                return Progress(self._conclude())
-            if self.memory_bytes > self._max_bytes:
+                return Progress(self._conclude(search))
+            if self.memory_bytes > self._share.memory_bytes:
                 self.too_large = self._target
                 self.close()
             if not self.is_running or time.monotonic() >= deadline:
                 return Progress()
 
     def close(self) -> None:
-        self._search, self._records, self._recorded_bytes = None, [], 0
+        if self._packer:
+            self._packer.close()
+        self._search = self._packer = None
 
     def _grow(self, search: _checkers.Auditor) -> None:
         before = search.members
-        search.advance(_MEMBERS_AT_ONCE)
+        # This thread packs the last records while the others start on the next.
+        pack = partial(self._packer.write, search.take_records()) if self._packer else None
+        search.advance(_ARRIVALS_AT_ONCE * self._share.threads, meanwhile=pack)
         self.members_made += search.members - before
-        self._records.append(search.take_records())
-        self._recorded_bytes += len(self._records[-1])
 
-    def _conclude(self) -> LowerBound:
-        proof = closed_sets.ClosedSet(self._records) if self._keeps_proofs else None
-        self._kept_bytes += self._recorded_bytes
+    def _conclude(self, search: _checkers.Auditor) -> LowerBound:
+        proof = None
+        if self._packer:
+            self._packer.write(search.take_records())
+            proof = closed_sets.ClosedSet(self._packer.close())
+            self._kept_bytes += len(proof.archive)
         self.proved = self._target
         self.close()
         return LowerBound(self._target, "auditor", proof)

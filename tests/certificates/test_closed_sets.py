@@ -16,7 +16,7 @@ from oracle import middling_board, optimum, small_freecell
 import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.verify import _checkers
-from fewmoves.verify.closed_sets import claim_for
+from fewmoves.verify.closed_sets import claim_for, memory_bytes
 
 STORED = ROOT / "tests" / "stored" / "closed-set-2.cert"
 FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
@@ -65,6 +65,32 @@ def test_the_auditor_agrees_with_the_search_on_larger_boards(seed):
     length = by_search(board, use_beams=True)
     assert audit(board, length)[0]
     assert length is None or not audit(board, length + 1)[0]
+
+
+def test_threads_make_as_many_members_and_each_is_checked(tmp_path):
+    path = tmp_path / "proof"
+    sizes = set()
+    for jobs in (1, 3):
+        certify(2, path, jobs=jobs)
+        assert fewmoves.check_certificate(path, jobs=jobs).status == "optimal"
+        claim, records = plain_checker.read(path)
+        sizes.add(len(records))
+    assert len(sizes) == 1
+    assert len(records) > 10_000, "too few for the threads to share"
+    # Wherever a member is missing, the thread that has its parent must notice.
+    generator = random.Random(1)
+    for _ in range(4):
+        save(path, claim, without_member(records, generator))
+        assert "covers" in fewmoves.check_certificate(path, jobs=3).reason
+
+
+def test_the_auditor_holds_only_a_part_of_its_members():
+    auditor = _checkers.Auditor(*claim_for(Problem(fewmoves.deal(1)), 85), False)
+    peak_bytes = 0
+    while not auditor.is_closed:
+        auditor.advance(1000)
+        peak_bytes = max(peak_bytes, auditor.memory_bytes)
+    assert peak_bytes < memory_bytes(auditor.members) / 4
 
 
 def without_member(records, generator):
@@ -249,8 +275,8 @@ def test_an_interrupted_run_certifies_what_it_closed(tmp_path):
 
 
 def test_an_audit_that_is_stopped_confirms_nothing():
-    with patch("fewmoves.verify.closed_sets.memory_bytes", lambda members: members << 30):
-        result = fewmoves.solve(6, audit=True)
+    with patch("fewmoves.planner.engines.auditor.Auditor.memory_bytes", 1 << 50):
+        result = fewmoves.solve(10, audit=True)
     assert (result.status, result.audited) == ("optimal", False)
     assert result.stop_reason == "memory_limit"
 

@@ -1,6 +1,24 @@
 // Builds a closed set: each position that the set fails to cover becomes a member.
+//
+// A layer is the positions with the same cards as dealt, and its level is the number of those
+// cards. No card returns to being as dealt, so a move stays in its layer or leads to a lower level.
+// The levels are closed from the highest down, and a finished layer is never needed again. So only
+// the arrivals are kept: the results of moves, which wait for their layer's turn.
+//
+// The layers of a level do not touch each other. They are hashed into buckets, which threads take
+// one at a time. A bucket is small enough for the processor's cache, and its members ask the bound
+// much the same questions.
+//
+// The order only saves work. The proof needs just that every arrival is either covered, by the
+// checker's own test, or made a member and expanded.
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <forward_list>
+#include <functional>
+#include <future>
+#include <mutex>
 #include <utility>
 
 #include "checker.hpp"
@@ -9,44 +27,226 @@ namespace closed_set {
 
 class Auditor {
  public:
-  Auditor(const Board& board, std::optional<int> max_detours, bool keeps_records)
-      : set_(board, max_detours), keeps_records_(keeps_records) {}
+  Auditor(const Board& board, Limit limit, bool keeps_records, int threads = 1)
+      : rules_(board), limit_(limit), keeps_records_(keeps_records) {
+    for (int i = 0; i < std::max(threads, 1); ++i) workers_.emplace_back(rules_, limit);
+    // The start is member 0 and has no record.
+    const Node start{rules_.start, 0};
+    Worker& worker = workers_[0];
+    level_ = level_of(start.position);
+    worker.seen.add(start);
+    if (expand(worker, start, 0)) has_found_a_win_ = start.is_won();
+    post_children(worker, 0);
+  }
+  Auditor(const Auditor&) = delete;
 
-  std::uint32_t members() const { return set_.size(); }
-  bool has_found_a_win() const { return set_.has_a_win(); }
+  std::uint64_t members() const { return members_; }
+  bool has_found_a_win() const { return has_found_a_win_; }
   // Every move from every member has been tried.
-  bool is_closed() const { return done_[0] == members() && done_[1] == members(); }
+  bool is_closed() const { return level_ < 0; }
   std::string take_records() { return std::exchange(records_, {}); }
 
-  // Tries the moves of about so many members. All those of one count try their foundation moves
-  // before any tries a detour, so a position is first met at its lowest count.
-  void advance(std::uint32_t max_members) {
-    while (max_members && !is_closed()) {
-      if (done_[1] == layer_end_ && done_[0] == members()) layer_end_ = members();
-      const bool by_detours = done_[1] < layer_end_;
-      const std::uint32_t first = done_[by_detours];
-      const std::uint32_t count =
-          std::min(max_members, (by_detours ? layer_end_ : members()) - first);
-      set_.find_gaps(first, first + count, by_detours, [&](const auto& child) { add(child); });
-      done_[by_detours] += count;
-      max_members -= count;
+  std::size_t memory_bytes() const {
+    std::ptrdiff_t bytes = 0;
+    for (const Worker& worker : workers_) bytes += worker.memory_bytes();
+    return bytes;
+  }
+
+  // Takes about so many arrivals. The calling thread first runs `meanwhile`, and then joins in.
+  void advance(std::int64_t arrivals, const std::function<void()>& meanwhile = {}) {
+    arrivals_left_ = arrivals;
+    for (bool is_first = true; is_first || (arrivals_left_ > 0 && !is_closed()); is_first = false) {
+      std::vector<std::future<void>> helpers;
+      for (std::size_t i = 1; i < workers_.size() && is_level_large_; ++i) {
+        helpers.push_back(std::async(std::launch::async, [this, i] { work(workers_[i]); }));
+      }
+      if (is_first && meanwhile) meanwhile();
+      work(workers_[0]);
+      for (auto& helper : helpers) helper.get();
+      // A worker stops early only if it has finished its bucket, and there is no other.
+      if (arrivals_left_ > 0 && !is_closed()) start_next_level();
     }
   }
 
  private:
-  void add(const ClosedSet::Child& child) {
-    set_.add(child);
-    if (!keeps_records_) return;
-    const std::uint32_t step = child.parent - std::exchange(last_parent_, child.parent);
-    for (int i = 0; i < 4; ++i) records_ += static_cast<char>(step >> 8 * i);
-    records_ += {static_cast<char>(child.move.card), static_cast<char>(child.move.target)};
+  static constexpr int kLevels = 53;
+  static constexpr int kBuckets = 256;
+  // Members get their numbers in batches, so that threads seldom wait for the lock.
+  static constexpr std::size_t kBatchSize = 256;
+  // A smaller level takes less time than it does to start threads.
+  static constexpr std::size_t kMinArrivalsForThreads = 1024;
+
+  struct Arrival {
+    Position position;
+    std::uint32_t parent;
+    std::int16_t count;
+    std::uint8_t card, target;
+  };
+  // Arrivals wait in small blocks, as a vector would hold up to twice the memory that it needs.
+  struct Block {
+    Block() {}  // Leaves the arrivals' memory untouched.
+    int size = 0;
+    union {
+      Arrival arrivals[24];
+    };
+  };
+  static constexpr std::ptrdiff_t kBytesPerBlock = sizeof(Block) + 24;  // With its link and header.
+  using Bucket = std::forward_list<Block>;
+
+  struct alignas(64) Worker {
+    Worker(const Rules& rules, Limit limit) : expander(rules, limit) {}
+
+    std::ptrdiff_t memory_bytes() const {
+      std::size_t arrivals = wave.capacity();
+      for (const auto& waiting : by_count) arrivals += waiting.capacity();
+      return sizeof(Worker) + expander.memory_bytes() + seen.memory_bytes() +
+             arrivals * sizeof(Arrival) + blocks * kBytesPerBlock;
+    }
+
+    Expander expander;
+    // What it has posted to lower levels.
+    std::array<std::array<Bucket, kBuckets>, kLevels> posted;
+    std::array<std::size_t, kLevels> posted_count{};
+    std::ptrdiff_t blocks = 0;  // Those that it has filled, less those that it has emptied.
+
+    // The bucket in hand. Its arrivals are taken by rising count, so that a position is first met
+    // at its lowest. `seen` has the members, and the arrivals that were over the limit.
+    std::vector<std::vector<Arrival>> by_count;
+    std::size_t count = 0;
+    std::vector<Arrival> wave;  // Some of that count, of which so many have been taken.
+    std::size_t taken = 0;
+    NodeSet seen;
+
+    // The batch in hand. Until it is numbered, a child's parent is an index into `members`.
+    std::vector<Arrival> members, children;
+  };
+
+  static int level_of(const Position& position) { return std::popcount(position.at(kAsDealt)); }
+  static int bucket_of(const Position& position) {
+    return hash({position.at(kAsDealt), 0, 0}) / (0x100000000 / kBuckets);
   }
 
-  ClosedSet set_;
-  bool keeps_records_;
-  // How many members have tried their foundation moves, and how many their detours.
-  std::uint32_t done_[2] = {};
-  std::uint32_t layer_end_ = 0, last_parent_ = 0;
+  void start_next_level() {
+    std::size_t arrivals = 0;
+    while (!arrivals && --level_ >= 0) {
+      for (const Worker& worker : workers_) arrivals += worker.posted_count[level_];
+    }
+    next_bucket_ = 0;
+    is_level_large_ = arrivals >= kMinArrivalsForThreads;
+  }
+
+  void work(Worker& worker) {
+    while (arrivals_left_ > 0) {
+      if (worker.taken < worker.wave.size()) {
+        take_batch(worker);
+      } else if (worker.count == worker.by_count.size()) {
+        if (!take_bucket(worker)) return;
+      } else if (worker.by_count[worker.count].empty()) {
+        ++worker.count;
+      } else {
+        worker.wave = std::exchange(worker.by_count[worker.count], {});
+        worker.taken = 0;
+      }
+    }
+  }
+
+  // Gathers the arrivals of the level's next bucket. Returns false if there is none.
+  bool take_bucket(Worker& worker) {
+    const int bucket = next_bucket_++;
+    if (bucket >= kBuckets || is_closed()) return false;
+    for (Worker& sender : workers_) {
+      Bucket& blocks = sender.posted[level_][bucket];
+      for (blocks.reverse(); !blocks.empty(); blocks.pop_front(), --worker.blocks) {
+        const Block& block = blocks.front();
+        for (int i = 0; i < block.size; ++i) keep(worker, block.arrivals[i]);
+        worker.count = 0;
+      }
+    }
+    if (worker.seen.size()) worker.seen = {};
+    return true;
+  }
+
+  static void keep(Worker& worker, const Arrival& arrival) {
+    if (arrival.count >= std::ssize(worker.by_count)) worker.by_count.resize(arrival.count + 1);
+    worker.by_count[arrival.count].push_back(arrival);
+  }
+
+  void take_batch(Worker& worker) {
+    const std::size_t end = std::min(worker.wave.size(), worker.taken + kBatchSize);
+    arrivals_left_ -= end - worker.taken;
+    worker.members.clear();
+    while (worker.taken < end) {
+      const Arrival& arrival = worker.wave[worker.taken++];
+      const Node node{arrival.position, arrival.count};
+      if (worker.seen.covers(node)) continue;
+      worker.seen.add(node);
+      if (!expand(worker, node, static_cast<std::uint32_t>(worker.members.size()))) continue;
+      worker.members.push_back(arrival);
+      if (node.is_won()) has_found_a_win_ = true;
+    }
+    post_children(worker, number(worker.members));
+  }
+
+  // Lists the node's children, unless it is over the limit. Says whether it did.
+  bool expand(Worker& worker, const Node& node, std::uint32_t index) const {
+    return worker.expander.expand(node, [&](Move move) {
+      const Node child = child_of(rules_, limit_, node, move);
+      worker.children.push_back({child.position, index, static_cast<std::int16_t>(child.count),
+                                 static_cast<std::uint8_t>(move.card),
+                                 static_cast<std::uint8_t>(move.target)});
+    });
+  }
+
+  // Writes the records of new members, and returns the number of the first.
+  std::uint32_t number(const std::vector<Arrival>& members) {
+    const std::lock_guard lock(mutex_);
+    const auto first = static_cast<std::uint32_t>(members_);
+    members_ += members.size();
+    if (!keeps_records_) return first;
+    if (members_ > NodeSet::kMaxSize) throw std::bad_alloc();
+    std::size_t end = records_.size();
+    records_.resize(end + kRecordBytes * members.size());
+    for (const Arrival& member : members) {
+      const std::uint32_t step = member.parent - std::exchange(last_parent_, member.parent);
+      for (int i = 0; i < 4; ++i) records_[end++] = static_cast<char>(step >> 8 * i);
+      records_[end++] = static_cast<char>(member.card);
+      records_[end++] = static_cast<char>(member.target);
+    }
+    return first;
+  }
+
+  void post_children(Worker& worker, std::uint32_t first_number) const {
+    for (Arrival& child : worker.children) {
+      child.parent += first_number;
+      const int level = level_of(child.position);
+      if (level == level_) {
+        if (!worker.seen.covers({child.position, child.count})) keep(worker, child);
+        continue;
+      }
+      Bucket& blocks = worker.posted[level][bucket_of(child.position)];
+      if (blocks.empty() || blocks.front().size == std::ssize(blocks.front().arrivals)) {
+        blocks.emplace_front();
+        ++worker.blocks;
+      }
+      blocks.front().arrivals[blocks.front().size++] = child;
+      ++worker.posted_count[level];
+    }
+    worker.children.clear();
+  }
+
+  const Rules rules_;
+  const Limit limit_;
+  const bool keeps_records_;
+  std::deque<Worker> workers_;
+  int level_;
+  bool is_level_large_ = false;
+  std::atomic<bool> has_found_a_win_ = false;
+  alignas(64) std::atomic<int> next_bucket_ = kBuckets;
+  std::atomic<std::int64_t> arrivals_left_ = 0;
+
+  std::mutex mutex_;  // Guards the rest.
+  std::uint64_t members_ = 1;
+  std::uint32_t last_parent_ = 0;
   std::string records_;
 };
 

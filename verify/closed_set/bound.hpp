@@ -13,6 +13,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "rules.hpp"
 
@@ -24,85 +25,110 @@ class Bound {
     // A card that lies as dealt has had the same cards under it all along.
     for (int card : Each{rules.start.at(kAsDealt)}) {
       for (int above = card, below; (below = rules.under(rules.start, above)) != kFloor;) {
-        blocks_[kAsDealt][card] |= kClubs << (above = below) & kDeck;
+        blocks_[0][card] |= kClubs << (above = below) & kDeck;
       }
-      doomed_as_dealt_ |= blocks_[kAsDealt][card] & only(card);
+      doomed_as_dealt_ |= blocks_[0][card] & only(card);
     }
+    add_blockers(blockers_as_dealt_, rules.start.at(kAsDealt), blocks_[0]);
   }
 
   int of(const Position& position) {
+    if (misses_ > answers_.size() && answers_.size() < kMaxAnswers) {
+      answers_.assign(4 * answers_.size(), {});
+    }
     at_ = position;
+    as_dealt_ = at_.at(kAsDealt);
     on_parents_ = at_.on_parents();
-    doomed_ = doomed_as_dealt_ & at_.at(kAsDealt);
+    doomed_ = doomed_as_dealt_ & as_dealt_;
+    for (int card : Each{at_.at(kOnFloor)}) blocks_[1][card] = runs_[1][card] = 0;
     // From the highest rank down, so that each parent comes before its child.
     for (Cards rest = on_parents_; rest;) {
-      const int card = std::bit_width(rest) - 1, parent = rules_.under(at_, card);
-      const int place = at_.place_of(card), its_place = at_.place_of(parent);
-      blocks_[place][card] = kClubs << parent & kDeck;
-      runs_[place][card] = only(card);
+      const int card = std::bit_width(rest) - 1;
+      const int parent = rules_.parent(card, at_.bits[1] & only(card));
+      Cards blocks = kClubs << parent & kDeck, run = only(card);
       if (!rules_.moves_runs()) {
-        blocks_[place][card] |= blocks_[its_place][parent];
-        runs_[place][card] |= only(parent) | runs_[its_place][parent];
+        blocks |= blocks_[has_moved(parent)][parent];
+        run |= only(parent) | runs_[has_moved(parent)][parent];
       }
-      doomed_ |= blocks_[place][card] & only(card);
+      blocks_[1][card] = blocks;
+      runs_[1][card] = run;
+      doomed_ |= blocks & only(card);
       rest ^= only(card);
     }
-    doubtful_ = (at_.at(kAsDealt) | on_parents_) & ~doomed_;
+    doubtful_ = (as_dealt_ | on_parents_) & ~doomed_;
     if (!rules_.moves_runs()) doubtful_ &= ~at_.due();
     has_blockers_ = false;
     payers_ = fewest_payers(doubtful_);
-    return std::popcount(doomed_) + payers_;
+    return std::popcount(doomed_) + payers_.count;
   }
 
-  // The bound of the position last given to `of`, if this movable card were in a cell. Wherever the
-  // card goes, the bound is that or one more: only the card itself may have to pay again.
-  int without(int card) {
-    const int payers = doubtful_ & only(card) ? fewest_payers(doubtful_ ^ only(card)) : payers_;
-    return std::popcount(doomed_ & ~only(card)) + payers;
+  // The doomed cards of the position last given to `of`, and the doubtful ones that pay in some
+  // best order. With a movable card in a cell, the bound would be one less if it is among these,
+  // and else the same. Wherever the card goes, the bound is that or one more: only it may have to
+  // pay again.
+  Cards payers() const { return doomed_ | payers_.candidates; }
+
+  // Whether a movable card of that position would be doomed on the target, and so pay again.
+  bool is_doomed_on(int card, int target) const {
+    if (target >= kFloor || rules_.moves_runs()) return false;
+    return blocks_[has_moved(target)][target] & only(card);
   }
 
-  // Grows the cache to `answers` entries, a power of two, which empties it.
-  void make_room_for(std::size_t answers) {
-    if (answers > answers_.size() && answers <= kMaxAnswers) answers_.assign(answers, {});
-  }
+  std::size_t memory_bytes() const { return answers_.size() * sizeof(Answer); }
 
  private:
-  // The fewest of the cards that must pay, cached. It depends on what the cards block, and the key
-  // says that: it has their places, and those of the cards under them, down to one on a floor or as
-  // dealt.
-  int fewest_payers(Cards cards) {
+  // The fewest cards that must pay, and every card that is in some such set of them.
+  struct Payers {
+    Cards candidates : 56, count : 8;
+  };
+  // For each card, those that block it. The lowest of no cards is 64.
+  using Blockers = std::array<Cards, 65>;
+
+  bool has_moved(int card) const { return !(as_dealt_ & only(card)); }
+
+  // The payers among the cards, cached. They depend on what the cards block, and the key says that:
+  // it has their places, and those of the cards under them, down to one on a floor or as dealt.
+  Payers fewest_payers(Cards cards) {
     Cards runs = 0;
-    for (int card : Each{cards & on_parents_}) runs |= runs_[at_.place_of(card)][card];
+    for (int card : Each{cards & on_parents_}) runs |= runs_[1][card];
     const Cards key[3] = {cards, at_.bits[0] & runs, at_.bits[1] & runs};
     Answer& known = answers_[hash(key) & (answers_.size() - 1)];
     if ((key[0] ^ known.key[0]) | (key[1] ^ known.key[1]) | (key[2] ^ known.key[2])) {
+      ++misses_;
       known = {{key[0], key[1], key[2]}, compute(cards)};
     }
     return known.payers;
   }
 
   // The same by branching. One suit's lowest card goes home first, and all that block it pay. Each
-  // suit is tried, unless another's blockers are among its own: paying those first loses nothing.
-  int compute(Cards cards) {
-    if (!cards) return 0;
-    if (!has_blockers_) find_blockers();
+  // suit is tried, unless another's blockers are among its own: those pay in that case too.
+  Payers compute(Cards cards) {
+    if (!cards) return {};
+    if (!has_blockers_) {
+      blockers_ = blockers_as_dealt_;
+      for (Cards& blockers : blockers_) blockers &= as_dealt_;
+      add_blockers(blockers_, doubtful_ & on_parents_, blocks_[1]);
+      has_blockers_ = true;
+    }
     if (const Cards rest = stuck(cards); rest != cards) return fewest_payers(rest);
     Cards blockers[4];
     for (int suit = 0; suit < 4; ++suit) {
       const Cards own = cards & kClubs << suit;
       blockers[suit] = own ? blockers_[lowest(own)] & cards : kDeck;
     }
-    int fewest = 52;
+    Cards candidates = 0, fewest = 51;
     for (int suit = 0; suit < 4; ++suit) {
-      const Cards paying = blockers[suit];
-      bool is_worse = std::popcount(paying) >= fewest;
+      const Cards paying = blockers[suit], paid = std::popcount(paying);
+      bool is_needless = paid > fewest;
       for (int other = 0; other < 4; ++other) {
-        is_worse |= !(blockers[other] & ~paying) & (blockers[other] != paying || other < suit);
+        is_needless |= !(blockers[other] & ~paying) & (blockers[other] != paying || other < suit);
       }
-      if (!is_worse)
-        fewest = std::min(fewest, std::popcount(paying) + fewest_payers(stuck(cards ^ paying)));
+      if (is_needless) continue;
+      const Payers rest = fewest_payers(stuck(cards ^ paying));
+      if (paid + rest.count < fewest) candidates = 0, fewest = paid + rest.count;
+      if (paid + rest.count == fewest) candidates |= paying | rest.candidates;
     }
-    return fewest;
+    return {candidates, fewest};
   }
 
   // Sends home each suit's lowest card while nothing blocks it, and returns the rest.
@@ -117,32 +143,35 @@ class Bound {
     return cards;
   }
 
-  void find_blockers() {
-    std::fill(std::begin(blockers_), std::end(blockers_), 0);
-    for (int card : Each{doubtful_}) {
-      const Cards blocked = blocks_[at_.place_of(card)][card];
-      for (int suit = 0; suit < 4; ++suit)
-        blockers_[lowest(blocked & kClubs << suit)] |= only(card);
+  static void add_blockers(Blockers& blockers, Cards cards, const Cards (&blocks)[52]) {
+    for (int card : Each{cards}) {
+      for (int suit = 0; suit < 4; ++suit) {
+        blockers[lowest(blocks[card] & kClubs << suit)] |= only(card);
+      }
     }
-    for (int card = 4; card < 52; ++card) blockers_[card] |= blockers_[card - 4];
-    has_blockers_ = true;
+    for (int card = 4; card < 52; ++card) blockers[card] |= blockers[card - 4];
   }
 
   // A zeroed entry is correct: of no cards, none pays.
   struct alignas(32) Answer {
     Cards key[3];
-    int payers;
+    Payers payers;
   };
-  static constexpr std::size_t kMaxAnswers = 1 << 20;
+  static constexpr std::size_t kMaxAnswers = 1 << 16;
 
   const Rules& rules_;
+  Cards doomed_as_dealt_ = 0;
+  Blockers blockers_as_dealt_{};
+  std::vector<Answer> answers_{1 << 12};
+  std::size_t misses_ = 0;
+
+  // Of the position last given to `of`.
   Position at_;
-  Cards on_parents_ = 0, doomed_ = 0, doubtful_ = 0, doomed_as_dealt_ = 0;
-  int payers_ = 0;
+  Cards as_dealt_ = 0, on_parents_ = 0, doomed_ = 0, doubtful_ = 0;
+  Cards blocks_[2][52] = {}, runs_[2][52] = {};  // By whether the card has moved, and by card.
+  Blockers blockers_{};
   bool has_blockers_ = false;
-  Cards blocks_[4][52] = {}, runs_[4][52] = {};  // By place and card.
-  Cards blockers_[65] = {};                      // By card. The lowest of no cards is 64.
-  std::vector<Answer> answers_{1 << 15};
+  Payers payers_{};
 };
 
 }  // namespace closed_set

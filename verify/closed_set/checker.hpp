@@ -1,5 +1,5 @@
 // Checks the members that a certificate lists. Nothing in the list is believed: each position and
-// count is worked out here, from the claim's own board.
+// count is worked out here, from the claim's own board. A fault throws std::invalid_argument.
 #pragma once
 
 #include <string>
@@ -13,42 +13,79 @@ namespace closed_set {
 // first, and then a card and its target.
 constexpr std::size_t kRecordBytes = 6;
 
-class Checker {
+[[noreturn]] inline void refuse(std::uint32_t member, const char* fault) {
+  throw std::invalid_argument("member " + std::to_string(member) + " " + fault);
+}
+
+// The members of a certificate, as its records give them.
+class Members {
  public:
-  Checker(const Board& board, std::optional<int> max_detours) : set_(board, max_detours) {}
-
-  std::uint32_t members() const { return set_.size(); }
-
-  // Takes whole records. This and `check` throw std::invalid_argument at the first fault.
-  void read(std::string_view records) {
-    for (; !records.empty(); records.remove_prefix(kRecordBytes)) {
-      if (records.size() < kRecordBytes) refuse(members(), "is cut off");
-      const auto byte = [&](int i) { return static_cast<std::uint8_t>(records[i]); };
-      for (int i = 0; i < 4; ++i) parent_ += std::uint32_t{byte(i)} << 8 * i;
-      const auto child = set_.child_of(parent_, {byte(4), byte(5)});
-      if (!child) refuse(members(), "is not a legal move from an earlier member");
-      set_.add(*child);
-    }
+  Members(const Board& board, Limit max_detours) : rules(board), limit(max_detours) {
+    set_.add({rules.start, 0});
   }
 
-  // Checks the members from `first` to before `end`, after the last record. The claim is proved
-  // once every member has passed.
+  const NodeSet& set() const { return set_; }
+
+  // Takes whole records.
+  void read(std::string_view records) {
+    for (; !records.empty(); records.remove_prefix(kRecordBytes)) {
+      if (records.size() < kRecordBytes) refuse(set_.size(), "is cut off");
+      const auto byte = [&](int i) { return static_cast<std::uint8_t>(records[i]); };
+      for (int i = 0; i < 4; ++i) parent_ += std::uint32_t{byte(i)} << 8 * i;
+      const Move move{byte(4), byte(5)};
+      if (parent_ >= set_.size() || !rules.is_legal(set_[parent_].position, move)) {
+        refuse(set_.size(), "is not a legal move from an earlier member");
+      }
+      set_.append(child_of(rules, limit, set_[parent_], move));
+    }
+    set_.index();
+  }
+
+  const Rules rules;
+  const Limit limit;
+
+ private:
+  NodeSet set_;
+  std::uint32_t parent_ = 0;
+};
+
+// Checks members, once all have been read. Threads can share the work, with a checker each.
+class Checker {
+ public:
+  explicit Checker(const Members& members)
+      : members_(members), expander_(members.rules, members.limit) {}
+
+  // Checks the members from `first` to before `end`. The claim is proved once all have passed.
   void check(std::uint32_t first, std::uint32_t end) {
-    if (set_.has_a_win()) throw std::invalid_argument("a member is won within the limit");
-    for (bool by_detours : {false, true}) {
-      set_.find_gaps(first, std::min(end, members()), by_detours, [](const auto& child) {
-        refuse(child.parent, "has a move that neither the set nor the bound covers");
+    const NodeSet& set = members_.set();
+    end = std::min(end, set.size());
+    for (std::uint32_t number = first; number < end; ++number) {
+      const Node& member = set[number];
+      const bool is_within_limit = expander_.expand(member, [&](Move move) {
+        children_.push_back({child_of(members_.rules, members_.limit, member, move), number});
+        set.prefetch(children_.back().node.position);
       });
+      if (is_within_limit && member.is_won()) refuse(number, "is won within the limit");
+      // Children wait in batches, which gives their slots time to arrive from memory.
+      if (children_.size() < 32 && number + 1 < end) continue;
+      for (const auto& [child, parent] : children_) {
+        if (!set.covers(child) && !expander_.is_over_limit(child)) {
+          refuse(parent, "has a move that neither the set nor the bound covers");
+        }
+      }
+      children_.clear();
     }
   }
 
  private:
-  [[noreturn]] static void refuse(std::uint32_t member, const char* fault) {
-    throw std::invalid_argument("member " + std::to_string(member) + " " + fault);
-  }
+  struct Child {
+    Node node;
+    std::uint32_t parent;
+  };
 
-  ClosedSet set_;
-  std::uint32_t parent_ = 0;
+  const Members& members_;
+  Expander expander_;
+  std::vector<Child> children_;
 };
 
 }  // namespace closed_set

@@ -2,7 +2,7 @@
 //
 // THE PROOF. The start is a member with count 0. Call a position at some count covered if it is a
 // member with no larger count, or if that count plus its bound is over the limit. Suppose that no
-// member within the limit is won, and that every move from every member leads to a covered
+// member within the limit is won, and that every move from such a member leads to a covered
 // position. If a plan within the limit existed, some member could be won within it, counting from
 // its own count. Take the one with the shortest such plan, and make that plan's first move. The
 // bound cannot rule the result out, so it is such a member too, with a shorter plan. That cannot
@@ -16,106 +16,119 @@
 
 namespace closed_set {
 
-class ClosedSet {
+// A position, and the number of detours that led to it.
+struct Node {
+  Position position;
+  int count;
+
+  bool is_won() const { return !position.free; }
+};
+
+// The most detours of a plan that would break the claim. With no limit, detours are not counted,
+// and the claim is that there is no plan at all.
+using Limit = std::optional<int>;
+
+inline Node child_of(const Rules& rules, Limit limit, const Node& parent, Move move) {
+  return {rules.after(parent.position, move), parent.count + (limit && move.target != kHome)};
+}
+
+// Finds the moves whose results must be covered. Each thread has its own.
+class Expander {
  public:
-  // A position one move on from a member.
-  struct Child {
-    Position position;
-    int count;
-    std::uint32_t parent;
-    Move move;
-    bool is_within_limit = false;  // If that is known already.
-  };
+  Expander(const Rules& rules, Limit limit) : rules_(rules), limit_(limit), bound_(rules) {}
 
-  // With no limit, detours are not counted, and the set proves that there is no plan at all.
-  ClosedSet(const Board& board, std::optional<int> max_detours)
-      : rules_(board), bound_(rules_), limit_(max_detours) {
-    add({rules_.start, 0, 0, {}});
-  }
-  ClosedSet(const ClosedSet&) = delete;
+  std::size_t memory_bytes() const { return bound_.memory_bytes(); }
 
-  std::uint32_t size() const { return static_cast<std::uint32_t>(members_.size()); }
-  // Whether a member within the limit is won.
-  bool has_a_win() const { return has_a_win_; }
-
-  // The position after the move, or nothing if there is no such member or the move is illegal.
-  std::optional<Child> child_of(std::uint32_t parent, Move move) const {
-    if (parent >= size() || !rules_.is_legal(members_[parent].position, move)) return std::nullopt;
-    return make(parent, move);
+  bool is_over_limit(const Node& node) {
+    return limit_ && node.count + bound_.of(node.position) > *limit_;
   }
 
-  void add(const Child& child) {
-    if (size() == 1u << 31) throw std::bad_alloc();
-    has_a_win_ |= !child.position.free && child.count <= limit_.value_or(0);
-    Slot& slot = slot_for(child.position);
-    const bool is_best = !slot.number || child.count < members_[slot.number - 1].count;
-    members_.push_back({child.position, child.count});
-    if (is_best) slot = {hash(child.position.bits), size()};
-    if (4 * members_.size() > 3 * slots_.size()) grow();
-  }
-
-  // Calls on_gap(child) for each foundation move, or each detour, that leads from one of the
-  // members `first` to before `end` to a position that is not covered.
-  template <class OnGap>
-  void find_gaps(std::uint32_t first, std::uint32_t end, bool by_detours, OnGap on_gap) {
-    for (std::uint32_t number = first; number < end; ++number) {
-      by_detours ? list_detours(number) : list_foundation_moves(number);
-      // Children wait in batches, which gives their slots time to arrive from memory.
-      if (children_.size() < 32 && number + 1 < end) continue;
-      for (const Child& child : children_) {
-        if (!is_covered(child)) on_gap(child);
+  // Returns false if the node is over the limit. Otherwise it calls visit(move) for each legal
+  // move, except some that lead over the limit.
+  template <class Visit>
+  bool expand(const Node& node, Visit visit) {
+    const auto& [position, count] = node;
+    const int slack = limit_ ? *limit_ - count - bound_.of(position) : kAmpleSlack;
+    if (slack < 0) return false;
+    for (int card : Each{position.ready()}) visit(Move{card, kHome});
+    // A detour takes one from the slack, unless its card is a payer. It takes one more if the card
+    // must pay again where it lands.
+    const Cards payers = bound_.payers();
+    for (int card : Each{rules_.movable(position) & (slack ? kDeck : payers)}) {
+      const bool may_pay_again = slack > !(payers & only(card));
+      for (int target : Each{rules_.detour_targets(position, card)}) {
+        if (may_pay_again || !bound_.is_doomed_on(card, target)) visit(Move{card, target});
       }
-      children_.clear();
     }
+    return true;
   }
 
  private:
-  Child make(std::uint32_t parent, Move move) const {
-    const auto& [position, count] = members_[parent];
-    return {rules_.after(position, move), count + (limit_ && move.target != kHome), parent, move};
+  // This much allows every detour.
+  static constexpr int kAmpleSlack = 2;
+
+  const Rules& rules_;
+  Limit limit_;
+  Bound bound_;
+};
+
+// A list of nodes, with a hash index.
+class NodeSet {
+ public:
+  std::uint32_t size() const { return static_cast<std::uint32_t>(nodes_.size()); }
+  const Node& operator[](std::uint32_t number) const { return nodes_[number]; }
+
+  // Allows for the larger index that may soon be needed.
+  std::size_t memory_bytes() const { return 42 * nodes_.size() + 24 * slots_.size(); }
+
+  // Whether it has the node's position, with no larger count.
+  bool covers(const Node& node) const {
+    const std::uint32_t number = slots_[find(node.position)].number;
+    return number && nodes_[number - 1].count <= node.count;
   }
 
-  void list(std::uint32_t parent, Move move, bool is_within_limit) {
-    Child& child = children_.emplace_back(make(parent, move));
-    child.is_within_limit = is_within_limit || !limit_;
-    __builtin_prefetch(&slots_[hash(child.position.bits) & (slots_.size() - 1)]);
+  // Adds a node to the list. `covers` knows of it after the next call of `index`.
+  void append(const Node& node) {
+    if (size() == kMaxSize) throw std::bad_alloc();
+    nodes_.push_back(node);
   }
 
-  void list_foundation_moves(std::uint32_t number) {
-    for (int card : Each{members_[number].position.ready()}) list(number, {card, kHome}, false);
-  }
-
-  // Lists the member's detours, except those that the bound covers for certain.
-  void list_detours(std::uint32_t number) {
-    const auto& [position, count] = members_[number];
-    const int highest_bound = limit_ ? *limit_ - (count + 1) : 0;
-    // A detour raises the bound by one at most, so unless it is tight no child is over the limit.
-    const bool is_tight = limit_ && bound_.of(position) >= highest_bound;
-    for (int card : Each{rules_.movable(position)}) {
-      const Cards targets = rules_.detour_targets(position, card);
-      const int slack = is_tight && targets ? highest_bound - bound_.without(card) : 1;
-      if (slack < 0) continue;
-      for (int target : Each{targets}) list(number, {card, target}, slack > 0 || target >= kFloor);
+  void index() {
+    while (4 * nodes_.size() > 3 * slots_.size()) grow();
+    for (; indexed_ < size(); ++indexed_) {
+      if (indexed_ + 16 < size()) prefetch(nodes_[indexed_ + 16].position);
+      const Node& node = nodes_[indexed_];
+      Slot& slot = slots_[find(node.position)];
+      if (slot.number && nodes_[slot.number - 1].count <= node.count) continue;
+      slot = {hash(node.position.bits), indexed_ + 1};
     }
   }
 
-  bool is_covered(const Child& child) {
-    const std::uint32_t number = slot_for(child.position).number;
-    if (number && members_[number - 1].count <= child.count) return true;
-    return !child.is_within_limit && child.count + bound_.of(child.position) > *limit_;
+  void add(const Node& node) {
+    append(node);
+    index();
   }
 
-  // A hash index of the members, which it numbers from 1.
+  // Starts to load the position's slot from memory. Unless it is inlined, GCC drops the call.
+  [[gnu::always_inline]] void prefetch(const Position& position) const {
+    __builtin_prefetch(&slots_[hash(position.bits) & (slots_.size() - 1)]);
+  }
+
+  static constexpr std::uint32_t kMaxSize = 1u << 31;
+
+ private:
+  // Numbers start from 1, and 0 marks a vacant slot.
   struct Slot {
     std::uint32_t hash, number;
   };
 
-  Slot& slot_for(const Position& position) {
+  // Returns the position's slot, or else the vacant one for it.
+  std::size_t find(const Position& position) const {
     const std::uint32_t wanted = hash(position.bits);
     for (std::size_t i = wanted;; ++i) {
-      Slot& slot = slots_[i & (slots_.size() - 1)];
-      if (!slot.number) return slot;
-      if (slot.hash == wanted && members_[slot.number - 1].position == position) return slot;
+      const Slot& slot = slots_[i &= slots_.size() - 1];
+      if (!slot.number) return i;
+      if (slot.hash == wanted && nodes_[slot.number - 1].position == position) return i;
     }
   }
 
@@ -127,21 +140,11 @@ class ClosedSet {
       if (slot.number) larger[i & (larger.size() - 1)] = slot;
     }
     slots_.swap(larger);
-    bound_.make_room_for(slots_.size() / 2);
   }
 
-  struct Member {
-    Position position;
-    int count;
-  };
-
-  Rules rules_;
-  Bound bound_;
-  std::optional<int> limit_;
-  std::deque<Member> members_;
-  std::vector<Slot> slots_{1024};
-  std::vector<Child> children_;
-  bool has_a_win_ = false;
+  std::deque<Node> nodes_;
+  std::vector<Slot> slots_{256};
+  std::uint32_t indexed_ = 0;
 };
 
 }  // namespace closed_set

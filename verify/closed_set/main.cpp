@@ -48,10 +48,10 @@ void read_in_pieces(std::istream& file, Read read) {
   }
 }
 
-void check_format_2(const Board& board, std::optional<int> max_detours, std::istream& members) {
-  Checker checker(board, max_detours);
-  read_in_pieces(members, [&](std::string_view records) { checker.read(records); });
-  checker.check(0, checker.members());
+void check_format_2(const Board& board, Limit max_detours, std::istream& file) {
+  Members members(board, max_detours);
+  read_in_pieces(file, [&](std::string_view records) { members.read(records); });
+  Checker(members).check(0, members.set().size());
 }
 
 void check_format_4(const Board& board, std::istream& members) {

@@ -103,6 +103,7 @@ class Rules {
   bool moves_runs() const { return board_.moves_runs; }
 
   int under(const Position& at, int card) const { return under_[at.place_of(card)][card]; }
+  int parent(int card, bool other) const { return under_[kOnParent + other][card]; }
 
   // The cards at which a move can start: the free ones, and those whose run ends in a free one.
   Cards movable(const Position& position) const {

@@ -88,7 +88,7 @@ def check_certificate(
         path: A file that `solve` or `bound` wrote.
         time_limit_s: The most seconds. By default there is no limit.
         memory_limit_mb: The most memory. By default, half of what is free.
-        jobs: The threads that check the parts of a DRAT proof.
+        jobs: The threads that share the check of a DRAT proof, or of a bound's closed set.
         verified: Use the checker that is proved correct in Lean. It reports no progress.
         on_progress: Gets the share of the work that is done, from 0 to 1.
 

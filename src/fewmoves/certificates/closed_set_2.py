@@ -8,21 +8,22 @@ from pathlib import Path
 
 from fewmoves.cards.card import card_name, card_names
 from fewmoves.certificates.claim import Claim, NotValidError
-from fewmoves.certificates.container import Container, write_container
+from fewmoves.certificates.container import Container, complete_container
+from fewmoves.certificates.side_by_side import Work, run_side_by_side
 from fewmoves.certificates.watch import Watch
 from fewmoves.verify import _checkers, closed_sets
 
 VERSION = 2
 VERSION_WITH_RUNS = 5
-MEMBERS = "members.bin"
-_MEMBERS_AT_ONCE = 1 << 14
+MEMBERS = closed_sets.MEMBERS
+_MEMBERS_AT_ONCE = 1 << 13
 # Of a check's time, about this share goes to reading the members.
-_READING_SHARE = 0.15
+_READING_SHARE = 0.1
 
 
 def write(path: Path, claim: Claim, proof: closed_sets.ClosedSet) -> None:
     fields = {"version": _version_for(claim), "kind": ClosedSetProof.kind, **claim.to_dict()}
-    write_container(path, fields, {MEMBERS: proof.records})
+    complete_container(path, fields, proof.archive)
 
 
 def _version_for(claim: Claim) -> int:
@@ -43,25 +44,40 @@ class ClosedSetProof:
         self._container = container
 
     def check(self, watch: Watch) -> None:
-        claim = closed_sets.claim_for(self._claim.problem, self._claim.lower_bound)
-        checker = _checkers.ClosedSetChecker(*claim)
-        listed = 1 + self._container.size_of(MEMBERS) // _checkers.RECORD_BYTES
         try:
-            for records in self._records():
-                members = checker.members + len(records) // _checkers.RECORD_BYTES
-                watch.tick(_READING_SHARE * members / listed, closed_sets.memory_bytes(members))
-                checker.read(records)
-            for first in range(0, checker.members, _MEMBERS_AT_ONCE):
-                watch.tick(_READING_SHARE + (1 - _READING_SHARE) * first / listed, 0)
-                checker.check(first, first + _MEMBERS_AT_ONCE)
+            members = self._read_members(watch)
+            spare_bytes = watch.working_bytes - closed_sets.memory_bytes(len(members))
+            jobs = min(watch.limits.jobs, 1 + max(0, spare_bytes) // closed_sets.BYTES_PER_THREAD)
+            firsts = range(0, len(members), _MEMBERS_AT_ONCE)
+            parts = (_check_part(members, firsts[job::jobs]) for job in range(jobs))
+            for work in run_side_by_side(parts, jobs):
+                watch.tick(_READING_SHARE + (1 - _READING_SHARE) * work.done / len(firsts), 0)
         except ValueError as fault:
             raise NotValidError(fault) from None
+
+    def _read_members(self, watch: Watch) -> _checkers.Members:
+        claim = closed_sets.claim_for(self._claim.problem, self._claim.lower_bound)
+        members = _checkers.Members(*claim)
+        listed = 1 + self._container.size_of(MEMBERS) // _checkers.RECORD_BYTES
+        for records in self._records():
+            size = len(members) + len(records) // _checkers.RECORD_BYTES
+            watch.tick(_READING_SHARE * size / listed, closed_sets.memory_bytes(size))
+            members.read(records)
+        return members
 
     def unpack(self) -> dict[str, Iterable[bytes]]:
         return {"claim.txt": claim_lines(self._claim), MEMBERS: self._records()}
 
     def _records(self) -> Iterator[bytes]:
         return self._container.pieces(MEMBERS, _checkers.RECORD_BYTES * _MEMBERS_AT_ONCE)
+
+
+def _check_part(members: _checkers.Members, firsts: range) -> Iterator[Work]:
+    """Checks the pieces that start at these members, and yields how many it has done."""
+    checker = _checkers.ClosedSetChecker(members)
+    for done, first in enumerate(firsts, start=1):
+        checker.check(first, first + _MEMBERS_AT_ONCE)
+        yield Work(done, 0)
 
 
 def claim_lines(claim: Claim) -> list[bytes]:

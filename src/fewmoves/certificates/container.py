@@ -1,5 +1,6 @@
 """The ZIP file that holds a claim, in JSON, and a proof."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -87,7 +88,20 @@ def write_container(
         replacing(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        archive.writestr(_CLAIM, json.dumps({"format": _FORMAT, **fields}))
+        _write_claim(archive, fields)
         for name, pieces in members.items():
             with archive.open(name, "w", force_zip64=True) as member:
                 member.writelines(pieces)
+
+
+def complete_container(path: Path, fields: Mapping[str, Any], packed_proof: bytes) -> None:
+    """Writes a certificate whose proof is a ZIP file already, by adding the claim to that."""
+    whole = io.BytesIO(packed_proof)
+    with zipfile.ZipFile(whole, "a", zipfile.ZIP_DEFLATED) as archive:
+        _write_claim(archive, fields)
+    with replacing(path) as file:
+        file.write(whole.getbuffer())
+
+
+def _write_claim(archive: zipfile.ZipFile, fields: Mapping[str, Any]) -> None:
+    archive.writestr(_CLAIM, json.dumps({"format": _FORMAT, **fields}))

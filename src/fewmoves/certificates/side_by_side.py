@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Work(NamedTuple):
-    # The bytes of proof that have been read.
+    # How much of the proof has been checked, in a unit of the caller's.
     done: int
     memory_bytes: int
 
