@@ -236,3 +236,14 @@ def test_the_waste_of_many_games_is_summed_by_kind(folder):
     assert next(iter(record["by_kind"].items())) == ("cell to cell", worst)
     done = run("analyze", "4,7", folder / "{}.sol")
     assert (done.returncode, "2 games wasted 2 moves." in done.stdout) == (1, True)
+
+
+def test_a_deal_is_the_same_by_its_number_and_by_its_cards(tmp_path):
+    decks = {number: fewmoves.format_board(number, "golf").strip() for number in (2, 3)}
+    moves = {number: " ".join(fewmoves.published(number).moves) for number in decks}
+    (tmp_path / "decks").write_text("\n".join(decks.values()))
+    by_number = "\n".join(f"{number}: {moves[number]}" for number in decks)
+    by_cards = "deck,moves\n" + "\n".join(f"{decks[number]},{moves[number]}" for number in decks)
+    for solutions, deals in [(by_number, tmp_path / "decks"), (by_cards, "2-3")]:
+        book = fewmoves.grade(solutions, deals=deals)
+        assert (book.counts["won"], book.missing) == (2, 0)

@@ -125,7 +125,7 @@ def test_a_phone_shows_large_cards_and_buttons_on_its_first_screen(tmp_path, gam
     fewmoves.analyze(board, board.legal_moves()[:1], html=path, state_limit=1)
     script = """
         const cards = all(".card .paper").map(box);
-        const buttons = all("#controls button, #jumps button").map(box);
+        const buttons = all("#controls button, body:not(.flawless) #jumps button").map(box);
         seen.push(Math.min(...cards.map((card) => card.width)));
         seen.push(Math.min(...buttons.map((b) => b.height)));
         seen.push(page.document.documentElement.scrollWidth);

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.games import dealer_for
 from fewmoves.cards.rules import Rules
@@ -51,6 +52,23 @@ class DealList:
     @cached_property
     def _listed_set(self) -> frozenset[DealKey]:
         return frozenset(self.listed)
+
+    def own_key(self, key: DealKey) -> DealKey:
+        """Returns the key under which the list has the deal, by its number or by its cards."""
+        if key in self:
+            return key
+        is_deck = not is_deal_number(str(key))
+        if not is_deck and not self._has_decks:
+            return key
+        board = board_from_text(str(key), self.rules)
+        if not is_deck:
+            return board_to_text(board, "golf").strip()
+        number = with_deal_name(board).name.rpartition(" ")[2]
+        return deal_key(self.rules, DealNumber(int(number))) if number else key
+
+    @cached_property
+    def _has_decks(self) -> bool:
+        return any(" " in str(key) for key in self.listed)
 
     def distinct(self) -> "DealList":
         return DealList(self.rules, _merged(self.ranges), list(dict.fromkeys(self.listed)))

@@ -197,7 +197,7 @@ def _with_keys(entries: Iterator[Entry], deals: DealList) -> Iterator[tuple[Deal
         if entry.deal:
             try:
                 with errors_at(line=entry.deal.line):
-                    key = key_of_text(deals.rules, entry.deal.value, "line")
+                    key = deals.own_key(key_of_text(deals.rules, entry.deal.value, "line"))
             except InputError as error:
                 entry = entry._replace(error=error)
         elif is_unnamed or (not entry.error and (entry.claims or entry.passage.text)):
