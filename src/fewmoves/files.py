@@ -81,6 +81,9 @@ def require_distinct(output: Path, *inputs: FilePath | None) -> None:
 def require_writable(path: Path) -> None:
     """Raises `OutputError` now if the file could not be written after long work."""
     with _explaining(path):
+        # This raises for a name that is too long, which `is_dir` may pass over.
+        with suppress(FileNotFoundError):
+            path.stat()
         if path.is_dir() or (path.exists() and not os.access(path, os.W_OK)):
             cause = errno.EISDIR if path.is_dir() else errno.EACCES
             raise OSError(cause, os.strerror(cause))
