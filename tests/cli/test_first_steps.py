@@ -25,6 +25,10 @@ def test_several_deals_get_a_line_each_that_verify_reads():
     assert "`fewmoves solve 1-5`" in run("hint", "1-5").stderr
 
 
+def test_a_thousands_separator_does_not_make_a_list():
+    assert run_json("solve", "11,982")[0]["board"] == "Microsoft deal 11982"
+
+
 def test_a_random_deal_is_named():
     names = {run_json("show", "random")[0]["name"] for _ in range(3)}
     assert len(names) > 1

@@ -77,6 +77,7 @@ def identify(board: BoardLike) -> Board:
 
 @checks_arguments
 def as_board(board: BoardLike) -> Board:
+    """Returns the board itself, or the FreeCell board that the number or the file stands for."""
     if isinstance(board, os.PathLike):
         # Only a board that is read pays for loading the readers.
         from fewmoves.formats.boards.reading import board_from_file
@@ -91,6 +92,7 @@ def as_problem(
     constraints: Constraints | None,
     autoplay: str | None = "none",
 ) -> Problem:
+    """Checks the keywords that state a problem. An autoplay of None is the metric's own."""
     board = as_board(board)
     checked = check_constraints(constraints, board, parse_card)
     return Problem(board, metric, checked, choose_autoplay(autoplay, metric))

@@ -22,6 +22,7 @@ from fewmoves.cli.results import (
     stop_notes,
     summary,
 )
+from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.terminal import printable_lines
 from fewmoves.formats.words import title
 
@@ -73,10 +74,15 @@ def run(args: Namespace) -> Exit:
             "certificate": args.certificate,
         }
     )
-    is_many = args.each or options.names_several_deals(args.board)
+    is_many = args.each or _is_list(args.board)
     return (
         _solve_each(args, keywords) if is_many else _solve_one(args, keywords | {"html": args.html})
     )
+
+
+def _is_list(source: str) -> bool:
+    # 11,982 is one deal.
+    return options.names_several_deals(source) and not is_deal_number(source)
 
 
 def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
@@ -147,7 +153,7 @@ def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
 def _answers(
     args: Namespace, keywords: dict[str, Any]
 ) -> Generator[tuple[Board, Result] | InputError, None, None]:
-    if options.names_several_deals(args.board):
+    if _is_list(args.board):
         options.refuse_unused(args, "on deals' numbers", "board_format")
         boards = fewmoves.deal_many(args.board, **options.rules(args))
         with closing(fewmoves.solve_many(boards, **keywords)) as results:
@@ -171,7 +177,7 @@ def _print_result_line(board: Board, result: Result, args: Namespace) -> None:
     if args.json:
         print_json(_record_with_text(board, result, args.format))
         return
-    if options.names_several_deals(args.board):
+    if _is_list(args.board):
         print(f"{board.name}: ", end="")
     if result.upper_bound is None:
         print(result.status)
