@@ -6,7 +6,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -326,7 +325,10 @@ def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict"
     keywords = notation(args)
     if getattr(args, "metric", None) == "player":
         keywords["autoplay"] = choose_autoplay(args.autoplay, "player")
-    read = partial(fewmoves.verify_solution, board, metric="runs", **keywords)
+
+    def read(solution: str | list[str] | FileName) -> "fewmoves.Verdict":
+        return fewmoves.verify_solution(board, solution, metric="runs", **keywords)
+
     if _is_path(moves):
         prompt_for(moves, "the moves")
         return read(FileName(moves))
