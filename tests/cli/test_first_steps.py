@@ -1,16 +1,24 @@
 """What a new user types first works, or says what to type."""
 
+import io
 import logging
 import os
 import pty
 import re
 import subprocess
 import sys
+from contextlib import redirect_stdout
 
 import pytest
 from helpers import COMMAND, ENDGAME, run, run_json
 
 import fewmoves
+from fewmoves.cli import main
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
 
 
 def test_a_deal_without_a_command_gets_the_command():
@@ -96,7 +104,9 @@ def test_a_hint_names_a_move_long_before_its_proof(number, options):
 def test_output_fits_80_columns_and_breaks_no_word(words, monkeypatch):
     def words_at(width):
         monkeypatch.setenv("COLUMNS", str(width))
-        text = run(*words).stdout
+        with redirect_stdout(Terminal()) as terminal:
+            main.run(list(map(str, words)))
+        text = re.sub(r"\x1b\[[0-9;]*m", "", terminal.getvalue())
         assert max(map(len, text.splitlines())) <= width
         return sorted(re.findall("[A-Za-z]+", text))
 

@@ -38,9 +38,9 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def wrapped(text: str, indent: str = "") -> str:
-    """Breaks long lines between words, at the terminal's width or at COLUMNS. A pipe has none."""
-    width = shutil.get_terminal_size((0, 0)).columns
-    if not width or len(text) <= width:
+    """Breaks long lines between words, at the terminal's width. A pipe gets them whole."""
+    width = shutil.get_terminal_size().columns
+    if len(text) <= width or not sys.stdout.isatty():
         return text
     import textwrap
 
