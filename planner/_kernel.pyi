@@ -34,6 +34,10 @@ class Inspector:
     def children(
         self, position: Sequence[Sequence[int]], summary: int, slack: int, /
     ) -> list[tuple[list[list[int]], int, int, int]]: ...
+    # Each child's position and cost, its rival, and the highest cost at which that beats it.
+    def rivals(
+        self, position: Sequence[Sequence[int]], /
+    ) -> list[tuple[list[list[int]], int, list[list[int]], int]]: ...
 
 class Series:
     def exact_search(

@@ -52,6 +52,7 @@ void bind_freecell(nb::module_& module) {
       {"lazy_cells", &freecell::Reductions::lazy_cells},
       {"lazy_moves", &freecell::Reductions::lazy_moves},
       {"shortcuts", &freecell::Reductions::shortcuts},
+      {"needless_digs", &freecell::Reductions::needless_digs},
       {"dead_ends", &freecell::Reductions::dead_ends},
       {"lattice", &freecell::Reductions::lattice},
       {"vector_instructions", &freecell::Reductions::vector_instructions},
@@ -177,6 +178,7 @@ void bind_spider(nb::module_& module) {
 void bind_inspector(nb::module_& module) {
   nb::class_<Inspector>(module, "Inspector")
       .def("bound", &Inspector::bound)
+      .def("rivals", &Inspector::rivals)
       .def("children",
            [](Inspector& inspector, const Piles& position, PathSummary summary, int slack) {
              std::vector<std::tuple<Piles, int, int, PathSummary>> children;

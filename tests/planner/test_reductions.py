@@ -158,9 +158,9 @@ class AutoplayFreeCell(FreeCell):
         self.problem = Problem(board, metric, autoplay=autoplay)
         self.runs = metric != "cards"
         self.start = self.settled(self.start)
-        # Safe moves are the rule's own, and the `player` metric's bound has no dead ends.
+        # Safe moves are the rule's own, and the model of the `player` metric has fewer reductions.
         unused = ["safe_moves", "tight_safe_moves"] + (
-            [] if autoplay == "greedy" else ["dead_ends"]
+            [] if autoplay == "greedy" else ["dead_ends", "needless_digs"]
         )
         self.reductions = [name for name in FREECELL_REDUCTIONS if name not in unused]
 
@@ -374,14 +374,34 @@ def check_notes(game, decisions):
         )
 
 
+def is_within(game, start, end, cost):
+    """Whether some path between the two positions costs at most so much."""
+    if cost <= 0:
+        return cost == 0 and start == end
+    moves = game.graph[start]
+    return start == end or any(is_within(game, child, end, cost - 1) for child, _ in moves)
+
+
+def check_rivals(game, decisions):
+    """A rival beats a child only as the same position, or by giving a cheaper way to it."""
+    for position in game.graph:
+        for piles, cost, rival_piles, max_cost in decisions.inspector.rivals(game.piles(position)):
+            child, rival = game.position(piles), game.position(rival_piles)
+            if rival == child:
+                assert max_cost <= cost, (position, child)
+            elif rival in game.graph:
+                assert is_within(game, rival, child, cost - 1 - max_cost), (position, child)
+
+
 def two_steps_from(game, without):
-    """The steps from each position in turn, and the steps that their notes leave."""
+    """The rivals and steps of each position in turn, and the steps that their notes leave."""
     inspector = game.kernel(without).inspector()
 
     def steps(piles, note, slack):
         return sorted(inspector.children(piles, note, slack))
 
     for position in game.to_win:
+        yield inspector.rivals(game.piles(position))
         for slack in SLACKS:
             yield [
                 (child, cost, bound, [step[:2] for step in steps(child, note, slack)])
@@ -512,6 +532,11 @@ def test_a_step_of_a_shortest_plan_is_left_everywhere(game):
 @each_game(*WITH_NOTES)
 def test_no_choice_of_notes_loses_a_position(game):
     check_notes(game, Decisions(game))
+
+
+@each_game("cards", "runs", "greedy", "constraints")
+def test_no_rival_beats_a_child_on_its_shortest_path(game):
+    check_rivals(game, Decisions(game))
 
 
 @pytest.mark.parametrize(("family", "reduction"), SWITCHES)

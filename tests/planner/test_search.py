@@ -93,7 +93,9 @@ def test_a_fast_plan_is_the_same_with_any_number_of_jobs():
 @pytest.mark.parametrize("metric", ["cards", "runs"])
 def test_lazy_moves_skip_steps_but_no_position(metric):
     def positions(board, *without):
-        game = freecell.game(Problem(board, metric), frozenset({"shortcuts", *without}))
+        # What these two drop depends on the order in which positions are met.
+        off = frozenset({"shortcuts", "needless_digs", *without})
+        game = freecell.game(Problem(board, metric), off)
         search = game.exact_search(1, 1 << 30)
         outcome = search.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60)
         return search.expansions if outcome == _kernel.Outcome.EXHAUSTED else None

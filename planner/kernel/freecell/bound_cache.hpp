@@ -29,11 +29,15 @@ class BoundCache {
   // covered, so on the way down from a doubtful card, one with no place in it lies as dealt.
   // Queries are compared whole.
   static Query make_query(const Position& position, Cards doubtful, Cards exposed) {
-    const Cards relevant = position.moved() & (doubtful | ~exposed);
+    return make_query_with(position, doubtful, position.moved() & (doubtful | ~exposed));
+  }
+
+  // The same, given moved cards that include those that are doubtful or lie under a doubtful one.
+  static Query make_query_with(const Position& position, Cards doubtful, Cards relevant) {
     return {doubtful, position.first & relevant, position.second & relevant};
   }
 
-  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entry_for(hash)); }
+  void prefetch(std::uint64_t hash) const { start_loading(&entry_for(hash)); }
 
   // Returns the cached count, or else computes and stores it.
   template <class Compute>
@@ -52,7 +56,8 @@ class BoundCache {
     const int count = compute();
     if (count == kNoAnswer) return count;
     if (!is_shared_) {
-      entry = {query, static_cast<std::uint64_t>(count)};
+      // `compute` may have used the cache too, and made it grow.
+      entry_for(hash) = {query, static_cast<std::uint64_t>(count)};
       if (++misses_ > entries_.size() / 2 && entries_.size() < kLargestSize) grow();
     } else if (!(stamp & kBeingWritten) && claim(entry, stamp)) {
       for (int i = 0; i < 3; ++i) store(entry.query.words[i], query.words[i]);

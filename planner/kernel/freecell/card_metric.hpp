@@ -27,11 +27,15 @@ class CardMetric {
   // detours. So only payers make them, one each, and a card that lands doomed would need a second.
   class Movers {
    public:
-    Movers(const Layout&, const Successor& at, Cards doomed, Cards open)
-        : starters(doomed | open), at_(at) {}
+    Movers(const Layout& layout, const Successor& at, Cards doomed, Cards open)
+        : starters(doomed | open), layout_(layout), at_(at) {}
 
     // The cards that a detour may put on this one.
     Cards takers(int card) const { return at_.takers(card); }
+    // The same for a card that has another on it, and so has not just moved.
+    Cards takers_of_buried(int card) const {
+      return layout_.children_of[card] & ~layout_.blocks[card];
+    }
     // The cards that a detour of one of these would take along, if there were room for two.
     Cards carried_by(Cards) const { return 0; }
 
@@ -39,6 +43,7 @@ class CardMetric {
     Cards starters;
 
    private:
+    const Layout& layout_;
     const Successor& at_;
   };
 

@@ -80,12 +80,12 @@ class DeadEnd {
     game.has_floor |= below == kFloor;
     game.uncovered |= only(below) & kAll;
     game.targets |= only(below) & kAll;
-    game.placeable |= movers_.takers(below);
+    game.placeable |= movers_.takers_of_buried(below);
   }
 
-  // Makes the moves that use up nothing, and says whether they win.
-  bool play_free_moves(Progress& game) const {
-    for (;;) {
+  // Makes the moves that use up nothing. Says whether they win, or leave more than `max_space`.
+  bool play_free_moves(Progress& game, int max_space) const {
+    while (game.space <= max_space) {
       const Cards ready = parent_.due(game.home) & ~game.home & (game.uncovered | game.moved);
       const Cards starting = movers_.starters & game.placeable;
       const Cards carried = game.space ? movers_.carried_by(starting) : 0;
@@ -94,24 +94,41 @@ class DeadEnd {
       game.home |= ready;
       game.space += count(ready & game.parked);
       game.parked &= ~ready;
-      for (int card : Each{ready | leaving}) {
-        make_target(game, card);
-        if (has(leaving, card)) lift(game, card);
-      }
+      game.targets |= ready | leaving;
+      game.placeable |= parent_.children(ready | leaving);
+      for (int card : Each{leaving}) lift(game, card);
     }
+    return true;
+  }
+
+  // The payers whose parking may let a stalled game go on. Parking any other takes the only space,
+  // and gives no card a move.
+  Cards worth_parking(const Progress& game, bool has_floor) const {
+    const Cards waiting = game.stuck() & movers_.starters;
+    const Cards able = parent_.due(game.home) | (movers_.starters & game.placeable) | only(kFloor);
+    const Cards floor_takes = has_floor ? movers_.starters : 0;
+    Cards worthy = 0;
+    for (int card : Each{waiting}) {
+      const int below = at_.under(card);
+      const Cards placed =
+          movers_.takers_of_buried(below) | (parent_.children_of[card] & floor_takes);
+      const Cards movable = (waiting ^ only(card)) | only(below);
+      worthy |= Cards{((able & only(below)) | (placed & movable)) != 0} << card;
+    }
+    return worthy;
   }
 
   // Whether every choice stalls, with no detour to waste. Gives up if the space is used more than
   // kParkings times.
   template <int kParkings>
   bool stalls(Progress game, bool has_floor) const {
-    if (play_free_moves(game) || game.space > 1) return false;
+    if (play_free_moves(game, 1)) return false;
     if (!game.space) return true;
     if constexpr (kParkings == 0) {
       return false;
     } else {
       has_floor |= game.has_floor;
-      for (int card : Each{game.stuck() & movers_.starters}) {
+      for (int card : Each{worth_parking(game, has_floor)}) {
         Progress next = game;
         --next.space;
         next.parked |= only(card);
@@ -126,7 +143,7 @@ class DeadEnd {
   // The same with one detour to waste and no space. That detour moves a card from a cell, or a card
   // that is no payer, to where that card is not doomed; or else a payer to where it is.
   bool stalls_with_waste(Progress game) const {
-    if (play_free_moves(game) || game.space) return false;
+    if (play_free_moves(game, 0)) return false;
     const Cards wasters =
         (game.parked & game.placeable) |
         (game.stuck() & (game.placeable | (movers_.starters & parent_.children(game.targets))));

@@ -1,5 +1,5 @@
-// The children of one position. They are gathered first and get their bounds later, which gives the
-// cache's entries time to arrive.
+// The children of one position. They are gathered, compared with the stored positions, and given
+// their bounds, in separate calls. Between those, the memory that the next one reads can arrive.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include "freecell/card_metric.hpp"
 #include "freecell/dead_end.hpp"
 #include "freecell/history.hpp"
+#include "freecell/needless_digs.hpp"
 
 namespace fewmoves::freecell {
 
@@ -24,6 +25,7 @@ struct Candidate {
   int least;
   int most;
   int limit;
+  Rival<Key> rival;
   BoundCache::Query query;
   std::uint64_t hash;
 };
@@ -44,23 +46,21 @@ class Expansion {
   int load_and_bound(const Position& position, BoundCache& cache) {
     load(position);
     if (!reductions_.lattice) return metric_.certain;
-    const auto query = BoundCache::make_query(position, metric_.open, at.exposed);
-    return metric_.certain + cache.get(query, [&] {
-      return metric_.compute_feedback_size(use_avx2_, at, position, metric_.open, 0, kCardCount);
-    });
+    return metric_.certain + look_up(cache, position, metric_.open, 0, kCardCount);
   }
 
   // How many detours the loaded position must waste, as far as dead ends show.
   int sure_waste() const {
-    const Successor same(at);
     int waste = 0;
-    while (DeadEnd<Metric>::is_reached(at, same, at.doomed, metric_.open, waste)) ++waste;
+    while (is_dead_end(waste)) ++waste;
     return waste;
   }
 
   // Finds the children that may be worth their cost.
   std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack, Purpose purpose) {
     load(parent.key.position());
+    candidates_.clear();
+    if (parent.has_lost_slack && reductions_.dead_ends && is_dead_end(slack)) return candidates_;
     history_ = History<Metric::kRuns>(at, reductions_, parent.summary);
     parent_id_ = parent.id;
     const int feedback_size = bound - metric_.certain;
@@ -78,7 +78,7 @@ class Expansion {
       passed += all_hold(least_after(forecast) <= limit_after(step, forecast),
                          !history_.rules_out(at, step));
     });
-    candidates_.clear();
+    const Cards safe = at.safe_cards(at.position.home());
     for (const Step& step : std::span(steps_.data(), passed)) {
       const Forecast forecast = metric_.forecast(at, step);
       Candidate& child = candidates_.emplace_back(at, step);
@@ -93,42 +93,70 @@ class Expansion {
       // Each card that lands, or that is open again, adds at most one to the feedback set.
       child.most =
           reductions_.lattice ? feedback_size + count(child.open & (moved | ~metric_.open)) : 0;
-      if (reductions_.safe_moves) child.next.play_safe_cards();
+      if (reductions_.safe_moves &&
+          any_holds(step.target == kHome,
+                    (safe & (child.next.exposed | child.next.position.in_cells())) != 0)) {
+        child.next.play_safe_cards();
+      }
       if (purpose == Purpose::kBeam) play_tight_safe_moves(child);
       child.open &= ~at.due(child.next.position.home());
     }
     return candidates_;
   }
 
-  // Builds each child's cache key, and starts to load its entry.
-  void prefetch(const BoundCache& cache) {
+  // Starts to look for each child's rival among the stored positions.
+  const std::vector<Candidate>& find_rivals(const auto& stored) {
+    const NeedlessDigs digs(at, reductions_);
     for (Candidate& child : candidates_) {
+      digs.find_rival(child.next, child.rival);
+      stored.start(child.rival);
+    }
+    return candidates_;
+  }
+
+  void follow_rivals(const auto& stored) {
+    for (Candidate& child : candidates_) stored.follow(child.rival);
+  }
+
+  // Drops the children that their rivals beat. For the others it starts to load the cache's entry.
+  void drop_beaten(const auto& stored, const BoundCache& cache) {
+    if (unbeaten_.size() < candidates_.size()) unbeaten_.resize(candidates_.size());
+    unbeaten_count_ = 0;
+    for (Candidate& child : candidates_) {
+      unbeaten_[unbeaten_count_] = &child;
+      unbeaten_count_ += !stored.is_beaten(child.rival);
+    }
+    for (Candidate* unbeaten : std::span(unbeaten_.data(), unbeaten_count_)) {
+      Candidate& child = *unbeaten;
       child.query = BoundCache::make_query(child.next.position, child.open, child.next.exposed);
       cache.prefetch(child.hash = child.query.hash());
     }
   }
 
-  // Computes the bounds of the gathered children, and appends those that are within the limit.
+  // Computes the bounds of the other children, and appends those that are within the limit.
   template <class PenaltyOf>
   void finish(BoundCache& cache, std::vector<Child<Key>>& children, PenaltyOf penalty_of) {
-    for (Candidate& child : candidates_) {
+    for (Candidate* unbeaten : std::span(unbeaten_.data(), unbeaten_count_)) {
+      Candidate& child = *unbeaten;
       // A dead end costs less to find than a count that the cache lacks, but more than one it has.
       int feedback_size = child.least, survives_with = BoundCache::kNoAnswer;
       if (child.least < child.most) {
         feedback_size = cache.get(child.query, child.hash, [&] {
           if (!survives(child, child.limit - child.least)) return BoundCache::kNoAnswer;
           survives_with = child.least;
-          return compute_feedback_size(child);
+          return compute_feedback_size(cache, child);
         });
         if (feedback_size == BoundCache::kNoAnswer || feedback_size > child.limit) continue;
       }
       if (feedback_size != survives_with && !survives(child, child.limit - feedback_size)) continue;
-      children.push_back({.key = Key(child.next.position),
-                          .cost = child.next.step().cost(),
-                          .bound = child.certain + feedback_size,
-                          .penalty = penalty_of(child.next),
-                          .summary = history_.after(at, child.next),
-                          .parent = parent_id_});
+      // It is built in place, as copying what was just written in small parts stalls the processor.
+      Child<Key>& added = children.emplace_back();
+      std::construct_at(&added.key, child.next.position);
+      added.cost = child.next.step().cost();
+      added.bound = child.certain + feedback_size;
+      added.penalty = penalty_of(child.next);
+      added.summary = history_.after(at, child.next);
+      added.parent = parent_id_;
     }
   }
 
@@ -150,11 +178,36 @@ class Expansion {
     metric_.load(at);
   }
 
-  int compute_feedback_size(const Candidate& child) {
+  bool is_dead_end(int slack) const {
+    return DeadEnd<Metric>::is_reached(at, Successor(at), at.doomed, metric_.open, slack);
+  }
+
+  int compute_feedback_size(BoundCache& cache, const Candidate& child) {
     const Step& step = child.next.step();
     return at.with_run_on(step.moved(), step.target, [&] {
-      return metric_.compute_feedback_size(use_avx2_, at, child.next.position, child.open,
-                                           child.least, child.most);
+      return look_up(cache, child.next.position, child.open, child.least, child.most);
+    });
+  }
+
+  // Returns the size of the feedback set, which must lie from `least` to `most`. `at.blocks` must
+  // be those of the position.
+  //
+  // An open card that blocks no other, or that no other blocks, is on no cycle. Without those, and
+  // the places that matter only to them, the cache often has an answer that it lacked.
+  int look_up(BoundCache& cache, const Position& position, Cards open, int least, int most) {
+    Cards blocked = 0, blocking = 0;
+    for (int card : Each{open}) {
+      blocked |= at.blocks[card];
+      blocking |= Cards{(at.blocks[card] & open) != 0} << card;
+    }
+    open = blocked & blocking;
+    Cards relevant = 0;
+    for (Cards more = open; (more &= position.moved() & ~relevant);) {
+      relevant |= more;
+      more = at.parents(more & ~position.second, 1) | at.parents(more & ~position.first, 2);
+    }
+    return cache.get(BoundCache::make_query_with(position, open, relevant), [&] {
+      return metric_.compute_feedback_size(use_avx2_, at, position, open, least, most);
     });
   }
 
@@ -191,6 +244,8 @@ class Expansion {
   std::uint32_t parent_id_ = 0;
   std::vector<Step> steps_ = std::vector<Step>(kMaxSteps);
   std::vector<Candidate> candidates_;
+  std::vector<Candidate*> unbeaten_;
+  std::size_t unbeaten_count_ = 0;
 };
 
 }  // namespace fewmoves::freecell

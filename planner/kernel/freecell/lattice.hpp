@@ -120,9 +120,6 @@ class Lattice {
 };
 
 inline int count_on_lattice(const CardSets& blocks, Cards doubtful, int most) {
-  Cards blocked = 0;
-  for (int card : Each{doubtful}) blocked |= blocks[card];
-  doubtful &= blocked;
   int by_size[4];
   for (int suit = 0; suit < 4; ++suit) {
     by_size[suit] = 4 * count(doubtful & suit_cards(suit)) + suit;

@@ -44,7 +44,7 @@ class Layout {
 
   // Unpacks a position of the deal.
   void load(const Position& next) {
-    for (int card : Each{position.moved()}) {
+    for (int card : Each{position.moved() & ~next.moved()}) {
       under[card] = dealt_under_[card];
       blocks[card] = dealt_blocks_[card];
     }
@@ -76,6 +76,9 @@ class Layout {
     exposed &= kAll;
     doubtful &= ~due(position.home());
   }
+
+  // A card, kFloor, or kCell for one that was not dealt in a column.
+  int dealt_under(int card) const { return dealt_under_[card]; }
 
   // The cards that a card would block if it lay on `below`.
   Cards covering(int below) const { return blocks[below] | order_.from(below); }

@@ -31,7 +31,7 @@ class Model {
       : reductions_(deal.reductions),
         cells_(deal.cells),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
-        expansions_{Expansion<Metric>(deal), Expansion<Metric>(deal)},
+        expansions_(kGroupSize, Expansion<Metric>(deal)),
         cache_(std::make_shared<BoundCache>(budget, threads)),
         network_(deal.network ? deal.network : &kFittedNetwork) {
     // Plain plans fill a cell in about every second detour. Below that, cell moves are scarce.
@@ -51,23 +51,36 @@ class Model {
     return bound == 0 && (reductions_.lattice || key.position().home() == layout().deck);
   }
 
-  // Expands the parents. Two expansions take turns: one gathers while the cache's entries for the
-  // other arrive.
-  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, Children& children) {
+  // Expands the parents. A group of them goes through each stage together, so that the memory which
+  // one of them needs for the next stage arrives while the others work.
+  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, const auto& stored,
+              Children& children) {
     const auto penalty_of = [&](const Successor& next) {
       const bool are_cells_full = count(next.position.in_cells()) == cells_;
       const int score = rough(next.position, next.exposed, 0) + kDetour / 2 * are_cells_full;
       return (score - kMinRoughScore) / kScorePerPenalty;
     };
     dispatch(use_avx2_, [&] {
-      for (std::size_t i = 0; i <= parents.size(); ++i) {
-        if (i < parents.size()) {
-          expansions_[i % 2].gather(parents[i], bound, slack, Purpose::kProof);
-          expansions_[i % 2].prefetch(*cache_);
+      for (auto parent = parents.begin(); parent != parents.end();) {
+        const std::span group(expansions_.data(),
+                              std::min<std::size_t>(kGroupSize, parents.end() - parent));
+        for (auto& expansion : group) {
+          expansion.gather(*parent++, bound, slack, Purpose::kProof);
+          expansion.find_rivals(stored);
         }
-        if (i > 0) expansions_[(i - 1) % 2].finish(*cache_, children, penalty_of);
+        for (auto& expansion : group) expansion.follow_rivals(stored);
+        for (auto& expansion : group) expansion.drop_beaten(stored, *cache_);
+        for (auto& expansion : group) expansion.finish(*cache_, children, penalty_of);
       }
     });
+  }
+
+  // For the inspector: calls visit(child, cost, rival) for each step that any slack allows.
+  void for_each_rival(const Key& key, auto visit) {
+    expansions_[0].gather({key, 0, 0}, bound(key), kNoCostLimit, Purpose::kProof);
+    for (const Candidate& child : expansions_[0].find_rivals(NothingStored{})) {
+      visit(Key(child.next.position), child.next.step().cost(), child.rival);
+    }
   }
 
   void propose(const Parent<Key>& parent, int bound, int slack, Children& children) {
@@ -118,6 +131,7 @@ class Model {
   }
 
  private:
+  static constexpr std::size_t kGroupSize = 4;
   // Steps that waste more detours than this are hardly ever kept in a beam.
   static constexpr int kMaxWaste = 2;
   static constexpr int kScorePerPenalty = 24;
@@ -129,7 +143,7 @@ class Model {
   Reductions reductions_;
   int cells_;
   bool use_avx2_;
-  Expansion<Metric> expansions_[2];
+  std::vector<Expansion<Metric>> expansions_;
   std::shared_ptr<BoundCache> cache_;
   const Network* network_;
   int cell_price_ = 0;

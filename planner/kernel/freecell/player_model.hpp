@@ -50,7 +50,8 @@ class PlayerModel {
     return bound == 0 && key.position().home() == at_.deck;
   }
 
-  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, Children& children) {
+  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, const auto& /*stored*/,
+              Children& children) {
     dispatch(use_avx2_, [&] {
       for (const Parent<Key>& parent : parents) add_children(parent, bound + slack, children);
     });
@@ -58,7 +59,7 @@ class PlayerModel {
 
   void propose(const Parent<Key>& parent, int bound, int slack, Children& children) {
     const std::size_t first = children.size();
-    expand({parent}, bound, slack, children);
+    expand({parent}, bound, slack, NothingStored{}, children);
     for (std::size_t i = first; i < children.size(); ++i) {
       children[i].summary = History<true>::without_lazy_moves(children[i].summary);
     }

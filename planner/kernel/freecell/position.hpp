@@ -19,6 +19,7 @@ struct Reductions {
   bool lazy_cells = true;
   bool lazy_moves = true;
   bool shortcuts = true;
+  bool needless_digs = true;
   bool dead_ends = true;
   bool lattice = true;
   bool vector_instructions = true;

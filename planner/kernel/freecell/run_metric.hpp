@@ -50,6 +50,7 @@ class RunMetric {
     Cards takers(int card) const {
       return has(mobile_, card) ? layout_.children_of[card] : at_.takers(card);
     }
+    Cards takers_of_buried(int card) const { return takers(card); }
     Cards carried_by(Cards cards) const { return runs_.next_over(cards); }
 
     Cards starters;

@@ -24,6 +24,8 @@
 // stays so until it is taken, so once both moves are made the same cards are home.
 #pragma once
 
+#include <span>
+
 #include "freecell/layout.hpp"
 
 namespace fewmoves::freecell {
@@ -85,15 +87,23 @@ class Steps {
     // A safe card goes home as soon as it is uncovered, so it neither moves nor takes a card.
     const Cards movable = sources & ~safe_;
     const Cards targets = reached_ & ~safe_;
+    struct {
+      std::uint8_t card, target;
+    } possible[2 * kCardCount];
+    std::size_t size = 0;
     for (int code : {1, 2}) {
       for (int card : Each{movable & at_.children(targets, code)}) {
         const int target = at_.parent(card, code);
         const Cards dug = cover_[card] | cover_[target];
-        const bool is_possible = top_[card] != top_[target]
-                                     ? count(dug) <= at_.usable_cells
-                                     : has(dug, card) && at_.under[card] != target;
-        if (is_possible) visit(Step{dug, card, target});
+        const bool is_one_column = top_[card] == top_[target];
+        // Which are possible cannot be predicted, so they are listed without a branch.
+        possible[size] = {static_cast<std::uint8_t>(card), static_cast<std::uint8_t>(target)};
+        size += any_holds(all_hold(!is_one_column, count(dug) <= at_.usable_cells),
+                          all_hold(is_one_column, has(dug, card), at_.under[card] != target));
       }
+    }
+    for (auto [card, target] : std::span(possible, size)) {
+      visit(Step{cover_[card] | cover_[target], card, target});
     }
     if (at_.empty_columns || clearable_count_) to_floors(movable, visit);
     if (!is_lazy_ && at_.usable_cells) {

@@ -24,8 +24,9 @@
 // superseded, its path runs through such copies alone, and it is expanded once.
 //
 // Each thread owns the states whose hash falls to it. In a round every thread first expands states
-// and posts their children to the owners, then stores its own post. So no shard needs a lock. The
-// lowest estimate moves on only between rounds, so the argument holds for any number of threads.
+// and posts their children to the owners, then stores its own post. So shards are read in the first
+// half and changed in the second, and need no lock. The lowest estimate moves on only between
+// rounds, so the argument holds for any number of threads.
 #pragma once
 
 #include <algorithm>
@@ -121,8 +122,29 @@ class BestFirst : public Search {
     std::optional<Crowding> crowding;
     std::uint64_t expansions = 0;
     Win win;
+    std::uint32_t first_under_limit = 0;  // States from this number on were stored under the limit.
     alignas(64) std::atomic<std::size_t> next_batch{0};
   };
+
+  // Answers a model's questions about the rivals of children whose parents have this cost.
+  struct Stored {
+    const BestFirst& search;
+    int parent_cost;
+
+    const Store& shard_of(const Rival<Key>& rival) const {
+      return search.workers_[search.owner_of(rival.hash)]->shard;
+    }
+    void start(Rival<Key>& rival) const {
+      rival.hash = rival.key.hash();
+      shard_of(rival).prefetch(rival);
+    }
+    void follow(Rival<Key>& rival) const { shard_of(rival).guess(rival); }
+    bool is_beaten(const Rival<Key>& rival) const {
+      return (*rival.found == rival.key) & (rival.found_cost <= parent_cost + rival.max_cost);
+    }
+  };
+
+  int owner_of(std::uint64_t hash) const { return static_cast<int>((hash >> 32) * threads_ >> 32); }
 
   // Finds a state by its id, which combines its shard and its number in that shard.
   const typename Store::Node& node(std::uint32_t id) const {
@@ -130,6 +152,9 @@ class BestFirst : public Search {
   }
 
   void work(std::uint64_t max_states) override {
+    if (std::exchange(last_limit_, limit()) != limit()) {
+      for (auto& worker : workers_) worker->first_under_limit = worker->shard.next_chunk_start();
+    }
     run_round(max_states);
     if (known_ && outcome_ != Outcome::kRunning) record_bounds();
   }
@@ -228,26 +253,29 @@ class BestFirst : public Search {
       // Like the model's bound, this drops no state of a plan within the cost limit.
       if (known_ && batch.cost + known_->bound(state.key) > limit()) continue;
       if (!worker.model.is_won(state.key, bound)) {
-        worker.parents.push_back({state.key, state.summary, id});
+        worker.parents.push_back(
+            {state.key, state.summary, id, 0, number < workers_[owner]->first_under_limit});
       } else if (batch.cost < worker.win.cost) {
         worker.win = {batch.cost, id};
       }
     }
     worker.expansions += worker.parents.size();
     worker.children.clear();
-    worker.model.expand(worker.parents, bound, limit() - batch.estimate, worker.children);
+    worker.model.expand(worker.parents, bound, limit() - batch.estimate, Stored{*this, batch.cost},
+                        worker.children);
     for (const auto& child : worker.children) post(worker, child, batch.cost);
   }
 
   void post(Worker& worker, const Child<Key>& child, int parent_cost) {
     const std::uint64_t hash = child.key.hash();
-    const auto cost = static_cast<std::int16_t>(parent_cost + child.cost);
-    worker.outboxes[(hash >> 32) * threads_ >> 32].arrivals.push_back(
-        {{child.key, child.summary, false, child.parent},
-         static_cast<std::uint32_t>(hash),
-         cost,
-         static_cast<std::int16_t>(cost + child.bound),
-         penalty_of(worker, child)});
+    auto& arrival = worker.outboxes[owner_of(hash)].arrivals.emplace_back();
+    arrival.node.key = child.key;
+    arrival.node.summary = child.summary;
+    arrival.node.parent = child.parent;
+    arrival.hash = static_cast<std::uint32_t>(hash);
+    arrival.cost = static_cast<std::int16_t>(parent_cost + child.cost);
+    arrival.estimate = static_cast<std::int16_t>(arrival.cost + child.bound);
+    arrival.penalty = penalty_of(worker, child);
   }
 
   // The child's priority penalty. It is zero without sweeps, since each penalty has chunks of its
@@ -275,6 +303,7 @@ class BestFirst : public Search {
   std::vector<std::unique_ptr<Worker>> workers_;
   ThreadPool pool_;
   int estimate_ = 0;
+  int last_limit_ = kNoCostLimit;
   Sweep sweep_{kSweepsForProof};
   Win win_;
 };

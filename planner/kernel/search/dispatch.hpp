@@ -25,9 +25,10 @@ inline bool has_avx2() {
          __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
 
-// `flatten` inlines all that the work calls, so all of it is compiled for this target.
+// `flatten` inlines all that the work calls, so all of it is compiled for this target. Every
+// processor with those instructions has lzcnt too.
 template <class Work>
-[[gnu::flatten, gnu::target("avx2,bmi,bmi2,popcnt")]] auto run_with_avx2(Work& work) {
+[[gnu::flatten, gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]] auto run_with_avx2(Work& work) {
   return work();
 }
 #else

@@ -1,6 +1,7 @@
 // A hash index from states to the numbers under which their owner stores them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "search/memory.hpp"
@@ -32,14 +33,20 @@ class Index {
     }
   }
 
-  void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[start(hash)]); }
+  void prefetch(std::uint32_t hash) const { start_loading(&slots_[start(hash)]); }
 
   // The number in the first slot that `find` would look at, whatever its hash, or 0.
   std::uint32_t peek(std::uint32_t hash) const { return slots_[start(hash)].number; }
 
-  // The first number that `find` would ask about, or 0.
+  // A number with this hash from the first few slots that `find` would look at, or 0. It has no
+  // branch to mispredict.
   std::uint32_t guess(std::uint32_t hash) const {
-    return find(hash, [](std::uint32_t) { return true; }).number;
+    const std::size_t first = std::min(start(hash), slots_.size() - 4);
+    std::uint32_t number = 0;
+    for (std::size_t i = first; i < first + 4; ++i) {
+      number = std::max(number, slots_[i].number & -std::uint32_t{slots_[i].hash == hash});
+    }
+    return number;
   }
 
   // The state's slot, or else the vacant slot for it. The hash only narrows the choice:

@@ -2,6 +2,7 @@
 // each decision to the truth. An optimum alone hides a bad cut whenever another plan is as short.
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "search/model.hpp"
@@ -11,7 +12,10 @@ namespace fewmoves {
 // A position as lists of cards. Each game's game.hpp says which lists.
 using Piles = std::vector<std::vector<int>>;
 
-// Both methods throw std::invalid_argument if the piles are not a position of the deal.
+// A child and its cost, and then its rival and the highest cost at which that beats it (rival.hpp).
+using Rivalry = std::tuple<Piles, int, Piles, int>;
+
+// The methods throw std::invalid_argument if the piles are not a position of the deal.
 class Inspector {
  public:
   virtual ~Inspector() = default;
@@ -19,6 +23,7 @@ class Inspector {
   // The children that are kept, if the position has this summary and this slack.
   virtual std::vector<Child<Piles>> children(const Piles& position, PathSummary summary,
                                              int slack) = 0;
+  virtual std::vector<Rivalry> rivals(const Piles& /*position*/) { return {}; }
 };
 
 }  // namespace fewmoves

@@ -18,6 +18,13 @@
 
 namespace fewmoves {
 
+// Starts to load an address into the cache. GCC drops a call to a function that only prefetches, as
+// having no effect, and the empty statement prevents that.
+inline void start_loading(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
 class MemoryBudget {
  public:
   explicit MemoryBudget(std::size_t limit_bytes) : limit_bytes_(limit_bytes) {}

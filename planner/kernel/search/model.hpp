@@ -4,15 +4,17 @@
 //   Model(deal, budget, threads)  for the first thread; the others get copies
 //   Key                    an exact packed state, with == and hash()
 //   Child<Key> root()      the start, after any forced moves
-//   void expand(parents, bound, slack, children)
+//   void expand(parents, bound, slack, stored, children)
 //                          appends the successors that can still win at no more than
-//                          bound + slack; `bound` is the value given with each of the parents
+//                          bound + slack; `bound` is the value given with each of the parents.
+//                          It may leave out those that a stored rival beats (rival.hpp)
 //   kHasPenalties          whether it gives them penalties and has similarity_hash, for sweeps
 //   bool is_won(key, bound)
 //   Plan moves(path)       the single moves along a path of states from the root to a win
 // for the inspector:
 //   int bound(key)
 //   Packer                 built from the deal, with pack(piles) and unpack(key)
+//   for_each_rival(key, visit)  if it has rivals
 // and, for the beam, where a lower heuristic score is better:
 //   void propose(parent, bound, slack, children)
 //                          as `expand` for one state, but quick: it may leave children out, gives
@@ -31,6 +33,8 @@
 #include <cstdint>
 #include <utility>
 #include <vector>
+
+#include "search/rival.hpp"
 
 namespace fewmoves {
 
@@ -53,7 +57,8 @@ struct Parent {
   Key key;
   PathSummary summary;
   std::uint32_t id;
-  int score = 0;  // Only in a beam.
+  int score = 0;                // Only in a beam.
+  bool has_lost_slack = false;  // The cost limit may have fallen since the state was stored.
 };
 
 template <class Key>

@@ -19,7 +19,7 @@ class ModelInspector : public Inspector {
     const auto key = packer_.pack(position);
     std::vector<Child<typename Model::Key>> packed;
     model_.expand({{key, summary, 0}}, model_.bound(key), std::clamp(slack, 0, kNoCostLimit),
-                  packed);
+                  NothingStored{}, packed);
     std::vector<Child<Piles>> children;
     for (const auto& child : packed) {
       children.push_back({.key = packer_.unpack(child.key),
@@ -28,6 +28,17 @@ class ModelInspector : public Inspector {
                           .summary = child.summary});
     }
     return children;
+  }
+
+  std::vector<Rivalry> rivals(const Piles& position) override {
+    std::vector<Rivalry> found;
+    const auto add = [&](const auto& child, int cost, const auto& rival) {
+      found.emplace_back(packer_.unpack(child), cost, packer_.unpack(rival.key), rival.max_cost);
+    };
+    if constexpr (requires { model_.for_each_rival(packer_.pack(position), add); }) {
+      model_.for_each_rival(packer_.pack(position), add);
+    }
+    return found;
   }
 
  private:

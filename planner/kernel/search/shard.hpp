@@ -44,11 +44,29 @@ class alignas(64) Shard {
 
   Shard(MemoryBudget& budget, std::uint32_t max_states)
       : budget_(budget), index_(budget), max_chunks_(max_states / kChunkSize) {
-    add_chunk(0);  // Never filled, so that no state has the number 0.
+    // Never filled, so that no state has the number 0. Its cost keeps it from beating any.
+    add_chunk(INT16_MAX);
   }
 
   Node& node(std::uint32_t number) const {
     return chunks_[number / kChunkSize].nodes[number % kChunkSize];
+  }
+
+  // Every state so far has a lower number.
+  std::uint32_t next_chunk_start() const {
+    return static_cast<std::uint32_t>(chunks_.size() * kChunkSize);
+  }
+
+  void prefetch(const Rival<Key>& rival) const {
+    index_.prefetch(static_cast<std::uint32_t>(rival.hash));
+  }
+
+  // Notes a stored state that is nearly always the rival if that is stored, and starts to load it.
+  void guess(Rival<Key>& rival) const {
+    const std::uint32_t number = index_.guess(static_cast<std::uint32_t>(rival.hash));
+    prefetch_node(number);
+    rival.found = &node(number).key;
+    rival.found_cost = chunks_[number / kChunkSize].cost;
   }
 
   void store(const std::vector<Arrival>& arrivals) {
@@ -56,11 +74,7 @@ class alignas(64) Shard {
     index_.reserve(arrivals.size());
     for (std::size_t i = 0; i < arrivals.size(); ++i) {
       if (i + 2 * kAhead < arrivals.size()) index_.prefetch(arrivals[i + 2 * kAhead].hash);
-      if (i + kAhead < arrivals.size()) {
-        const Node& stored = node(index_.guess(arrivals[i + kAhead].hash));
-        __builtin_prefetch(&stored.key);
-        __builtin_prefetch(&stored.parent);
-      }
+      if (i + kAhead < arrivals.size()) prefetch_node(index_.guess(arrivals[i + kAhead].hash));
       const Arrival& arrival = arrivals[i];
       auto& slot = index_.find(
           arrival.hash, [&](std::uint32_t number) { return node(number).key == arrival.node.key; });
@@ -136,6 +150,12 @@ class alignas(64) Shard {
   static T& grown_to(std::vector<T>& items, std::size_t index) {
     if (index >= items.size()) items.resize(index + 1);
     return items[index];
+  }
+
+  // A node may straddle two cache lines.
+  void prefetch_node(std::uint32_t number) const {
+    start_loading(&node(number).key);
+    start_loading(&node(number).parent);
   }
 
   std::uint32_t append(const Arrival& arrival) {

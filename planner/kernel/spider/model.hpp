@@ -24,7 +24,7 @@ class Model {
   }
   bool is_won(const Key& position, int) const { return position.is_won(); }
 
-  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack,
+  void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, const auto& /*stored*/,
               std::vector<Child<Key>>& children) const {
     for (const auto& parent : parents) {
       parent.key.for_each_move(deal_, [&](const Move& move) {
