@@ -253,7 +253,15 @@ class Schedule:
 
         share, without = self._budget.solver_share(), self._switches.without
         solver = self._budget.add_engine(
-            start_solver(self._prover, self._problem, self._strategy, without, self._bounds, share)
+            start_solver(
+                self._prover,
+                self._problem,
+                self._strategy,
+                without,
+                self._bounds,
+                share,
+                self._budget.seconds_left,
+            )
         )
         # A verdict needs the solver only for a bound to put in the certificate beside the plan.
         while not (self._strategy.goal == "verdict" and self._has_plan_and_certificate()):

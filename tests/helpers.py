@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import math
 import signal
 import subprocess
 import sys
@@ -111,7 +112,7 @@ def run_solvers(job, horizon=None):
         if progress.lower_bound is not None:
             bounds.raise_lower(progress.lower_bound)
 
-    run = coordinator.Coordinator(job, LocalPool(job), take)
+    run = coordinator.Coordinator(job, LocalPool(job), take, lambda: math.inf)
     run.planner_horizon = horizon
     # With so few conflicts a task, even the smallest board is split into cubes.
     with patch.multiple(coordinator, _CONFLICTS=20, _CONFLICTS_WHILE_OTHERS_WAIT=2):

@@ -23,6 +23,7 @@ from fewmoves.encode.dimacs import dimacs_lines, read_model
 from fewmoves.encode.formula import Formula
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.engines import Progress, Slice
+from fewmoves.planner.engines.sat.horizons import Horizons
 
 _MAX_OUTPUT_BYTES = 256 << 20
 # The competitions' statuses for satisfiable and unsatisfiable, and the plain one for success.
@@ -47,7 +48,7 @@ class CommandEngine:
         name: str,
         command: Sequence[str],
         question: Callable[[int], Question],
-        horizons: "Horizons",
+        horizons: Horizons,
         memory_bytes: int,
     ) -> None:
         self.name = name
@@ -100,7 +101,7 @@ class CommandEngine:
             raise self._failure(f"gave no valid answer: {error}") from None
         if plan is not None:
             return Progress(plan=plan)
-        self._horizons.refuted = run.horizon
+        self._horizons.refute(run.horizon)
         return Progress(LowerBound(run.horizon + 1, self.name))
 
     def _count(self, run: "_Run", output: str) -> None:
@@ -122,21 +123,6 @@ class CommandEngine:
         if self._run:
             self._run.close()
             self._run = None
-
-
-class Horizons:
-    """The order in which horizons are tried: upwards, from the one after the last refuted."""
-
-    def __init__(self, refuted: int, *, may_skip: bool) -> None:
-        self.refuted = refuted
-        self._may_skip = may_skip
-
-    def next(self, last: int | None) -> int:
-        """`last` is the longest horizon that would improve on the best plan."""
-        # The last horizon would repeat most of the work of the one before it.
-        if last is not None and self._may_skip and self.refuted + 2 == last:
-            return last
-        return self.refuted + 1 if last is None else min(self.refuted + 1, last)
 
 
 class _Run:

@@ -1,6 +1,5 @@
 """Has a pool of solvers refute ever longer horizons, cube by cube."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,13 +8,15 @@ from fewmoves.encode.recipe import ProofChunk, Refutation
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress
 from fewmoves.planner.engines.sat.cubes import Cube, CubeQueue
+from fewmoves.planner.engines.sat.horizons import Horizons
 from fewmoves.planner.engines.sat.messages import Job, Outcome, Task
 from fewmoves.planner.engines.sat.workers import WorkerPool
 from fewmoves.planner.result import StopReason
 
-# The conflicts between a solver's reports: fewer while another may be waiting for a cube.
-_CONFLICTS = 300
-_CONFLICTS_WHILE_OTHERS_WAIT = 10
+# The conflicts between a solver's reports: fewer while another may be waiting for a cube. Each
+# report costs as much as 30, since CaDiCaL then passes over all its clauses.
+_CONFLICTS = 1000
+_CONFLICTS_WHILE_OTHERS_WAIT = 50
 _POLL_S = 0.05
 
 # Gets what the solvers have found, and their counts by then.
@@ -25,7 +26,14 @@ Report = Callable[[Progress, Mapping[str, float]], None]
 class Coordinator:
     """Hands out cubes, passes lemmas between the solvers, and reports bounds and plans."""
 
-    def __init__(self, job: Job, pool: WorkerPool, report: Report) -> None:
+    def __init__(
+        self,
+        job: Job,
+        pool: WorkerPool,
+        report: Report,
+        seconds_left: Callable[[], float] | None = None,
+    ) -> None:
+        """`seconds_left` is as in `Horizons`."""
         self._job = job
         self._pool = pool
         self._report = report
@@ -40,7 +48,7 @@ class Coordinator:
         self._busy: set[int] = set()
         self._latest: dict[int, Outcome] = {}
         self._last_death: StopReason | None = None
-        self._time_of_last_bound = time.monotonic()
+        self._order = Horizons(-1, seconds_left)
         self._conflicts_at_last_bound = 0
 
     def run(self) -> None:
@@ -69,11 +77,8 @@ class Coordinator:
             if self._lower_bound < 0:
                 first = max(outcome.opening_bound for outcome in self._latest.values()) - 1
                 yield first if last is None else min(first, last)
-            elif self._lower_bound + 1 == last and self._job.may_skip_horizon:
-                # The last horizon would repeat most of the work of the one before it.
-                yield last
             else:
-                yield self._lower_bound
+                yield self._order.next(last)
 
     def _refute(self, horizon: int) -> None:
         """Reports the bound once every cube is refuted. Gives up if a plan within it turns up."""
@@ -147,12 +152,13 @@ class Coordinator:
     def _report_bound(self, horizon: int | None, cubes: CubeQueue) -> None:
         """Reports that the horizon is refuted, with what that took. None stands for a loss."""
         self._lower_bound = NO_PLAN if horizon is None else horizon + 1
-        counts, now = self.counts(), time.monotonic()
+        self._order.refute(self._lower_bound - 1)
+        counts = self.counts()
         cost = {
             "horizon_conflicts": counts["conflicts"] - self._conflicts_at_last_bound,
-            "horizon_seconds": round(now - self._time_of_last_bound, 3),
+            "horizon_seconds": round(self._order.seconds, 3),
         }
-        self._conflicts_at_last_bound, self._time_of_last_bound = counts["conflicts"], now
+        self._conflicts_at_last_bound = counts["conflicts"]
         bound = LowerBound(self._lower_bound, self._job.engine, self._refutation(horizon, cubes))
         self._report(Progress(bound), {**counts, **cost})
 

@@ -2,7 +2,7 @@
 
 import queue
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from fewmoves.planner.engines import Progress, Slice
 from fewmoves.planner.engines.sat.coordinator import Coordinator
@@ -15,14 +15,23 @@ class SolverEngine:
 
     states = 0
 
-    def __init__(self, job: Job, horizon: int | None, memory_bytes: int) -> None:
+    def __init__(
+        self,
+        job: Job,
+        horizon: int | None,
+        memory_bytes: int,
+        seconds_left: Callable[[], float] | None,
+    ) -> None:
+        """`seconds_left` is as in `Horizons`."""
         self.name = job.engine
         self.counts: Mapping[str, float] = {}
         self.memory_bytes = memory_bytes
         self._reports: queue.SimpleQueue[tuple[Progress, Mapping[str, float]] | Exception]
         self._reports = queue.SimpleQueue()
         self._pool = WorkerPool(job)
-        self._coordinator = Coordinator(job, self._pool, lambda *report: self._reports.put(report))
+        self._coordinator = Coordinator(
+            job, self._pool, lambda *report: self._reports.put(report), seconds_left
+        )
         self._coordinator.planner_horizon = horizon
         self._thread = threading.Thread(target=self._coordinate, daemon=True)
         self._thread.start()

@@ -19,8 +19,6 @@ class Job(NamedTuple):
     proof_path: Path | None = None
     # The reductions of the encoding that are switched off.
     without: frozenset[str] = frozenset()
-    # Whether only the optimum matters, and not the lower bounds on the way to it.
-    may_skip_horizon: bool = True
 
 
 class Task(NamedTuple):

@@ -13,7 +13,7 @@ _MORE_STEPS = 3
 
 
 class CubeSolver:
-    """An incremental CaDiCaL that refutes cubes, a few hundred conflicts at a time."""
+    """An incremental CaDiCaL that refutes cubes, a fraction of a second at a time."""
 
     def __init__(self, job: Job) -> None:
         self._shares = job.threads > 1

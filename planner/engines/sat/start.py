@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from fewmoves.cards.problem import Problem
 from fewmoves.encode.export import decision_formula
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.engines import Engine, Share
-from fewmoves.planner.engines.sat.command import CommandEngine, Horizons, Question
+from fewmoves.planner.engines.sat.command import CommandEngine, Question
 from fewmoves.planner.engines.sat.engine import SolverEngine
+from fewmoves.planner.engines.sat.horizons import Horizons
 from fewmoves.planner.engines.sat.messages import Job
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.model import ConstrainedModel, Require
@@ -26,11 +28,13 @@ def start_solver(
     without: frozenset[str],
     bounds: Bounds,
     share: Share,
+    seconds_left: Callable[[], float],
 ) -> Engine:
-    may_skip = strategy.goal == "optimum"
+    # Only where the optimum is all that matters may a horizon be skipped.
+    time_to_skip = seconds_left if strategy.goal == "optimum" else None
     if not (strategy.require or strategy.solver):
-        job = Job(engine, problem, share.threads, strategy.proof_path, without, may_skip)
-        return SolverEngine(job, bounds.horizon, share.memory_bytes)
+        job = Job(engine, problem, share.threads, strategy.proof_path, without)
+        return SolverEngine(job, bounds.horizon, share.memory_bytes, time_to_skip)
     if strategy.solver:
         name, command = f"the outside solver {Path(strategy.solver[0]).name}", strategy.solver
     else:
@@ -39,11 +43,11 @@ def start_solver(
     if strategy.require:
         # Each horizon has only the plans of its own length, so none may be skipped.
         question = partial(_plain_question, problem, strategy.require)
-        horizons = Horizons(bounds.lower_moves - 1, may_skip=False)
+        horizons = Horizons(bounds.lower_moves - 1)
     else:
         question = partial(_fast_question, problem)
         first = max(bounds.lower_moves, relaxation(problem).moves - 1)
-        horizons = Horizons(first - 1, may_skip=may_skip)
+        horizons = Horizons(first - 1, time_to_skip)
     return CommandEngine(name, command, question, horizons, share.memory_bytes)
 
 
