@@ -26,12 +26,16 @@ def random_deals(seed: int) -> list[int]:
     return random.Random(seed).sample(range(1001, 100_000), 20)
 
 
-def table_sample(size: int, seed: int) -> dict[int, int]:
-    """The optima of random deals of the published table."""
+def optima() -> dict[int, int]:
+    """The optimum of each deal of the published table that has one."""
     with lzma.open(TABLE, "rt") as lines:
         rows = [row for row in csv.DictReader(lines, delimiter="\t") if row["status"] == "optimal"]
-    chosen = random.Random(seed).sample(rows, size)
-    return {int(row["deal"]): int(row["length"]) for row in chosen}
+    return {int(row["deal"]): int(row["length"]) for row in rows}
+
+
+def table_sample(size: int, seed: int) -> dict[int, int]:
+    """The optima of random deals of the published table."""
+    return dict(random.Random(seed).sample(list(optima().items()), size))
 
 
 def two_cores() -> list[int]:

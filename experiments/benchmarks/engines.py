@@ -1,106 +1,125 @@
-"""Which deals the `sat` or `cpsat` engine closes in a time limit, on two jobs.
+"""Which deals the `sat` and `cpsat` engines close in a time limit, on two jobs.
 
-The search supplies each optimum. Deals are tried in order of the states that the search needed,
-which foretells a solver's time better than the gap between lattice bound and optimum does. Each run
-has the machine to itself, and its seconds are those of the whole command.
+Each run is appended to a table as it ends, and a run that is in the table is not made again. So the
+benchmark can be stopped and resumed. It needs the machine to itself: its seconds are wall seconds
+of the whole command. Deals are tried in order of the states that the search needs, which foretells
+a solver's time better than the gap between lattice bound and optimum does.
+
+| Part | Runs |
+|---|---|
+| sat | `sat` on deals 1-100 |
+| median | `sat` on the first ten later deals for which the search needs 30,000 to 50,000 states |
+| cpsat | `cpsat` on the 36 easiest of deals 1-100 |
+
+The certificate of each deal that `sat` closes is checked.
 """
 
 import argparse
+import csv
+import itertools
 import json
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from common import deal_numbers, header, output_of, pinned, row, timed, two_cores
+from common import TABLE, header, optima, output_of, pinned, row, timed, two_cores
 
 import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.games import relaxation
 
-# Quicker deals are mostly start-up, so they are not run again on one job.
-_SLOW_S = 10
+PARTS = ("sat", "median", "cpsat")
+COLUMNS = (
+    *("part", "deal", "time_limit_s", "states", "lattice_bound", "optimum"),
+    *("lower_bound", "upper_bound", "conflicts", "seconds", "cpu_s", "check_cpu_s"),
+)
+# The search stops here, so harder deals are in no particular order.
+_MAX_STATES = 200_000
 
 
-@dataclass
-class Run:
-    is_closed: bool
-    seconds: float
-    cpu_seconds: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.1f}" if self.is_closed else "open"
+@cache
+def states_of(deal: int) -> int:
+    return fewmoves.solve(deal, state_limit=_MAX_STATES, jobs=1).states
 
 
-def run(python: str, optimum: int, *arguments: object, cores: list[int] | None = None) -> Run:
-    """With a job on each of the cores."""
-    cores = cores or two_cores()
-    command = [python, "-P", "-m", "fewmoves", *arguments, "--jobs", len(cores), "--json"]
-    start = time.monotonic()
-    output, cpu_seconds = timed(output_of, [*pinned(cores), *map(str, command)])
-    record = json.loads(output)
-    assert record["lower_bound"] <= optimum <= record["upper_bound"], record
-    return Run(record["status"] == "optimal", time.monotonic() - start, cpu_seconds)
+def deals_of(part: str) -> Iterable[int]:
+    if part == "median":
+        median = (deal for deal in itertools.count(101) if 30_000 <= states_of(deal) <= 50_000)
+        return itertools.islice(median, 10)
+    return sorted(range(1, 101), key=states_of)[: 36 if part == "cpsat" else None]
 
 
-def has_given_up(runs: dict[int, Run], patience: int) -> bool:
-    return len(runs) >= patience and not any(r.is_closed for r in list(runs.values())[-patience:])
+def run(*arguments: object) -> tuple[dict[str, Any], float]:
+    """Returns what the command reports, and its CPU seconds."""
+    command = [*pinned(two_cores()), sys.executable, "-P", "-m", "fewmoves", *map(str, arguments)]
+    output, cpu_s = timed(output_of, [*command, "--jobs", "2", "--json"])
+    return json.loads(output), round(cpu_s, 1)
 
 
-def easiest_first(deals: str) -> list[tuple[int, fewmoves.Result]]:
-    results = {deal: fewmoves.solve(deal, state_limit=100_000) for deal in deal_numbers(deals)}
-    proved = [(deal, result) for deal, result in results.items() if result.status == "optimal"]
-    return sorted(proved, key=lambda pair: pair[1].states)
+def measure(part: str, deal: int, time_limit_s: int, optimum: int) -> list[object]:
+    """Returns the row for one deal."""
+    with tempfile.TemporaryDirectory() as folder:
+        certificate = Path(folder, "certificate")
+        engine = ["cpsat"] if part == "cpsat" else ["sat", "--certificate", certificate]
+        start = time.monotonic()
+        result, cpu_s = run("solve", deal, "--time-limit", time_limit_s, "--engine", *engine)
+        seconds, check_cpu_s = round(time.monotonic() - start, 1), None
+        bounds = result["lower_bound"], result["upper_bound"]
+        assert bounds[0] <= optimum <= bounds[1], result
+        if result["status"] == "optimal" and part != "cpsat":
+            check, check_cpu_s = run("check", certificate)
+            assert (check["valid"], check["lower_bound"]) == (True, optimum), check
+    known = states_of(deal), relaxation(Problem(fewmoves.deal(deal))).moves, optimum
+    cost = result["conflicts"], seconds, cpu_s, check_cpu_s
+    return [part, deal, time_limit_s, *known, *bounds, *cost]
 
 
-def measure(options: argparse.Namespace, certificate: Path) -> None:
-    columns = ours, theirs, alone, checks = [dict[int, Run]() for _ in range(4)]
-    titles = ["Two jobs s", "Other s", "One job s", "Check s", "CPU s", "Check CPU s"]
-    header("Deal", "States", "Gap", *titles)
-    for deal, known in easiest_first(options.deals)[: options.easiest]:
-        optimum, limit = known.upper_bound, options.time_limit
-        solve = ["solve", deal, "--engine", options.engine, "--time-limit", limit]
-        if options.beside and not has_given_up(theirs, options.patience):
-            theirs[deal] = run(options.beside, optimum, *solve)
-        solve += ["--certificate", certificate] * options.check
-        made = ours[deal] = run(sys.executable, optimum, *solve)
-        if options.check and made.is_closed:
-            checks[deal] = run(sys.executable, optimum, "check", certificate)
-        if len(alone) < options.one_job and made.is_closed and made.seconds > _SLOW_S:
-            # Virtual cores differ, so they take turns.
-            core = two_cores()[len(alone) % 2]
-            solve += ["--time-limit", 3 * limit]
-            alone[deal] = run(sys.executable, optimum, *solve, cores=[core])
-        times = [column.get(deal, "") for column in columns]
-        cpu_times = [made.cpu_seconds, checks[deal].cpu_seconds if deal in checks else ""]
-        gap = optimum - relaxation(Problem(fewmoves.deal(deal))).moves
-        row(deal, known.states, gap, *times, *cpu_times)
-        if has_given_up(ours, options.patience):
-            break
-    for name, runs in (("\nThis one", ours), ("The other", theirs)):
-        print(f"{name} closed {sum(r.is_closed for r in runs.values())} of {len(runs)} tried.")
-    if slow := [deal for deal in alone if alone[deal].seconds > 20]:
-        gain = sum(alone[deal].seconds for deal in slow) / sum(ours[deal].seconds for deal in slow)
-        print(f"Two jobs are {gain:.2f} times as fast on the {len(slow)} that take one over 20 s.")
-    if checks:
-        making = sum(ours[deal].cpu_seconds for deal in checks)
-        checking = sum(check.cpu_seconds for check in checks.values())
-        print(f"Checking took {checking:.0f} s of CPU time, and making {making:.0f} s.")
+def rows_in(table: Path, part: str, time_limit_s: int) -> Iterator[dict[str, str]]:
+    with table.open(newline="") as file:
+        for record in csv.DictReader(file, delimiter="\t"):
+            if (record["part"], int(record["time_limit_s"])) == (part, time_limit_s):
+                yield record
+
+
+def append(table: Path, cells: Iterable[object]) -> None:
+    with table.open("a", newline="") as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerow(cells)
+
+
+def summarize(part: str, records: list[dict[str, str]]) -> None:
+    closed = [record for record in records if record["lower_bound"] == record["upper_bound"]]
+    left_open = (record for record in records if record not in closed)
+    short = Counter(int(record["optimum"]) - int(record["lower_bound"]) for record in left_open)
+    checked = [record for record in closed if record["check_cpu_s"]]
+    making, checking = (sum(float(r[key]) for r in checked) for key in ("cpu_s", "check_cpu_s"))
+    shortfalls = ", ".join(f"{moves}: {deals}" for moves, deals in sorted(short.items()))
+    row(part, len(records), len(closed), shortfalls, checking / making if checked else "")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("engine", choices=["sat", "cpsat"])
-    parser.add_argument("--deals", default="1-100")
-    parser.add_argument("--time-limit", type=float, default=120)
-    parser.add_argument("--easiest", type=int, help="try only this many deals")
-    parser.add_argument("--patience", type=int, default=3, help="stop at so many open in a row")
-    parser.add_argument("--beside", metavar="PYTHON", help="another installation's interpreter")
-    parser.add_argument("--one-job", type=int, default=0, help="slow deals to run on one job too")
-    parser.add_argument("--check", action="store_true", help="make and check certificates")
-    with tempfile.TemporaryDirectory() as folder:
-        measure(parser.parse_args(), Path(folder, "certificate"))
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--time-limit", type=int, default=120)
+    parser.add_argument("--table", type=Path, default=TABLE.with_name("engines.tsv"))
+    parser.add_argument("--first", type=int, help="try only so many deals of each part")
+    options = parser.parse_args()
+    table, limit, lengths = options.table, options.time_limit, optima()
+    if not table.exists():
+        append(table, COLUMNS)
+    header("Part", "Run", "Closed", "Open, by moves short of the optimum", "Checking / making")
+    for part in options.parts:
+        done = {int(record["deal"]) for record in rows_in(table, part, limit)}
+        for deal in itertools.islice(deals_of(part), options.first):
+            if deal not in done:
+                append(table, measure(part, deal, limit, lengths[deal]))
+        summarize(part, list(rows_in(table, part, limit)))
 
 
 if __name__ == "__main__":
