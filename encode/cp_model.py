@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, Formula
-from fewmoves.encode.games import steps_of
+from fewmoves.encode.games import families_of, steps_of
 from fewmoves.encode.steps import Steps
 
 
@@ -86,7 +86,8 @@ def steps_with_capacities(
 ) -> tuple[_WithCapacities, Steps, list[int]]:
     """Returns the formula behind `shortest_plan_model`, its steps and its cost literals."""
     formula = _WithCapacities()
-    game = steps_of(problem, formula)
+    # That family would count the cells in clauses.
+    game = steps_of(problem, formula, frozenset(families_of(problem)) & {"spare_cells"})
     steps = game.steps_for(horizon)
     costs = list(chain(game.costs, *(game.add_step() for _ in range(steps))))
     formula.add(game.won[steps] if steps >= 0 else FALSE)

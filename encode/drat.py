@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-# Solvers tell each other their lemmas of up to this length. It is part of certificate format 3.
+# Solvers tell each other their lemmas of up to this length. Certificates depend on the number.
 MAX_SHARED_LITERALS = 16
 
 

@@ -1,17 +1,17 @@
 """Clauses that leave few of the orders in which the same FreeCell moves could be made.
 
-One plan satisfies all the rules together. Put the shortest plans in order, as a dictionary orders
-words, by these spellings in turn:
+One plan satisfies all the rules together. Take the shortest plans with the fewest moves into cells.
+Put them in order, as a dictionary orders words, by these spellings in turn:
 
 1. each move as "home" or "detour", home first;
 2. each move to a column as its card, the lowest first;
 3. each detour as "to a column" or "to a cell", column first.
 
 Call the first plan the normal one. Each rule below shows how a plan that breaks it can be
-rearranged into one that is shorter, or as long and earlier in that order. The normal plan has no
-such rearrangement, so it breaks no rule. A rearrangement may well break another rule: that does not
-matter, as the order is the same for all. Give every variable the value that its name has in the
-normal plan, and all the clauses hold.
+rearranged into one that is shorter, or as long with fewer moves into cells, or else earlier in that
+order. The normal plan has no such rearrangement, so it breaks no rule. A rearrangement may well
+break another rule: that does not matter, as the order is the same for all. Give every variable the
+value that its name has in the normal plan, and all the clauses hold.
 
 No rearrangement adds a move into a cell. Only `safe_moves` could send a card home before one that a
 side constraint puts first, so that constraint switches it off.
@@ -24,7 +24,16 @@ from fewmoves.encode.formula import FALSE, TRUE, Formula
 from fewmoves.encode.places import Places
 from fewmoves.encode.timeline import Change, State
 
-RULES = ("safe_moves", "eager_home", "lazy_digs", "lazy_moves", "direct_routes", "step_order")
+RULES = (
+    "safe_moves",
+    "eager_home",
+    "lazy_digs",
+    "lazy_moves",
+    "direct_routes",
+    "step_order",
+    "spare_cells",
+    "fewest_digs",
+)
 
 
 class NormalForm:
@@ -39,11 +48,14 @@ class NormalForm:
         self._places = places
         self._cards = places.cards
         self._home_before = constraints.home_before
+        self._has_short_step_order = "short_step_order" not in without
         self._rules = set(RULES) - without - ({"safe_moves"} if self._home_before else set())
         # A card has left this place for a column, and nothing has gained from that yet.
         self._idle: dict[tuple[Card, int], int] = {}
         # A card made a detour when it could have lain on this one, which is unused since.
         self._passed: dict[tuple[Card, Card], int] = {}
+        # A card has moved to a column, where it has taken none, and a cell was spare all along.
+        self._parked: dict[Card, int] = {}
         self._last: Change | None = None
 
     def add_state(self, state: State) -> None:
@@ -61,12 +73,19 @@ class NormalForm:
             self._dig_lazily(change)
         if "lazy_moves" in self._rules:
             self._idle = self._leave_cards_lazily(change) | self._leave_cells_lazily(change)
+        if "spare_cells" in self._rules:
+            self._park_in_spare_cell(change)
+        if "fewest_digs" in self._rules:
+            self._wait_on_free_parent(change)
         if "direct_routes" in self._rules:
             self._pass_no_target(change)
             if self._last:
                 self._go_straight_to_cells(self._last, change)
         if "step_order" in self._rules and self._last:
-            self._order_independent_steps(self._last, change)
+            if self._has_short_step_order:
+                self._order_independent_steps(self._last, change)
+            else:
+                self._order_steps_by_needs(self._last, change)
         self._last = change
 
     def _may_take(self, card: Card, state: State) -> list[int]:
@@ -172,17 +191,51 @@ class NormalForm:
         return idle
 
     def _leave_cells_lazily(self, change: Change) -> dict[tuple[Card, int], int]:
-        """The same for a move out of a cell, which is idle until a dig or until it takes a card."""
+        """The same for a move out of a cell, which is idle until that cell is needed, or until the
+        card takes another. While a cell is spare, the card could still be in it."""
         formula, step, idle = self._formula, change.step, {}
+        needs_cell = _needs_spare_cell(change)
         for card in self._cards:
             is_idle = idle[card, TO_CELL] = formula.new()
             was_idle, moves = self._idle.get((card, TO_CELL), FALSE), step.moves[card]
             formula.add(-moves, -change.before.at[card].get(TO_CELL, FALSE), is_idle)
-            formula.add(-was_idle, step.has_dig, step.aim[card], is_idle)
+            formula.add(-was_idle, needs_cell, step.aim[card], is_idle)
             formula.add(-was_idle, -step.dug[card])
-            formula.add(-was_idle, -moves, step.has_dig)
+            formula.add(-was_idle, -moves, needs_cell)
             formula.add(-is_idle, -change.sends_home)
         return idle
+
+    def _park_in_spare_cell(self, change: Change) -> None:
+        """Forbids digging a card that could have gone into a cell in place of its column move.
+
+        If 9S has taken no card since it moved, and a cell has been spare all along, let it go there
+        at once, or stay there. Its moves up to this dig are dropped, which is shorter.
+        """
+        formula, step, fills_cells, parked = self._formula, change.step, change.fills_cells, {}
+        assert fills_cells is not None
+        for card in self._cards:
+            is_parked = parked[card] = formula.new()
+            was_parked = self._parked.get(card, FALSE)
+            formula.add(-step.moves[card], fills_cells, is_parked)
+            formula.add(-step.moves[card], -step.held[card], is_parked)
+            formula.add(-was_parked, fills_cells, step.aim[card], is_parked)
+            formula.add(-was_parked, -step.dug[card])
+        self._parked = parked
+
+    def _wait_on_free_parent(self, change: Change) -> None:
+        """Forbids a stay in a cell, if a card that takes this one lies free and unused throughout.
+
+        Let 9S wait on TD instead, and leave from there. That is as long, with one move fewer into
+        a cell. A stay that spans steps is seen only with `direct_routes`, which tracks such cards.
+        """
+        formula, before, step, after = self._formula, change.before, change.step, change.after
+        for card in self._cards:
+            stays = after.at[card].get(TO_CELL, FALSE)
+            for parent in self._places.parents[card]:
+                is_not_free = step.bared[parent], step.held[parent], after.home[parent]
+                was_passed = self._passed.get((card, parent), FALSE)
+                formula.add(-step.held[card], -was_passed, stays, *is_not_free)
+                formula.add(-step.dug[card], before.covered[parent], stays, *is_not_free)
 
     def _pass_no_target(self, change: Change) -> None:
         """Forbids a move onto a card that has lain bare and unused since an earlier detour.
@@ -218,11 +271,32 @@ class NormalForm:
         first: no card that it dug, moved or uncovered, no cell and no floor that it emptied.
         Swapping leaves spelling 1 as it was, and is earlier by spelling 2.
         """
+        formula, one, two = self._formula, first.step, second.step
+        is_out_of_order = formula.new()
+        # The second step leaves the first's mover alone, and the place that it came from, and the
+        # cards that the first dug.
+        spares_mover, spares_source, spares_digs = formula.new(), formula.new(), formula.new()
+        for card in self._cards:
+            moved = one.moves[card]
+            for is_lower in two.lower[card]:
+                formula.add(-moved, -is_lower, is_out_of_order)
+            formula.add(-moved, two.bared[card], spares_mover)
+            formula.add(-moved, -one.held[card], _needs_spare_cell(second), spares_source)
+            for place, lay in first.before.at[card].items():
+                if place != TO_CELL:
+                    is_needed = two.aim[TO_FLOOR] if place == TO_FLOOR else two.bared[place]
+                    formula.add(-moved, -lay, one.dug[card], is_needed, spares_source)
+            formula.add(-two.moves[card], one.dug[card], spares_digs)
+        formula.add(-is_out_of_order, first.sends_home, -spares_mover, -spares_source, -spares_digs)
+
+    def _order_steps_by_needs(self, first: Change, second: Change) -> None:
+        """The same rule without `short_step_order`, with a variable for each possible need."""
         formula, links = self._formula, []
         needs_cell, needs_floor, is_out_of_order = formula.new(), formula.new(), formula.new()
         for card in self._cards:
             moved, needs_card = first.step.moves[card], formula.new()
-            formula.add(-moved, -second.step.lower[card], first.sends_home, is_out_of_order)
+            for is_lower in second.step.lower[card]:
+                formula.add(-moved, -is_lower, first.sends_home, is_out_of_order)
             formula.add(-needs_card, is_out_of_order)
             formula.add(-needs_card, second.step.bared[card])
             formula.add(-needs_card, moved, first.step.dug[card], first.before.covered[card])
@@ -230,6 +304,14 @@ class NormalForm:
             formula.add(-needs_cell, -moved, first.step.held[card])
             formula.add(-needs_floor, -moved, first.before.at[card].get(TO_FLOOR, FALSE))
             links.append(needs_card)
-        formula.add(-needs_cell, second.step.has_dig)
+        formula.add(-needs_cell, _needs_spare_cell(second))
         formula.add(-needs_floor, second.step.aim[TO_FLOOR])
         formula.add(-is_out_of_order, needs_cell, needs_floor, *links)
+
+
+def _needs_spare_cell(change: Change) -> int:
+    """Returns a literal that is true if the step could not do with one empty cell fewer.
+
+    Without `spare_cells` the cells are not counted exactly, so any dig is taken to need it.
+    """
+    return change.step.has_dig if change.fills_cells is None else change.fills_cells

@@ -36,6 +36,8 @@ class Refutation:
     """A proof that a formula is unsatisfiable: the log refutes cubes that cover all assignments."""
 
     recipe: Recipe
+    # The families of clauses and the options that the formula was written with.
+    families: tuple[str, ...]
     log: Path
     chunks: tuple[ProofChunk, ...]
     # By the solver that refuted them.

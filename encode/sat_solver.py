@@ -16,9 +16,10 @@ from fewmoves.encode.formula import Formula
 _UNPROVABLE = {"elim": 0, "decompose": 0, "probe": 0}
 # Nearly every call ends in a refutation, and nearly every move is not made.
 _FOR_REFUTING = {"stabilize": 0, "chrono": 0, "phase": 0, "walk": 0, "lucky": 0}
-# Deciding by number tries a game's moves in order of play, depth first. What is learned then
-# describes positions, and saves work whenever other moves lead to a like one.
+# Deciding by number tries a game's moves in order of play, depth first.
 _IN_ORDER = {"bump": 0, "reverse": 1, "restart": 0, "shrink": 0}
+# Few lemmas of such a search are used again, so it does not pay to polish them.
+_PLAIN_LEMMAS = {"inprocessing": 0, "eagersubsume": 0, "minimizedepth": 1}
 
 
 class SatSolver:
@@ -28,7 +29,7 @@ class SatSolver:
         self._solver = Cadical195()
         self._solver.configure(_UNPROVABLE | _FOR_REFUTING)
         if formula.reserved:
-            self._solver.configure(_IN_ORDER)
+            self._solver.configure(_IN_ORDER | _PLAIN_LEMMAS)
         self._log = None
         if logs_proof:
             # python-sat's own log cannot be read while the solver is in use.

@@ -28,8 +28,8 @@ class Step:
     bared: dict[Card, int]
     # The card is in a cell once the digging is done.
     held: dict[Card, int]
-    # A card with a lower number makes the column move.
-    lower: dict[Card, int]
+    # One of these literals is true if a card with a lower number makes the column move.
+    lower: dict[Card, list[int]]
     has_column_move: int
     has_dig: int
 
@@ -41,3 +41,5 @@ class Change:
     after: State
     # Some card goes home in the step.
     sends_home: int
+    # Every cell is in use once the digging is done. None where the cells are not counted exactly.
+    fills_cells: int | None

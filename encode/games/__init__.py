@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Family
 from fewmoves.encode.formula import Formula
-from fewmoves.encode.games.freecell import FreeCellSteps
+from fewmoves.encode.games.freecell import OPTIONS, FreeCellSteps
 from fewmoves.encode.games.hole import HoleSteps
 from fewmoves.encode.games.spider import SpiderSteps
 from fewmoves.encode.normal_form import RULES
@@ -15,19 +15,26 @@ from fewmoves.encode.steps import Steps
 
 class _Encoder(NamedTuple):
     steps: Callable[[Problem, Formula, frozenset[str]], Steps]
-    # The reductions, which tests and benchmarks can switch off.
-    reductions: tuple[str, ...]
+    # The names of the families of clauses, and of the options in writing them. Any may be left
+    # out. A certificate names those of its formula, so what a name stands for must never change.
+    families: tuple[str, ...]
 
 
 _ENCODERS: Mapping[Family, _Encoder] = {
-    "freecell": _Encoder(FreeCellSteps, RULES),
+    "freecell": _Encoder(FreeCellSteps, RULES + OPTIONS),
     "hole": _Encoder(HoleSteps, ("fused",)),
     "spider": _Encoder(SpiderSteps, ()),
 }
 
 
+def families_of(problem: Problem, without: frozenset[str] = frozenset()) -> tuple[str, ...]:
+    """Returns the names of the families and options in the formula that `steps_of` writes."""
+    families = _ENCODERS[problem.board.rules.family].families
+    return tuple(name for name in families if name not in without)
+
+
 def steps_of(problem: Problem, formula: Formula, without: frozenset[str] = frozenset()) -> Steps:
     encoder = _ENCODERS[problem.board.rules.family]
-    if unknown := without.difference(encoder.reductions):
+    if unknown := without.difference(encoder.families):
         raise ValueError(f"no reduction is named {min(unknown)}")
     return encoder.steps(problem, formula, without)

@@ -4,11 +4,14 @@ A step digs cards into cells, makes the one move that needed those digs, to a co
 then makes any foundation moves. Cells and columns have no names, only counts. A plan's detours are
 one for each card that makes any, and one for each that is not its card's last. docs/encodings.md
 has the whole argument.
+
+A solver tries the steps in order of play, and spends its time on unit propagation. The `OPTIONS`
+write the same rules so that less is propagated. None of them rules out a plan.
 """
 
-from itertools import product
+from itertools import groupby, product
 
-from fewmoves.cards.card import Card, card_name
+from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.moves import Move
 from fewmoves.cards.placements import TO_CELL, TO_FLOOR, TO_HOME, spell_moves
 from fewmoves.cards.problem import Problem
@@ -19,6 +22,8 @@ from fewmoves.encode.places import Places, place_label
 from fewmoves.encode.steps import IsTrue
 from fewmoves.encode.timeline import Change, State, Step
 
+OPTIONS = ("guards", "forward_frame", "short_counters", "short_step_order", "column_move_costs")
+
 
 class FreeCellSteps:
     def __init__(self, problem: Problem, formula: Formula, without: frozenset[str]) -> None:
@@ -26,6 +31,7 @@ class FreeCellSteps:
         self._board = board
         self._constraints = constraints
         self._formula = formula
+        self._without = without
         self._places = places = Places(board, constraints)
         self._cards = places.cards
         # The aims and moves of as many steps as there are cards.
@@ -33,6 +39,8 @@ class FreeCellSteps:
         self._order = HomeOrder(formula, self._cards)
         self._normal_form = NormalForm(formula, places, constraints, without)
         self._cell_moves: list[int] = []
+        # For each card that starts in a cell: it has been dug since.
+        self._was_dug = {card: FALSE for card in board.cells if card is not None}
         self._steps: list[Step] = []
         self._states: list[State] = []
         self.won: list[int] = []
@@ -51,7 +59,7 @@ class FreeCellSteps:
                 formula.add(-settled[card], self._order.before(card, below))
         for first, second in constraints.home_before:
             formula.add(self._order.before(first, second))
-        home = self._new_homes(dict.fromkeys(self._cards, FALSE), settled)
+        home = self._new_homes(dict.fromkeys(self._cards, FALSE), settled, TRUE)
         self._add_state({card: {places.start[card]: -home[card]} for card in home}, home, settled)
 
     def steps_for(self, horizon: int) -> int:
@@ -61,11 +69,15 @@ class FreeCellSteps:
         formula, before = self._formula, self._states[-1]
         step = self._choose_step(before)
         self._dig(before, step)
-        self._keep_within_space(before, step)
-        settled = self._settle(before, step)
-        moves_again, cost = self._count_repeats(step, settled)
+        fills_cells = self._keep_within_space(before, step)
+        guard = self._guard(step) if self._uses("guards") else TRUE
+        settled = self._settle(before, step, guard)
+        count = (
+            self._count_at_column_move if self._uses("column_move_costs") else self._count_repeats
+        )
+        moves_again, cost = count(step, settled)
         self._order_last_stay(before, step, moves_again)
-        home = self._new_homes(before.home, settled)
+        home = self._new_homes(before.home, settled, guard)
         # Forbids a step without a column move, unless it uncovers its aim and sends it home.
         for card in self._cards:
             for needed in (home[card], before.covered[card], before.home.get(card - 4, TRUE)):
@@ -73,9 +85,14 @@ class FreeCellSteps:
         at = {card: self._follow(card, before, step, home[card]) for card in self._cards}
         self._steps.append(step)
         self._add_state(at, home, settled)
-        sends_home = formula.any_of(formula.all_of([home[c], -before.home[c]]) for c in home)
-        self._normal_form.add_change(Change(before, step, self._states[-1], sends_home))
+        sends_home = self._sends_home(before.home, home)
+        self._normal_form.add_change(
+            Change(before, step, self._states[-1], sends_home, fills_cells)
+        )
         return cost
+
+    def _uses(self, family: str) -> bool:
+        return family not in self._without
 
     def _name(self, fact: str) -> str:
         return f"step {len(self._states)}: {fact}"
@@ -99,15 +116,58 @@ class FreeCellSteps:
             formula.add(-bared[card], -before.home[card])
             formula.add(-dug[card], -in_cell)
             formula.add(-aim[card], -held[card])
-        *lower, has_column_move = formula.at_most_one(list(moves.values()))
-        earlier_aims = formula.at_most_one(list(aim.values()))
-        formula.add(self.won[-1], earlier_aims[-1])
+        choose = self._choose_by_rank if self._uses("short_counters") else self._choose_by_card
+        lower, has_column_move = choose(aim, moves)
         formula.add(-aim[TO_FLOOR], has_column_move)
         for card, children in self._places.children.items():
             formula.add(-aim[card], -has_column_move, *(moves[child] for child in children))
-        self.dividers += [earlier_aims[1:], [*lower[1:], has_column_move]]
-        lower_moves, has_dig = dict(zip(moves, lower, strict=True)), formula.any_of(dug.values())
-        return Step(dug, moves, aim, bared, held, lower_moves, has_column_move, has_dig)
+        has_dig = formula.any_of(dug.values())
+        return Step(dug, moves, aim, bared, held, lower, has_column_move, has_dig)
+
+    def _choose_by_card(
+        self, aim: dict[int, int], moves: dict[Card, int]
+    ) -> tuple[dict[Card, list[int]], int]:
+        """Counts aims and moves a card at a time. Returns `lower` and `has_column_move`."""
+        formula = self._formula
+        *earlier_moves, has_column_move = formula.at_most_one(list(moves.values()))
+        earlier_aims = formula.at_most_one(list(aim.values()))
+        formula.add(self.won[-1], earlier_aims[-1])
+        self.dividers += [earlier_aims[1:], [*earlier_moves[1:], has_column_move]]
+        return {card: [x] for card, x in zip(moves, earlier_moves, strict=True)}, has_column_move
+
+    def _choose_by_rank(
+        self, aim: dict[int, int], moves: dict[Card, int]
+    ) -> tuple[dict[Card, list[int]], int]:
+        """The same a rank at a time, which takes a quarter of the variables."""
+        formula = self._formula
+        ranks = [list(cards) for _, cards in groupby(self._cards, rank_of)]
+        earlier_moves = formula.at_most_one_in_groups([moves[c] for c in rank] for rank in ranks)
+        earlier_aims = formula.at_most_one_in_groups(
+            [aim[place] for place in places] for places in [*ranks, [TO_FLOOR]]
+        )
+        formula.add(self.won[-1], *aim.values())
+        has_column_move = formula.any_of(moves.values())
+        self.dividers += [earlier_aims[1:], [*earlier_moves[1:], has_column_move]]
+        lower = {
+            card: [lower_rank, *(moves[other] for other in rank if other < card)]
+            for rank, lower_rank in zip(ranks, earlier_moves, strict=True)
+            for card in rank
+        }
+        return lower, has_column_move
+
+    def _guard(self, step: Step) -> int:
+        """Returns a literal that every model makes true, but not before the step is chosen.
+
+        The clauses that carry a fact over the step depend on it. Without it, each fact about a
+        position would be propagated through all the later steps, which play seldom reaches.
+        """
+        formula = self._formula
+        is_chosen = formula.new(self._name("the step is chosen"))
+        formula.add(-self.won[-1], is_chosen)
+        for card in self._cards:
+            formula.add(-step.moves[card], is_chosen)
+            formula.add(-step.aim[card], step.has_column_move, is_chosen)
+        return is_chosen
 
     def _dig(self, before: State, step: Step) -> None:
         """Forbids a card to stay on one that is bared, or to move to where it is."""
@@ -116,12 +176,20 @@ class FreeCellSteps:
                 self._formula.add(-lies, -step.bared.get(place, FALSE), step.dug[card])
                 self._formula.add(-lies, -step.moves[card], -step.aim.get(place, FALSE))
 
-    def _keep_within_space(self, before: State, step: Step) -> None:
-        """Forbids too many cards in cells, and a move to a floor when all are taken."""
-        formula, rules = self._formula, self._board.rules
-        formula.add(-formula.reaches(list(step.held.values()), rules.cells + 1))
+    def _keep_within_space(self, before: State, step: Step) -> int | None:
+        """Forbids too many cards in cells, and a move to a floor when all are taken.
+
+        Returns the literal that says that every cell is in use, if `spare_cells` needs it.
+        """
+        formula, rules, held = self._formula, self._board.rules, list(step.held.values())
+        if self._uses("spare_cells"):
+            fills_cells = at_least(formula.count_within(held, rules.cells), rules.cells)
+        else:
+            fills_cells = None
+            formula.add(-formula.reaches(held, rules.cells + 1))
+        both = formula.implied_by_all if self._uses("short_counters") else formula.all_of
         on_floor = [
-            formula.all_of([places[TO_FLOOR], -step.dug[card]])
+            both([places[TO_FLOOR], -step.dug[card]])
             for card, places in before.at.items()
             if TO_FLOOR in places
         ]
@@ -130,15 +198,16 @@ class FreeCellSteps:
             digs = formula.sum_of(list(step.dug.values()), rules.cells)
             self._cell_moves = formula.add_sums(self._cell_moves, digs, cap + 1)
             formula.add(-at_least(self._cell_moves, cap + 1))
+        return fills_cells
 
-    def _settle(self, before: State, step: Step) -> dict[Card, int]:
+    def _settle(self, before: State, step: Step, guard: int) -> dict[Card, int]:
         """A card was settled before the step exactly if it is after, and makes no detour in it."""
         formula, settled = self._formula, {}
         for card in self._cards:
             was_settled, detours = before.settled[card], (step.dug[card], step.moves[card])
             settled[card] = formula.new(self._name(f"{card_name(card)} makes no later detour"))
-            formula.add(-was_settled, settled[card])
-            formula.add(was_settled, *detours, -settled[card])
+            formula.add(-was_settled, settled[card], -guard)
+            formula.add(was_settled, *detours, -settled[card], -guard)
             for detour in detours:
                 formula.add(-was_settled, -detour)
         return settled
@@ -146,18 +215,40 @@ class FreeCellSteps:
     def _count_repeats(self, step: Step, settled: dict[Card, int]) -> tuple[int, list[int]]:
         """Whether the column move is not its card's last detour, and how many detours are not."""
         formula, dug_again = self._formula, []
-        moves_again = formula.new(self._name("the card of the column move will move again"))
-        formula.add(step.has_column_move, -moves_again)
+        moves_again = self._moves_again(step, settled)
         for card in self._cards:
             dug, moves, again = step.dug[card], step.moves[card], formula.new()
-            formula.add(-moves, settled[card], moves_again)
-            formula.add(-moves, -settled[card], -moves_again)
             formula.add(-dug, settled[card], again)
             formula.add(-dug, -moves, again)
             formula.add(-again, dug)
             dug_again.append(again)
         digs = formula.sum_of(dug_again, self._board.rules.cells)
         return moves_again, formula.add_sums([moves_again], digs)
+
+    def _count_at_column_move(self, step: Step, settled: dict[Card, int]) -> tuple[int, list[int]]:
+        """The same total over the whole plan, with no need to count the step's digs.
+
+        A dig that is not its card's last detour is followed by a column move out of the cell. It is
+        counted there, so a step costs at most two.
+        """
+        formula = self._formula
+        moves_again = self._moves_again(step, settled)
+        from_cell = formula.new(self._name("the card of the column move was dug"))
+        for card, was_dug in self._was_dug.items():
+            self._was_dug[card] = formula.any_of([was_dug, step.dug[card]])
+        for card in self._cards:
+            was_dug = self._was_dug.get(card, TRUE)
+            formula.add(-step.moves[card], -step.held[card], -was_dug, from_cell)
+        return moves_again, formula.sum_of([moves_again, from_cell])
+
+    def _moves_again(self, step: Step, settled: dict[Card, int]) -> int:
+        formula = self._formula
+        moves_again = formula.new(self._name("the card of the column move will move again"))
+        formula.add(step.has_column_move, -moves_again)
+        for card, moves in step.moves.items():
+            formula.add(-moves, settled[card], moves_again)
+            formula.add(-moves, -settled[card], -moves_again)
+        return moves_again
 
     def _order_last_stay(self, before: State, step: Step, moves_again: int) -> None:
         """Forbids a card's last detour to end above a card that goes home before it."""
@@ -171,35 +262,65 @@ class FreeCellSteps:
             for other in self._cards:
                 formula.add(-step.moves[card], -buried[other], self._order.before(card, other))
 
-    def _new_homes(self, was_home: dict[Card, int], settled: dict[Card, int]) -> dict[Card, int]:
+    def _new_homes(
+        self, was_home: dict[Card, int], settled: dict[Card, int], guard: int
+    ) -> dict[Card, int]:
         """Forbids a card to leave home, or to go there too early."""
         formula = self._formula
         home = {card: formula.new(self._name(f"{card_name(card)} is home")) for card in self._cards}
         for card in self._cards:
-            formula.add(-was_home[card], home[card])
+            formula.add(-was_home[card], home[card], -guard)
             formula.add(-home[card], settled[card])
             formula.add(-home[card], home.get(card - 4, TRUE))
         for first, second in self._constraints.home_before:
             formula.add(-home[second], home[first])
         return home
 
+    def _sends_home(self, was_home: dict[Card, int], home: dict[Card, int]) -> int:
+        """Returns a literal that is true exactly if some card goes home in the step."""
+        formula = self._formula
+        if not self._uses("short_counters"):
+            return formula.any_of(formula.all_of([home[c], -was_home[c]]) for c in home)
+        sends_home = formula.new(self._name("a card goes home"))
+        stands_still = {suit: formula.new() for suit in sorted(set(map(suit_of, home)))}
+        for card in self._cards:
+            formula.add(was_home[card], -home[card], sends_home)
+            # A foundation stands still if its next card stays out, or if it is complete.
+            is_still = stands_still[suit_of(card)]
+            formula.add(-was_home.get(card - 4, TRUE), home[card], is_still)
+            if card + 4 not in home:
+                formula.add(-was_home[card], is_still)
+        formula.add(-sends_home, *(-is_still for is_still in stands_still.values()))
+        return sends_home
+
     def _follow(self, card: Card, before: State, step: Step, is_home: int) -> dict[int, int]:
         """Forbids a card to change its place, except by its detours or by going home."""
         formula, at = self._formula, {}
-        dug, moves = step.dug[card], step.moves[card]
-        for place in dict.fromkeys([*before.at[card], *self._places.targets[card]]):
+        dug, moves, targets = step.dug[card], step.moves[card], self._places.targets[card]
+        for place in dict.fromkeys([*before.at[card], *targets]):
             name = f"{card_name(card)} is on {place_label(place)}"
             lies = at[place] = formula.new(self._name(name))
             if place == TO_CELL:
                 formula.add(-step.held[card], moves, is_home, lies)
+                continue
+            formula.add(-before.at[card].get(place, FALSE), dug, moves, is_home, lies)
+            if place in targets:
+                formula.add(-moves, -step.aim[place], is_home, lies)
+        formula.exactly_one_of_few([is_home, *at.values()])
+        if not self._uses("forward_frame"):
+            self._trace_back(card, before, step, at)
+        return at
+
+    def _trace_back(self, card: Card, before: State, step: Step, at: dict[int, int]) -> None:
+        """Forbids a card to be where nothing put it. `_follow` implies that already."""
+        formula, dug, moves = self._formula, step.dug[card], step.moves[card]
+        for place, lies in at.items():
+            lay = before.at[card].get(place, FALSE)
+            if place == TO_CELL:
                 formula.add(-lies, step.held[card])
                 formula.add(-lies, -moves)
-                continue
-            lay = before.at[card].get(place, FALSE)
-            formula.add(-lay, dug, moves, is_home, lies)
-            if place in self._places.targets[card]:
+            elif place in self._places.targets[card]:
                 aim = step.aim[place]
-                formula.add(-moves, -aim, is_home, lies)
                 formula.add(-lies, lay, moves)
                 formula.add(-lies, lay, aim)
                 formula.add(-lies, -moves, aim)
@@ -208,8 +329,6 @@ class FreeCellSteps:
                 formula.add(-lies, lay)
                 formula.add(-lies, -moves)
                 formula.add(-lies, -dug)
-        formula.exactly_one_of_few([is_home, *at.values()])
-        return at
 
     def _add_state(
         self, at: dict[Card, dict[int, int]], home: dict[Card, int], settled: dict[Card, int]

@@ -1,4 +1,4 @@
-"""What each family of clauses of the normal form is worth: `sat` on one job, without it."""
+"""What each family of clauses and each option is worth: `sat` on one job, without it."""
 
 import argparse
 
@@ -6,7 +6,7 @@ from common import deal_numbers, header, row, timed
 
 import fewmoves
 from fewmoves.cards.problem import Problem
-from fewmoves.encode.normal_form import RULES
+from fewmoves.encode.games import families_of
 from fewmoves.limits import Limits
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.run import run_planner
@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("--time-limit", type=float, default=60)
     options = parser.parse_args()
     header("Without", "Closed", "Clauses a step", "Conflicts", "CPU s")
-    for without in [(), *zip(RULES)]:
+    for without in [(), *zip(families_of(Problem(fewmoves.deal(1))))]:
         closed = clauses = steps = conflicts = seconds = 0
         for deal in deal_numbers(options.deals):
             switches = Switches(without=frozenset(without))

@@ -73,6 +73,10 @@ def test_a_certificate_establishes_the_optimum(certificate):
         {"board": fewmoves.format_board(SMALL).lower()},
         {"board": fewmoves.format_board(SMALL).replace("7S", "7C"), "moves": None},
         {"moves": ["12"] * OPTIMUM},
+        {"families": []},
+        {"families": "guards"},
+        {"families": [["guards"]]},
+        {"version": 3},
         {"steps": 1},
         {"steps": 10**9},
         {"groups": [[2, 2]]},
@@ -113,6 +117,12 @@ def test_the_board_text_reads_back_and_is_the_one_that_people_know(game, seed):
         position = fewmoves.verify_solution(board, moves[:count]).position
         assert write_board(position) == fewmoves.format_board(position)
         assert read_board(write_board(position), position.rules) == position
+
+
+def test_an_unknown_family_is_an_error_and_no_verdict(certificate, tmp_path):
+    path = altered(certificate, tmp_path / "new", lambda claim: claim["families"].append("later"))
+    with pytest.raises(fewmoves.InputError, match="has the family 'later'"):
+        fewmoves.check_certificate(path)
 
 
 def test_cut_foreign_and_newer_files(certificate, tmp_path):

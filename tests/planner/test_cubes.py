@@ -11,8 +11,9 @@ from helpers import run_json, run_solvers
 
 import fewmoves
 from fewmoves.cards.problem import Problem
-from fewmoves.certificates import drat_3
+from fewmoves.certificates import drat_6
 from fewmoves.certificates.claim import Claim
+from fewmoves.encode.games import families_of
 from fewmoves.planner.engines.sat.messages import Job
 
 BOARD = fewmoves.deal(8, ranks=5, columns=4, cells=3)
@@ -24,7 +25,7 @@ def certificate(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cubes")
     job = Job("sat", Problem(BOARD), threads=3, proof_path=folder / "log")
     bound = run_solvers(job).lower
-    drat_3.write(folder / "file", Claim(job.problem, bound.moves, None), bound.proof)
+    drat_6.write(folder / "file", Claim(job.problem, bound.moves, None), bound.proof)
     return folder / "file"
 
 
@@ -46,6 +47,17 @@ def test_a_proof_in_parts_checks_on_any_number_of_jobs(certificate, jobs):
     assert [bool(cubes) for cubes in solvers_of(certificate)["cubes"]] == [True] * 3
     record, status = run_json("check", certificate, "--jobs", jobs)
     assert (record["valid"], record["lower_bound"], status) == (True, OPTIMUM, 0)
+
+
+def test_a_certificate_names_the_families_of_its_formula(tmp_path):
+    without = frozenset({"guards", "lazy_moves"})
+    job = Job("sat", Problem(BOARD), proof_path=tmp_path / "log", without=without)
+    bound = run_solvers(job).lower
+    drat_6.write(tmp_path / "file", Claim(job.problem, bound.moves, None), bound.proof)
+    with zipfile.ZipFile(tmp_path / "file") as archive:
+        families = json.loads(archive.read("certificate.json"))["families"]
+    assert set(families) == set(families_of(job.problem)) - without
+    assert fewmoves.check_certificate(tmp_path / "file").lower_bound == OPTIMUM
 
 
 def test_any_missing_cube_is_noticed(certificate, tmp_path):

@@ -1,9 +1,12 @@
 """SAT and CP-SAT against breadth-first search."""
 
+import random
+
 import pytest
 from helpers import by_search, by_solver, each_seed
 from oracle import (
     CONSTRAINT_KINDS,
+    after_random_moves,
     optimum,
     random_constraints,
     small_freecell,
@@ -13,8 +16,11 @@ from oracle import (
 
 import fewmoves
 from fewmoves.cards.constraints import NO_CONSTRAINTS
+from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import GAMES
-from fewmoves.encode.normal_form import RULES
+from fewmoves.encode.games import families_of
+
+FAMILIES = families_of(Problem(fewmoves.deal(1)))
 
 
 def assert_agrees(engine, board, expected, constraints=NO_CONSTRAINTS, without=(), jobs=1):
@@ -32,9 +38,20 @@ def assert_agrees(engine, board, expected, constraints=NO_CONSTRAINTS, without=(
 def test_sat_matches_breadth_first_search(seed):
     board = small_freecell(seed)
     assert_agrees("sat", board, optimum(board), jobs=1 + seed % 3)
-    assert_agrees(
-        "sat", board, optimum(board), without=[RULES, *zip(RULES)][seed % (len(RULES) + 1)]
-    )
+    without = [FAMILIES, *zip(FAMILIES)][seed % (len(FAMILIES) + 1)]
+    assert_agrees("sat", board, optimum(board), without=without)
+
+
+@each_seed(24)
+@pytest.mark.parametrize("kind", CONSTRAINT_KINDS)
+def test_any_choice_of_families_keeps_the_optimum_under_side_constraints(kind, seed):
+    """A certificate may name any choice. Some of these boards start with cards in cells."""
+    generator = random.Random(f"{kind} {seed}")
+    board = fewmoves.deal(seed + 1, ranks=3, columns=3, cells=generator.choice([2, 3]))
+    board = after_random_moves(board, generator.choice([0, 3]), generator)
+    constraints = random_constraints(board, kind, seed)
+    without = [family for family in FAMILIES if generator.random() < 0.4]
+    assert_agrees("sat", board, optimum(board, "cards", constraints), constraints, without)
 
 
 @each_seed(25)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from fewmoves.encode.games import families_of
 from fewmoves.encode.recipe import ProofChunk, Refutation
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress
@@ -169,7 +170,10 @@ class Coordinator:
         recipe = max((outcome.recipe for outcome in self._latest.values()), key=lambda r: r.steps)
         refuted = tuple(cubes.refuted.get(worker, []) for worker in range(max(self._latest) + 1))
         chunks = tuple(self._log.chunks)
-        return Refutation(replace(recipe, horizon=horizon), self._log.path, chunks, refuted)
+        families = families_of(self._job.problem, self._job.without)
+        return Refutation(
+            replace(recipe, horizon=horizon), families, self._log.path, chunks, refuted
+        )
 
 
 class _ProofLog:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.certificates import closed_set_2, drat_3, loss_4
+from fewmoves.certificates import closed_set_2, drat_6, loss_4
 from fewmoves.certificates.claim import Claim
 from fewmoves.encode.recipe import Refutation
 from fewmoves.files import OutputError, require_writable
@@ -63,7 +63,7 @@ def _write(path: Path, problem: Problem, result: Result, bound: LowerBound) -> N
     plan = None if result.upper_bound is None else parse_moves(result.moves)
     claim = Claim(problem, bound.finite, plan)
     if isinstance(bound.proof, Refutation):
-        drat_3.write(path, claim, bound.proof)
+        drat_6.write(path, claim, bound.proof)
     elif isinstance(bound.proof, LossProof):
         loss_4.write(path, claim, bound.proof)
     elif bound.proof:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError
-from fewmoves.certificates import closed_set_2, drat_1, drat_3, loss_4
+from fewmoves.certificates import closed_set_2, drat_1, drat_3, drat_6, loss_4
 from fewmoves.certificates.claim import Claim, NotValidError, read_claim
 from fewmoves.certificates.container import Container, noticing_damage, opened
 from fewmoves.certificates.watch import LimitError, Watch
@@ -34,6 +34,7 @@ _PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
     drat_3.VERSION: drat_3.DratProof,
     loss_4.VERSION: loss_4.LossProof,
     closed_set_2.VERSION_WITH_RUNS: closed_set_2.ClosedSetProof,
+    drat_6.VERSION: drat_6.DratProof,
 }
 
 
