@@ -197,9 +197,12 @@ class Schedule:
         """Shortens a plan that is far above the lower bound, as plans of cramped deals are."""
         if not self._can_decide() or self._problem.autoplay == "greedy":
             return
+        if self._strategy.goal == "lower_bound":
+            return
+        # On an ordinary deal, one wider beam brings the bounds close in far less time.
+        yield from self._widen_once()
         plan = write_out(self._problem, self._bounds.plan or ())
-        is_wanted = self._strategy.goal != "lower_bound" and not self._can_sweep()
-        if is_wanted and plan and all(move.cards == 1 for move in plan):
+        if not self._can_sweep() and plan and all(move.cards == 1 for move in plan):
             memory_bytes = self._budget.all_that_is_free().memory_bytes
             search = self._budget.add_engine(
                 NeighbourhoodSearch(self._problem.board, plan, memory_bytes)
