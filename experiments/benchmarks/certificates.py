@@ -1,38 +1,19 @@
-"""What closed-set certificates and audits cost, beside another installation's plain `solve`.
+"""What closed-set certificates cost to write and to check.
 
-Each job runs beside that `solve`, one on each core, and then they change cores.
+beside_release.py compares that with another installation.
 """
 
 import argparse
+import os
 import resource
-import sys
 import tempfile
+import time
 from pathlib import Path
+from statistics import mean
 
-from common import deal_numbers, header, random_deals, row, side_by_side, timed
+from common import deal_numbers, header, random_deals, row, timed, two_cores
 
 import fewmoves
-
-_JOB = """
-import sys, fewmoves
-for deal in map(int, sys.argv[2:]):
-    path = f"{sys.argv[1]}/{deal}"
-    assert fewmoves."""
-_PLAIN = "solve(deal)"
-_JOBS = {
-    "`solve --certificate`": "solve(deal, engine='search', certificate=path).certified",
-    "`check`": "check_certificate(path).valid",
-    "`solve --audit`": "solve(deal, audit=True).audited",
-}
-
-
-def compare(python: str, numbers: list[int], folder: str) -> None:
-    header("Job", "Plain `solve` s", "This s", "Ratio")
-    arguments = [folder, *map(str, numbers)]
-    plain = [python, "-P", "-c", _JOB + _PLAIN, *arguments]
-    for name, job in _JOBS.items():
-        other, this = side_by_side([plain, [sys.executable, "-P", "-c", _JOB + job, *arguments]])
-        row(name, other, this, this / other)
 
 
 def certify_all(numbers: list[int], folder: str) -> None:
@@ -47,9 +28,33 @@ def certify_all(numbers: list[int], folder: str) -> None:
         row(number, claim, solve_s, check_s, path.stat().st_size / 2**20, peak_mb)
 
 
+def compare_jobs(numbers: list[int], folder: str) -> None:
+    """Wall seconds with one job and with two. Virtual cores differ, so one job runs on each."""
+    pair, path = two_cores(), Path(folder, "certificate")
+
+    def seconds(cores: list[int]) -> tuple[float, float]:
+        os.sched_setaffinity(0, cores)
+        solve_s = check_s = 0.0
+        for number in numbers:
+            started = time.monotonic()
+            assert fewmoves.solve(number, certificate=path, jobs=len(cores)).certified
+            solved = time.monotonic()
+            assert fewmoves.check_certificate(path, jobs=len(cores)).status == "optimal"
+            solve_s += solved - started
+            check_s += time.monotonic() - solved
+        return solve_s, check_s
+
+    runs = [(seconds([core]), seconds(pair)) for core in pair]
+    header("Job", "One job s", "Two jobs s", "Speed-up")
+    for index, name in enumerate(["`solve --certificate`", "`check`"]):
+        one_s = mean(one[index] for one, _ in runs)
+        two_s = mean(two[index] for _, two in runs)
+        row(name, one_s, two_s, one_s / two_s)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--beside", metavar="PYTHON", help="without it, only list each deal")
+    parser.add_argument("--threads", action="store_true", help="compare one job with two")
     parser.add_argument("--deals", default="1-30")
     parser.add_argument("--random", type=int, metavar="SEED", help="20 random deals instead")
     options = parser.parse_args()
@@ -57,10 +62,7 @@ def main() -> None:
     if options.random is not None:
         numbers = random_deals(options.random)
     with tempfile.TemporaryDirectory() as folder:
-        if options.beside:
-            compare(options.beside, numbers, folder)
-        else:
-            certify_all(numbers, folder)
+        (compare_jobs if options.threads else certify_all)(numbers, folder)
 
 
 if __name__ == "__main__":
