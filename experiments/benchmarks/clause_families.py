@@ -6,38 +6,41 @@ from common import deal_numbers, header, row, timed
 
 import fewmoves
 from fewmoves.cards.problem import Problem
-from fewmoves.encode.games import families_of
+from fewmoves.encode.games.freecell import OPTIONS
+from fewmoves.encode.normal_form import RULES
 from fewmoves.limits import Limits
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy, Switches
 
+CASES = {"nothing": (), **{name: (name,) for name in RULES + OPTIONS}, "options": OPTIONS}
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", default="3,6,13,43,77")
-    parser.add_argument("--time-limit", type=float, default=60)
+    parser.add_argument("--deals", default="13,18,43")
+    # Without `lazy_digs` only the very easiest deals end in reasonable time.
+    quick = [case for case in CASES if case != "lazy_digs"]
+    parser.add_argument("--without", nargs="+", choices=CASES, default=quick)
     options = parser.parse_args()
-    header("Without", "Closed", "Clauses a step", "Conflicts", "CPU s")
-    for without in [(), *zip(families_of(Problem(fewmoves.deal(1))))]:
-        closed = clauses = steps = conflicts = seconds = 0
+    header("Without", "Clauses a step", "Conflicts", "CPU s")
+    for case in options.without:
+        clauses = steps = conflicts = seconds = 0
         for deal in deal_numbers(options.deals):
-            switches = Switches(without=frozenset(without))
-            budget = Budget(Limits(options.time_limit))
+            # With no time limit, the same horizons are tried on every machine.
             (result, _), cpu_s = timed(
                 run_planner,
                 Problem(fewmoves.deal(deal)),
                 Strategy(engine="sat"),
-                budget,
-                switches=switches,
+                Budget(Limits(jobs=1)),
+                switches=Switches(without=frozenset(CASES[case])),
             )
             first, *_, last = (change for change in result.history if change["engine"] == "sat")
-            closed += result.status == "optimal"
             clauses += last["clauses"] - first["clauses"]
             steps += last["steps"] - first["steps"]
             conflicts += last["conflicts"]
             seconds += cpu_s
-        row(", ".join(without) or "nothing", closed, round(clauses / steps), conflicts, seconds)
+        row(case, round(clauses / steps), conflicts, seconds)
 
 
 if __name__ == "__main__":
