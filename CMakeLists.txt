@@ -25,6 +25,8 @@ file(GLOB games CONFIGURE_DEPENDS planner/kernel/*/*.cpp)
 add_extension(_kernel planner planner/kernel/bindings.cpp ${games})
 target_include_directories(_kernel PRIVATE planner/kernel)
 target_link_libraries(_kernel PRIVATE Threads::Threads)
+# Packing neighbouring 64-bit fields into vectors makes the search slower.
+target_compile_options(_kernel PRIVATE -fno-tree-slp-vectorize)
 
 add_extension(_checkers verify verify/bindings.cpp)
 target_link_libraries(_checkers PRIVATE Threads::Threads)

@@ -1,8 +1,8 @@
 // Side constraints, and why the search's bound and reductions hold under them.
 //
 // Each reduction is argued by changing a shortest plan into one that the search tries. The changes
-// leave moves out, put a move into a cell off, swap two moves of which neither goes home, or send a
-// card straight to a place that it reached in two moves. So no card enters a cell that did not
+// leave moves out, put a move into a cell off, swap two steps that do not touch each other, or send
+// a card straight to a place that it reached in two moves. So no card enters a cell that did not
 // before, and no more cards do. Two constraints therefore need nothing more than to be obeyed:
 //
 //   - NEVER IN CELL. No step digs such a card up.
@@ -18,6 +18,9 @@
 //
 //   - 2S is not *due* until 5H is home. Safe moves and tight safe moves send only due cards home.
 //   - A card that *blocks* 5H blocks 2S too, and all that waits for 2S. So 2S on 4H is doomed.
+//
+// Lazy moves bring a move home forward only if its card is due by then. In the easier game of the
+// dead ends, 2S does not wait.
 //
 // The arguments ask no more of those words than that a due card can go home once it is uncovered,
 // and that to block a card is to block all that wait for it. With no doomed card and no cycle

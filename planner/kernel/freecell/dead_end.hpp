@@ -86,7 +86,7 @@ class DeadEnd {
   // Makes the moves that use up nothing. Says whether they win, or leave more than `max_space`.
   bool play_free_moves(Progress& game, int max_space) const {
     while (game.space <= max_space) {
-      const Cards ready = parent_.due(game.home) & ~game.home & (game.uncovered | game.moved);
+      const Cards ready = next_in_suit(game.home) & ~game.home & (game.uncovered | game.moved);
       const Cards starting = movers_.starters & game.placeable;
       const Cards carried = game.space ? movers_.carried_by(starting) : 0;
       const Cards leaving = (ready | starting | carried) & game.stuck();
@@ -105,7 +105,7 @@ class DeadEnd {
   // and gives no card a move.
   Cards worth_parking(const Progress& game, bool has_floor) const {
     const Cards waiting = game.stuck() & movers_.starters;
-    const Cards able = parent_.due(game.home) | (movers_.starters & game.placeable) | only(kFloor);
+    const Cards able = next_in_suit(game.home) | (movers_.starters & game.placeable) | only(kFloor);
     const Cards floor_takes = has_floor ? movers_.starters : 0;
     Cards worthy = 0;
     for (int card : Each{waiting}) {

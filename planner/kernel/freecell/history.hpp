@@ -19,17 +19,18 @@
 // LAZY MOVES try only one order of two steps that do not touch each other.
 //
 // Say 5H can move onto 6S, and 9C onto TD. Both orders reach the same position, so we try 5H and
-// then 9C, and skip 5H after 9C. In general, a step that digs belongs before one that does not, and
-// of two that do not, that of the lower card belongs first. A step is skipped if it belongs before
-// the last step, and the two could be swapped:
+// then 9C, and skip 5H after 9C. In general, steps that dig belong first. Then come the other
+// detours, the lower card first, and last the moves home that dig nothing. A step is skipped if it
+// belongs before the last step, and the two could be swapped:
 //
 //   - the last step dug nothing, so it needs no cell and can as well come second;
+//   - no safe card went home with it;
 //   - the step touches neither the card that moved last nor the card that it lay on;
 //   - it needs no cell that the last step freed, and no floor if the last step took or left one;
-//   - no card can go home before, between or after the two, in either order.
+//   - if it sends a card home, that card was due before the last step.
 //
-// This does skip steps of shortest plans, but it loses no position on one. Here O, P and Q lie on a
-// shortest plan, the path kept for P ends in 9C from O, and so 5H is skipped at P:
+// This does skip steps of shortest plans, but the search still follows each such plan to its end.
+// Here O, P and Q lie on one, the path kept for P ends in 9C from O, and so 5H is skipped at P:
 //
 //            9C
 //        O ------> P
@@ -38,23 +39,26 @@
 //        R ------> Q
 //            9C
 //
+// Safe moves and tight safe moves may send cards home on one side sooner than on the other. But
+// they take only cards that no shortest plan within the cost limit needs. So say that the search
+// reaches a position if it stores it at its least cost, or stores it so with some such cards home.
+//
 // The worry is that the summaries of O and R may skip the other way round too. Claim: if the search
 // has stored a position at its least cost, and a step from it is on a shortest plan within the cost
-// limit, then the step's child gets stored at its least cost too, even if the step is skipped.
-// Use induction on that cost, and at equal cost begin with the steps that belong last.
+// limit, then it reaches the step's child, even if the step is skipped. Use induction on the
+// child's cost. At equal cost, begin with the steps that belong last, and then with the positions
+// that have the fewest cards home.
 //
-//   1. O is stored, since the kept path came through it. R costs less than Q, so by induction the
-//      claim holds for 5H at O, and R is stored.
-//   2. 9C at R also leads to Q, and belongs after 5H. So the claim holds for it: Q is stored.
+//   1. O is stored, since the kept path came through it. Either R costs less than Q, or the last
+//      step was a move home and O has fewer cards home than P. So the claim holds for 5H at O.
+//   2. So R is reached. If the last step's card has gone home with that, so is Q. If not, 9C leads
+//      from there to Q, and belongs after 5H. So the claim holds for it, and Q is reached.
 //
 // Nothing was assumed of the summaries of O and R. The other rules cannot break the square either:
 //
-//   - Safe moves and tight safe moves might send a card home on one side and not on the other, so
-//     that the sides would not meet. The last condition above leaves them no card to send. That is
-//     also why a cost limit that falls meanwhile, and with it the slack, changes no corner.
 //   - Lazy cells offer 5H at O and 9C at R, each digging the same cards as on the opposite side.
-//   - Shortcuts, dead ends and the bound drop nothing that is on a shortest plan within the cost
-//     limit, and the whole square is on one.
+//   - Shortcuts, needless digs, dead ends and the bound drop nothing that is on a shortest plan
+//     within the cost limit, and the whole square is on one.
 //
 // The claim does need every stored position to be expanded, so the beam has only shortcuts.
 //
@@ -68,7 +72,9 @@
 //     does neither. It is not swapped with a last step that freed a cell or used a floor. The last
 //     step must be one that carried nothing, so that it can as well come second.
 //
-// UNDER AUTOPLAY only the rule's cards can go home between two steps, so only they forbid a swap.
+// UNDER AUTOPLAY a card may go home that a plan needs. So only detours are swapped, and only if the
+// rule takes no card before, between or after them, in either order.
+//
 // A shortcut must be legal too, and reach a position that is no worse. If 7H goes straight to 8S,
 // and not by way of 8C, then 8C is left uncovered and may go home. Under the greedy rule that can
 // hurt, so a card counts as passing a target by only on its way into a cell. Horne's and Raymond's
@@ -90,15 +96,19 @@ class History {
     }
     const int card = place_in(summary, kCard), source = place_in(summary, kSource);
     if (!reductions.lazy_moves || source < 0) return;
-    // No step is swapped with the last if a card can go home now, or could before it.
     const Cards home = at.position.home();
-    due_ = at.due(home) & ~at.manual_cards(home);
-    if (due_ & (at.exposed | at.position.in_cells() | only(at.under[card])) & kAll) return;
-    touched_ = card_in(summary, kCard) | card_in(summary, kSource);
-    touched_ |= source == kFloor || at.under[card] == kFloor ? only(kFloor) : 0;
+    if (at.autoplay == Autoplay::kNone) {
+      due_before_ = at.due(home & ~only(card));
+    } else {
+      automatic_ = at.due(home) & ~at.manual_cards(home) & kAll;
+      if (automatic_ & (at.exposed | at.position.in_cells() | only(at.under[card]))) return;
+    }
+    const bool went_home = has(home, card);
+    const bool used_floor = source == kFloor || (!went_home && at.under[card] == kFloor);
+    touched_ = card_in(summary, kCard) | card_in(summary, kSource) | Cards{used_floor} << kFloor;
     cells_before_ = at.free_cells - (source == kCell);
-    had_as_much_room_ = source != kCell && !has(touched_, kFloor);
-    lower_cards_ = only(card) - 1;
+    had_as_much_room_ = source != kCell && !used_floor;
+    earlier_cards_ = went_home ? kAll : only(card) - 1;
   }
 
   bool rules_out(const Layout& at, const Step& step) const {
@@ -108,7 +118,6 @@ class History {
   // The summary for the position after the step.
   PathSummary after(const Layout& at, const Successor& next) const {
     const Step& step = next.step();
-    const bool has_played = next.position.home() != at.position.home();
     const bool is_in_cell = has(at.position.gone, step.card);
     const int source = is_in_cell ? kCell : at.under[step.card];
     const Cards fresh = next.exposed & ~at.exposed;
@@ -124,7 +133,9 @@ class History {
     passed_by &= at.children(next.exposed) & (next.exposed | next.position.in_cells());
     if (at.autoplay == Autoplay::kGreedy) passed_by &= next.position.in_cells();
     PathSummary summary = 0;
-    if (!has_played && step.target != kCell) {
+    const Cards gone_home = next.position.home() & ~at.position.home();
+    const Cards sent_home = step.target == kHome && at.autoplay == Autoplay::kNone ? card : 0;
+    if (gone_home == sent_home && step.target != kCell) {
       summary = encode(kCard, step.card) | (needs_room(step) ? 0 : encode(kSource, source));
     }
     for (int field = kPassedBy; field < kFields; ++field, passed_by &= passed_by - 1) {
@@ -138,7 +149,7 @@ class History {
   }
 
  private:
-  // A summary has six bits for each: the card that moved last, if none went home; where it came
+  // A summary has six bits for each: the card that moved last, if no other went home; where it came
   // from, if it needed no room; and three of the cards that passed a target by.
   enum Field { kCard, kSource, kPassedBy, kFields = 5 };
 
@@ -161,17 +172,20 @@ class History {
   // Whether the step can be swapped with the last, and belongs before it.
   bool could_come_first(const Layout& at, const Step& step) const {
     const Cards involved = step.dug | only(step.card) | carried(step) | only(step.target);
-    return all_hold(!(involved & (touched_ | only(kHome) | only(kCell))),
-                    !((involved | only(at.under[step.card])) & due_ & kAll),
+    const bool may_go_home_first = all_hold(step.dug != 0, has(due_before_, step.card));
+    return all_hold(!(involved & (touched_ | only(kCell))),
+                    !((involved | only(at.under[step.card])) & automatic_),
                     count(step.dug) <= cells_before_, any_holds(!carried(step), had_as_much_room_),
-                    any_holds(needs_room(step), has(lower_cards_, step.card)));
+                    any_holds(step.target != kHome, may_go_home_first),
+                    any_holds(needs_room(step), has(earlier_cards_, step.card)));
   }
 
   Cards last_card_ = 0;
-  Cards passed_by_ = 0;  // Each had all its uncovered parents to choose from when it last moved.
-  Cards touched_ = 0;    // The last step's card and what it left, with kFloor if it used a floor.
-  Cards due_ = 0;
-  Cards lower_cards_ = 0;
+  Cards passed_by_ = 0;   // Each had all its uncovered parents to choose from when it last moved.
+  Cards touched_ = 0;     // The last step's card and what it left, with kFloor if it used a floor.
+  Cards automatic_ = 0;   // Under autoplay, the cards that go home once they are uncovered.
+  Cards due_before_ = 0;  // Without it, the cards that were due before the last step.
+  Cards earlier_cards_ = 0;  // Any detour of theirs belongs before the last step.
   bool had_as_much_room_ = false;
   int cells_before_ = -1;  // Free before the last step. Negative if no step may be swapped with it.
 };

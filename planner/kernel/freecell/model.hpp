@@ -131,7 +131,7 @@ class Model {
   }
 
  private:
-  static constexpr std::size_t kGroupSize = 4;
+  static constexpr std::size_t kGroupSize = 8;
   // Steps that waste more detours than this are hardly ever kept in a beam.
   static constexpr int kMaxWaste = 2;
   static constexpr int kScorePerPenalty = 24;
