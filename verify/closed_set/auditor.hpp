@@ -15,6 +15,7 @@
 
 #include <array>
 #include <atomic>
+#include <deque>
 #include <forward_list>
 #include <functional>
 #include <future>
@@ -154,15 +155,20 @@ class Auditor {
   bool take_bucket(Worker& worker) {
     const int bucket = next_bucket_++;
     if (bucket >= kBuckets || is_closed()) return false;
+    std::size_t arrivals = 0;
     for (Worker& sender : workers_) {
       Bucket& blocks = sender.posted[level_][bucket];
       for (blocks.reverse(); !blocks.empty(); blocks.pop_front(), --worker.blocks) {
         const Block& block = blocks.front();
         for (int i = 0; i < block.size; ++i) keep(worker, block.arrivals[i]);
-        worker.count = 0;
+        arrivals += block.size;
       }
     }
-    if (worker.seen.size()) worker.seen = {};
+    if (arrivals) {
+      worker.count = 0;
+      // Moves within the layers lead to about as many more.
+      worker.seen.clear(2 * arrivals);
+    }
     return true;
   }
 
@@ -178,8 +184,7 @@ class Auditor {
     while (worker.taken < end) {
       const Arrival& arrival = worker.wave[worker.taken++];
       const Node node{arrival.position, arrival.count};
-      if (worker.seen.covers(node)) continue;
-      worker.seen.add(node);
+      if (!worker.seen.add(node)) continue;
       if (!expand(worker, node, static_cast<std::uint32_t>(worker.members.size()))) continue;
       worker.members.push_back(arrival);
       if (node.is_won()) has_found_a_win_ = true;

@@ -57,6 +57,10 @@ class Bound {
     }
     doubtful_ = (as_dealt_ | on_parents_) & ~doomed_;
     if (!rules_.moves_runs()) doubtful_ &= ~at_.due();
+    // A card that blocks no doubtful one can wait until they have gone, so it never has to pay.
+    for (int card : Each{doubtful_ & on_parents_}) {
+      doubtful_ ^= Cards{!(blocks_[1][card] & doubtful_)} << card;
+    }
     has_blockers_ = false;
     payers_ = fewest_payers(doubtful_);
     return std::popcount(doomed_) + payers_.count;
@@ -110,7 +114,10 @@ class Bound {
       add_blockers(blockers_, doubtful_ & on_parents_, blocks_[1]);
       has_blockers_ = true;
     }
-    if (const Cards rest = stuck(cards); rest != cards) return fewest_payers(rest);
+    // Smaller sets come from `stuck` already.
+    if (cards == doubtful_) {
+      if (const Cards rest = stuck(cards); rest != cards) return fewest_payers(rest);
+    }
     Cards blockers[4];
     for (int suit = 0; suit < 4; ++suit) {
       const Cards own = cards & kClubs << suit;
@@ -136,8 +143,9 @@ class Bound {
     for (Cards before = 0; before != cards;) {
       before = cards;
       for (int suit = 0; suit < 4; ++suit) {
-        const int card = lowest((before & kClubs << suit) | only(52));
-        cards &= ~(Cards{!(blockers_[card] & before)} << card);
+        const Cards own = before & kClubs << suit;
+        const bool is_blocked = blockers_[lowest(own | only(52))] & before;
+        cards ^= own & -own & -Cards{!is_blocked};
       }
     }
     return cards;

@@ -9,7 +9,6 @@
 // be, so there is no plan.
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "bound.hpp"
@@ -75,38 +74,48 @@ class Expander {
 // A list of nodes, with a hash index.
 class NodeSet {
  public:
-  std::uint32_t size() const { return static_cast<std::uint32_t>(nodes_.size()); }
-  const Node& operator[](std::uint32_t number) const { return nodes_[number]; }
+  std::uint32_t size() const { return size_; }
+  const Node& operator[](std::uint32_t number) const {
+    return blocks_[number / kBlockSize][number % kBlockSize];
+  }
 
   // Allows for the larger index that may soon be needed.
-  std::size_t memory_bytes() const { return 42 * nodes_.size() + 24 * slots_.size(); }
+  std::size_t memory_bytes() const {
+    return blocks_.size() * kBlockSize * sizeof(Node) + 24 * slots_.size();
+  }
 
   // Whether it has the node's position, with no larger count.
   bool covers(const Node& node) const {
-    const std::uint32_t number = slots_[find(node.position)].number;
-    return number && nodes_[number - 1].count <= node.count;
+    return is_covered_by(slots_[find(node.position, hash(node.position.bits))], node);
+  }
+
+  // Adds the node unless it is covered, and says whether it did.
+  bool add(const Node& node) {
+    if (!enter(node, size_)) return false;
+    append(node);
+    indexed_ = size_;
+    return true;
   }
 
   // Adds a node to the list. `covers` knows of it after the next call of `index`.
   void append(const Node& node) {
-    if (size() == kMaxSize) throw std::bad_alloc();
-    nodes_.push_back(node);
+    if (size_ == kMaxSize) throw std::bad_alloc();
+    if (size_ == blocks_.size() * kBlockSize) blocks_.emplace_back().reserve(kBlockSize);
+    blocks_[size_++ / kBlockSize].push_back(node);
   }
 
   void index() {
-    while (4 * nodes_.size() > 3 * slots_.size()) grow();
-    for (; indexed_ < size(); ++indexed_) {
-      if (indexed_ + 16 < size()) prefetch(nodes_[indexed_ + 16].position);
-      const Node& node = nodes_[indexed_];
-      Slot& slot = slots_[find(node.position)];
-      if (slot.number && nodes_[slot.number - 1].count <= node.count) continue;
-      slot = {hash(node.position.bits), indexed_ + 1};
+    for (; indexed_ < size_; ++indexed_) {
+      if (indexed_ + 16 < size_) prefetch((*this)[indexed_ + 16].position);
+      enter((*this)[indexed_], indexed_);
     }
   }
 
-  void add(const Node& node) {
-    append(node);
-    index();
+  // Empties the set, and makes room for about so many nodes.
+  void clear(std::size_t expected) {
+    for (auto& block : blocks_) block.clear();
+    slots_.assign(std::bit_ceil(2 * expected + 16), {});
+    size_ = indexed_ = 0;
   }
 
   // Starts to load the position's slot from memory. Unless it is inlined, GCC drops the call.
@@ -117,18 +126,33 @@ class NodeSet {
   static constexpr std::uint32_t kMaxSize = 1u << 31;
 
  private:
+  static constexpr std::size_t kBlockSize = 1024;
+
   // Numbers start from 1, and 0 marks a vacant slot.
   struct Slot {
     std::uint32_t hash, number;
   };
 
+  bool is_covered_by(Slot slot, const Node& node) const {
+    return slot.number && (*this)[slot.number - 1].count <= node.count;
+  }
+
+  // Gives the node a slot in the index, unless it is covered. Says whether it did.
+  bool enter(const Node& node, std::uint32_t number) {
+    if (std::size_t{4} * number >= 3 * slots_.size()) grow();
+    const std::uint32_t its_hash = hash(node.position.bits);
+    Slot& slot = slots_[find(node.position, its_hash)];
+    if (is_covered_by(slot, node)) return false;
+    slot = {its_hash, number + 1};
+    return true;
+  }
+
   // Returns the position's slot, or else the vacant one for it.
-  std::size_t find(const Position& position) const {
-    const std::uint32_t wanted = hash(position.bits);
-    for (std::size_t i = wanted;; ++i) {
+  std::size_t find(const Position& position, std::uint32_t its_hash) const {
+    for (std::size_t i = its_hash;; ++i) {
       const Slot& slot = slots_[i &= slots_.size() - 1];
       if (!slot.number) return i;
-      if (slot.hash == wanted && nodes_[slot.number - 1].position == position) return i;
+      if (slot.hash == its_hash && (*this)[slot.number - 1].position == position) return i;
     }
   }
 
@@ -142,9 +166,10 @@ class NodeSet {
     slots_.swap(larger);
   }
 
-  std::deque<Node> nodes_;
+  // One vector would need twice the memory while it grows.
+  std::vector<std::vector<Node>> blocks_;
   std::vector<Slot> slots_{256};
-  std::uint32_t indexed_ = 0;
+  std::uint32_t size_ = 0, indexed_ = 0;
 };
 
 }  // namespace closed_set
