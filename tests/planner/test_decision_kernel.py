@@ -104,6 +104,11 @@ def test_full_deals_are_decided_with_any_number_of_threads(threads):
     assert all(is_won(won, search) for search in both_searches(won, (), threads))
 
 
+def test_a_win_is_found_again_where_the_hashes_of_its_layers_crowd_together():
+    board = fewmoves.deal(1780520459, cells=0)
+    assert is_won(board, decider_for(board).layered_search(1, MEMORY, False))
+
+
 def test_a_search_can_be_repeated_exactly():
     board = fewmoves.deal(164, cells=0)
     for first, second in zip(both_searches(board), both_searches(board), strict=True):

@@ -33,7 +33,7 @@ class BestFirst {
         0, std::min(round_size, (max_states - 1) / threads_ + 1),
         [&](int thread, std::uint32_t number, const State& state) {
           rules_.for_each_child(state, [&](const State& child) {
-            if (layers_ && !layers_->guess(child.layer_hash())) return;
+            if (layers_ && !layers_->has(child.layer_hash())) return;
             frontier_.post(thread, child, 0, number * threads_ + thread);
           });
         },

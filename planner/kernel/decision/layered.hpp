@@ -59,7 +59,7 @@ class Layered {
     add(State{.home = kAll}.layer_hash());
     // The links out of a layer come after those into it.
     for (auto link = links_.rbegin(); link != links_.rend(); ++link) {
-      if (layers.guess(link->second)) add(link->first);
+      if (layers.has(link->second)) add(link->first);
     }
     return layers;
   }

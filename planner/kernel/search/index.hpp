@@ -38,8 +38,12 @@ class Index {
   // The number in the first slot that `find` would look at, whatever its hash, or 0.
   std::uint32_t peek(std::uint32_t hash) const { return slots_[start(hash)].number; }
 
+  bool has(std::uint32_t hash) const {
+    return find(hash, [](std::uint32_t) { return true; }).number;
+  }
+
   // A number with this hash from the first few slots that `find` would look at, or 0. It has no
-  // branch to mispredict.
+  // branch to mispredict, but it can miss an entry.
   std::uint32_t guess(std::uint32_t hash) const {
     const std::size_t first = std::min(start(hash), slots_.size() - 4);
     std::uint32_t number = 0;

@@ -16,7 +16,7 @@ from fewmoves.verify import _checkers, closed_sets
 VERSION = 2
 VERSION_WITH_RUNS = 5
 MEMBERS = closed_sets.MEMBERS
-_MEMBERS_AT_ONCE = 1 << 13
+_MEMBERS_AT_ONCE = 1 << 14
 # Of a check's time, about this share goes to reading the members.
 _READING_SHARE = 0.1
 
@@ -49,7 +49,9 @@ class ClosedSetProof:
             spare_bytes = watch.working_bytes - closed_sets.memory_bytes(len(members))
             jobs = min(watch.limits.jobs, 1 + max(0, spare_bytes) // closed_sets.BYTES_PER_THREAD)
             firsts = range(0, len(members), _MEMBERS_AT_ONCE)
-            parts = (_check_part(members, firsts[job::jobs]) for job in range(jobs))
+            # The jobs draw from one iterator, so a faster core takes more pieces.
+            waiting = iter(firsts)
+            parts = (_check_part(members, waiting) for _ in range(jobs))
             for work in run_side_by_side(parts, jobs):
                 watch.tick(_READING_SHARE + (1 - _READING_SHARE) * work.done / len(firsts), 0)
         except ValueError as fault:
@@ -72,7 +74,7 @@ class ClosedSetProof:
         return self._container.pieces(MEMBERS, _checkers.RECORD_BYTES * _MEMBERS_AT_ONCE)
 
 
-def _check_part(members: _checkers.Members, firsts: range) -> Iterator[Work]:
+def _check_part(members: _checkers.Members, firsts: Iterator[int]) -> Iterator[Work]:
     """Checks the pieces that start at these members, and yields how many it has done."""
     checker = _checkers.ClosedSetChecker(members)
     for done, first in enumerate(firsts, start=1):
