@@ -49,9 +49,9 @@ ENDGAME = "Founds: H-K C-K D-K S-J\n: QS KS\n" + ":\n" * 7
 
 
 def each_seed(count):
-    """`make test` takes the first half, and `.ci/run` all."""
-    later = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(count // 2, count)]
-    return pytest.mark.parametrize("seed", [*range(count // 2), *later])
+    """`make test` takes the first third, and `.ci/run` all."""
+    later = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(count // 3, count)]
+    return pytest.mark.parametrize("seed", [*range(count // 3), *later])
 
 
 def accept_ctrl_c():

@@ -41,6 +41,7 @@ def share_read(write):
     return read / len(positions())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ALIGNED_ROWS)
 def test_aligned_rows_are_mostly_read_and_never_misread(layout):
     assert share_read(ALIGNED_ROWS[layout]) >= 0.85

@@ -23,6 +23,7 @@ def test_known_optima(number):
     assert len(result.moves) == OPTIMA[number]
 
 
+@pytest.mark.slow
 def test_no_bound_passes_a_known_optimum():
     for number, length in OPTIMA.items():
         result = fewmoves.bound(number, state_limit=8000)
@@ -94,7 +95,7 @@ def started(*arguments):
     return process, process.children()
 
 
-@pytest.mark.parametrize("engine", ["search", "sat", "cpsat"])
+@pytest.mark.parametrize("engine", ["search", "sat", pytest.param("cpsat", marks=pytest.mark.slow)])
 def test_ctrl_c_prints_the_best_result_so_far(engine):
     process, children = started("--engine", engine, "--jobs", "2")
     process.send_signal(signal.SIGINT)

@@ -519,9 +519,13 @@ SWITCHES = [
 
 
 def each_game(*families):
-    tiers = (SMALL_GAMES, LARGER_GAMES)
-    games = [item for family in families for tier in tiers for item in tier.get(family, {}).items()]
-    return pytest.mark.parametrize("game", [pytest.param(game, id=name) for name, game in games])
+    games = [
+        pytest.param(game, id=name, marks=marks)
+        for tier, marks in [(SMALL_GAMES, ()), (LARGER_GAMES, pytest.mark.slow)]
+        for family in families
+        for name, game in tier.get(family, {}).items()
+    ]
+    return pytest.mark.parametrize("game", games)
 
 
 @each_game(*SMALL_GAMES)

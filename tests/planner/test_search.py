@@ -41,7 +41,7 @@ def test_relatives_match_breadth_first_search(game, seed):
 
 
 @pytest.mark.parametrize("game", HOLES)
-@pytest.mark.parametrize("seed", range(30))
+@each_seed(30)
 def test_hole_games_match_breadth_first_search(game, seed):
     assert_every_variant_agrees(small_hole(seed, game), _kernel.HOLE_REDUCTIONS)
 
