@@ -8,7 +8,7 @@ a solver's time better than the gap between lattice bound and optimum does.
 | Part | Runs |
 |---|---|
 | sat | `sat` on deals 1-100 |
-| median | `sat` on the first ten later deals for which the search needs 30,000 to 50,000 states |
+| median | `sat` on ten later deals of median difficulty |
 | cpsat | `cpsat` on the 36 easiest of deals 1-100 |
 
 The certificate of each deal that `sat` closes is checked.
@@ -38,6 +38,8 @@ COLUMNS = (
     *("part", "deal", "time_limit_s", "states", "lattice_bound", "optimum"),
     *("lower_bound", "upper_bound", "conflicts", "seconds", "cpu_s", "check_cpu_s"),
 )
+# The first deals after 100 for which the search of version 0.2.0 needed 30,000 to 50,000 states.
+MEDIAN_DEALS = (105, 112, 116, 127, 135, 142, 151, 171, 180, 184)
 # The search stops here, so harder deals are in no particular order.
 _MAX_STATES = 200_000
 
@@ -49,8 +51,7 @@ def states_of(deal: int) -> int:
 
 def deals_of(part: str) -> Iterable[int]:
     if part == "median":
-        median = (deal for deal in itertools.count(101) if 30_000 <= states_of(deal) <= 50_000)
-        return itertools.islice(median, 10)
+        return MEDIAN_DEALS
     return sorted(range(1, 101), key=states_of)[: 36 if part == "cpsat" else None]
 
 

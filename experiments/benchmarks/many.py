@@ -6,9 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from common import header, pinned, row, side_by_side, two_cores
+from common import header, pinned, row, two_cores
 
 import fewmoves
 
@@ -16,15 +17,20 @@ _FEWMOVES = [sys.executable, "-m", "fewmoves"]
 
 
 def filter_decks(folder: str, count: int, cores: list[int]) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes, with a job on each of the cores.
+    """Measures `solve --each`, with a job on each of the cores.
 
     The hardest deck sets the peak, so a longer input repeats the same thousand.
     """
     decks = Path(folder, "decks")
     decks.write_text("".join(fewmoves.format_board(1 + n % 1000, "golf") for n in range(count)))
     command = [*_FEWMOVES, "solve", decks, "--each", "--fast", "--jobs", str(len(cores))]
+    return measure([*pinned(cores), *command])
+
+
+def measure(command: list[str | Path]) -> tuple[float, float, float]:
+    """Wall seconds, CPU seconds and peak megabytes."""
     started = time.monotonic()
-    process = subprocess.Popen([*pinned(cores), *command], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
@@ -43,13 +49,20 @@ def memory(folder: str, cores: list[int]) -> None:
 
 
 def table(folder: str, cores: list[int]) -> None:
+    """Grades solutions of 30,000 deals by the published table, and then ten of each."""
     solutions = Path(folder, "solutions")
-    lines = (f"{n}: {' '.join(fewmoves.published(n).moves)}\n" for n in range(1, 1001))
-    solutions.write_text("".join(lines))
-    verify = [*_FEWMOVES, "verify", "1-1000", str(solutions)]
-    plain, graded = side_by_side([verify, [*verify, "--gap", "--table"]])
-    header("`verify` s", "With `--gap --table` s", "Ratio")
-    row(plain, graded, graded / plain)
+    header("Solutions", "CPU s", "Peak MB")
+    for copies in (1, 10):
+        # Written by another process, since a child's peak memory starts from this one's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_solutions, solutions, copies).result()
+        command = [*_FEWMOVES, "verify", solutions, "--gap", "--table"]
+        row(30_000 * copies, *measure([*pinned(cores[:1]), *command])[1:])
+
+
+def write_solutions(path: Path, copies: int) -> None:
+    results = {deal: fewmoves.published(deal) for deal in range(1, 30_002) if deal != 11982}
+    path.write_text(copies * "".join(f"{n}: {' '.join(r.moves)}\n" for n, r in results.items()))
 
 
 def main() -> None:

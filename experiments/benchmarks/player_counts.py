@@ -4,6 +4,8 @@ import argparse
 import statistics
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from common import deal_numbers, header, row, timed
@@ -14,11 +16,12 @@ RULES = ("greedy", "horne", "raymond")
 
 
 def proofs(options: argparse.Namespace) -> None:
-    """How many deals are proved under each rule, within the time limit."""
+    """How many deals are proved under each rule, within the time limit. Two run at a time."""
     header("Rule", "Proved", "Mean length", "Median s", "Widest gap left")
     for rule in options.rules.split(","):
         keywords = {"metric": "player", "autoplay": rule, "time_limit_s": options.time_limit}
-        runs = [timed(fewmoves.solve, deal, **keywords) for deal in options.deals]
+        with ProcessPoolExecutor(2) as pool:
+            runs = list(pool.map(partial(timed, fewmoves.solve, **keywords), options.deals))
         results = [result for result, _ in runs]
         row(
             rule,
@@ -88,7 +91,7 @@ def main() -> None:
             default = "1-30" if work is certificates else "1-100"
             command.add_argument("--deals", type=deal_numbers, default=default)
         if work is proofs:
-            command.add_argument("--rules", default=",".join(RULES))
+            command.add_argument("--rules", default="greedy,horne")
             command.add_argument("--time-limit", type=float, default=60)
     options = parser.parse_args()
     options.work(options)
