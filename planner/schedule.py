@@ -314,4 +314,4 @@ def cannot_finish(problem: Problem, prover: str, limits: Limits) -> bool:
 
 def _states_worth_sweeping(gap: int) -> int:
     """Grows with the gap: in a cramped deal a shorter plan is likelier, and harder to find."""
-    return min(33 * (gap + 2) ** 3, 150_000)
+    return min(39 * (gap + 2) ** 3, 150_000)
