@@ -120,7 +120,7 @@ _DOUBT = re.compile(r"\?|\b(?:limit|within|probably|maybe|or)\b", re.I)
 
 def without_comment(text: str) -> str:
     """Returns the line up to any `#` or `//`. A Markdown fence is a comment too."""
-    if "#" not in text and "/" not in text and "`" not in text:
+    if "#" not in text and "//" not in text and "`" not in text:
         return text
     start = _COMMENT.search(text)
     return text[: start.start()].rstrip() if start else text

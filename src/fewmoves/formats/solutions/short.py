@@ -23,13 +23,13 @@ from fewmoves.formats.solutions.solution import (
 from fewmoves.formats.text import SEPARATORS, TextLine
 
 FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
-# fc-solve skips from g to k.
 
 _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
-_ARROW = re.compile(r"(?<=\w) ?(?:-?>|→) ?(?=\w)|(?<=\w)-(?=\w)")
+_ARROW = re.compile(r"(?<=\w)(?: ?(?:-?>|→) ?|-)(?=\w)")
 _STEP_NUMBER = re.compile(r"(\d{1,9})[.):]")
 _LABEL = re.compile(r"\A\W*+(?:(?:solution|moves?)\s*+[:=]|(?:move|step) (?=\d++[:.]))", re.I)
+# fc-solve's names of cells skip from g to k.
 _SOURCE, _TARGET, _COUNT = "10|[1-9a-hk-m]", "10|[1-9a-hk-mr]", "[1-9a-d]"
 _STANDARD = re.compile(f"({_SOURCE})({_TARGET})(?:v({_COUNT}))?", re.I | re.ASCII)
 _JOINED = re.compile(f"(?:(?:{_SOURCE})(?:{_TARGET})(?:v{_COUNT})?)++", re.I | re.ASCII)
