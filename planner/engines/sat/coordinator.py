@@ -39,7 +39,7 @@ class Coordinator:
         self._pool = pool
         self._report = report
         self._log = _ProofLog(job.proof_path)
-        self._lower_bound = -1
+        self._lower_bound = -1  # Until the first horizon is refuted.
         # The longest horizons that the planner's plans, and the solvers' own, leave open.
         self.planner_horizon: int | None = None
         self._own_horizon = NO_PLAN

@@ -135,7 +135,7 @@ class Frontier {
     Shard& shard = shards_[thread];
     shard.taken.resize(std::min(max_states, shard.queue.size()));
     for (std::uint32_t& number : shard.taken) {
-      __builtin_prefetch(&shard.sets[set]->node(number = shard.queue.pop()));
+      start_loading(&shard.sets[set]->node(number = shard.queue.pop()));
     }
     for (std::uint32_t number : shard.taken) {
       const StateSet::Node& node = shard.sets[set]->node(number);

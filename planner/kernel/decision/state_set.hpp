@@ -30,7 +30,7 @@ class StateSet {
 
   // The two stages of loading what `insert` will read.
   void prefetch_slot(std::uint32_t hash) const { index_.prefetch(hash); }
-  void prefetch_node(std::uint32_t hash) const { __builtin_prefetch(&node(index_.peek(hash))); }
+  void prefetch_node(std::uint32_t hash) const { start_loading(&node(index_.peek(hash))); }
 
   // Stores the state, made as open as it can be, and returns its number. Returns 0 instead if it is
   // within a stored state: all its moves are then among those of that one.
