@@ -354,6 +354,50 @@ def test_what_solve_prints_for_each_line_reads_back(tmp_path, options):
     ]
 
 
+@pytest.mark.parametrize("rule", ["horne", "raymond", "greedy"])
+@pytest.mark.parametrize("notation", ["steps", "golf"])
+def test_a_plan_in_the_players_count_reads_back_with_no_option(rule, notation):
+    options = ["--metric", "player", "--autoplay", rule, "--format", notation]
+    text = run("solve", 8, "--fast", *options).stdout
+    verdict = fewmoves.verify_solution(8, text)
+    assert verdict.valid
+    assert verdict.autoplay == rule or notation == "golf"
+
+
+def test_golf_with_a_run_is_still_illegal_if_autoplay_does_not_make_it_win():
+    moves = fewmoves.solve(8, metric="player", fast=True).moves
+    assert any("x" in move for move in moves)
+    assert fewmoves.verify_solution(8, " ".join(moves)).valid
+    assert fewmoves.verify_solution(8, " ".join(moves[:-1])).outcome == "illegal"
+    assert fewmoves.verify_solution(8, " ".join(moves), autoplay="none").outcome == "illegal"
+
+
+def test_golf_of_single_cards_must_write_every_move():
+    lines = run("solve", 2, "--fast", "--autoplay", "horne", "--format", "standard").stdout
+    assert fewmoves.verify_solution(2, lines).autoplay == "horne"
+    text = " ".join(lines.split()).upper().replace("H", "F")
+    verdict = fewmoves.verify_solution(2, text, format="golf")
+    assert verdict.outcome == "illegal"
+    assert "win with horne autoplay" in verdict.notes[-1]
+    assert fewmoves.verify_solution(2, text, format="golf", autoplay="horne").valid
+
+
+def test_no_autoplay_rule_is_tried_in_a_game_that_has_none():
+    verdict = fewmoves.verify_solution(fewmoves.deal(2, game="spider"), "S S S S S S")
+    assert (verdict.outcome, verdict.failed_move, verdict.notes) == ("illegal", 6, ())
+
+
+def test_a_loss_that_we_print_under_a_rule_is_a_claim_under_that_rule():
+    text = run("decide", 22, "--game", "bakers", "--autoplay", "greedy").stdout
+    verdict = fewmoves.verify_solution(fewmoves.deal(22, game="bakers"), text)
+    assert (verdict.claims_unsolvable, verdict.autoplay) == (True, "greedy")
+
+
+@pytest.mark.parametrize("options", [[], ["--fewest-cells"], ["--metric", "player"]])
+def test_the_win_that_decide_prints_reads_back(options):
+    assert fewmoves.verify_solution(2, run("decide", 2, *options).stdout).valid
+
+
 def test_our_json_states_a_smaller_deck():
     text = run("solve", 3, "--ranks", 4, "--json").stdout
     assert fewmoves.grade(text, ranks=4).valid

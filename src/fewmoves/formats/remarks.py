@@ -28,6 +28,8 @@ Subject = Literal[
     # SOLVED, GAVE_UP or UNSOLVABLE.
     "outcome",
     "game",
+    # The rule whose automatic moves are left out, or under which the deal is called lost.
+    "autoplay",
     "cells",
     # In prose, as in "done with 3 cells", which a game with more cells does not contradict.
     "cells used",
@@ -87,6 +89,10 @@ NAMED_DEAL = (
 _NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
 # What follows the name in the titles that we print.
 _OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? (?:cell|suit|rank|column)s?)+)\)")
+# As in the results that we print. "Under horne autoplay" beside a length has every move written.
+_OUR_AUTOPLAY = re.compile(
+    r"\b(horne|raymond|greedy) autoplay is free|Unsolvable under (horne|raymond|greedy) autoplay"
+)
 _CELLS = re.compile(r"\b(?:numfcs|(?:free ?)?cells)\s*+[:=]\s*+(\d\d?)\b", re.I)
 _CELLS_USED = re.compile(r"\b(\d\d?)[ -](?:free ?)?cells?\b", re.I)
 _LENGTH_NAME = r"(?:moves|steps|actions|length|move[ _]count)"
@@ -111,7 +117,7 @@ _OUTCOME = re.compile(
             | (?:\w++\s)?limit | no\s(?:solution|plan) | (?:i\s)?could(?:n't|\snot)\ssolve
             | iterations\scount\sexceeded )
         | (?P<solved> solved | solve?able | optimal | won | success | a\swinner | done | end
-            | (?:solution|plan)\sfound )
+            | (?:solution|plan)\sfound | it\scan\sbe\swon )
     ) (?!\w)""",
     re.I | re.VERBOSE,
 )
@@ -210,6 +216,8 @@ def claims_in(line: TextLine) -> Iterator[Claim]:
         yield Claim("outcome", outcome, number)
     for match in _NAMED_DEAL.finditer(text):
         yield Claim("earlier deal" if match["later"] else "deal", deal_of(match), number)
+    if rule := _OUR_AUTOPLAY.search(text):
+        yield Claim("autoplay", rule[1] or rule[2], number)
     ours = _OUR_RULES.search(text)
     if ours and ours[1] in GAMES:
         yield Claim("game", ours[1], number)

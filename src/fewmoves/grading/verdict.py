@@ -12,6 +12,7 @@ from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.play import after
 from fewmoves.cards.problem import Problem, choose_autoplay
+from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
 from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play
 from fewmoves.formats.solutions.pddl_plans import why_misstated
@@ -154,11 +155,16 @@ def judge(
     if problem.metric == "player":
         # A first move that comes before the greedy rule's may not be playable under that rule.
         tried = [each for each in tried if not (each.waits and each.autoplay == "greedy")]
+    is_guessing = conventions.autoplay == "auto" and rules.family == "freecell"
     if verdict := _judge_literally(problem, written, tried, poll):
+        if verdict.failed_move and written.format == "golf" and is_guessing:
+            return _with_autoplay_noted(verdict, problem.board, written, poll)
         return verdict
     play = best_play(problem.board, written, tried, poll)
     if play.error and conventions.autoplay not in ("auto", "none"):
         play = _written_out(problem.board, written, conventions, poll, play)
+    if play.error and not play.is_won and written.may_omit_autoplay and is_guessing:
+        play = _win_with_autoplay(problem.board, written, poll) or play
     if written.format == "pddl":
         play = _as_far_as_stated(problem.board, play, written, poll)
     return _checked(problem, written, play, tried, poll)
@@ -217,6 +223,22 @@ def _written_out(
     if play.error or (fault and (fault.move or not may_be_partial)):
         return failed
     return replace(play, convention=play.convention._replace(autoplay=conventions.autoplay))
+
+
+def _win_with_autoplay(board: Board, written: Written, poll: Poll) -> Play | None:
+    """Returns the play under the first autoplay rule with which the moves win, if there is one."""
+    tried = [Convention(rule) for rule in AUTOPLAY_RULES if rule != "none"]
+    play = best_play(board, written, tried, poll)
+    return play if play.is_exact_win else None
+
+
+def _with_autoplay_noted(verdict: Verdict, board: Board, written: Written, poll: Poll) -> Verdict:
+    """Adds a note to an illegal verdict if the same moves would win under an autoplay rule."""
+    win = _win_with_autoplay(board, written, poll)
+    if not win:
+        return verdict
+    note = f"these moves win with {win.convention.autoplay} autoplay; name that rule to allow it"
+    return replace(verdict, notes=(*verdict.notes, note))
 
 
 @lru_cache(maxsize=4096)

@@ -21,7 +21,6 @@ class Entry(NamedTuple):
         format: The notation, where the shape of the entry tells it.
         is_one_line: The text is a field, so its own line breaks are not the file's.
         error: Why this part of the file is no entry.
-        autoplay: The autoplay rule that its fields state, if its moves leave that rule's out.
     """
 
     passage: Passage
@@ -29,7 +28,6 @@ class Entry(NamedTuple):
     format: str | None = None
     is_one_line: bool = False
     error: InputError | None = None
-    autoplay: str | None = None
 
     @classmethod
     def refused(cls, reason: str, line: int) -> "Entry":

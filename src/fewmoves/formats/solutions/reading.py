@@ -129,11 +129,12 @@ def read_entry(entry: Entry, rules: Rules, board: Board | None, name: str) -> tu
         claims = list(dict.fromkeys(body.claims))
         _check_rules(claims, rules)
         _check_deals(claims, board)
-        if entry.autoplay:
-            written = replace(written, autoplay=(entry.autoplay,))
+        rule = next((claim.value for claim in claims if claim.subject == "autoplay"), None)
+        if rule:
+            written = replace(written, autoplay=(rule,), may_omit_autoplay=False)
         if not written.moves and not written.broken:
             nothing = _without_moves(entry, body, board, written)
-            return board, replace(nothing, autoplay=(entry.autoplay or "none",))
+            return board, replace(nothing, autoplay=(rule or "none",))
         return board, _with_claims_checked(claims, board, written)
 
 

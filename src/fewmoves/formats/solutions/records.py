@@ -60,10 +60,10 @@ def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     claims = [*_deal_claims(record, line), *_other_claims(record, line)]
     # Under such a name, a number counts the moves.
     moves = [t for name, t in record.items() if name in MOVES_FIELDS and whole_number(t) is None]
-    entry = Entry(Passage("".join(moves[:1]), line), claims, is_one_line=True)
     # Only the player's count leaves the automatic moves out. A loss may be the rule's doing.
     if record.get("autoplay") in AUTOPLAY_RULES and (record.get("metric") == "player" or not moves):
-        entry = entry._replace(autoplay=record["autoplay"])
+        claims.append(Claim("autoplay", record["autoplay"], line))
+    entry = Entry(Passage("".join(moves[:1]), line), claims, is_one_line=True)
     has_outcome = any(claim.subject == "outcome" for claim in claims)
     status = next((record[name] for name in _STATUS_FIELDS if name in record), None)
 

@@ -167,7 +167,11 @@ def read(words: Words, board: Board, name: str) -> Written:
 
 def _read_golf(words: Words) -> Written:
     spellings = _single_moves(words, find_move, re.compile("..?"), "18, 3A or 4F")
-    return Written("golf", [*filter(None, map(find_move, spellings))], spellings=spellings)
+    moves = [*filter(None, map(find_move, spellings))]
+    # Under the player's count we leave the automatic moves out, and a line cannot say so.
+    # Single cards get no such leeway, since the Code Golf challenge wants every move.
+    has_run = any(move.cards > 1 for move in moves)
+    return Written("golf", moves, may_omit_autoplay=has_run, spellings=spellings)
 
 
 def read_standard(words: Words, cells: int) -> Written:

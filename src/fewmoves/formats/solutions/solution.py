@@ -34,6 +34,7 @@ class Written:
         moves: The written moves, which may hold IMPLIED, ANYWHERE, ANY_CELL and ANY_COLUMN.
         autoplay: The autoplay rules that the writer may have followed, the likeliest first.
         empty_column: The same for how many cards go to an empty column when no count is given.
+        may_omit_autoplay: Any other rule counts too, but only if it turns illegal moves into a win.
         spellings: Each move as its author spelt it; empty if that is how we spell it.
         cards: For each move, the first card moved; empty unless the notation names it.
         homes: For each move, the cards that then go home; empty unless the notation lists them.
@@ -48,6 +49,7 @@ class Written:
     moves: Sequence[Move]
     autoplay: Sequence[str] = ("none",)
     empty_column: Sequence[str] = ("one",)
+    may_omit_autoplay: bool = False
     spellings: Sequence[str] = ()
     cards: Sequence[Card] = ()
     homes: Sequence[frozenset[Card]] = ()

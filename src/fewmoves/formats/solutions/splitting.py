@@ -28,7 +28,9 @@ from fewmoves.formats.text import (
 _SAMPLE_LINES = 200
 
 _DIVIDER = re.compile(
-    rf"""^(?!;[ ])[ \t,;"]*+(?:
+    rf"""^(?!;[ ])[ \t,;"]*+
+    (?!$)  # To try each kind on a blank line is slow.
+    (?:
         \#(?P<number>{DEAL})(?![-/.,]?\w)
         | (?P<title>
             # A comment is a header only if it says nothing else.
