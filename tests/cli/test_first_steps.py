@@ -25,16 +25,49 @@ def test_a_deal_without_a_command_gets_the_command():
     assert "`fewmoves solve 617`" in run(617).stderr
 
 
-def test_several_deals_get_a_line_each_that_verify_reads():
-    done = run("solve", "2-3,11982", "--fast")
+def test_several_deals_each_say_what_is_proved_and_verify_reads_them():
+    done = run("solve", "2,33,11982")
+    assert re.findall(r"^(Optimal: \d+|Unsolvable)", done.stdout, re.M) == [
+        f"Optimal: {len(fewmoves.published(2).moves)}",
+        f"Optimal: {len(fewmoves.published(33).moves)}",
+        "Unsolvable",
+    ]
+    record, _ = run_json("verify", "-", stdin=done.stdout)
+    assert (record["won"], record["no_solution"]) == (2, 1)
+
+
+def test_a_line_of_moves_that_a_limit_left_unproved_is_named():
+    done = run("solve", "33,70", "--format", "golf", "--state-limit", 100_000)
+    assert done.returncode == 4
+    assert re.findall(r"deal (\d+): not proved shortest", done.stderr) == ["70"]
+
+
+def test_several_deals_in_golf_get_a_line_each_that_verify_reads():
+    done = run("solve", "2-3,11982", "--fast", "--format", "golf")
     assert done.stdout.splitlines()[2] == "Microsoft deal 11982: unsolvable"
     record, _ = run_json("verify", "-", stdin=done.stdout)
     assert (record["won"], record["no_solution"]) == (2, 1)
     assert "`fewmoves solve 1-5`" in run("hint", "1-5").stderr
 
 
-def test_a_thousands_separator_does_not_make_a_list():
-    assert run_json("solve", "11,982")[0]["board"] == "Microsoft deal 11982"
+def test_a_comma_that_may_be_a_thousands_separator_is_refused():
+    done = run("solve", "2,617", "--fast")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "write '2617' for one, or end the list with a comma" in done.stderr
+    lines = run("solve", "2,617,", "--fast", "--format", "golf").stdout.splitlines()
+    assert [line.split(":")[0] for line in lines] == ["Microsoft deal 2", "Microsoft deal 617"]
+
+
+def test_a_comma_that_cannot_make_a_list_is_a_thousands_separator():
+    assert run_json("solve", "32,000", "--fast")[0]["board"] == "Microsoft deal 32000"
+    assert run_json("show", "11,982")[0]["name"] == "Microsoft deal 11982"
+
+
+@pytest.mark.parametrize("typed", ["1\N{EN DASH}3", "1..3", "1.000", "1 - 3"])
+def test_deals_written_in_another_way_get_an_example(typed):
+    done = run("solve", typed)
+    assert done.returncode == 2
+    assert "several as 1-3,7" in done.stderr
 
 
 def test_a_random_deal_is_named():

@@ -299,6 +299,8 @@ def load_board(args: Namespace, *other_inputs: str | None) -> Board:
         raise InputError(
             f"this command takes one deal; `fewmoves solve {source:.40}` takes several"
         )
+    elif re.fullmatch(r"\d+\W+\d+", source) and not _is_path(source):
+        raise InputError(f"{source!r:.40} is no file; write a deal as 1000, and several as 1-3,7")
     elif _is_file_name(source):
         prompt_for(source, "the board")
         board = fewmoves.read_board(source, format=args.board_format, **rules(args))

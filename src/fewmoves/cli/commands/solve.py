@@ -74,15 +74,16 @@ def run(args: Namespace) -> Exit:
             "certificate": args.certificate,
         }
     )
-    is_many = args.each or _is_list(args.board)
-    return (
-        _solve_each(args, keywords) if is_many else _solve_one(args, keywords | {"html": args.html})
-    )
-
-
-def _is_list(source: str) -> bool:
-    # 11,982 is one deal.
-    return options.names_several_deals(source) and not is_deal_number(source)
+    is_list = options.names_several_deals(args.board)
+    if is_list and is_deal_number(args.board):
+        number = args.board.replace(",", "")
+        raise InputError(
+            f"{args.board:.40} could be one deal or several; "
+            f"write '{number:.40}' for one, or end the list with a comma"
+        )
+    if is_list or args.each:
+        return _solve_each(args, keywords, is_list)
+    return _solve_one(args, keywords | {"html": args.html})
 
 
 def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
@@ -128,22 +129,29 @@ def _record_with_text(board: Board, result: Result, notation: str) -> dict[str, 
     return result.to_dict() | text
 
 
-def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
+def _solve_each(args: Namespace, keywords: dict[str, Any], is_list: bool) -> Exit:
     if args.format not in _LINE_FORMATS:
         raise InputError("many boards are written as golf or standard, a line for each")
     unused = ("start_from", "after", "html", "solution_format", "empty_column")
     options.refuse_unused(args, "on many boards", *unused)
     has_errors = has_stops = False
-    with closing(_answers(args, keywords)) as answers:
-        for answer in answers:
+    with closing(_answers(args, keywords, is_list)) as answers:
+        for number, answer in enumerate(answers, 1):
             if isinstance(answer, InputError):
                 has_errors = True
                 _print_error_line(answer.describe(as_flag), args.json)
             else:
-                if hit_default_limit(answer[1]) and not has_stops:
-                    complain(" ".join(stop_notes(answer[1])))
-                has_stops |= not answer[1].is_complete
-                _print_result_line(*answer, args)
+                board, result = answer
+                if hit_default_limit(result) and not has_stops:
+                    complain(" ".join(stop_notes(result)))
+                has_stops |= not result.is_complete
+                if args.json:
+                    print_json(_record_with_text(board, result, args.format))
+                elif is_list and args.format == "steps":
+                    _print_paragraph(board, result)
+                else:
+                    _print_result_line(board, result, args.format, is_named=is_list)
+                    _warn_if_cut_short(board.name or f"board {number}", result)
             sys.stdout.flush()
     if has_errors:
         return Exit.BAD_INPUT
@@ -151,9 +159,9 @@ def _solve_each(args: Namespace, keywords: dict[str, Any]) -> Exit:
 
 
 def _answers(
-    args: Namespace, keywords: dict[str, Any]
+    args: Namespace, keywords: dict[str, Any], is_list: bool
 ) -> Generator[tuple[Board, Result] | InputError, None, None]:
-    if _is_list(args.board):
+    if is_list:
         options.refuse_unused(args, "on deals' numbers", "board_format")
         boards = fewmoves.deal_many(args.board, **options.rules(args))
         with closing(fewmoves.solve_many(boards, **keywords)) as results:
@@ -173,15 +181,29 @@ def _print_error_line(message: str, as_json: bool) -> None:
         print("error")
 
 
-def _print_result_line(board: Board, result: Result, args: Namespace) -> None:
-    if args.json:
-        print_json(_record_with_text(board, result, args.format))
-        return
-    if _is_list(args.board):
+def _print_paragraph(board: Board, result: Result) -> None:
+    """Prints one deal of a list: its title, its moves in short, and what is proved."""
+    say(title(board), "bold")
+    if result.moves:
+        say(" ".join(map(str, result.moves)))
+    for line in summary(result, None):
+        say(line)
+    say()
+
+
+def _print_result_line(board: Board, result: Result, notation: str, is_named: bool) -> None:
+    if is_named:
         print(f"{board.name}: ", end="")
     if result.upper_bound is None:
         print(result.status)
-    elif args.format == "standard":
+    elif notation == "standard":
         print(*moves_as_text(board, result, "standard").split())
     else:
         print(*result.moves)
+
+
+def _warn_if_cut_short(name: str, result: Result) -> None:
+    """Says which plan a limit left unproved, since its line looks like that of an optimum."""
+    if result.status == "solved" and not result.is_complete:
+        bounds = f"between {result.lower_bound} and {result.upper_bound}"
+        complain(f"{name}: not proved shortest; the optimum is {bounds}")
