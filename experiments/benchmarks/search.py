@@ -8,10 +8,11 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
 
-from common import deal_numbers, header, row, table_sample, timed, two_cores
+from common import deal_numbers, header, pinned, row, table_sample, timed, two_cores
 
 import fewmoves
 from fewmoves.cards.problem import Problem
@@ -93,6 +94,25 @@ def threads(numbers: list[int]) -> None:
         row(number, one, two, one / two)
 
 
+def busy(numbers: list[int]) -> None:
+    """Wall time of `decide` with two cells, while another process keeps each core busy."""
+    pair = two_cores()
+    os.sched_setaffinity(0, pair)
+
+    def seconds(number: int, jobs: int) -> float:
+        started = time.monotonic()
+        assert fewmoves.decide(fewmoves.deal(number, cells=2), jobs=jobs).is_complete
+        return time.monotonic() - started
+
+    header("Deal", "One job s", "Two jobs s")
+    with ExitStack() as stack:
+        for core in pair:
+            loop = [*pinned([core]), sys.executable, "-c", "while True: pass"]
+            stack.callback(stack.enter_context(subprocess.Popen(loop)).kill)
+        for number in numbers:
+            row(number, seconds(number, 1), seconds(number, 2))
+
+
 def runs(numbers: list[int]) -> None:
     """The runs metric, beside Paul and Helmert's lengths."""
     header("Deal", "Paul and Helmert", "Ours", "Status", "CPU s")
@@ -132,6 +152,7 @@ BENCHMARKS = {
     optima: "1-100",
     constraints: "1-20",
     threads: "39,49,70",
+    busy: "982,384243",
     runs: "1-10",
     memory: "70",
     reductions: "10-20",

@@ -1,8 +1,12 @@
-// A fork-join thread pool: all its threads run the same job, and the caller is thread 0.
+// A fork-join thread pool. A job has one share for each thread, and the caller is thread 0.
+//
+// The caller also runs each share that its thread has not begun. On a busy machine a thread may
+// wait milliseconds for a core, which is as long as a hundred rounds take.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -24,7 +28,7 @@ class ThreadPool {
         std::clamp<std::size_t>(memory_bytes / (8 * kBytesPerThread), 1, wanted));
   }
 
-  explicit ThreadPool(int size) : failures_(size) {
+  explicit ThreadPool(int size) : shares_(size) {
     try {
       for (int thread = 1; thread < size; ++thread) {
         threads_.emplace_back([this, thread] { serve(thread); });
@@ -36,39 +40,58 @@ class ThreadPool {
   }
   ~ThreadPool() { stop(); }
 
-  // Calls job(thread) on every thread, and returns once all have finished.
+  // Calls job(thread) once for each thread's number, and returns once all calls have finished.
+  // They may run one after another, so none may wait for another.
   void run(const std::function<void(int)>& job) {
     job_ = &job;
-    working_ = static_cast<int>(threads_.size());
-    notify([&] { ++round_; });
-    run_job(0);
-    await([&] { return working_ == 0; });
-    for (auto& failure : failures_) {
-      if (failure) std::rethrow_exception(std::exchange(failure, nullptr));
+    unfinished_ = static_cast<int>(threads_.size());
+    notify([&] {
+      for (std::size_t thread = 1; thread < shares_.size(); ++thread) {
+        shares_[thread].is_waiting = true;
+      }
+    });
+    run_share(0);
+    for (int thread = 1; thread < std::ssize(shares_); ++thread) {
+      if (!shares_[thread].claim()) continue;
+      run_share(thread);
+      --unfinished_;
+    }
+    // To yield here would give a whole time slice to any other busy process, in every round.
+    await([&] { return unfinished_ == 0; }, /*yields=*/false);
+    for (Share& share : shares_) {
+      if (share.failure) std::rethrow_exception(std::exchange(share.failure, nullptr));
     }
   }
 
  private:
+  struct Share {
+    // Returns true to just one of the threads that ask in a round.
+    bool claim() { return is_waiting && is_waiting.exchange(false); }
+
+    std::atomic<bool> is_waiting{false};
+    std::exception_ptr failure;
+  };
+
   void serve(int thread) {
-    for (unsigned done = 0;; ++done) {
-      await([&] { return round_ != done; });
-      if (!job_) return;
-      run_job(thread);
-      notify([&] { --working_; });
+    for (;;) {
+      await([&] { return shares_[thread].is_waiting || is_stopping_; }, /*yields=*/true);
+      if (is_stopping_) return;
+      if (!shares_[thread].claim()) continue;
+      run_share(thread);
+      notify([&] { --unfinished_; });
     }
   }
 
-  void run_job(int thread) {
+  void run_share(int thread) {
     try {
       (*job_)(thread);
     } catch (...) {
-      failures_[thread] = std::current_exception();
+      shares_[thread].failure = std::current_exception();
     }
   }
 
   void stop() {
-    job_ = nullptr;
-    notify([&] { ++round_; });
+    notify([&] { is_stopping_ = true; });
     for (auto& thread : threads_) thread.join();
   }
 
@@ -81,21 +104,22 @@ class ThreadPool {
 
   // Waits until ready() holds. It polls first, since most rounds are shorter than a wake-up.
   template <class Ready>
-  void await(Ready ready) {
-    for (int poll = 0; poll < 400; ++poll) {
+  void await(Ready ready, bool yields) {
+    using Clock = std::chrono::steady_clock;
+    for (const auto end = Clock::now() + std::chrono::microseconds(200); Clock::now() < end;) {
       if (ready()) return;
-      std::this_thread::yield();
+      if (yields) std::this_thread::yield();
     }
     std::unique_lock lock(mutex_);
     changed_.wait(lock, ready);
   }
 
   const std::function<void(int)>* job_ = nullptr;
-  std::atomic<unsigned> round_{0};
-  std::atomic<int> working_{0};
+  std::atomic<int> unfinished_{0};  // Shares of this round, not counting the caller's own.
+  std::atomic<bool> is_stopping_{false};
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<std::exception_ptr> failures_;
+  std::vector<Share> shares_;
   std::vector<std::thread> threads_;
 };
 
