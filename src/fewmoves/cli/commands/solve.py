@@ -145,13 +145,7 @@ def _solve_each(args: Namespace, keywords: dict[str, Any], is_list: bool) -> Exi
                 if hit_default_limit(result) and not has_stops:
                     complain(" ".join(stop_notes(result)))
                 has_stops |= not result.is_complete
-                if args.json:
-                    print_json(_record_with_text(board, result, args.format))
-                elif is_list and args.format == "steps":
-                    _print_paragraph(board, result)
-                else:
-                    _print_result_line(board, result, args.format, is_named=is_list)
-                    _warn_if_cut_short(board.name or f"board {number}", result)
+                _print_answer(board, result, number, args, is_list)
             sys.stdout.flush()
     if has_errors:
         return Exit.BAD_INPUT
@@ -179,6 +173,19 @@ def _print_error_line(message: str, as_json: bool) -> None:
         print_json({"error": message})
     else:
         print("error")
+
+
+def _print_answer(
+    board: Board, result: Result, number: int, args: Namespace, is_list: bool
+) -> None:
+    """Prints one of many results. `number` names a board that has no name of its own."""
+    if args.json:
+        print_json(_record_with_text(board, result, args.format))
+    elif is_list and args.format == "steps":
+        _print_paragraph(board, result)
+    else:
+        _print_result_line(board, result, args.format, is_named=is_list)
+        _warn_if_cut_short(board.name or f"board {number}", result)
 
 
 def _print_paragraph(board: Board, result: Result) -> None:
