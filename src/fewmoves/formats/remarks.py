@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from fewmoves.cards.card import SUIT_SYMBOLS
 from fewmoves.cards.rules import GAMES
+from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.card_names import GLYPHS
 from fewmoves.formats.text import Passage, TextLine
 
@@ -89,10 +90,9 @@ NAMED_DEAL = (
 _NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
 # What follows the name in the titles that we print.
 _OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? (?:cell|suit|rank|column)s?)+)\)")
+_RULE = "|".join(rule for rule in AUTOPLAY_RULES if rule != "none")
 # As in the results that we print. "Under horne autoplay" beside a length has every move written.
-_OUR_AUTOPLAY = re.compile(
-    r"\b(horne|raymond|greedy) autoplay is free|Unsolvable under (horne|raymond|greedy) autoplay"
-)
+_OUR_AUTOPLAY = re.compile(rf"\b({_RULE}) autoplay is free|Unsolvable under ({_RULE}) autoplay")
 _CELLS = re.compile(r"\b(?:numfcs|(?:free ?)?cells)\s*+[:=]\s*+(\d\d?)\b", re.I)
 _CELLS_USED = re.compile(r"\b(\d\d?)[ -](?:free ?)?cells?\b", re.I)
 _LENGTH_NAME = r"(?:moves|steps|actions|length|move[ _]count)"
