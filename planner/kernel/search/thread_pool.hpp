@@ -65,7 +65,8 @@ class ThreadPool {
 
  private:
   struct Share {
-    // Returns true to just one of the threads that ask in a round.
+    // Returns true to just one of the threads that ask in a round. It reads first, since the
+    // share is usually taken, and a write would pull its cache line from the thread that has it.
     bool claim() { return is_waiting && is_waiting.exchange(false); }
 
     std::atomic<bool> is_waiting{false};
