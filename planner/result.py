@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
+from fewmoves.cards import autoplay
 from fewmoves.cards.board import Board
-from fewmoves.cards.problem import Status
+from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.problem import Problem, Status
+from fewmoves.cards.rules import Autoplay, Metric
 from fewmoves.limits import Limit
 from fewmoves.planner.explain import LatticeExplanation
 
@@ -67,6 +70,17 @@ class Result:
         """Whether the run did all that was asked, with no limit or signal in its way."""
         return self.stop_reason in ("proved", "fast", "decided")
 
+    @property
+    def home_first(self) -> tuple[str, ...]:
+        """The cards to send home by hand before the player's first move, if the game has not.
+
+        Some programs start their autoplay only after that move. Most plans are legal either way,
+        and then there are no such cards.
+        """
+        if self.autoplay == "none" or self.upper_bound is None:
+            return ()
+        return autoplay.home_first(problem_of_result(self), parse_moves(self.moves))
+
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves solve --json` prints."""
         record = {item.name: getattr(self, item.name) for item in fields(Result) if item.repr}
@@ -74,11 +88,19 @@ class Result:
         record |= {"moves": list(self.moves), "history": [dict(change) for change in self.history]}
         if self.audited is None:
             del record["audited"]
+        if self.autoplay != "none":
+            record["home_first"] = list(self.home_first)
         rules = self.board.rules
         record |= {"board": self.board.name or None, "game": rules.game, "cells": rules.cells}
         # `verify` reads this record, and must not take a smaller deck's deal for the usual one.
         record |= rules.departures() | ({"suits": rules.suits} if rules.suits != 4 else {})
         return record | ({"lattice": self.lattice.to_dict()} if self.lattice else {})
+
+
+def problem_of_result(result: Result) -> Problem:
+    """Returns the game that the result's moves are for, without any side constraints."""
+    metric, rule = cast(Metric, result.metric), cast(Autoplay, result.autoplay)
+    return Problem(result.board, metric, autoplay=rule)
 
 
 OnProgress = Callable[[Result], None]

@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from fewmoves.cards.autoplay import home_first
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import Bounds, ContradictionError, LowerBound
@@ -35,10 +36,13 @@ def run_planner(
     on_progress: OnProgress | None = None,
     start: WarmStart = _COLD_START,
     switches: Switches = _ALL_ON,
+    *,
+    is_plan_shown: bool = True,
 ) -> Run:
     """Tightens the problem's bounds, and has them audited if asked.
 
-    Returns valid bounds even after a limit or an interrupt.
+    Returns valid bounds even after a limit or an interrupt. Unless `is_plan_shown` is false, it
+    prefers a plan whose first move is legal whether or not autoplay waits for it.
     """
     bounds = Bounds()
     schedule = Schedule(problem, strategy, start, switches, bounds, budget)
@@ -71,17 +75,37 @@ def run_planner(
         raise failure
     if not schedule.starts_from_relaxation:
         reporter.take(relaxation(problem))
+    audit_stop = schedule.audit.finish(reporter.after_turn) if schedule.audit else None
+    # Another plan might break the user's own clauses.
+    if is_plan_shown and problem.autoplay != "none" and not strategy.require:
+        _choose_opening(problem, strategy, bounds, budget, reporter)
     if bounds.have_met:
         stop_reason = "proved"
     elif stop_reason is None:
         stop_reason = "fast" if strategy.goal == "good_plan" else "decided"
-    if schedule.audit:
-        stop_reason = schedule.audit.finish(reporter.after_turn) or stop_reason
 
-    result = reporter.result(stop_reason)
+    result = reporter.result(audit_stop or stop_reason)
     if schedule.audit and strategy.audit:
         result = replace(result, audited=schedule.audit.is_confirmed)
     return Run(result, bounds.certified)
+
+
+def _choose_opening(
+    problem: Problem, strategy: Strategy, bounds: Bounds, budget: Budget, reporter: "_Reporter"
+) -> None:
+    """Swaps the plan for one that opens either way, if one is found that is no longer."""
+    if bounds.plan is None or not home_first(problem, list(bounds.plan)):
+        return
+    # Only a plan that needs another opening pays for loading this.
+    from fewmoves.planner.analysis.opening import with_safe_opening
+
+    # Where the run itself did not afford a proof, the exact search could take far longer than it.
+    may_search = strategy.goal == "optimum" and bounds.have_met
+    with suppress(MemoryError):
+        plan = with_safe_opening(problem, bounds.plan, budget, may_search, reporter.report)
+        if bounds.update_incumbent(plan):
+            reporter.record("opening")
+        bounds.plan = plan
 
 
 class _Reporter:
@@ -118,6 +142,10 @@ class _Reporter:
             self._bounds.lower and self._bounds.lower.finite,
             self._bounds.upper,
         )
+        self.report()
+
+    def report(self) -> None:
+        """Passes the result so far to the caller."""
         if self._on_progress:
             self._budget.stop.catching_interrupts(self._on_progress, self.result(None))
 

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Callable, Hashable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from fewmoves.cards import autoplay, play
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem, Status
+from fewmoves.planner.analysis.opening import plan_opening_either_way
 from fewmoves.planner.analysis.positions import Position, PositionGraph
 from fewmoves.planner.analysis.survey import Survey
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.loop import verified
-from fewmoves.planner.result import OnProgress, Result, StopReason
+from fewmoves.planner.result import OnProgress, Result, StopReason, problem_of_result
 from fewmoves.planner.run import result_of, run_planner
 from fewmoves.planner.strategy import Strategy
 
@@ -45,16 +46,30 @@ class Hint(Result):
 
     Attributes:
         options: An `Option` for every legal move, the best first. None unless they were asked for.
-        automatic: How many of `moves` the game makes by itself, before the player's first.
     """
 
     options: tuple[Option, ...] | None = None
-    automatic: int = 0
+
+    @property
+    def position(self) -> Board:
+        """The board that `best` and `options` are for: after any moves that autoplay makes."""
+        return autoplay.before_first_move(problem_of_result(self))
+
+    @property
+    def home_first(self) -> tuple[str, ...]:
+        """The cards that autoplay sends home on the way to `position`."""
+        return autoplay.cards_leaving_at_once(problem_of_result(self))
+
+    @property
+    def automatic(self) -> int:
+        """How many moves autoplay makes before `best`. `moves` omits them under "player"."""
+        return len(self.home_first)
 
     @property
     def best(self) -> str | None:
         """The player's first move in the best plan found."""
-        return self.moves[self.automatic] if len(self.moves) > self.automatic else None
+        listed = 0 if self.metric == "player" else self.automatic
+        return self.moves[listed] if len(self.moves) > listed else None
 
     @property
     def is_proved_best(self) -> bool:
@@ -72,8 +87,7 @@ class Hint(Result):
 
 def best_move(problem: Problem, budget: Budget, on_progress: OnProgress | None) -> Hint:
     """Solves the position, for the first move of its plan."""
-    result = run_planner(problem, Strategy(), budget, on_progress).result
-    return Hint(**vars(result), automatic=len(_listed_automatic_moves(problem)))
+    return Hint(**vars(run_planner(problem, Strategy(), budget, on_progress).result))
 
 
 def rate_moves(
@@ -81,7 +95,7 @@ def rate_moves(
 ) -> Hint:
     """Bounds the shortest win after each legal move."""
     graph = PositionGraph(problem)
-    start, automatic = graph.start, _listed_automatic_moves(problem)
+    start, automatic = graph.start, autoplay.listed_automatic_moves(problem)
     # The position in which the player has a choice.
     choice = graph.add_game(automatic, budget)[-1]
     first_moves: dict[Hashable, Move] = {}
@@ -96,21 +110,18 @@ def rate_moves(
         if start.bounds.plan is not None:
             verified(problem, start.bounds.plan)
         result = result_of(problem, start.bounds, budget, stop_reason)
+        if result.home_first:
+            plan = plan_opening_either_way(problem, len(result.moves), children)
+            result = replace(result, moves=tuple(map(str, plan))) if plan else result
         options = [
             _option(choice, move, first, children[first], len(automatic) + 1)
             for move, first in alike.items()
         ]
         options.sort(key=lambda option: _rank(option, result.moves[len(automatic) :]))
-        return Hint(**vars(result), options=tuple(options), automatic=len(automatic))
+        return Hint(**vars(result), options=tuple(options))
 
     survey = Survey(graph, budget, lambda: on_progress and on_progress(hint_so_far(None)))
     return hint_so_far(survey.settle(start_first=True))
-
-
-def _listed_automatic_moves(problem: Problem) -> list[Move]:
-    """Returns the automatic moves with which every plan starts."""
-    is_listed = problem.autoplay != "none" and not problem.omits_automatic_moves
-    return autoplay.automatic_moves(problem) if is_listed else []
 
 
 def _effect(before: Board, move: Move) -> Hashable:

@@ -110,6 +110,7 @@ class Survey:
             self._budget.part(share),
             lambda _: self._report_if_due(),
             WarmStart(position.bounds.plan, position.lower, self._series),
+            is_plan_shown=False,
         ).result
         lower = NO_PLAN if result.status == "unsolvable" else result.lower_bound or 0
         position.raise_lower(LowerBound(lower, result.proved_by or "search"))

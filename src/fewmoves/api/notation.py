@@ -31,7 +31,8 @@ def format_solution(
             the "player" metric.
 
     Returns:
-        The text that `fewmoves solve --format` prints.
+        The text that `fewmoves solve --format` prints. If it leaves automatic moves out, and its
+        first move needs some to have been made, it opens with a comment that says so.
 
     Raises:
         InputError: A move is not legal, or the game has no such notation.

@@ -3,27 +3,65 @@
 The verifier has an autoplay of its own, and the tests compare the two.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from fewmoves.cards import play
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, rank_of, suit_of
+from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
 from fewmoves.cards.problem import Problem
 
 
 def automatic_moves(problem: Problem) -> list[Move]:
     """Lists the moves that the game makes by itself from the problem's board."""
-    return list(_Table(problem).automatic_moves())
+    return [] if problem.autoplay == "none" else list(_Table(problem).automatic_moves())
 
 
 def legal_moves(problem: Problem) -> list[Move]:
     """Lists the moves that a plan may start with. An automatic move leaves no choice."""
-    if problem.autoplay != "none" and (waiting := automatic_moves(problem)):
-        if not problem.omits_automatic_moves:
-            return waiting[:1]
-        return play.legal_moves(_after(problem.board, waiting), problem.metric)
-    return play.legal_moves(problem.board, problem.metric)
+    return play.legal_moves(problem.board, problem.metric, problem.autoplay)
+
+
+def listed_automatic_moves(problem: Problem) -> list[Move]:
+    """Returns the automatic moves with which every plan starts. The `player` metric lists none."""
+    return [] if problem.omits_automatic_moves else automatic_moves(problem)
+
+
+def before_first_move(problem: Problem) -> Board:
+    """Returns the board on which the player first has a choice."""
+    return _after(problem.board, automatic_moves(problem))
+
+
+def cards_leaving_at_once(problem: Problem) -> tuple[str, ...]:
+    """Names the cards that autoplay sends home before the player's first move, the lowest first."""
+    staying = before_first_move(problem).cards_in_play()
+    return tuple(map(card_name, sorted(set(problem.board.cards_in_play()).difference(staying))))
+
+
+def opens_either_way(problem: Problem, move: Move) -> bool:
+    """Whether the player's first move does the same if autoplay waits until after it.
+
+    Some programs wait so. The two games are alike from then on, so the rest of a plan fits both.
+    """
+
+    def outcome(board: Board) -> Board | None:
+        if move not in play.legal_moves(board, problem.metric, "none"):
+            return None
+        return before_first_move(replace(problem, board=play.after(board, move)))
+
+    return outcome(problem.board) == outcome(before_first_move(problem))
+
+
+def home_first(problem: Problem, moves: Sequence[Move]) -> tuple[str, ...]:
+    """Names the cards to send home by hand before a legal plan, in a program whose autoplay waits.
+
+    There are none if the plan opens either way.
+    """
+    if not automatic_moves(problem):
+        return ()
+    own = moves[len(listed_automatic_moves(problem)) :]
+    return () if own and opens_either_way(problem, own[0]) else cards_leaving_at_once(problem)
 
 
 def after(problem: Problem, moves: Iterable[Move]) -> Board:
@@ -95,8 +133,7 @@ class _Table:
 
     def __init__(self, problem: Problem) -> None:
         board = problem.board
-        # If columns build in suit, a due card's only child is home, so every rule takes it.
-        self._rule = "greedy" if problem.takes_every_due_card else problem.autoplay
+        self._rule, self._is_in_suit = problem.autoplay, board.rules.builds_in_suit
         self._heights = list(board.foundations)
         self.piles = dict(zip(COLUMN_NAMES, map(list, board.columns), strict=False))
         for name, card in zip(CELL_NAMES, board.cells, strict=False):
@@ -125,12 +162,4 @@ class _Table:
 
     def _leaves(self, pile: list[Card]) -> bool:
         """Whether the rule takes the pile's last card."""
-        if not pile or self._rule == "none" or not self.is_home(pile[-1] - 4):
-            return False
-        card = pile[-1]
-        children = [(card - 4) ^ 1, (card - 4) ^ 2]
-        if self._rule == "greedy" or rank_of(card) <= 2 or all(map(self.is_home, children)):
-            return True
-        # Raymond's rule is content if the children are due, and the cards that could lie on them.
-        followers = [*children, (card - 8) ^ 3]
-        return self._rule == "raymond" and all(self.is_home(other - 4) for other in followers)
+        return bool(pile) and play.goes_home(pile[-1], self._heights, self._rule, self._is_in_suit)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fewmoves.cards.card import SUITS, card_name, card_names
-from fewmoves.cards.rules import Metric
+from fewmoves.cards.rules import Autoplay, Metric
 from fewmoves.cards.state import BoardState
 
 
@@ -32,29 +32,37 @@ class Board(BoardState):
 
     # These import what they need when called, so that checking a certificate does not load it.
 
-    def legal_moves(self, *, metric: Metric = "cards") -> list[str]:
+    def legal_moves(
+        self, *, metric: Metric = "cards", autoplay: Autoplay | None = None
+    ) -> list[str]:
         """Lists the legal moves, spelt as in `Result.moves`.
 
         Args:
             metric: With "runs" or "player", a run of cards may move as one.
+            autoplay: As for `solve`. The rule's moves come before any other. Under "player" they
+                are taken as made, so the moves are those of the board that they leave.
         """
         from fewmoves.cards.play import legal_moves
 
-        return [str(move) for move in legal_moves(self, metric)]
+        return [str(move) for move in legal_moves(self, metric, autoplay)]
 
-    def play(self, move: str, *, metric: Metric = "cards") -> "Board":
+    def play(
+        self, move: str, *, metric: Metric = "cards", autoplay: Autoplay | None = None
+    ) -> "Board":
         """Returns the board after a move.
+
+        Under the "player" metric, autoplay sends its cards home before the move and after it.
 
         Args:
             move: One of `legal_moves`, such as "1A".
-            metric: As for `legal_moves`.
+            metric: As for `legal_moves`. So is `autoplay`.
 
         Raises:
             InputError: The move is not legal.
         """
         from fewmoves.cards.play import play
 
-        return play(self, move, metric)
+        return play(self, move, metric, autoplay)
 
     def __repr__(self) -> str:
         from fewmoves.cards.drawing import as_text

@@ -3,37 +3,92 @@
 The verifier has rules of its own, and the tests compare the two.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TypeVar
+from typing import TypeVar, get_args
 
-from fewmoves.cards.card import Card, rank_of, suit_of
+from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move, find_move
-from fewmoves.cards.rules import Family, Metric, check_metric, make_rules
+from fewmoves.cards.rules import Autoplay, Family, Metric, check_choice, check_metric, make_rules
 from fewmoves.cards.state import BoardState
 
 Pile = tuple[Card, ...]
 AnyBoard = TypeVar("AnyBoard", bound=BoardState)
 
 
-def legal_moves(board: BoardState, metric: Metric) -> list[Move]:
-    """Lists the legal moves. Each empty cell and each empty column is a target of its own."""
-    check_metric(metric)
-    return list(_MOVES[board.rules.family](board, metric))
+def legal_moves(board: BoardState, metric: Metric, autoplay: Autoplay | None = None) -> list[Move]:
+    """Lists the moves that a plan may start with. Each empty cell or column is a target of its own.
+
+    Automatic moves come before any other. Under `player` they are taken as made, and not listed.
+    """
+    rule = _rule_for(board, metric, autoplay)
+    if metric == "player":
+        board = _after_autoplay(board, rule)
+    return _waiting_moves(board, rule) or list(_MOVES[board.rules.family](board, metric))
 
 
-def play(board: AnyBoard, word: str, metric: Metric) -> AnyBoard:
+def play(board: AnyBoard, word: str, metric: Metric, autoplay: Autoplay | None = None) -> AnyBoard:
     """Returns the board after the move that the word spells, or raises `InputError`."""
     move = find_move(word) if isinstance(word, str) else None
     if move is None:
         raise InputError(f"{quote(str(word))} is not a move, such as 1A, A3, 6F or 13x4")
-    if move in legal_moves(board, metric):
-        return after(board, move)
+    rule = _rule_for(board, metric, autoplay)
+    if move in legal_moves(board, metric, rule):
+        omitted: Autoplay = rule if metric == "player" else "none"
+        return _after_autoplay(after(_after_autoplay(board, omitted), move), omitted)
+    if waiting := _waiting_moves(board, rule):
+        card = card_name((_columns(board) | _cells(board))[waiting[0].source][-1])
+        raise InputError(f"{move} is not a legal move: {rule} autoplay sends {card} home first")
     if move in legal_moves(board, "runs"):
         raise InputError(f"{move} moves a run, which needs metric='runs'")
     raise InputError(f"{move} is not a legal move in this position")
+
+
+def goes_home(card: Card, heights: Sequence[int], rule: Autoplay, builds_in_suit: bool) -> bool:
+    """Whether the autoplay rule takes an uncovered card, with the foundations at these heights."""
+
+    def is_home(other: Card) -> bool:
+        return rank_of(other) <= heights[suit_of(other)]
+
+    if rule == "none" or not is_home(card - 4):
+        return False
+    children = [(card - 4) ^ 1, (card - 4) ^ 2]
+    # If columns build in suit, a due card's only child is home, so every rule takes it.
+    if rule == "greedy" or builds_in_suit or rank_of(card) <= 2 or all(map(is_home, children)):
+        return True
+    # Raymond's rule is content if the children are due, and the cards that could lie on them.
+    followers = [*children, (card - 8) ^ 3]
+    return rule == "raymond" and all(is_home(other - 4) for other in followers)
+
+
+def _rule_for(board: BoardState, metric: Metric, autoplay: Autoplay | None) -> Autoplay:
+    """Checks the metric and the rule, and returns the rule. None stands for the metric's own."""
+    check_metric(metric)
+    has_autoplay = board.rules.family == "freecell"
+    if autoplay is None:
+        return "horne" if metric == "player" and has_autoplay else "none"
+    if check_choice("autoplay rule", autoplay, get_args(Autoplay)) != "none" and not has_autoplay:
+        raise InputError(f"autoplay is for the FreeCell family, not {board.rules.game}")
+    return autoplay
+
+
+def _waiting_moves(board: BoardState, rule: Autoplay) -> list[Move]:
+    """Lists the automatic moves that can be made at once."""
+    if rule == "none":
+        return []
+    return [
+        Move(name, HOME)
+        for name, pile in (_columns(board) | _cells(board)).items()
+        if pile and goes_home(pile[-1], board.foundations, rule, board.rules.builds_in_suit)
+    ]
+
+
+def _after_autoplay(board: AnyBoard, rule: Autoplay) -> AnyBoard:
+    while waiting := _waiting_moves(board, rule):
+        board = after(board, waiting[0])
+    return board
 
 
 def after(board: AnyBoard, move: Move) -> AnyBoard:

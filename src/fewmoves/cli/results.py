@@ -40,6 +40,21 @@ def moves_as_text(board: Board, result: Result, notation: str, count: int | None
     return fewmoves.format_solution(board, result.moves[:count], notation, **counting)
 
 
+def moves_on_one_line(board: Board, result: Result, notation: str = "golf") -> str:
+    """Writes the result's moves on one line. A comment on what to do first ends it."""
+    if notation != "standard" and result.metric != "player":
+        return " ".join(result.moves)
+    lines = moves_as_text(board, result, notation).splitlines()
+    return " ".join(sorted(lines, key=lambda line: line.startswith("#"))).strip()
+
+
+def moves_in_short(board: Board, result: Result) -> str:
+    """Writes the result's moves as they are spelt, under any comment on what to do first."""
+    if result.metric != "player":
+        return " ".join(result.moves)
+    return moves_as_text(board, result, "golf").rstrip()
+
+
 def summary(result: Result, certificate: Path | None) -> list[str]:
     """Returns the result in a few sentences, of which the first is the headline."""
     prover = _PROVERS.get(result.proved_by or "", result.proved_by)

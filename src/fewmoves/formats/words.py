@@ -36,6 +36,11 @@ def counting_note(metric: str | None, autoplay: str | None) -> str:
     return f" ({'; '.join(notes)})" if notes else ""
 
 
+def home_first_note(cards: Iterable[str]) -> str:
+    """Says what to do before a plan, in a program whose autoplay waits for the first move."""
+    return f"First send {listing(cards)} home, if the game has not."
+
+
 def why_stopped(stop_reason: str | None, default_time_limit_s: float | None) -> str | None:
     """Says what cut a run short, without a full stop. Returns None if nothing did."""
     if stop_reason == "time_limit" and default_time_limit_s:

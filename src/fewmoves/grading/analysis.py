@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from typing import Any, cast
+from typing import Any
 
+from fewmoves.cards.autoplay import home_first
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move, parse_moves
-from fewmoves.cards.problem import Problem, Status, choose_autoplay
-from fewmoves.cards.rules import Metric
-from fewmoves.formats.words import counting_note, plural, why_stopped
-from fewmoves.grading.verdict import Verdict
+from fewmoves.cards.problem import Problem, Status
+from fewmoves.formats.words import counting_note, home_first_note, plural, why_stopped
+from fewmoves.grading.verdict import Verdict, problem_of
 from fewmoves.limits import Limits
 from fewmoves.planner.analysis.positions import Position, PositionGraph
 from fewmoves.planner.analysis.survey import Survey
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.result import Result, StopReason
+from fewmoves.planner.result import Result, StopReason, problem_of_result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +109,8 @@ class Analysis:
             at_least = "" if self.stop_reason == "proved" else "at least "
             total, worst = f"{at_least}{sum(costs)}", f"{at_least}{max(costs)}"
             lines.append(f"{plural(len(costs), 'move')} wasted {total} in all; the worst, {worst}.")
+        if cards := _home_first(self):
+            lines.append(home_first_note(cards))
         if cause := why_stopped(self.stop_reason, self.default_time_limit_s):
             count = sum(step.cost is None and step.status != "unsolvable" for step in self.steps)
             left = f", with the cost of {plural(count, 'move')} not settled" if count else ""
@@ -167,8 +169,7 @@ def analyze_game(
 
 def analysis_of_result(result: Result) -> Analysis:
     """Returns what a run's bounds imply for each position of its own plan. It searches nothing."""
-    metric = cast(Metric, result.metric)
-    problem = Problem(result.board, metric, autoplay=choose_autoplay(result.autoplay, metric))
+    problem = problem_of_result(result)
     moves, budget = parse_moves(result.moves), Budget(Limits())
     is_won = result.upper_bound is not None
     verdict = Verdict(
@@ -178,7 +179,7 @@ def analysis_of_result(result: Result) -> Analysis:
         moves=result.moves,
         written_moves=result.moves,
         written_numbers=tuple(range(1, len(moves) + 1)),
-        metric=metric,
+        metric=result.metric,
         format="golf",
         autoplay=result.autoplay,
         _start=result.board,
@@ -245,6 +246,15 @@ def _kind_of(board: Board, move: Move) -> str:
     else:
         target = "cell" if move.target in CELL_INDEX else "foundation"
     return f"{source} to {target}"
+
+
+def _home_first(analysis: Analysis) -> tuple[str, ...]:
+    """Names the cards that must be home before the first move, or before the better one."""
+    if analysis.verdict.metric != "player" or not analysis.steps:
+        return ()
+    problem, first = problem_of(analysis.board, analysis.verdict), analysis.steps[0]
+    played, better = parse_moves([first.move, first.better or first.move])
+    return home_first(problem, [played]) or home_first(problem, [better])
 
 
 def _describe_win(analysis: Analysis) -> str:

@@ -54,7 +54,10 @@ class Grader:
         result = optimum_for(problem, plan) if self.uses_table else None
         if result is None:
             strategy, part = self._strategy(plan), budget.part(1 / 2 if has_rest else 1)
-            result = run_planner(problem, strategy, part, on_progress, WarmStart(plan)).result
+            start = WarmStart(plan)
+            result, _ = run_planner(
+                problem, strategy, part, on_progress, start, is_plan_shown=False
+            )
         if not has_rest:
             return Grade(board, verdict, result)
         rest = run_planner(_what_remains(problem, verdict), Strategy(), budget.part(), on_progress)

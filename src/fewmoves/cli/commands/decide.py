@@ -7,7 +7,7 @@ from fewmoves import Board, Decision
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import exit_status, summary
+from fewmoves.cli.results import exit_status, moves_in_short, summary
 from fewmoves.formats.words import counting_note, plural, title
 
 
@@ -59,7 +59,7 @@ def _print_decision(board: Board, decision: Decision, args: Namespace) -> None:
     if decision.upper_bound is None:
         say(headline, "bold red" if decision.status == "unsolvable" else "bold")
     else:
-        say(" ".join(decision.moves))
+        say(moves_in_short(board, decision))
         unit = counting_note(decision.metric, decision.autoplay)
         moves = plural(decision.upper_bound, "move")
         say(f"\nIt can be won: the {moves} above{unit} are verified.", "bold green")

@@ -9,7 +9,7 @@ from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, print_table, say
 from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import exit_status, moves_as_text, summary
-from fewmoves.formats.words import title
+from fewmoves.formats.words import home_first_note, title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,10 +45,13 @@ def run(args: Namespace) -> Exit:
 
 def _print_hint(board: Board, hint: Hint) -> None:
     say(title(board), "bold")
-    draw(board)
+    if hint.home_first:
+        say(f"{home_first_note(hint.home_first)} That leaves:")
+    draw(hint.position)
     _print_options(hint)
     if hint.best:
-        steps = moves_as_text(board, hint, "steps", hint.automatic + 1)
+        listed = 0 if hint.metric == "player" else hint.automatic
+        steps = moves_as_text(board, hint, "steps", listed + 1)
         in_words = steps.splitlines()[-1].partition(". ")[2]
         claim = "Best move" if hint.is_proved_best else "Best move found, not proved best"
         say(f"{claim}: {in_words} ({hint.best}).", "bold green")

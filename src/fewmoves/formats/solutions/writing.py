@@ -2,21 +2,29 @@
 
 from collections.abc import Sequence
 
+from fewmoves.cards.autoplay import home_first
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move
 from fewmoves.cards.problem import Problem
 from fewmoves.choices import require_notation
 from fewmoves.formats.solutions.solution import STANDARD_CELLS
+from fewmoves.formats.words import home_first_note
 from fewmoves.verify.replay import Played, play_out
 
 
 def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
     """Returns legal moves in one of OUTPUT_FORMATS."""
-    rules = problem.board.rules
-    require_notation(rules, name)
+    require_notation(problem.board.rules, name)
     plan = list(play_out(problem, moves))
     # Standard notation is for typing into a program. Our own have the moves that the metric counts.
     if name == "standard" or (name in ("golf", "steps") and problem.omits_automatic_moves):
-        plan = [played for played in plan if not played.is_automatic]
+        # A comment, so that the text still reads as the same moves.
+        cards = home_first(problem, moves)
+        note = f"# {home_first_note(cards)}\n" if cards else ""
+        return note + _as_text(problem, [each for each in plan if not each.is_automatic], name)
+    return _as_text(problem, plan, name)
+
+
+def _as_text(problem: Problem, plan: list[Played], name: str) -> str:
     if name == "pddl":
         # This and fc-solve's module hold readers too, which `solve` need not load.
         from fewmoves.formats.solutions.pddl_plans import write_plan
@@ -32,7 +40,7 @@ def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
         return "".join(f"{n:>{width}}. {played.in_words()}\n" for n, played in enumerate(plan, 1))
     from fewmoves.formats.solutions import fc_solve
 
-    is_hole = rules.family == "hole"
+    is_hole = problem.board.rules.family == "hole"
     sentences = (fc_solve.sentence(played.move, played.card, is_hole) for played in plan)
     body = "".join(f"{sentence}\n\n{'=' * 20}\n\n" for sentence in sentences)
     return f"Solved!\n{body}" if is_hole else f"{'-=' * 11}-\n\n{body}This game is solveable.\n"
