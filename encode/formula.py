@@ -8,6 +8,8 @@ TRUE = 1
 FALSE = -1
 # The literals that `count_within` adds at a time. One more would double the clauses.
 _BATCH = 4
+# What a clause takes as a list of Python's integers, on average.
+_BYTES_PER_CLAUSE = 160
 
 
 class Formula:
@@ -18,6 +20,10 @@ class Formula:
         # The numbers that are kept for a solver to decide first, and those of them in use.
         self.reserved = range(0)
         self.leading: list[int] = []
+
+    @property
+    def memory_bytes(self) -> int:
+        return _BYTES_PER_CLAUSE * len(self.clauses)
 
     def new(self, name: str = "") -> int:
         self.variables += 1

@@ -24,14 +24,16 @@ class Budget(Meter):
         self.default_time_limit_s: float | None = None
         self._engines: list[Engine] = []
         self._part: Budget | None = None
-        self._earlier_states = 0
+        self._earlier_states = self._earlier_conflicts = 0
 
     def part(self, share: float = 1) -> "Budget":
         """Returns a budget for one of several runs, with that share of the time and states left."""
         seconds = self.limits.time_limit_s and max(share * self.seconds_left(), 1e-9)
         states = self.limits.state_limit and max(math.ceil(share * self._states_left()), 1)
         # Runs take turns, so the earlier parts are finished, and only their counts are kept.
-        self._earlier_states += self._part.states() if self._part else 0
+        if self._part:
+            self._earlier_states += self._part.states()
+            self._earlier_conflicts += self._part.conflicts()
         self._part = Budget(
             replace(self.limits, time_limit_s=seconds, state_limit=states), self.stop
         )
@@ -67,8 +69,9 @@ class Budget(Meter):
         return in_parts + sum(engine.states for engine in self._engines)
 
     def conflicts(self) -> int:
-        """Counts the solvers' conflicts so far."""
-        return int(sum(engine.counts.get("conflicts", 0) for engine in self._engines))
+        """Counts the solvers' conflicts so far, by its own engines and in its parts."""
+        in_parts = self._earlier_conflicts + (self._part.conflicts() if self._part else 0)
+        return in_parts + int(sum(engine.counts.get("conflicts", 0) for engine in self._engines))
 
     def reason_to_stop(self) -> StopReason | None:
         """Says why the run must stop now, if it must. Each engine watches its own memory."""

@@ -1,5 +1,6 @@
 """The plain model as users see it: literals for facts, and their own clauses over those."""
 
+import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -42,13 +43,16 @@ class Model:
         clauses: Lists of integers, as python-sat takes them.
     """
 
-    def __init__(self, problem: Problem, horizon: int) -> None:
+    def __init__(self, problem: Problem, horizon: int, memory_bytes: float = math.inf) -> None:
         self.horizon = horizon
         self._problem = problem
         encoding = Encoding(problem, PlainSteps, ExactFormula())
         for group in _groups_of_costs(problem):
             encoding.regroup(group)
-        encoding.extend(horizon)
+        for steps in range(horizon + 1):
+            encoding.extend(steps)
+            if encoding.formula.memory_bytes > memory_bytes:
+                raise MemoryError
         for literal in encoding.within(horizon):
             encoding.formula.add(literal)
         assert isinstance(encoding.game, PlainSteps)
@@ -193,10 +197,15 @@ Require = Callable[[Model], Iterable[Iterable[int]]]
 
 
 class ConstrainedModel(Model):
-    """The plans of exactly `horizon` moves that satisfy a user's clauses."""
+    """The plans of exactly `horizon` moves that satisfy a user's clauses.
 
-    def __init__(self, problem: Problem, horizon: int, require: Require) -> None:
-        super().__init__(problem, horizon)
+    Making one raises `MemoryError` if its formula would not fit in `memory_bytes`.
+    """
+
+    def __init__(
+        self, problem: Problem, horizon: int, require: Require, memory_bytes: float = math.inf
+    ) -> None:
+        super().__init__(problem, horizon, memory_bytes)
         returned = require(self)
         if not isinstance(returned, Iterable):
             raise InputError(f"`require` must return a list of clauses, not {returned!r:.40}")

@@ -68,7 +68,8 @@ def test_a_failure_is_an_error_with_the_bounds_so_far(text, message):
     assert "The optimum is between" in done.stdout or "proved by the lattice" in done.stdout
 
 
-def test_a_solver_that_hangs_is_ended_with_its_children(tmp_path):
+@pytest.mark.parametrize("child", ["sleep 999", "timeout 999 sleep 999", "setsid sleep 999"])
+def test_a_solver_that_hangs_is_ended_with_its_children(tmp_path, child):
     def let_time_run_out(result):
         if pids():
             clock.side_effect = lambda: 1000
@@ -77,7 +78,7 @@ def test_a_solver_that_hangs_is_ended_with_its_children(tmp_path):
         return (tmp_path / "pids").read_text().split()
 
     (tmp_path / "pids").touch()
-    solver = script(f"sleep 999 & echo $$ $! > {shlex.quote(str(tmp_path / 'pids'))}; wait")
+    solver = script(f"{child} & sleep 0.1; echo $$ $! > {shlex.quote(str(tmp_path))}/pids; wait")
     with racing_clock(0) as clock:
         result = fewmoves.solve(
             fewmoves.deal(1, ranks=4), solver=solver, on_progress=let_time_run_out
@@ -95,3 +96,22 @@ def test_a_solver_that_hangs_is_ended_with_its_children(tmp_path):
 def test_a_solver_that_cannot_be_used_is_refused_at_once(options):
     done = run("solve", 1, *options)
     assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_its_name_cannot_steer_the_terminal(tmp_path):
+    (program := tmp_path / "\x1b[2Ksolver").write_text("#!/bin/sh\necho s UNSATISFIABLE")
+    program.chmod(0o755)
+    done = run("solve", *BOARD, "--solver", shlex.quote(str(program)), "--verbose")
+    assert "solver took a turn" in done.stderr
+    assert (done.stdout + done.stderr).replace("\n", "").isprintable()
+
+
+def test_the_conflicts_of_an_unfinished_horizon_are_counted(tmp_path):
+    def stop_once_it_has_printed(result):
+        if (tmp_path / "printed").exists():
+            raise KeyboardInterrupt
+
+    solver = script(f"echo c conflicts: 77; touch {shlex.quote(str(tmp_path))}/printed; sleep 999")
+    with pytest.raises(fewmoves.Interrupted) as stopped:
+        fewmoves.solve(2, solver=solver, on_progress=stop_once_it_has_printed)
+    assert stopped.value.result.conflicts == 77

@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,10 @@ from fewmoves.planner.engines.sat.horizons import Horizons
 _MAX_OUTPUT_BYTES = 256 << 20
 # The competitions' statuses for satisfiable and unsatisfiable, and the plain one for success.
 _GOOD_STATUSES = (0, 10, 20)
+# How long a solver that is cut short gets to print its count of conflicts.
+_GRACE_S = 0.3
+# Only so much of the end of its output is searched for that count.
+_TAIL_BYTES = 1 << 16
 
 
 class Question(NamedTuple):
@@ -71,9 +75,10 @@ class CommandEngine:
         except subprocess.TimeoutExpired:
             if run.output_bytes() > _MAX_OUTPUT_BYTES:
                 raise self._failure(f"printed over {_MAX_OUTPUT_BYTES >> 20} MB") from None
-            return Progress(
-                failure="memory_limit" if run.memory_bytes() > self.memory_bytes else None
-            )
+            if run.memory_bytes() <= self.memory_bytes:
+                return Progress()
+            run.kill()
+            return Progress(failure="memory_limit")
         try:
             return self._read_answer(run, status)
         finally:
@@ -91,7 +96,6 @@ class CommandEngine:
             ending = f"was ended by signal {-status}" if status < 0 else f"exited with {status}"
             last_line = (errors or output).strip().rpartition("\n")[2]
             raise self._failure(ending + (f", after {quote(last_line)}" if last_line else ""))
-        self._count(run, output)
         try:
             model = read_model(output)
             if status == (10 if model is None else 20):
@@ -104,9 +108,8 @@ class CommandEngine:
         self._horizons.refute(run.horizon)
         return Progress(LowerBound(run.horizon + 1, self.name))
 
-    def _count(self, run: "_Run", output: str) -> None:
-        found = re.findall(r"^c conflicts:?\s+(\d{1,18})\b", output, re.MULTILINE)
-        conflicts, formula = int(found[-1]) if found else 0, run.question.formula
+    def _count(self, run: "_Run") -> None:
+        conflicts, formula = run.conflicts(), run.question.formula
         self.counts = {
             "variables": formula.variables,
             "clauses": len(formula.clauses),
@@ -120,17 +123,20 @@ class CommandEngine:
         return InputError(f"at horizon {self._run.horizon}, {self.name} {what}")
 
     def _end_run(self) -> None:
-        if self._run:
-            self._run.close()
+        if run := self._run:
             self._run = None
+            with closing(run):
+                run.interrupt()
+                self._count(run)
 
 
 class _Run:
-    """One process of the solver, with its files. It leads a group, so that its children end too."""
+    """One process of the solver, with its files. It leads a session, which its children inherit."""
 
     def __init__(self, command: Sequence[str], horizon: int, question: Question) -> None:
         self.horizon, self.question = horizon, question
         self.started_at = time.monotonic()
+        self._started: set[psutil.Process] = set()
         with ExitStack() as cleanup:
             folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fewmoves-")))
             self._output, self._errors = folder / "output", folder / "errors"
@@ -159,14 +165,55 @@ class _Run:
             return "", ""
         return self._output.read_text(errors="replace"), self._errors.read_text(errors="replace")
 
+    def conflicts(self) -> int:
+        """Returns the last count of conflicts that it printed, or 0."""
+        with self._output.open("rb") as output:
+            output.seek(max(0, self._output.stat().st_size - _TAIL_BYTES))
+            found = re.findall(rb"^c conflicts:?\s+(\d{1,18})\b", output.read(_TAIL_BYTES), re.M)
+        return int(found[-1]) if found else 0
+
     def memory_bytes(self) -> int:
-        with suppress(psutil.Error):
-            leader = psutil.Process(self.process.pid)
-            return sum(p.memory_info().rss for p in (leader, *leader.children(recursive=True)))
-        return 0
+        """Counts the solver's processes, and the formula that is kept here to check its model."""
+        total = self.question.formula.memory_bytes
+        for process in self._processes():
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
+
+    def interrupt(self) -> None:
+        """Sends Ctrl-C's signal, on which solvers print their statistics, and waits briefly."""
+        if self.process.poll() is None:
+            self._processes()
+            self.process.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(_GRACE_S)
+
+    def kill(self) -> None:
+        killed: set[psutil.Process] = set()
+        # One of them may start another before it is killed.
+        while left := self._processes() - killed:
+            for process in left:
+                with suppress(psutil.Error):
+                    process.kill()
+            killed |= left
+        self.process.wait()
 
     def close(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        self.kill()
         self._cleanup.close()
+
+    def _processes(self) -> set[psutil.Process]:
+        """Finds the solver and all that it has started, and remembers them.
+
+        Its process group would not do: `timeout` and shells with job control make their own.
+        """
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if os.getsid(pid) == self.process.pid:
+                    self._started.add(psutil.Process(pid))
+        # A child may also have started a session of its own.
+        for process in list(self._started):
+            with suppress(psutil.Error):
+                self._started.update(process.children(recursive=True))
+        self._started = {process for process in self._started if process.is_running()}
+        return self._started

@@ -7,37 +7,50 @@ import os
 import sys
 import threading
 import time
-from pathlib import Path
+from collections.abc import Iterable
 
 from fewmoves.encode.dimacs import literals_of_values
 from fewmoves.encode.formula import Formula
 
-# CaDiCaL holds the interpreter's lock, so it must pause for the planner's death to be noticed.
-_CONFLICTS_AT_ONCE = 20_000
+# CaDiCaL holds the interpreter's lock, so it must pause to report its conflicts, and for the
+# planner's death to be noticed.
+_CONFLICTS_AT_ONCE = 2000
 
 
-def _by_cadical(formula: Formula) -> tuple[list[int] | None, int]:
+def _by_cadical(clauses: Iterable[list[int]]) -> list[int] | None:
     from pysat.solvers import Cadical195
 
-    solver, answer = Cadical195(formula.clauses), None
+    solver, answer, conflicts = Cadical195(clauses), None, 100
     while answer is None:
-        solver.conf_budget(_CONFLICTS_AT_ONCE)
+        solver.conf_budget(conflicts)
         answer = solver.solve_limited()
-    return solver.get_model() if answer else None, solver.accum_stats()["conflicts"]
+        _report(solver.accum_stats()["conflicts"])
+        conflicts = min(2 * conflicts, _CONFLICTS_AT_ONCE)
+    return solver.get_model() if answer else None
 
 
-def _by_cp_sat(formula: Formula, threads: int) -> tuple[list[int] | None, int]:
+def _by_cp_sat(variables: int, clauses: Iterable[list[int]], threads: int) -> list[int] | None:
     from ortools.sat.python import cp_model
 
     from fewmoves.encode.cp_model import ClauseModel
     from fewmoves.planner.engines.cpsat import new_solver
 
+    formula = Formula()
+    formula.variables, formula.clauses = variables, list(clauses)
     solver = new_solver(threads, is_in_order=False)
+    # The planner sends this signal when it stops, and then reads the conflicts.
+    solver.parameters.catch_sigint_signal = True
     status = solver.solve(ClauseModel(formula).updated())
+    _report(solver.num_conflicts)
     if status == cp_model.INFEASIBLE:
-        return None, solver.num_conflicts
-    assert status == cp_model.OPTIMAL, solver.status_name(status)
-    return literals_of_values(solver.response_proto.solution), solver.num_conflicts
+        return None
+    if status != cp_model.OPTIMAL:
+        sys.exit(solver.status_name(status))
+    return literals_of_values(solver.response_proto.solution)
+
+
+def _report(conflicts: int) -> None:
+    print("c conflicts:", conflicts, flush=True)
 
 
 def _end_with_planner(planner: int) -> None:
@@ -48,14 +61,11 @@ def _end_with_planner(planner: int) -> None:
 
 def main(engine: str, threads: str, planner: str, path: str) -> None:
     threading.Thread(target=_end_with_planner, args=[int(planner)], daemon=True).start()
-    header, *lines = Path(path).read_text().splitlines()
-    formula = Formula()
-    formula.variables = int(header.split()[2])
-    formula.clauses = [list(map(int, line.split()[:-1])) for line in lines]
-    model, conflicts = (
-        _by_cadical(formula) if engine == "sat" else _by_cp_sat(formula, int(threads))
-    )
-    print("c conflicts:", conflicts)
+    with open(path) as file:
+        variables = int(next(file).split()[2])
+        clauses = (list(map(int, line.split()[:-1])) for line in file)
+        is_sat = engine == "sat"
+        model = _by_cadical(clauses) if is_sat else _by_cp_sat(variables, clauses, int(threads))
     print("s UNSATISFIABLE" if model is None else f"s SATISFIABLE\nv {' '.join(map(str, model))} 0")
 
 

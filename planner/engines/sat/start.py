@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, printable
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.export import decision_formula
@@ -36,13 +36,14 @@ def start_solver(
         job = Job(engine, problem, share.threads, strategy.proof_path, without)
         return SolverEngine(job, bounds.horizon, share.memory_bytes, time_to_skip)
     if strategy.solver:
-        name, command = f"the outside solver {Path(strategy.solver[0]).name}", strategy.solver
+        command = strategy.solver
+        name = f"the outside solver {printable(Path(command[0]).name)}"
     else:
         program = (sys.executable, "-P", "-m", "fewmoves.planner.engines.sat.dimacs_solver")
         name, command = engine, (*program, engine, str(share.threads), str(os.getpid()))
     if strategy.require:
         # Each horizon has only the plans of its own length, so none may be skipped.
-        question = partial(_plain_question, problem, strategy.require)
+        question = partial(_plain_question, problem, strategy.require, share.memory_bytes)
         horizons = Horizons(bounds.lower_moves - 1)
     else:
         question = partial(_fast_question, problem)
@@ -51,8 +52,10 @@ def start_solver(
     return CommandEngine(name, command, question, horizons, share.memory_bytes)
 
 
-def _plain_question(problem: Problem, require: Require, horizon: int) -> Question:
-    model = ConstrainedModel(problem, horizon, require)
+def _plain_question(
+    problem: Problem, require: Require, memory_bytes: int, horizon: int
+) -> Question:
+    model = ConstrainedModel(problem, horizon, require, memory_bytes)
     return Question(model.formula, model.plan_in)
 
 

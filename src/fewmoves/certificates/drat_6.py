@@ -39,7 +39,6 @@ _MAX_SOLVERS_MB = 64
 # The solver writes a few steps at a time, and may have tried a longer horizon first.
 _SPARE_STEPS = 10
 _MAX_STEP_BYTES = 1 << 24
-_BYTES_PER_CLAUSE = 150
 
 
 def write(path: Path, claim: Claim, refutation: Refutation) -> None:
@@ -111,13 +110,12 @@ class DratProof:
 
     def check(self, watch: Watch) -> None:
         for formula in self._growing_formula():
-            formula_bytes = _BYTES_PER_CLAUSE * len(formula.clauses)
-            watch.tick(0, formula_bytes)
+            watch.tick(0, formula.memory_bytes)
         check_cover(self._cubes, formula.variables)
         size, solvers = max(self._container.size_of(PROOF), 1), range(len(self._cubes_by_solver))
         parts = (self._check_solver(formula, solver) for solver in solvers)
         for work in run_side_by_side(parts, watch.limits.jobs):
-            watch.tick(work.done / size, formula_bytes + work.memory_bytes)
+            watch.tick(work.done / size, formula.memory_bytes + work.memory_bytes)
 
     def _check_solver(self, formula: Formula, solver: int) -> Iterator[Work]:
         checker, done = _checkers.DratChecker(), 0

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from typing import TYPE_CHECKING, TypeVar
 
 from fewmoves.cli.output import console
+from fewmoves.formats.terminal import printable_lines
 
 if TYPE_CHECKING:
     from fewmoves import BatchTotals, Result
@@ -51,7 +52,12 @@ def logging_turns() -> Iterator[None]:
     """Shows the planner's log within the block."""
     import logging
 
+    class Printable(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return printable_lines(super().format(record))
+
     logger, handler = logging.getLogger("fewmoves"), logging.StreamHandler()
+    handler.setFormatter(Printable())
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
