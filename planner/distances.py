@@ -20,7 +20,7 @@ class Distances(Mapping[Board, int | None]):
         rules = board.rules
         if rules.family != "freecell":
             raise InputError(f"distances are for the FreeCell family, not {rules.game}")
-        self._start = replace(board, name="")
+        self._start, self._meter = replace(board, name=""), meter
         self._table = table = _kernel.distance_table(
             board.columns,
             _held(board),
@@ -40,6 +40,10 @@ class Distances(Mapping[Board, int | None]):
                 Remedy("ranks"),
                 Remedy("memory_limit_mb"),
             )
+
+    def __reduce__(self) -> tuple[type["Distances"], tuple[Board, Meter]]:
+        # The kernel's table is built again, which is no slower than reading millions of boards.
+        return Distances, (self._start, self._meter)
 
     def __len__(self) -> int:
         return self._table.size

@@ -38,9 +38,11 @@ class Result:
         states: The states that the searches expanded.
         conflicts: The conflicts that SAT or CP-SAT met.
         default_time_limit_s: The time limit, if the run was under one that the caller did not set.
-        audited: Whether the auditor confirmed the lower bound. None if it was not asked to.
+        audited: Whether the auditor confirmed the lower bound, or for `decide` the verdict. None
+            if it was not asked to.
         certified: Whether a certificate was written.
         certified_bound: The lower bound that the certificate proves. None for a loss.
+        why_uncertified: Why no certificate can be made, if one was asked for and none can.
         history: For each change of a bound: the time, both bounds, the engine and its counts.
         board: The board that it is for.
         lattice: From `bound`, the lattice bound in cards, where the game has one.
@@ -61,6 +63,7 @@ class Result:
     audited: bool | None = None
     certified: bool = False
     certified_bound: int | None = None
+    why_uncertified: str | None = None
     history: tuple[dict[str, Any], ...] = field(default=(), compare=False, repr=False)
     board: Board = field(compare=False, repr=False)
     lattice: LatticeExplanation | None = field(default=None, compare=False, repr=False)
@@ -86,8 +89,9 @@ class Result:
         record = {item.name: getattr(self, item.name) for item in fields(Result) if item.repr}
         record["seconds"] = round(self.seconds, 3)
         record |= {"moves": list(self.moves), "history": [dict(change) for change in self.history]}
-        if self.audited is None:
-            del record["audited"]
+        for name in ("audited", "why_uncertified"):
+            if record[name] is None:
+                del record[name]
         if self.autoplay != "none":
             record["home_first"] = list(self.home_first)
         rules = self.board.rules

@@ -86,7 +86,9 @@ def run_planner(
 
     result = reporter.result(audit_stop or stop_reason)
     if schedule.audit and strategy.audit:
-        result = replace(result, audited=schedule.audit.is_confirmed)
+        # A lower bound says nothing of whether a board can be won.
+        is_undecided = strategy.goal == "verdict" and result.status == "unknown"
+        result = replace(result, audited=schedule.audit.is_confirmed and not is_undecided)
     return Run(result, bounds.certified)
 
 

@@ -4,11 +4,13 @@ import functools
 import inspect
 import numbers
 import operator
+import os
 import types
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Annotated, Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from fewmoves.cards.errors import InputError
+from fewmoves.paths import INPUT, PathArgument, PathRole, check_paths
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -26,7 +28,7 @@ _IN_WORDS = {
 
 
 def checks_arguments(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
-    """Makes a function raise `InputError` for an argument of the wrong type.
+    """Makes a function raise `InputError` for an argument of the wrong type, or for an unsafe path.
 
     NumPy's numbers become Python's, and any iterable of strings does for a sequence of them.
     """
@@ -37,9 +39,28 @@ def checks_arguments(function: Callable[Parameters, Returned]) -> Callable[Param
         hints = inspect.get_annotations(function)
         positional = [_checked(*pair, hints) for pair in zip(names, args, strict=False)]
         named = {name: _checked(name, value, hints) for name, value in keywords.items()}
+        check_paths(_paths(dict(zip(names, positional, strict=False)) | named, hints))
         return function(*positional, *args[len(names) :], **named)
 
     return checked
+
+
+def _parts(hint: Any) -> Iterator[Any]:
+    """Yields each type of a union, and each value with which one is annotated."""
+    if get_origin(hint) in (Union, types.UnionType, Annotated):
+        for member in get_args(hint):
+            yield from _parts(member)
+    else:
+        yield hint
+
+
+def _paths(values: dict[str, Any], hints: dict[str, Any]) -> Iterator[PathArgument]:
+    """Yields the arguments that may name files. A `Path` with no other role is an input."""
+    for name, value in values.items():
+        if isinstance(value, str | os.PathLike):
+            role = next((p for p in _parts(hints.get(name)) if isinstance(p, PathRole)), None)
+            if role or not isinstance(value, str):
+                yield PathArgument(f"`{name}`", value, role or INPUT)
 
 
 def _checked(name: str, value: Any, hints: dict[str, Any]) -> Any:
@@ -47,7 +68,7 @@ def _checked(name: str, value: Any, hints: dict[str, Any]) -> Any:
     # A hint in quotes names a class that is slow to load, and the function checks that one itself.
     if hint is Any or isinstance(hint, str):
         return value
-    members = get_args(hint) if get_origin(hint) in (Union, types.UnionType) else (hint,)
+    members = [member for member in _parts(hint) if not isinstance(member, PathRole)]
     kinds = [str if get_origin(one) is Literal else get_origin(one) or one for one in members]
     is_flag = isinstance(value, bool) or type(value).__name__ in ("bool", "bool_")
     if bool in kinds and (is_flag or value is None or isinstance(value, numbers.Integral)):

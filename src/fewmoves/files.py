@@ -3,8 +3,10 @@
 import errno
 import io
 import os
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -19,6 +21,8 @@ COMPRESSIONS = {
     ".gz": ("gzip", b"\x1f\x8b"),
     ".bz2": ("bz2", b"BZh9"),
 }
+# SQLite keeps a store's latest changes in files with these endings.
+STORE_SUFFIXES = ("-wal", "-shm", "-journal")
 
 
 class OutputError(InputError):
@@ -39,12 +43,20 @@ def keeping_result(result: object) -> Iterator[None]:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Opens a draft that replaces the file when the block ends. A failure leaves what was there."""
     with _explaining(path):
+        if (descriptor := descriptor_named(path)) is not None:
+            # Opening it by name would empty the file to which the shell is appending.
+            if sys.stdout:
+                sys.stdout.flush()
+            with open(os.dup(descriptor), "wb") as file:
+                yield file
+            return
         if _is_special(path):
             with path.open("wb") as file:
                 yield file
             return
         with _draft_of(path) as draft:
             with draft.open("wb") as file:
+                _copy_access(path, file)
                 yield file
             # Shared disks report a failed write only now.
             with draft.open("r+b") as file:
@@ -79,8 +91,16 @@ def require_distinct(output: Path, *inputs: FilePath | None) -> None:
 
 
 def require_writable(path: Path) -> None:
-    """Raises `OutputError` now if the file could not be written after long work."""
+    """Raises `OutputError` now if the file could not be written after long work, or is a store."""
     with _explaining(path):
+        if "\0" in str(path):
+            raise OSError(errno.EINVAL, "the name holds a null character")
+        if _is_store(path):
+            raise OSError(errno.EEXIST, "it holds a store, which this would destroy")
+        if (descriptor := descriptor_named(path)) is not None:
+            # This raises unless the descriptor is open for writing.
+            os.write(descriptor, b"")
+            return
         # This raises for a name that is too long, which `is_dir` may pass over.
         with suppress(FileNotFoundError):
             path.stat()
@@ -95,6 +115,51 @@ def require_writable(path: Path) -> None:
 def make_folder(path: Path) -> None:
     with _explaining(path):
         path.mkdir(parents=True, exist_ok=True)
+
+
+def descriptor_named(path: Path) -> int | None:
+    """Returns the open file that a name such as /dev/stdout or /dev/fd/3 stands for, if any."""
+    seen = set()
+    while path not in seen:
+        seen.add(path)
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if os.path.islink(path):
+            path = Path(os.path.realpath(path.parent), os.readlink(path))
+    return None
+
+
+def _is_store(path: Path) -> bool:
+    """Whether it is an SQLite database, or one of the files that SQLite keeps beside one."""
+    name = os.path.realpath(path)
+    names = {name.removesuffix(suffix) for suffix in ("", *STORE_SUFFIXES)}
+    # SQLite takes a file that is shorter than its header for an empty database.
+    return any(os.path.isfile(n) and os.path.getsize(n) >= 100 and _is_database(n) for n in names)
+
+
+def _is_database(name: str) -> bool:
+    """Asks SQLite, since to open and close a store ourselves would drop this process's locks."""
+    import sqlite3
+
+    try:
+        uri = f"{Path(name).as_uri()}?mode=ro"
+        with closing(sqlite3.connect(uri, timeout=0, uri=True)) as database:
+            database.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        # A store may also be in use or damaged, or need a write that was cut short rolled back.
+        return error.sqlite_errorname.split("_")[1] in ("BUSY", "CORRUPT", "READONLY")
+    return True
+
+
+def _copy_access(path: Path, draft: BinaryIO) -> None:
+    """Gives the draft the owner and the mode of the file that it replaces, as far as allowed."""
+    with suppress(FileNotFoundError):
+        status = path.stat()
+        for owner in (-1, status.st_uid):
+            with suppress(OSError):
+                os.fchown(draft.fileno(), owner, status.st_gid)
+        with suppress(OSError):
+            os.fchmod(draft.fileno(), stat.S_IMODE(status.st_mode))
 
 
 def _is_special(path: Path) -> bool:

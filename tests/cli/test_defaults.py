@@ -104,3 +104,17 @@ def test_limits_take_units(monkeypatch, option, text, keyword, value):
 def test_an_unknown_command_says_what_to_type(typed, advice):
     done = run(*typed.split())
     assert (done.returncode, f"`fewmoves {advice}`" in done.stderr) == (2, True)
+
+
+def test_a_certificate_that_needs_sat_leaves_the_optimum_to_the_search(tmp_path):
+    def let_time_run_out(result):
+        if result.conflicts and result.history[-1]["engine"] == "sat":
+            clock.side_effect = lambda: 1000
+
+    rule, path = fewmoves.Constraints(never_in_cell=["KS"]), tmp_path / "proof"
+    optimum = fewmoves.solve(2, constraints=rule).upper_bound
+    with racing_clock(0) as clock:
+        result = fewmoves.solve(2, constraints=rule, certificate=path, on_progress=let_time_run_out)
+    assert (result.status, result.upper_bound, result.proved_by) == ("optimal", optimum, "search")
+    assert (result.stop_reason, result.default_time_limit_s) == ("time_limit", 60)
+    assert fewmoves.check_certificate(path).lower_bound == result.certified_bound < optimum

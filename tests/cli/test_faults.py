@@ -6,6 +6,9 @@ import pickle
 import resource
 import signal
 import subprocess
+import sys
+import time
+from contextlib import suppress
 from types import SimpleNamespace
 
 import proclimits
@@ -54,6 +57,37 @@ def test_a_failed_file_loses_no_result(arguments, result):
     done = run(*arguments, "/dev/full", stdin=ENDGAME)
     assert (done.returncode, result in done.stdout) == (2, True)
     assert done.stderr.endswith("/dev/full: cannot write: No space left on device\n")
+
+
+def test_sat_is_blamed_only_for_a_loss_that_it_cannot_certify(tmp_path):
+    lost = ["solve", 1, "--ranks", 4, "--columns", 2, "--cells", 1, "--certificate"]
+    assert "No certificate was written.\n" in run(*lost, "/dev/full").stdout
+    done = run(*lost, tmp_path / "proof", "--never-in-cell", "4S")
+    assert "No certificate was written: SAT cannot refute every horizon." in done.stdout
+
+
+@pytest.mark.parametrize("limit", [["--memory-limit", 1], ["--state-limit", 10]])
+def test_the_auditor_confirms_no_verdict_that_was_not_reached(limit):
+    words = ["decide", 982, "--cells", 2, "--audit", *limit]
+    record, _ = run_json(*words)
+    assert (record["status"], record["audited"]) == ("unknown", False)
+    assert "confirms" not in run(*words).stdout
+    done = run("solve", 1, "--audit", "--state-limit", 10)
+    assert "The auditor confirms the lower bound." in done.stdout
+
+
+@pytest.mark.parametrize("megabytes", [150, pytest.param(300, marks=pytest.mark.slow)])
+def test_required_clauses_keep_to_the_memory_limit(megabytes):
+    rule = 'lambda m: [[-m.home("AC", t), m.home("4D", t)] for t in range(m.horizon + 1)]'
+    call = f"fewmoves.solve(2, require={rule}, memory_limit_mb={megabytes}).stop_reason"
+    command = [sys.executable, "-c", f"import fewmoves; print({call})"]
+    process, peak = psutil.Popen(command, stdout=subprocess.PIPE, text=True), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children()]))
+        time.sleep(0.01)
+    assert process.communicate()[0] == "memory_limit\n"
+    assert peak < megabytes << 20
 
 
 @pytest.mark.parametrize("command", ["analyze", "replay"])
@@ -153,6 +187,8 @@ def test_records_and_exceptions_survive_pickling():
         *(fewmoves.analyze(2, result.moves[:2]), fewmoves.hint(2)),
     ]
     assert pickle.loads(pickle.dumps(records)) == records
+    table = fewmoves.distances(fewmoves.deal(1, ranks=2, columns=3, cells=1))
+    assert dict(pickle.loads(pickle.dumps(table))) == dict(table)
     totals = fewmoves.report(STORED / "store-1.db")
     assert pickle.loads(pickle.dumps(totals)).to_dict() == totals.to_dict()
     errors = [fewmoves.InputError("a"), fewmoves.InternalError("b"), failure]

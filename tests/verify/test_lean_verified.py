@@ -59,6 +59,13 @@ def test_the_verdict_is_the_other_checkers_and_names_its_checker():
     assert "proved correct in Lean" in run("check", CLOSED_SET, "--verified").stdout
 
 
+def test_it_says_that_leans_statement_has_no_autoplay(tmp_path):
+    fewmoves.solve(fewmoves.deal(1, ranks=4), autoplay="horne", certificate=tmp_path / "proof")
+    assert "no autoplay" in fewmoves.check_certificate(tmp_path / "proof", verified=True).note
+    assert "no autoplay" in run("check", tmp_path / "proof", "--verified").stdout
+    assert "autoplay" not in run("check", CLOSED_SET, "--verified").stdout
+
+
 @pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])
 def test_a_position_in_the_middle_of_a_game_passes(tmp_path, game):
     board, path = fewmoves.deal(2, game=game), tmp_path / "proof"

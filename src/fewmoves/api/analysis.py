@@ -9,7 +9,7 @@ from fewmoves.api.problems import BoardLike, Deals, as_problem
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric, make_rules
-from fewmoves.files import FilePath, keeping_result, replacing_text, require_writable
+from fewmoves.files import keeping_result, replacing_text
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.grading.analysis import Analysis, analyze_game
 from fewmoves.grading.grader import judge_within
@@ -17,6 +17,7 @@ from fewmoves.grading.pairing import Pair, the_solution_for
 from fewmoves.grading.verdict import game_of
 from fewmoves.grading.waste import WasteReport
 from fewmoves.limits import Limits
+from fewmoves.paths import OutputPath
 from fewmoves.planner.budget import Budget
 from fewmoves.stopping import StopToken, interruptible
 
@@ -30,7 +31,7 @@ def analyze(
     format: str = "auto",
     autoplay: str = "auto",
     empty_column: str = "auto",
-    html: FilePath | None = None,
+    html: OutputPath | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
     state_limit: int | None = None,
@@ -58,8 +59,6 @@ def analyze(
     """
     problem = as_problem(board, metric, None)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
-    if html is not None:
-        require_writable(Path(html))
     conventions = Conventions(autoplay, empty_column)
     written = the_solution_for(problem.board, solution, format)
 

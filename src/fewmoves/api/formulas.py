@@ -17,11 +17,12 @@ from fewmoves.choices import FormulaFormat
 from fewmoves.encode import export
 from fewmoves.encode.dimacs import is_cp_sat_response, read_cp_sat_response, read_model
 from fewmoves.encode.recipe import why_no_plain_model, why_not_encodable
-from fewmoves.files import COMPRESSIONS, FilePath, replacing_text
+from fewmoves.files import COMPRESSIONS, replacing_text
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.text import read_text, source_name
 from fewmoves.formats.words import plural
 from fewmoves.limits import Limits, Meter
+from fewmoves.paths import OutputPath
 from fewmoves.planner.distances import Distances
 from fewmoves.planner.model import Model
 from fewmoves.verify.replay import find_fault
@@ -145,7 +146,7 @@ def distances(board: BoardLike, *, memory_limit_mb: float | None = None) -> Dist
 
 @checks_arguments
 def write_formula(
-    path: FilePath,
+    path: OutputPath,
     board: BoardLike,
     horizon: int,
     *,

@@ -12,13 +12,7 @@ from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import CheckedConstraints, Constraints
 from fewmoves.cards.errors import errors_at
 from fewmoves.cards.rules import Metric, Rules, make_rules
-from fewmoves.files import (
-    FilePath,
-    keeping_result,
-    replacing_text,
-    require_distinct,
-    require_writable,
-)
+from fewmoves.files import keeping_result, replacing_text
 from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.solutions.conventions import Conventions
@@ -36,6 +30,7 @@ from fewmoves.grading.pairing import (
     pair_with_files,
 )
 from fewmoves.limits import Limits
+from fewmoves.paths import InputPath, OutputPath
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.parallel import run_on_threads, without_blocking
 from fewmoves.planner.result import OnProgress
@@ -48,7 +43,7 @@ _MAX_EARLIER_RUN_BYTES = 1 << 30
 
 @checks_arguments
 def grade(
-    solutions: str | os.PathLike[str],
+    solutions: InputPath,
     *,
     board: BoardLike | None = None,
     deals: Deals | None = None,
@@ -58,8 +53,8 @@ def grade(
     max_mean_gap: float | None = None,
     min_solved: float | None = None,
     max_worse: int | None = None,
-    against: FilePath | None = None,
-    csv: FilePath | None = None,
+    against: InputPath | None = None,
+    csv: OutputPath | None = None,
     game: str = "freecell",
     cells: int | None = None,
     suits: int | None = None,
@@ -122,9 +117,6 @@ def grade(
         with errors_at(source=source_name(against)):
             text = read_text(against, _MAX_EARLIER_RUN_BYTES)
             earlier = EarlierRun.read(text, metric, stated_constraints)
-    if csv is not None:
-        require_writable(Path(csv))
-        require_distinct(Path(csv), solutions, against)
     wants_gaps = gap or max_mean_gap is not None
     solves = wants_gaps or table or max_gap is not None
     grader = Grader(

@@ -13,11 +13,12 @@ from fewmoves.cards.problem import Problem, choose_autoplay
 from fewmoves.cards.rules import Metric, make_rules
 from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
+from fewmoves.paths import InputPath
 
 # A board, the number of a FreeCell deal, or a file that holds a FreeCell board.
 BoardLike: TypeAlias = Board | int | str | os.PathLike[str]
 # Deal numbers; text such as "1-100"; or a file with a deck or a number on each line.
-Deals: TypeAlias = str | os.PathLike[str] | Iterable[int | str]
+Deals: TypeAlias = InputPath | Iterable[int | str]
 
 # Microsoft's later versions of FreeCell have this many deals.
 _LAST_RANDOM_DEAL = 1_000_000

@@ -9,10 +9,11 @@ from fewmoves.api.problems import BoardLike, as_board, as_problem
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.rules import Metric
-from fewmoves.files import FilePath, keeping_result, replacing_text
+from fewmoves.files import keeping_result, replacing_text
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.grading.pairing import the_solution_for
 from fewmoves.grading.verdict import Verdict, judge
+from fewmoves.paths import OutputPath
 
 # Text in any notation, a list of moves, or a file.
 Solution: TypeAlias = str | Sequence[str] | os.PathLike[str]
@@ -61,7 +62,7 @@ def as_solution(solution: Solution) -> Solution:
 
 
 @checks_arguments
-def write_page(path: FilePath, board: BoardLike, verdict: Verdict) -> None:
+def write_page(path: OutputPath, board: BoardLike, verdict: Verdict) -> None:
     """Writes one self-contained HTML page that plays a solution.
 
     Args:

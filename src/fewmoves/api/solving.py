@@ -15,8 +15,9 @@ from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Autoplay, Metric
 from fewmoves.choices import EngineName
-from fewmoves.files import FilePath, OutputError, require_writable
+from fewmoves.files import FilePath, OutputError
 from fewmoves.limits import Limits
+from fewmoves.paths import OutputPath
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.explain import LatticeExplanation, explain_lattice_bound
 from fewmoves.planner.fewest_cells import Decision, with_fewest_cells
@@ -46,8 +47,8 @@ def solve(
     constraints: Constraints | None = None,
     require: "Require | None" = None,
     solver: str | Sequence[str] | None = None,
-    certificate: FilePath | None = None,
-    html: FilePath | None = None,
+    certificate: OutputPath | None = None,
+    html: OutputPath | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
     state_limit: int | None = None,
@@ -101,7 +102,6 @@ def solve(
         return request.run(board)
     from fewmoves.page import write_result_page
 
-    require_writable(Path(html))
     try:
         result = request.run(board)
     except Interrupted as interrupt:
@@ -121,7 +121,7 @@ def bound(
     constraints: Constraints | None = None,
     require: "Require | None" = None,
     solver: str | Sequence[str] | None = None,
-    certificate: FilePath | None = None,
+    certificate: OutputPath | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
     state_limit: int | None = None,
@@ -163,7 +163,7 @@ def decide(
     autoplay: Autoplay | None = None,
     audit: bool = False,
     constraints: Constraints | None = None,
-    certificate: FilePath | None = None,
+    certificate: OutputPath | None = None,
     time_limit_s: float | None = None,
     memory_limit_mb: float | None = None,
     state_limit: int | None = None,

@@ -1,10 +1,10 @@
 """Checks a certificate of any kind and version."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Annotated, Any, Protocol
 
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
@@ -15,6 +15,7 @@ from fewmoves.certificates.container import Container, noticing_damage, opened
 from fewmoves.certificates.watch import LimitError, Watch
 from fewmoves.files import FilePath, make_folder, replacing
 from fewmoves.limits import Limit, Limits
+from fewmoves.paths import FOLDER, INPUT, InputPath, PathArgument, check_paths
 
 
 class Proof(Protocol):
@@ -50,6 +51,7 @@ class CertificateCheck:
         constraints: The side constraints that the claim is under, if any.
         kind: "drat" or "closed_set".
         checker: `lean` for the checker that is proved correct, or else `builtin`.
+        note: What that checker's proof leaves out, if the claim goes beyond its statement.
         stop_reason: The limit that ended the check, which then neither confirms nor refutes.
         position: The board again, as a `Board`.
     """
@@ -65,6 +67,7 @@ class CertificateCheck:
     autoplay: str | None = None
     kind: str | None = None
     checker: str = "builtin"
+    note: str | None = None
     stop_reason: Limit | None = None
     position: Board | None = field(default=None, repr=False)
 
@@ -123,9 +126,15 @@ def check_certificate(
         limit = error.limit if isinstance(error, LimitError) else "memory_limit"
         reason = f"the check reached its {limit.replace('_', ' ')}"
         return outcome(valid=False, reason=reason, kind=kind, stop_reason=limit)
-    problem = claim.problem
+    problem, note = claim.problem, None
+    if verified and problem.autoplay != "none":
+        note = (
+            "Lean's statement is about the game with no autoplay. That it also holds under "
+            f"{problem.autoplay} autoplay is not proved in Lean"
+        )
     return outcome(
         valid=True,
+        note=note,
         status=claim.status,
         lower_bound=claim.lower_bound,
         upper_bound=claim.upper_bound,
@@ -139,7 +148,7 @@ def check_certificate(
 
 
 @checks_arguments
-def unpack_certificate(path: FilePath, folder: FilePath) -> list[Path]:
+def unpack_certificate(path: InputPath, folder: Annotated[FilePath, FOLDER]) -> list[Path]:
     """Writes the files that another checker takes. It checks nothing.
 
     Args:
@@ -160,6 +169,8 @@ def unpack_certificate(path: FilePath, folder: FilePath) -> list[Path]:
                 from fewmoves.certificates.verified import sources
 
                 files = {**files, **sources()}
+            outputs = [PathArgument("the folder", folder, replace(FOLDER, contents=(*files,)))]
+            check_paths([PathArgument("the certificate", path, INPUT), *outputs])
             for name, pieces in files.items():
                 make_folder(Path(folder, name).parent)
                 with replacing(Path(folder, name)) as file:

@@ -5,8 +5,8 @@ import re
 import signal
 import sys
 import warnings
-from argparse import ArgumentParser
-from collections.abc import Sequence
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from importlib import import_module
 from types import FrameType
@@ -15,9 +15,11 @@ from typing import NoReturn
 import fewmoves
 from fewmoves import InputError, InternalError
 from fewmoves.cli.commands import COMMANDS
+from fewmoves.cli.options import is_deal
 from fewmoves.cli.output import Exit, as_flag, complain
 from fewmoves.cli.progress import logging_turns
 from fewmoves.cli.streams import guard_streams
+from fewmoves.paths import PathArgument, PathRole, check_paths
 
 _SUMMARY = "Shortest solutions of FreeCell and its relatives, with checkable proofs."
 
@@ -71,9 +73,18 @@ def _dispatch(arguments: Sequence[str]) -> Exit:
     parser = _Parser(f"fewmoves {name}", description=summary, allow_abbrev=False)
     command.add_arguments(parser)
     args = parser.parse_intermixed_args(arguments[1:])
+    check_paths(_paths(parser, args))
     with logging_turns() if getattr(args, "verbose", False) else nullcontext():
         status: Exit = command.run(args)
     return status
+
+
+def _paths(parser: ArgumentParser, args: Namespace) -> Iterator[PathArgument]:
+    """Yields the arguments that may name files, as their types say."""
+    for action in parser._actions:
+        value = getattr(args, action.dest, None)
+        if isinstance(action.type, PathRole) and value and not is_deal(args, action.dest):
+            yield PathArgument((*action.option_strings, str(action.metavar))[0], value, action.type)
 
 
 class _Parser(ArgumentParser):

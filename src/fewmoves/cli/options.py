@@ -6,7 +6,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, get_args
 
 import fewmoves
@@ -25,6 +24,7 @@ from fewmoves.cli.output import as_flag, complain
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.words import plural
 from fewmoves.limits import DEFAULT_TIME_LIMIT_S
+from fewmoves.paths import INPUT, OUTPUT
 
 SOLUTION_HELP = "a file in any known notation, - for standard input, or the moves in quotes"
 _SECONDS = {"": 1, "s": 1, "sec": 1, "ms": 0.001, "m": 60, "min": 60, "h": 3600, "d": 86400}
@@ -40,6 +40,7 @@ def one_of(*names: str) -> str:
 def add_board(parser: ArgumentParser) -> None:
     parser.add_argument(
         "board",
+        type=INPUT,
         metavar="BOARD",
         help="a deal number (617, pysol32001, random), a file, - for standard input, "
         "or the cards in quotes",
@@ -49,12 +50,14 @@ def add_board(parser: ArgumentParser) -> None:
 def add_boards_and_solutions(parser: ArgumentParser) -> None:
     parser.add_argument(
         "board",
+        type=INPUT,
         metavar="BOARD",
         help="a board; or several deals (1-100); or, alone, solutions that name their boards",
     )
     parser.add_argument(
         "solution",
         nargs="?",
+        type=INPUT,
         metavar="SOLUTION",
         help=SOLUTION_HELP + "; 'out/{}.sol' is a file for each deal",
     )
@@ -73,6 +76,12 @@ def listed_deals(args: Namespace) -> str | None:
     return source if args.decks or is_pattern or names_several_deals(source) else None
 
 
+def is_deal(args: Namespace, name: str) -> bool:
+    """Whether this argument is a deal's number, even if a file has the same name."""
+    is_list = getattr(args, "each", False) or getattr(args, "solution", "") is None
+    return name == "board" and args.board.isdecimal() and not is_list
+
+
 def names_several_deals(source: str) -> bool:
     # A file's name and a number with thousands separators each name one board.
     is_one_board = os.path.exists(source) or re.fullmatch(r"\d{1,3}(,000)+", source)
@@ -82,6 +91,7 @@ def names_several_deals(source: str) -> bool:
 def add_after(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--after",
+        type=INPUT,
         metavar="MOVES",
         help="start from the position after these moves: a file, - or the moves themselves",
     )
@@ -102,7 +112,10 @@ def add_engine(parser: ArgumentParser) -> None:
 
 def add_solver(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--solver", metavar="COMMAND", help="an outside SAT solver, which is given a DIMACS file"
+        "--solver",
+        type=INPUT,
+        metavar="COMMAND",
+        help="an outside SAT solver, which is given a DIMACS file",
     )
 
 
@@ -114,7 +127,7 @@ def add_fast(parser: ArgumentParser) -> None:
 
 def add_certificate(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--certificate", type=Path, metavar="FILE", help="write a proof for `fewmoves check`"
+        "--certificate", type=OUTPUT, metavar="FILE", help="write a proof for `fewmoves check`"
     )
 
 

@@ -75,17 +75,17 @@ def summary(result: Result, certificate: Path | None) -> list[str]:
         *stop_notes(result),
     ]
     if result.audited is not None:
-        lines.append("The auditor confirms it." if result.audited else "The audit did not finish.")
+        claim = "it" if result.status in ("optimal", "unsolvable") else "the lower bound"
+        lines.append(
+            f"The auditor confirms {claim}." if result.audited else "The audit did not finish."
+        )
     if result.certified:
         bound = result.certified_bound
         claim = "that there is no solution" if bound is None else f"the lower bound {bound}"
         lines.append(f"{certificate} certifies {claim}.")
     elif certificate:
-        is_lost = result.status == "unsolvable" and result.is_complete
-        lines.append(
-            "No certificate was written"
-            + (": SAT cannot refute every horizon." if is_lost else ".")
-        )
+        reason = f": {result.why_uncertified}" if result.why_uncertified else ""
+        lines.append(f"No certificate was written{reason}.")
     return [*lines, f"Took {result.seconds:.2f} s."]
 
 

@@ -1,7 +1,6 @@
 """`fewmoves analyze`: one game, or the waste in many."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import fewmoves
 from fewmoves import Analysis, InputError, WasteReport
@@ -10,12 +9,13 @@ from fewmoves.cli.output import Exit, even_if_cut_short, print_json, print_table
 from fewmoves.cli.progress import live_status
 from fewmoves.cli.results import LIFTING_THE_DEFAULT, hit_default_limit
 from fewmoves.formats.words import plural, title, why_stopped
+from fewmoves.paths import OUTPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_boards_and_solutions(parser)
     parser.add_argument(
-        "--html", type=Path, metavar="FILE", help="also write a page that plays the analysis"
+        "--html", type=OUTPUT, metavar="FILE", help="also write a page that plays the analysis"
     )
     options.add_json(parser)
     options.add_rules(parser)

@@ -8,17 +8,18 @@ from fewmoves.cli import options
 from fewmoves.cli.output import Exit, draw, print_json, say
 from fewmoves.cli.progress import live_status
 from fewmoves.formats.words import counting_note, listing, plural, title
+from fewmoves.paths import FOLDER, INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a certificate")
+    parser.add_argument("file", type=INPUT, metavar="FILE", help="a certificate")
     job = parser.add_mutually_exclusive_group()
     job.add_argument(
         "--verified", action="store_true", help="use the checker that is proved correct in Lean"
     )
     job.add_argument(
         "--unpack",
-        type=Path,
+        type=FOLDER,
         metavar="FOLDER",
         help="write the files for another checker, and check nothing",
     )
@@ -35,7 +36,7 @@ def run(args: Namespace) -> Exit:
         else:
             # The checkers' sources are many, so only their folders are named.
             names = {path.relative_to(args.unpack).parts[0]: None for path in paths}
-            say(f"Wrote {listing([str(args.unpack / name) for name in names])}.")
+            say(f"Wrote {listing([str(Path(args.unpack, name)) for name in names])}.")
         return Exit.DONE
     with live_status("checking: {:.0%}".format) as on_progress:
         outcome = fewmoves.check_certificate(
@@ -71,3 +72,5 @@ def _print_check(outcome: fewmoves.CertificateCheck) -> None:
         say(f"Its plan of {plural(outcome.upper_bound, 'move')} replays{optimal}.")
     if outcome.checker == "lean":
         say("Checked by the checker that is proved correct in Lean.")
+    if outcome.note:
+        say(f"{outcome.note}.")

@@ -2,13 +2,13 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import get_args
 
 import fewmoves
 from fewmoves.choices import FormulaFormat
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit
+from fewmoves.paths import OUTPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--out",
-        type=Path,
+        type=OUTPUT,
         metavar="FILE",
         help="by default standard output; .xz, .gz and .bz2 are compressed",
     )

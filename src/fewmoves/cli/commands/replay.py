@@ -1,17 +1,17 @@
 """`fewmoves replay`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, print_json, say
+from fewmoves.paths import INPUT, OUTPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_board(parser)
-    parser.add_argument("solution", metavar="SOLUTION", help=options.SOLUTION_HELP)
-    parser.add_argument("--html", type=Path, required=True, metavar="FILE", help="the page")
+    parser.add_argument("solution", type=INPUT, metavar="SOLUTION", help=options.SOLUTION_HELP)
+    parser.add_argument("--html", type=OUTPUT, required=True, metavar="FILE", help="the page")
     options.add_json(parser)
     options.add_rules(parser)
     options.add_reading(parser)

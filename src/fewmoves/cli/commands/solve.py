@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Generator
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import fewmoves
@@ -18,6 +17,8 @@ from fewmoves.cli.results import (
     exit_status,
     hit_default_limit,
     moves_as_text,
+    moves_in_short,
+    moves_on_one_line,
     print_result,
     stop_notes,
     summary,
@@ -25,6 +26,7 @@ from fewmoves.cli.results import (
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.terminal import printable_lines
 from fewmoves.formats.words import title
+from fewmoves.paths import INPUT, OUTPUT
 
 _LINE_FORMATS = ("steps", "golf", "standard")
 
@@ -38,7 +40,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--audit", action="store_true", help="prove the result again, with the verifier's search"
     )
     parser.add_argument(
-        "--start-from", metavar="SOLUTION", help="take this file as the first upper bound"
+        "--start-from",
+        type=INPUT,
+        metavar="SOLUTION",
+        help="take this file as the first upper bound",
     )
     options.add_after(parser)
     parser.add_argument(
@@ -52,7 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="how to write the moves: " + options.one_of(*OUTPUT_FORMATS),
     )
     parser.add_argument(
-        "--html", type=Path, metavar="FILE", help="also write a page that plays the solution"
+        "--html", type=OUTPUT, metavar="FILE", help="also write a page that plays the solution"
     )
     options.add_json(parser)
     options.add_rules(parser, with_autoplay=True)
@@ -115,7 +120,7 @@ def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
 
 def _print_solution(board: Board, result: Result, args: Namespace) -> None:
     """Prints the moves. In any notation but `steps`, all else goes to standard error."""
-    moves = moves_as_text(board, result, args.format) if result.moves else ""
+    moves = moves_as_text(board, result, args.format) if result.moves or result.home_first else ""
     if args.format == "steps":
         print_result(board, result, moves, args.certificate)
     else:
@@ -191,8 +196,8 @@ def _print_answer(
 def _print_paragraph(board: Board, result: Result) -> None:
     """Prints one deal of a list: its title, its moves in short, and what is proved."""
     say(title(board), "bold")
-    if result.moves:
-        say(" ".join(map(str, result.moves)))
+    if result.moves or result.home_first:
+        say(moves_in_short(board, result))
     for line in summary(result, None):
         say(line)
     say()
@@ -203,10 +208,8 @@ def _print_result_line(board: Board, result: Result, notation: str, is_named: bo
         print(f"{board.name}: ", end="")
     if result.upper_bound is None:
         print(result.status)
-    elif notation == "standard":
-        print(*moves_as_text(board, result, "standard").split())
     else:
-        print(*result.moves)
+        print(moves_on_one_line(board, result, "standard" if notation == "standard" else "golf"))
 
 
 def _warn_if_cut_short(name: str, result: Result) -> None:

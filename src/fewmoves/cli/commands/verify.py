@@ -5,7 +5,6 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import fewmoves
@@ -15,6 +14,7 @@ from fewmoves.cli.output import Exit, as_flag, draw, even_if_cut_short, print_js
 from fewmoves.cli.progress import live_bounds, live_status
 from fewmoves.cli.results import hit_default_limit, stop_notes
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
+from fewmoves.paths import INPUT, OUTPUT
 
 _LISTED = 10
 _OUTCOMES = {
@@ -39,9 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--table", action="store_true", help="take Microsoft deals' optima from the published table"
     )
     group.add_argument(
-        "--against", type=Path, metavar="FILE", help="compare with an earlier --json output"
+        "--against", type=INPUT, metavar="FILE", help="compare with an earlier --json output"
     )
-    group.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each solution")
+    group.add_argument("--csv", type=OUTPUT, metavar="FILE", help="write a row for each solution")
     group = parser.add_argument_group("gates, which fail the run")
     group.add_argument(
         "--max-gap",

@@ -1,0 +1,120 @@
+"""Checks a command's paths before its work starts, so that no output destroys another file.
+
+Each parameter that may name a file has a `PathRole`. The API's decorator and the command line's
+dispatcher both pass all such arguments to `check_paths`.
+"""
+
+import glob
+import os
+import re
+import stat
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, NamedTuple, TypeAlias
+
+from fewmoves.cards.errors import InputError
+from fewmoves.files import STORE_SUFFIXES, FilePath, descriptor_named, require_writable
+
+# Where the deal goes in a file's name: `{}`, or `{:05}` for leading zeros.
+DEAL_IN_NAME = re.compile(r"\{(?::0(\d)d?)?\}")
+
+
+@dataclass(frozen=True)
+class PathRole:
+    """What a command does with the file that an argument names."""
+
+    is_written: bool = False
+    # A store is changed in place, and SQLite keeps files of its own beside it.
+    is_store: bool = False
+    # For a folder, the names of the files that are written in it.
+    contents: tuple[str, ...] | None = None
+
+    def __call__(self, typed: str) -> str:
+        """Returns the text as it is. This lets a role stand as an argument's type in argparse."""
+        return typed
+
+
+INPUT = PathRole()
+OUTPUT = PathRole(is_written=True)
+STORE_INPUT = PathRole(is_store=True)
+STORE = PathRole(is_written=True, is_store=True)
+PLOTS = PathRole(is_written=True, contents=("lengths.png", "gaps.png", "times.png", "bounds.png"))
+FOLDER = PathRole(is_written=True, contents=())
+
+InputPath: TypeAlias = Annotated[FilePath, INPUT]
+OutputPath: TypeAlias = Annotated[FilePath, OUTPUT]
+StorePath: TypeAlias = Annotated[FilePath, STORE]
+
+
+class PathArgument(NamedTuple):
+    # The argument as the user would name it, such as "--html".
+    label: str
+    path: FilePath
+    role: PathRole
+
+
+def check_paths(arguments: Iterable[PathArgument]) -> None:
+    """Refuses an output that is also an input or another output, or that cannot be written.
+
+    Raises:
+        InputError: Two of the arguments name one file; `OutputError` if one cannot be written.
+    """
+    arguments = list(arguments)
+    outputs = [argument for argument in arguments if argument.role.is_written]
+    if not outputs:
+        return
+    inputs = [argument for argument in arguments if not argument.role.is_written]
+    # Results are printed there, so it is an output of every command.
+    printed = PathArgument("standard output", "/dev/stdout", OUTPUT)
+    writers: dict[Hashable, PathArgument] = {}
+    for argument in [*outputs, printed, *inputs]:
+        for path in _files_of(argument):
+            if (identity := _identity(path, argument.role)) is None:
+                continue
+            writer = writers.get(identity, argument)
+            if writer is not argument and not _are_one_stream(writer, argument):
+                raise InputError(
+                    f"{writer.label} and {argument.label} name the same file; "
+                    f"give {writer.label} another",
+                    source=os.fspath(writer.path),
+                )
+            if argument in outputs:
+                writers[identity] = argument
+    for argument in outputs:
+        if argument.role == OUTPUT:
+            require_writable(Path(argument.path))
+        for name in argument.role.contents or ():
+            if os.path.lexists(file := Path(argument.path, name)):
+                require_writable(file)
+
+
+def _files_of(argument: PathArgument) -> Iterator[str]:
+    """Yields the name of each file that the argument may stand for."""
+    name, role = os.fspath(argument.path), argument.role
+    yield "/dev/stdin" if name == "-" and not role.is_written else name
+    yield from (os.path.join(name, file) for file in role.contents or ())
+    if role.is_store and "\0" not in name:
+        yield from (os.path.realpath(name) + suffix for suffix in STORE_SUFFIXES)
+    if not role.is_written and len(name) < 4096 and DEAL_IN_NAME.search(name):
+        yield from glob.iglob("*[0-9]".join(map(glob.escape, DEAL_IN_NAME.split(name)[::2])))
+
+
+def _identity(name: str, role: PathRole) -> Hashable | None:
+    """Returns a key that all names of one file share, or None if it has no content to lose."""
+    try:
+        status = os.stat(name)
+    except FileNotFoundError:
+        return os.path.realpath(name) if role.is_written or role.is_store else None
+    except (OSError, ValueError):
+        # An input may be the cards or the moves themselves, which are no valid name.
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _are_one_stream(first: PathArgument, second: PathArgument) -> bool:
+    """Whether both are written to one open file, where the second follows the first."""
+    return all(
+        argument.role == OUTPUT and descriptor_named(Path(argument.path)) is not None
+        for argument in (first, second)
+    )
