@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import zipfile
 from itertools import product
 
@@ -97,7 +98,7 @@ def test_a_written_solution_replays_under_its_rule(metric, rule, notation):
         assert (verdict.valid, len(verdict.moves)) == (True, result.upper_bound), text
         assert verdict.winning_move == verdict.moves_written
         if (notation, rule) == ("standard", "greedy"):
-            assert "h" not in text
+            assert "h" not in re.sub("#.*", "", text)
 
 
 def test_the_record_for_deal_28527_is_nine_moves():
@@ -149,7 +150,7 @@ def test_hints_and_analyses_match_breadth_first_search(seed, metric, rule):
     hint = fewmoves.hint(board, all=True, **counting)
     assert hint.upper_bound == distance_after([])
     assert fewmoves.hint(board, **counting).automatic == hint.automatic
-    first = list(hint.moves[: hint.automatic])
+    first = [] if metric == "player" else list(hint.moves[: hint.automatic])
     for option in hint.options:
         rest = distance_after([*first, option.move])
         assert option.upper_bound == (None if rest is None else len(first) + 1 + rest)

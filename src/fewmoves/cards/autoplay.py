@@ -34,9 +34,9 @@ def before_first_move(problem: Problem) -> Board:
 
 
 def cards_leaving_at_once(problem: Problem) -> tuple[str, ...]:
-    """Names the cards that autoplay sends home before the player's first move, the lowest first."""
-    staying = before_first_move(problem).cards_in_play()
-    return tuple(map(card_name, sorted(set(problem.board.cards_in_play()).difference(staying))))
+    """Names the cards that autoplay sends home before the player's first move, in that order."""
+    table = _Table(problem)
+    return tuple(card_name(table.make(move)[0]) for move in automatic_moves(problem))
 
 
 def opens_either_way(problem: Problem, move: Move) -> bool:
