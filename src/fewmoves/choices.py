@@ -38,7 +38,7 @@ WRITE_FORMATS = (
 
 SOLUTION_FORMATS = (
     *("golf", "golf-pairs", "standard", "fc-solve", "macroxue", "pirorikinn39", "steps"),
-    *("patsolve", "hart", "dbm", "pddl"),
+    *("patsolve", "hart", "dbm", "pddl", "cards"),
 )
 OUTPUT_FORMATS = ("steps", "golf", "standard", "fc-solve", "pddl")
 AUTOPLAY_RULES: tuple[Autoplay, ...] = get_args(Autoplay)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fewmoves.api.grading import pair_solutions, peek_at, work_on_each
-from fewmoves.api.problems import BoardLike, Deals, as_problem
+from fewmoves.api.problems import BoardLike, Deals, as_problem, given_sizes
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric, make_rules
@@ -116,7 +116,8 @@ def analyze_many(
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     conventions = Conventions(autoplay, empty_column)
     limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
-    pairing = pair_solutions(solutions, None, deals, rules, format, cells is not None)
+    given = given_sizes(cells=cells, ranks=ranks, columns=columns)
+    pairing = pair_solutions(solutions, None, deals, rules, format, given)
     pairs, is_single = peek_at(pairing.pairs)
 
     def analyze_one(pair: Pair, budget: Budget) -> Analysis:

@@ -1,6 +1,6 @@
 """Reading boards, and writing them."""
 
-from fewmoves.api.problems import BoardLike, as_board
+from fewmoves.api.problems import BoardLike, as_board, given_sizes
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
 from fewmoves.cards.rules import make_rules
@@ -35,7 +35,9 @@ def parse_board(
         InputError: The text is not a position of that game, or could be read in two ways.
     """
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    return board_from_text(text, rules, format, _given(cells=cells, ranks=ranks, columns=columns))
+    return board_from_text(
+        text, rules, format, given_sizes(cells=cells, ranks=ranks, columns=columns)
+    )
 
 
 @checks_arguments
@@ -61,7 +63,9 @@ def read_board(
         InputError: The file cannot be read, or `parse_board` refuses its text.
     """
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    return board_from_file(path, rules, format, _given(cells=cells, ranks=ranks, columns=columns))
+    return board_from_file(
+        path, rules, format, given_sizes(cells=cells, ranks=ranks, columns=columns)
+    )
 
 
 @checks_arguments
@@ -80,7 +84,3 @@ def format_board(board: BoardLike, format: str = "fc-solve") -> str:
         InputError: The format cannot hold this board.
     """
     return board_to_text(as_board(board), format)
-
-
-def _given(**sizes: int | None) -> list[str]:
-    return [name for name, size in sizes.items() if size is not None]

@@ -7,7 +7,7 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fewmoves.api.problems import BoardLike, Deals, as_board, as_deal_list
+from fewmoves.api.problems import BoardLike, Deals, as_board, as_deal_list, given_sizes
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import CheckedConstraints, Constraints
 from fewmoves.cards.errors import errors_at
@@ -122,7 +122,8 @@ def grade(
     grader = Grader(
         metric, constraints, conventions, solves, table, None if wants_gaps else max_gap
     )
-    pairing = pair_solutions(solutions, board, deals, rules, format, cells is not None)
+    given = given_sizes(cells=cells, ranks=ranks, columns=columns)
+    pairing = pair_solutions(solutions, board, deals, rules, format, given)
     pairs, is_single = peek_at(pairing.pairs)
 
     def grade_one(pair: Pair, budget: Budget) -> Grade:
@@ -163,7 +164,7 @@ def pair_solutions(
     deals: Deals | None,
     rules: Rules,
     notation: str,
-    cells_given: bool,
+    given: list[str],
 ) -> Pairing:
     """Pairs the solutions with `board`, with `deals`, or else with the deals that they name."""
     listed = None if deals is None else read_deal_list(as_deal_list(deals), rules, keep_order=True)
@@ -171,7 +172,9 @@ def pair_solutions(
         return pair_with_files(listed, os.fspath(solutions), notation)
     if board is not None:
         return Pairing(pair_with_board(as_board(board), solutions, notation))
-    return pair_with_deals(rules, listed, solutions, notation, cells_given=cells_given)
+    return pair_with_deals(
+        rules, listed, solutions, notation, cells_given="cells" in given, given=given
+    )
 
 
 def peek_at(pairs: Iterable[Pair]) -> tuple[Iterator[Pair], bool]:

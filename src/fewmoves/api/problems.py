@@ -99,6 +99,11 @@ def as_problem(
     return Problem(board, metric, checked, choose_autoplay(autoplay, metric))
 
 
+def given_sizes(**sizes: int | None) -> list[str]:
+    """Returns the names of the sizes that the user chose, which a board's text may not change."""
+    return [name for name, size in sizes.items() if size is not None]
+
+
 def as_deal_list(deals: Deals) -> str:
     """Returns the deals as the command line takes them: as a list, or the name of a file."""
     if isinstance(deals, os.PathLike):

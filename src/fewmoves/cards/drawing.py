@@ -69,7 +69,10 @@ def _shelves(board: BoardState, suits: str) -> Iterator[list[Span]]:
         yield shelf("Hole", [[_face(board.hole, suits)]])
     elif board.face_down:
         runs = sum(board.foundations)
-        yield shelf("Removed", [[Span("1 run" if runs == 1 else f"{runs} runs")]])
+        # The cards that are left no longer show these suits, and a deck may have any.
+        gone = [suits[s] for s, n in enumerate(board.foundations) if n * board.rules.suits == 8]
+        note = f" (all of {' '.join(gone)})" if gone and board.rules.suits < 4 else ""
+        yield shelf("Removed", [[Span(("1 run" if runs == 1 else f"{runs} runs") + note)]])
         width = len(board.columns)
         for start in range(0, len(board.stock), width):
             row = board.stock[start : start + width]

@@ -68,6 +68,5 @@ def _is_position(board: Board) -> bool:
         return cards == Counter(range(4 * rules.ranks))
     piles = zip(board.columns, board.face_down, strict=True)
     ends_face_up = all(count < len(pile) for pile, count in piles if pile)
-    return (
-        ends_face_up and not len(board.stock) % rules.columns and cards == Counter(deck_of(rules))
-    )
+    is_deck = cards == Counter(deck_of(rules, cards.elements()))
+    return ends_face_up and not len(board.stock) % rules.columns and is_deck

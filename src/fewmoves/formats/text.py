@@ -226,6 +226,8 @@ def clean(text: str) -> str:
     text = _LINE_BREAK.sub("\n", _INVISIBLE.sub("", text))
     if _CONTROL.search(text):
         raise InputError("this is a binary file, not text")
+    if "<kpat-game" in text:
+        raise InputError("this is KPat's saved game, which cannot be read; write out its columns")
     if text.isascii():
         return text
     # Each character on its own: normalising a run of accents takes quadratic time.

@@ -4,7 +4,7 @@ import os
 import pickle
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -18,16 +18,19 @@ from fewmoves.cards.rules import Rules, check_choice
 from fewmoves.choices import SOLUTION_FORMATS
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.card_names import find_card
 from fewmoves.formats.deal_lists import DealKey, DealList, key_of_text
 from fewmoves.formats.remarks import Claim
 from fewmoves.formats.solutions.counts import quick_play
 from fewmoves.formats.solutions.entry import Entry
+from fewmoves.formats.solutions.positions import DECK_SIZES
 from fewmoves.formats.solutions.reading import (
     OtherBoardError,
     board_of_deal,
     is_deal_of,
     read_entry,
     stated_rules,
+    text_of_deal,
 )
 from fewmoves.formats.solutions.solution import NO_FORMAT, Written
 from fewmoves.formats.solutions.splitting import EmptyTextError, split_entries
@@ -74,7 +77,9 @@ def the_solution_for(board: Board, solution: TextSource | Sequence[str], notatio
     """
     if not isinstance(solution, str | os.PathLike):
         moves = [move for word in solution if (move := find_move(word)) and word == str(move)]
-        if notation == "auto" and len(moves) == len(solution):
+        # In a hole game, 2C is a card and no move.
+        has_cards = board.hole is not None and any(find_card(word) is not None for word in solution)
+        if notation == "auto" and len(moves) == len(solution) and not has_cards:
             return Written("golf", moves)
         solution = " ".join(solution)
     with _naming(solution):
@@ -120,7 +125,13 @@ def _is_another_deal(deal: Claim, board: Board) -> bool:
 
 
 def pair_with_deals(
-    rules: Rules, deals: DealList | None, source: TextSource, notation: str, *, cells_given: bool
+    rules: Rules,
+    deals: DealList | None,
+    source: TextSource,
+    notation: str,
+    *,
+    cells_given: bool,
+    given: Collection[str] = DECK_SIZES,
 ) -> Pairing:
     """Pairs each solution with the deal that it names, or with the board that it opens with.
 
@@ -131,10 +142,11 @@ def pair_with_deals(
         notation: The name of their notation, or "auto".
         cells_given: Whether the user chose the cells. If not, and no deals are listed, an entry may
             state its own.
+        given: Those of DECK_SIZES that the user chose. An entry's own board may set the others.
     """
     pairing = Pairing(())
     if deals is None:
-        pairs = _traced(_as_stated(rules, source, notation, cells_given))
+        pairs = _traced(_as_stated(rules, source, notation, cells_given, given))
     else:
         pairs = _for_deals(deals, source, notation, pairing)
     pairing.pairs = _checked(source, notation, pairs)
@@ -142,7 +154,7 @@ def pair_with_deals(
 
 
 def _as_stated(
-    rules: Rules, source: TextSource, notation: str, cells_given: bool
+    rules: Rules, source: TextSource, notation: str, cells_given: bool, given: Collection[str]
 ) -> Iterator[Pair]:
     for entry in split_entries(source, notation):
         try:
@@ -155,7 +167,21 @@ def _as_stated(
         except InputError as error:
             yield _unreadable(error, rules)
         else:
-            yield _read(entry, own_rules, board, notation, is_guessed=bool(possible))
+            sizes = DECK_SIZES if board else given
+            pair = _read(entry, own_rules, board, notation, sizes, is_guessed=bool(possible))
+            yield _unless_dealt_otherwise(pair, deal) if deal else pair
+
+
+def _unless_dealt_otherwise(pair: Pair, deal: Claim) -> Pair:
+    """Refuses moves that fail on a bare Spider deck, which programs deal in different orders."""
+    board, written = pair
+    if text_of_deal(deal, board.rules) == deal.value or not written.moves:
+        return pair
+    play = quick_play(board, written)
+    if play and (play.is_won or not play.error):
+        return pair
+    reason = "the moves do not fit this deck in PySolFC's order, and programs deal Spider in others"
+    return _unreadable(InputError(f"{reason}; give the board too", line=deal.line), board.rules)
 
 
 def _traced(pairs: Iterator[Pair]) -> Iterator[Pair]:
@@ -197,7 +223,8 @@ def _with_keys(entries: Iterator[Entry], deals: DealList) -> Iterator[tuple[Deal
         if entry.deal:
             try:
                 with errors_at(line=entry.deal.line):
-                    key = deals.own_key(key_of_text(deals.rules, entry.deal.value, "line"))
+                    text = text_of_deal(entry.deal, deals.rules)
+                    key = deals.own_key(key_of_text(deals.rules, text, "line"))
             except InputError as error:
                 entry = entry._replace(error=error)
         elif is_unnamed or (not entry.error and (entry.claims or entry.passage.text)):
@@ -304,10 +331,16 @@ def _note_missing(pairing: Pairing, listed: DealList, present: set[DealKey]) -> 
 
 
 def _read(
-    entry: Entry, rules: Rules, board: Board | None, notation: str, *, is_guessed: bool = False
+    entry: Entry,
+    rules: Rules,
+    board: Board | None,
+    notation: str,
+    given: Collection[str] = DECK_SIZES,
+    *,
+    is_guessed: bool = False,
 ) -> Pair:
     try:
-        pair = read_entry(entry, rules, board, notation)
+        pair = read_entry(entry, rules, board, notation, given)
         _require_right_board(entry, *pair, is_guessed=is_guessed)
     except InputError as error:
         return _unreadable(error, rules, None if is_guessed else board)

@@ -14,9 +14,11 @@ from fewmoves.cards.play import after
 from fewmoves.cards.problem import Problem, choose_autoplay
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
+from fewmoves.formats.solutions.implied import play_with_implied_moves
 from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play
 from fewmoves.formats.solutions.pddl_plans import why_misstated
 from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, LISTED, Written
+from fewmoves.formats.words import plural
 from fewmoves.verify.replay import find_fault, play_through
 
 Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable", "unchecked"]
@@ -149,6 +151,9 @@ def judge(
             written.autoplay[0] if is_stated else conventions.autoplay, problem.metric
         )
         return _verdict(problem, written, outcome="no_solution", reason=reason, autoplay=rule)
+    if written.format == "cards" or (rules.family == "spider" and conventions.autoplay == "auto"):
+        play = play_with_implied_moves(problem.board, written, poll)
+        return _checked(problem, written, play, [], poll)
     if problem.metric == "player":
         conventions = replace(conventions, likeliest=choose_autoplay(None, "player"))
     tried = conventions.to_try(problem.board, written)
@@ -345,6 +350,8 @@ def _notes(
     if winning_move and (extra := len(written.moves) - winning_move):
         follow = "move follows" if extra == 1 else "moves follow"
         yield f"the game is won at move {winning_move}, and {extra} more {follow}"
+    if play.unwritten_removals:
+        yield f"the game removed {plural(play.unwritten_removals, 'finished run')} by itself"
     if play.convention.waits:
         yield "no card went home by itself until after the first move, as in FreeCell Pro"
     if play.convention.empty_column == "search":

@@ -1,10 +1,11 @@
 """Spider with one, two or four suits."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from fewmoves.cards import shuffles
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, make_card
+from fewmoves.cards.card import Card, make_card, suit_of
 from fewmoves.cards.rules import Rules
 
 USES_PYSOL_NUMBERS = True
@@ -13,9 +14,15 @@ USES_PYSOL_NUMBERS = True
 _RUN_SUITS = {1: [0] * 8, 2: [0, 0, 2, 2] * 2, 4: [0, 3, 2, 1] * 2}
 
 
-def deck_of(rules: Rules) -> list[Card]:
-    ranks = range(1, rules.ranks + 1)
-    return [make_card(rank, suit) for suit in _RUN_SUITS[rules.suits] for rank in ranks]
+def deck_of(rules: Rules, cards: Iterable[Card] = ()) -> list[Card]:
+    """Returns the deck in the commonest suits of these cards, and in PySolFC's if they are too few.
+
+    Colour plays no part in Spider, so any one suit or any two make a deck.
+    """
+    runs = _RUN_SUITS[rules.suits]
+    commonest = [suit for suit, _ in Counter(map(suit_of, cards)).most_common()]
+    suits = dict(zip(dict.fromkeys(runs), dict.fromkeys(commonest + runs), strict=False))
+    return [make_card(rank, suits[run]) for run in runs for rank in range(1, rules.ranks + 1)]
 
 
 def _dealing_columns(rules: Rules) -> list[int]:

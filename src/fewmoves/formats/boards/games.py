@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from dataclasses import replace
+from itertools import pairwise, takewhile
 from typing import Protocol
 
 from fewmoves.cards.board import Board
@@ -21,6 +22,7 @@ from fewmoves.cards.games import freecell, hole, spider
 from fewmoves.cards.games.hole import FIRST_CARD, MAX_HEIGHT_BITS
 from fewmoves.cards.rules import Family, Rules
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token, cards_of
+from fewmoves.formats.words import plural
 
 _FOUNDATIONS = Place(detail="the foundations")
 
@@ -125,23 +127,20 @@ class _HoleText:
 
 class _SpiderText:
     def read_deck(self, rules: Rules, order: list[Token]) -> Board:
-        _check_cards(order, spider.deck_of(rules))
+        _check_spider_deck(order, rules)
         return spider.lay_out(rules, cards_of(order))
 
     def read(self, rules: Rules, sheet: Sheet) -> Board:
         _checked_cells(sheet, rules)
         columns, stock = sheet.columns, sheet.stock or []
         in_play = [token for pile in [*columns, stock] for token in pile]
-        found = len({suit_of(token.card) for token in in_play})
-        if len(in_play) == 8 * rules.ranks and found != rules.suits:
-            raise InputError(f"the board has {found} suits, not {rules.suits}", Remedy("suits"))
         removed = _removed_runs(sheet, rules, in_play)
         home = [
             Token(make_card(rank, suit), _FOUNDATIONS)
             for suit, runs in enumerate(removed)
             for rank in [*range(1, rules.ranks + 1)] * runs
         ]
-        _check_cards(home + in_play, spider.deck_of(rules))
+        _check_spider_deck(home + in_play, rules)
         if len(stock) % rules.columns:
             raise InputError(
                 f"the stock has {len(stock)} cards, which is not a whole number of rows"
@@ -154,10 +153,9 @@ class _SpiderText:
             stock=cards_of(stock),
             face_down=tuple(hidden),
         )
-        # A fresh deal needs no marks: only its last row lies face up.
-        fresh = spider.lay_out(rules, spider.order_of(board))
-        is_unmarked = not any(hidden) and not sheet.has_header
-        return fresh if is_unmarked and fresh.columns == board.columns else board
+        if any(hidden) or sheet.counts_face_down:
+            return board
+        return unmarked_spider(board, has_header=sheet.has_header)
 
     def builds_on(self, rules: Rules, card: Card, below: Card) -> bool:
         return rank_of(card) + 1 == rank_of(below)
@@ -203,15 +201,55 @@ def _cells_line(board: Board) -> str:
     return " ".join(["Freecells:", *("-" if c is None else card_name(c) for c in board.cells)])
 
 
+def unmarked_spider(board: Board, *, has_header: bool = True) -> Board:
+    """Returns the position that is meant by a Spider board with no card marked as face down.
+
+    Raises:
+        InputError: Some cards must be face down, and it is unknown which.
+    """
+    rules = board.rules
+    deal = spider.lay_out(rules, spider.deck_of(rules))
+    # For each column, whether each card after the first lies on one that no move could put it on.
+    breaks = [[rank_of(a) != rank_of(b) + 1 for a, b in pairwise(pile)] for pile in board.columns]
+    # Among face-up cards only the stock makes such a break, and each row at most one in a column.
+    rows_dealt = (len(deal.stock) - len(board.stock)) // rules.columns
+    hiding = [number for number, pile in enumerate(breaks, 1) if sum(pile) > rows_dealt]
+    heights, dealt = [*map(len, board.columns)], [*map(len, deal.columns)]
+    if not rows_dealt and sorted(heights) == sorted(dealt) and (hiding or not has_header):
+        # Programs deal the long columns as PySolFC does, or first. One elsewhere may have grown by
+        # a move, unless it ends in a break.
+        is_usual = heights in (dealt, sorted(dealt, reverse=True))
+        if is_usual or all(pile[-1] for pile in breaks if len(pile) >= max(1, min(dealt))):
+            return replace(board, face_down=tuple(max(0, height - 1) for height in heights))
+    # A small deck or an endgame may be a composed puzzle, which need not come from a deal.
+    if hiding and not rules.departures() and (board.stock or not any(board.foundations)):
+        raise InputError(
+            f"no card is marked as face down, but no play turns up all of column {hiding[0]}; "
+            "write each face-down card as in <7H>"
+        )
+    return board
+
+
+def _check_spider_deck(tokens: list[Token], rules: Rules) -> None:
+    cards = sorted(cards_of(tokens))
+    for suits in {1, 2, 4} - {rules.suits}:
+        if cards == sorted(spider.deck_of(replace(rules, suits=suits), cards)):
+            reason = f"the board has {plural(suits, 'suit')}, not {rules.suits}"
+            raise InputError(reason, Remedy("suits", (suits,)))
+    _check_cards(tokens, spider.deck_of(rules, cards))
+
+
 def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Token]) -> tuple[int, ...]:
     if sheet.removed:
         # Our drawing only counts them, and the missing aces tell their suits.
-        gone = Counter(spider.deck_of(rules)) - Counter(cards_of(in_play))
+        finished = [make_card(1, suit) for suit in sheet.finished_suits]
+        deck = spider.deck_of(rules, [*cards_of(in_play), *finished])
+        gone = Counter(deck) - Counter(cards_of(in_play))
         runs = tuple(gone[make_card(1, suit)] for suit in range(4))
         if sum(runs) == sheet.removed:
             return runs
     if sheet.home:
-        kings = [token.card for token in sheet.home if token.card >= make_card(13, 0)]
+        kings = [token.card for token in sheet.home if rank_of(token.card) == rules.ranks]
         return tuple(sum(suit_of(king) == suit for king in kings) for suit in range(4))
     removed = tuple((sheet.heights or {}).get(suit, 0) for suit in range(4))
     if not all(0 <= runs <= 8 for runs in removed):

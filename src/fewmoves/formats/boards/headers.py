@@ -13,13 +13,25 @@ HEADER = re.compile(
     re.I,
 )
 _HEIGHT = re.compile(rf"({SUIT})-?(10|[0-9ATJQK])", re.I)
+_HEIGHT_FIRST = re.compile(rf"(1[0-3]|[0-9ATJQK])-?({SUIT})", re.I)
 
 # fc-solve draws its cells four to a line, over dashes, and the foundations to their right.
 _DRAWN_FOUNDATIONS = re.compile(r"(?:[HCDS]-(?:10|[0-9ATJQK])(?:\s++|$)){4}$")
 _UNDER_CELLS = re.compile(r"(?:--- ?){1,4}\s*+")
 
-_OUR_REMOVED = re.compile(r"Removed +(\d) runs?")
+_OUR_REMOVED = re.compile(rf"Removed +(\d) runs?(?: \(all of ({SUIT}(?: {SUIT})?)\))?")
 _OUR_CELL_LETTER = re.compile(r"\b[a-l]:")
+
+
+def _height(name: str) -> tuple[int, int] | None:
+    """Returns the suit and the height of a foundation such as `H-5`, `5H` or the empty `0H`."""
+    if match := _HEIGHT.fullmatch(name.upper()):
+        suit, rank = match.groups()
+    elif match := _HEIGHT_FIRST.fullmatch(name.upper()):
+        rank, suit = match.groups()
+    else:
+        return None
+    return SUIT_SPELLINGS[suit], RANK_SPELLINGS.get(rank, 0)
 
 
 class Headers:
@@ -61,6 +73,7 @@ class Headers:
         sheet = self._sheet
         if removed := _OUR_REMOVED.fullmatch(text.strip()):
             sheet.removed = int(removed[1])
+            sheet.finished_suits = [SUIT_SPELLINGS[suit] for suit in (removed[2] or "").split()]
         elif (
             sheet.removed is not None
             and sheet.stock
@@ -97,7 +110,7 @@ class Headers:
         if not words:
             return bool(header[2])
         first = words[0][0]
-        is_data = GAP.fullmatch(first) or _HEIGHT.fullmatch(first)
+        is_data = GAP.fullmatch(first) or _height(first)
         return bool(is_data or card_names_in(first, self._spelling))
 
     def _take_foundations(self, text: str, place: Place) -> None:
@@ -107,13 +120,12 @@ class Headers:
             return
         self._sheet.heights = heights = {}
         for name in names:
-            match = _HEIGHT.fullmatch(name.upper())
-            if not match:
+            if not (found := _height(name)):
                 raise place.error(f"{quote(name)} is not a foundation such as H-5 or S-T")
-            suit = SUIT_SPELLINGS[match[1]]
+            suit, height = found
             if suit in heights:
                 raise place.error(f"the foundation of {SUITS[suit]} is given twice")
-            heights[suit] = RANK_SPELLINGS.get(match[2], 0)
+            heights[suit] = height
 
     def _cells(self, text: str, place: Place) -> Slots:
         """Returns the cells. An empty one is a mark, an empty field, or fc-solve's four spaces."""

@@ -23,6 +23,7 @@ def scan_json(passage: Passage, start: int) -> Sheet:
     _refuse_unknown_data(record)
     is_solvitaire = "tableau piles" in record
     sheet = Sheet(is_json=True, columns=_columns(record, is_solvitaire))
+    sheet.counts_face_down = bool(record.get("face_down"))
     take_titles(sheet, [*passage.part(0, start).lines(), *passage.part(end).lines()])
     if key := _only_key(record, _CELL_KEYS):
         sheet.cells, sheet.cells_place = _slots(record[key], key), Place(detail=key)

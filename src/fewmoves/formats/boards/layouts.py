@@ -12,6 +12,7 @@ from fewmoves.cards.rules import GAMES, Rules
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.grid import IF_COLUMNS, Row, first_blank_gap, place_cards
 from fewmoves.formats.boards.sheet import Line, Place, Sheet, Slots, Token
+from fewmoves.formats.boards.tokens import COLUMN_WORD
 
 FOUNDATIONS = 4
 IF_ROWS = Remedy("board_format", ("rows",), "if the lines are rows")
@@ -32,7 +33,7 @@ def attempt(arranged: Callable[[Sheet, Rules], Sheet], sheet: Sheet, rules: Rule
 def in_any_order(sheet: Sheet, rules: Rules) -> Sheet:
     """Puts the cards in any columns, so that the deck alone can be checked."""
     tokens = [token._replace(is_face_down=False) for line in sheet.lines for token in line.tokens]
-    return replace(sheet, columns=deal_out(tokens, rules.columns))
+    return replace(sheet, columns=deal_out(tokens, rules.columns), counts_face_down=True)
 
 
 def wrong_width(count: int, rules: Rules, *remedies: Remedy) -> InputError:
@@ -97,10 +98,11 @@ def _with_empty_columns(sheet: Sheet, columns: int) -> list[Line]:
     if wanted > 0 and (before + after == wanted or (after == 0 and before > wanted)):
         return blank * (wanted - after) + inner + blank * after
     if len(sheet.lines) > columns or (before and sheet.has_header):
+        missing = columns - len(written)
         raise InputError(
-            f"{len(written)} lines have cards, and it is unclear which blank lines are empty "
-            "columns; write those as a lone ':'",
-            IF_ROWS,
+            f"{missing} of the {columns} columns {'is' if missing == 1 else 'are'} missing, and "
+            "blank lines do not show which; write each empty column as a lone ':'",
+            *([] if any(COLUMN_WORD.search(line.label) for line in written) else [IF_ROWS]),
         )
     return written
 

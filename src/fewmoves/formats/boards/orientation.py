@@ -43,6 +43,13 @@ def read_lines(sheet: Sheet, rules: Rules, layout: str) -> Board:
     census = attempt(layouts.in_any_order, sheet, rules)
     if isinstance(census, InputError) and not layouts.shows_top_row(sheet, rules):
         raise census
+    if rules.family == "spider" and len(sheet.card_lines) > rules.columns:
+        stock = len(deal_board(rules, DealNumber(1)).stock)
+        if len(sheet.stock or ()) < stock:
+            reading.reason += (
+                f"; the stock, which is the last {stock} cards of a deal, "
+                "must be one line that starts with 'Stock:'"
+            )
     raise reading
 
 

@@ -123,6 +123,14 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
     dealt = BOARD_TEXTS[rules.family].read_deck(rules, order)
     if board_format == "golf" or any("deck" in line.label for line in sheet.lines):
         return dealt
+    if rules.family == "spider":
+        reason = (
+            "programs deal Spider in different orders, so one list of cards is no board; write the "
+            "columns and a line 'Stock:', or put 'Playing Deck:' before a list in PySolFC's order"
+        )
+        remedy = Remedy("board_format", ("golf",), "if it is in that order")
+        # A list of deals has no such option.
+        raise InputError(reason, *([] if board_format == "line" else [remedy]))
     cards = (card for card in cards_of(order) if card != dealt.hole)
     joined = replace(dealt, columns=tuple(tuple(islice(cards, len(c))) for c in dealt.columns))
     if READ_FORMATS[board_format] == "columns" or _is_grouped_by_column(sheet, dealt):

@@ -89,6 +89,10 @@ class Sheet:
     home: list[Token] | None = None
     removed: int | None = None
     stock: list[Token] | None = None
+    # Spider's suits of which every run has been removed.
+    finished_suits: list[int] = field(default_factory=list)
+    # The face-down cards are counted, so a card with no mark is surely face up.
+    counts_face_down: bool = False
 
     is_json: bool = False
     is_pysol: bool = False

@@ -11,7 +11,8 @@ from fewmoves.cards.drawing import drawing
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import check_choice
 from fewmoves.choices import WRITE_FORMATS
-from fewmoves.formats.boards.games import BOARD_TEXTS
+from fewmoves.formats.boards.games import BOARD_TEXTS, unmarked_spider
+from fewmoves.formats.boards.tokens import DECK_LABEL
 
 
 def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
@@ -23,13 +24,17 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         return task_text(board) if board_format == "pddl" else domain_text(board.rules)
     if board_format == "drawing":
         return "".join(span.text for span in drawing(board))
+    if board.face_down and not any(board.face_down) and not _reads_as_face_up(board):
+        raise InputError(f"the {board_format} format cannot say that all these cards are face up")
     if board_format == "solvitaire":
         return _solvitaire_json(board)
     if board_format == "golf":
         order = fresh_order(board)
         if order is None:
             raise InputError("only a fresh deal can be written as a Code Golf line")
-        return " ".join(card_names(order)).replace("T", "10") + "\n"
+        # Programs deal Spider in different orders, so a bare list would not be read back.
+        label = DECK_LABEL if board.rules.family == "spider" else ""
+        return label + " ".join(card_names(order)).replace("T", "10") + "\n"
     header = BOARD_TEXTS[board.rules.family].header(board)
     columns = [
         [f"<{name}>" if depth < hidden else name for depth, name in enumerate(card_names(column))]
@@ -55,6 +60,13 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         mark = [] if board.hole is not None and all(columns) else [":"]
         lines = [" ".join(mark + column) for column in columns]
     return "".join(line + "\n" for line in header + lines)
+
+
+def _reads_as_face_up(board: Board) -> bool:
+    try:
+        return unmarked_spider(board) == board
+    except InputError:
+        return False
 
 
 def _solvitaire_json(board: Board) -> str:

@@ -80,6 +80,8 @@ class Play:
     is_won: bool = False
     # False if the search for counts was cut short.
     is_complete: bool = True
+    # Spider's finished runs that were removed though no move says so.
+    unwritten_removals: int = 0
 
     @property
     def is_exact_win(self) -> bool:

@@ -7,15 +7,14 @@
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.problem import Problem
 from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.remarks import Claim
 from fewmoves.formats.solutions import short
-from fewmoves.formats.solutions.conventions import GUESSED, Convention, Play
+from fewmoves.formats.solutions.conventions import GUESSED, Play
+from fewmoves.formats.solutions.implied import play_with_implied_moves
 from fewmoves.formats.solutions.interpreter import best_play
 from fewmoves.formats.solutions.short import Words
 from fewmoves.formats.solutions.solution import Written
-from fewmoves.verify.replay import find_fault
 
 # Reading cannot be stopped midway, so it plays no longer solution. Any count of that many moves has
 # four digits, and is no move.
@@ -31,10 +30,7 @@ def quick_play(board: Board, written: Written) -> Play | None:
     if board.rules.family == "freecell":
         tried = [c for c in GUESSED.to_try(board, written) if c.empty_column != "search"]
         return best_play(board, written, tried, lambda: None)
-    fault = find_fault(Problem(board, "runs"), written.moves)
-    if fault and fault.move:
-        return Play(Convention(), done=fault.move - 1, error=fault.reason)
-    return Play(Convention(), done=len(written.moves), is_won=not fault)
+    return play_with_implied_moves(board, written, lambda: None)
 
 
 def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, list[Claim]]:

@@ -1,7 +1,7 @@
 """The output of fc-solve in each of its modes, of its dbm solver, and of black-hole-solve."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -60,10 +60,10 @@ def is_fc_solve(text: str) -> bool:
     return any(phrase in lowered for phrase in _PHRASES) or bool(_ANY_SENTENCE.search(lowered))
 
 
-def first_position(output: Passage, rules: Rules) -> Board | None:
+def first_position(output: Passage, rules: Rules, given: Collection[str]) -> Board | None:
     """Returns the position from which the solver started, if it prints positions."""
     first = next(_positions(output, rules), None)
-    return read_position(first, rules) if first else None
+    return read_position(first, rules, given) if first else None
 
 
 def _positions(output: Passage, rules: Rules) -> Iterator[Passage]:

@@ -1,7 +1,7 @@
 """Reads one entry: finds its notation and its moves, and checks all that it claims."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, islice
 
@@ -11,17 +11,19 @@ from fewmoves.cards.moves import CELL_INDEX
 from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.boards.tokens import DECK_LABEL
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.formats.remarks import SOLVED, UNSOLVABLE, Claim
 from fewmoves.formats.solutions import fc_solve, golf_pairs, pddl_plans, short, spelled_out
 from fewmoves.formats.solutions.counts import quick_play, split_off_numbers
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry, unknown_notation
-from fewmoves.formats.solutions.positions import split_opening_board
+from fewmoves.formats.solutions.positions import DECK_SIZES, split_opening_board
 from fewmoves.formats.solutions.solution import NO_FORMAT, Written, check_length
 from fewmoves.formats.text import Passage, TextLine
 from fewmoves.formats.words import plural
 
 _READERS: Mapping[str, Callable[[Body, Board], Written]] = {
+    "cards": spelled_out.read_cards,
     "dbm": fc_solve.read_dbm,
     "fc-solve": fc_solve.read,
     "golf-pairs": golf_pairs.read,
@@ -80,13 +82,21 @@ def stated_rules(entry: Entry, rules: Rules) -> Rules:
     return rules
 
 
+def text_of_deal(deal: Claim, rules: Rules) -> str:
+    """Returns the deal as a board's text. Our tables give Spider's cards with no label."""
+    is_bare = rules.family == "spider" and re.fullmatch(r"\w++(?: \w++)++", deal.value)
+    return DECK_LABEL + deal.value if is_bare else deal.value
+
+
 def board_of_deal(deal: Claim, rules: Rules) -> Board:
     """Returns the board that a claim names by its number or by its cards."""
     with errors_at(line=deal.line):
-        return board_from_text(deal.value, rules, "line")
+        return board_from_text(text_of_deal(deal, rules), rules, "line")
 
 
-def read_entry(entry: Entry, rules: Rules, board: Board | None, name: str) -> tuple[Board, Written]:
+def read_entry(
+    entry: Entry, rules: Rules, board: Board | None, name: str, given: Collection[str] = DECK_SIZES
+) -> tuple[Board, Written]:
     """Reads an entry, and checks that it agrees with itself, the rules and the board.
 
     Args:
@@ -94,6 +104,7 @@ def read_entry(entry: Entry, rules: Rules, board: Board | None, name: str) -> tu
         rules: The rules that it must keep to.
         board: The board that it must be for; None to take the one that it opens with.
         name: The name of its notation, or "auto".
+        given: Those of DECK_SIZES that the board that it opens with may not change.
 
     Returns:
         The board, and the solution.
@@ -105,10 +116,11 @@ def read_entry(entry: Entry, rules: Rules, board: Board | None, name: str) -> tu
     if entry.error:
         raise entry.error
     with errors_at(line=entry.passage.first_line if entry.is_one_line else None):
-        _check_rules(entry.claims, rules)
+        open_sizes = set(DECK_SIZES).difference(given)
+        _check_rules((claim for claim in entry.claims if claim.subject not in open_sizes), rules)
         name = entry.format if name == "auto" and entry.format else name
         notation = notation_of(entry.passage, name)
-        start, passage = _split_start(entry.passage, rules, notation)
+        start, passage = _split_start(entry.passage, rules, notation, given)
         board = board or start
         if board is None:
             reason = "the solution does not say which deal it is for: give the board too"
@@ -121,13 +133,15 @@ def read_entry(entry: Entry, rules: Rules, board: Board | None, name: str) -> tu
         body = Body(passage, [*entry.claims])
         if passage is not entry.passage:
             body.claims += remarks.claims_in_titles(entry.passage)
+        if name == "auto" and notation == "short" and _card_lines(passage, rules):
+            notation = "cards"
         if notation == "short":
             written = _read_short(body, board, name)
         else:
             written = _READERS[notation](body, board)
         check_length(len(written.moves))
         claims = list(dict.fromkeys(body.claims))
-        _check_rules(claims, rules)
+        _check_rules(claims, board.rules)
         _check_deals(claims, board)
         rule = next((claim.value for claim in claims if claim.subject == "autoplay"), None)
         if rule:
@@ -142,13 +156,37 @@ def _first_line(passage: Passage) -> int:
     return next(passage.lines(), (passage.first_line,))[0]
 
 
-def _split_start(passage: Passage, rules: Rules, notation: str) -> tuple[Board | None, Passage]:
+def _split_start(
+    passage: Passage, rules: Rules, notation: str, given: Collection[str]
+) -> tuple[Board | None, Passage]:
     """Returns the position that the entry prints before its moves, and the text left to read."""
     if notation == "golf-pairs":
         return None, passage
-    if notation in ("fc-solve", "dbm") and (start := fc_solve.first_position(passage, rules)):
+    if notation in ("fc-solve", "dbm") and (
+        start := fc_solve.first_position(passage, rules, given)
+    ):
         return start, passage
-    return split_opening_board(passage, rules)
+    # A hole game's list of cards may also read as a deck, but then no moves follow it.
+    may_be_moves = _card_lines(passage, rules) not in (0, rules.columns)
+    try:
+        start, rest = split_opening_board(passage, rules, given)
+    except InputError:
+        if not may_be_moves:
+            raise
+        return None, passage
+    return (None, passage) if may_be_moves and not any(_data_lines(rest)) else (start, rest)
+
+
+def _data_lines(passage: Passage) -> Iterator[str]:
+    return (line.text for line in passage.lines() if not remarks.is_remark(line.text))
+
+
+def _card_lines(passage: Passage, rules: Rules) -> int:
+    """Counts the lines of a hole game's text that opens each with a card. Any other text has 0."""
+    if rules.family != "hole":
+        return 0
+    opens = [*map(spelled_out.opens_with_card, _data_lines(passage))]
+    return len(opens) if all(opens) else 0
 
 
 def _is_same_position(start: Board, board: Board, *, is_in_order: bool) -> bool:

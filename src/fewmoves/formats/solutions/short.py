@@ -27,7 +27,7 @@ FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
 _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
 _ARROW = re.compile(r"(?<=\w)(?: ?(?:-?>|→) ?|-)(?=\w)")
-_STEP_NUMBER = re.compile(r"(\d{1,9})[.):]")
+STEP_NUMBER = re.compile(r"(\d{1,9})[.):]")
 _LABEL = re.compile(r"\A\W*+(?:(?:solution|moves?)\s*+[:=]|(?:move|step) (?=\d++[:.]))", re.I)
 # fc-solve's names of cells skip from g to k.
 _SOURCE, _TARGET, _COUNT = "10|[1-9a-hk-m]", "10|[1-9a-hk-mr]", "[1-9a-d]"
@@ -67,7 +67,7 @@ def split_line(text: str, most: int = MAX_MOVES) -> list[str]:
 def has_moves(text: str) -> bool:
     """Whether the line opens like moves of these notations. `words_of` checks the rest."""
     words = split_line(text, 2)
-    if words and _STEP_NUMBER.fullmatch(words[0]):
+    if words and STEP_NUMBER.fullmatch(words[0]):
         words.pop(0)
     if not words or is_statement(text):
         return False
@@ -118,7 +118,7 @@ def _without_step_numbers(
     """A step number counts the moves, or the step numbers, from 0 or 1. A count may precede."""
     words: list[str] = []
     for word in found:
-        if not (step := _STEP_NUMBER.fullmatch(word)):
+        if not (step := STEP_NUMBER.fullmatch(word)):
             words.append(word)
             continue
         moves = done + len(words)

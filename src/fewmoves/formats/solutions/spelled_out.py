@@ -1,4 +1,4 @@
-"""Notations with a line for each move, which names its card: ours, patsolve's and Shirl Hart's."""
+"""Notations that name each move's card: ours, patsolve's, Shirl Hart's, and a list of cards."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,8 @@ from fewmoves.cards.card import Card, card_name, suit_of
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.moves import DEAL, HOME, Move
 from fewmoves.choices import AUTOPLAY_RULES
-from fewmoves.formats.card_names import parse_card
+from fewmoves.formats.boards.tokens import card_names_in
+from fewmoves.formats.card_names import USUAL_SPELLING, parse_card
 from fewmoves.formats.solutions import short
 from fewmoves.formats.solutions.entry import Body
 from fewmoves.formats.solutions.solution import (
@@ -91,6 +92,31 @@ def read_steps(body: Body, board: Board) -> Written:
         if card and board.rules.family == "freecell":
             cards.append(parse_card(card))
     return Written("steps", moves, spellings=spellings, cards=cards if DEAL not in moves else ())
+
+
+def opens_with_card(text: str) -> bool:
+    """Whether the line's first word, after any step number, is a card."""
+    words = [word for word in short.split_line(text, 2) if not short.STEP_NUMBER.fullmatch(word)]
+    return bool(words and card_names_in(words[0], USUAL_SPELLING))
+
+
+def read_cards(body: Body, board: Board) -> Written:
+    """Reads a hole game's cards in the order in which they reach the hole."""
+    if board.hole is None:
+        raise InputError(f"{board.rules.game} has no cards notation")
+    cards: list[Card] = []
+    words = short.words_of(body.move_lines(opens_with_card, "is not a list of cards"))
+    for word, line in zip(*words, strict=True):
+        with errors_at(line=line):
+            for card in map(parse_card, card_names_in(word, USUAL_SPELLING) or [word]):
+                # The writer may have listed the card's move into the cell as well.
+                if board.cells and card in cards:
+                    raise InputError(f"{word} is listed twice; list only the moves to the hole")
+                cards.append(card)
+    # Constraint models start the list with the card that is in the hole already.
+    played = cards[1:] if cards[:1] == [board.hole] else cards
+    steps = [NamedMove(Move(ANYWHERE, HOME), card, card_name(card)) for card in played]
+    return from_named_moves("cards", steps, ("none",))
 
 
 def read_patsolve(body: Body, board: Board) -> Written:

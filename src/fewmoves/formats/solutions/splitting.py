@@ -14,6 +14,7 @@ from fewmoves.formats.remarks import DEAL, NAMED_DEAL, Claim
 from fewmoves.formats.solutions import fc_solve, short, tables
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry
 from fewmoves.formats.solutions.json_entries import is_json, json_entries
+from fewmoves.formats.solutions.positions import closing_board_start
 from fewmoves.formats.solutions.reading import notation_of
 from fewmoves.formats.text import (
     MAX_SOLUTION_BYTES,
@@ -158,16 +159,21 @@ def _below_titles(lines: Iterable[TextLine]) -> Iterator[TextLine]:
 def _sections(passages: Iterable[Passage]) -> Iterator[Entry]:
     """Starts an entry at each header, and at each further run of a solver."""
     shared: list[Claim] = []
-    section = _Section(1)
+    section, are_boards_first = _Section(1), False
     for divider, passage in _divided(passages):
         kind = divider and divider.lastgroup
         if divider and kind in ("number", "title"):
             deal = Claim("deal", divider["number"] or remarks.deal_of(divider), passage.first_line)
-            if section.deal is None and not section.seen:
+            is_preamble = section.deal is None and not section.seen
+            may_hold_board = is_preamble or are_boards_first or section.is_for(deal)
+            board = section.take_closing_board() if may_hold_board else None
+            if is_preamble:
                 shared = _rule_claims(_preamble_claims(section.passage()))
-            elif not section.is_only_header(deal):
+                are_boards_first = board is not None
+            elif not section.is_for(deal) or any(section.passage().lines()):
                 yield section.entry(shared)
-            section = _Section(passage.first_line, deal)
+            section = _Section((board or passage).first_line, deal)
+            section.add(board.text if board else "", None)
             # Words before the deal may claim something too, as in "Baker's Game #617".
             section.claims += remarks.claims_in(TextLine(deal.line, divider[0]))
             passage = Passage(passage.text[len(divider[0]) :], passage.first_line)
@@ -227,10 +233,17 @@ class _Section:
         """Whether a divider of this kind belongs to the solver's next run."""
         return kind in self.seen or "result" in self.seen
 
-    def is_only_header(self, deal: Claim) -> bool:
-        """Whether it holds nothing but a header for the same deal, which the next one repeats."""
-        is_same = self.deal is not None and self.deal.value.lstrip("ms") == deal.value.lstrip("ms")
-        return is_same and not any(self.passage().lines())
+    def is_for(self, deal: Claim) -> bool:
+        """Whether its header names the same deal."""
+        return self.deal is not None and self.deal.value.lstrip("ms") == deal.value.lstrip("ms")
+
+    def take_closing_board(self) -> Passage | None:
+        """Removes and returns the board with which it ends, for the header that follows."""
+        passage = self.passage()
+        if (start := closing_board_start(passage.text)) is None:
+            return None
+        self._texts = [passage.text[:start]]
+        return passage.part(start)
 
     def passage(self) -> Passage:
         return Passage("".join(self._texts), self._line)
