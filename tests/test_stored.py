@@ -34,14 +34,15 @@ def test_a_store_of_format_1_is_migrated_by_an_audit(tmp_path):
     assert (after.counts, after.audited) == (before.counts, 2)
     old, new = ((tmp_path / name).read_text().splitlines() for name in ("before", "after"))
     assert [line.split(",")[:7] for line in old] == [line.split(",")[:7] for line in new]
-    marks = [line.split("\t")[-1] for line in (tmp_path / "table").read_text().splitlines()]
+    marks = [line.split("\t")[5] for line in (tmp_path / "table").read_text().splitlines()]
     assert marks == ["audited", "yes", "no", "yes"]
 
 
 def test_a_store_of_format_2_and_a_table_with_audits_still_open(tmp_path):
     stored = fewmoves.report(STORED / "store-2.db", table=tmp_path / "table")
     assert (stored.deals, stored.total_moves, stored.audited) == (3, 167, 2)
-    assert (tmp_path / "table").read_text() == (STORED / "table-2.tsv").read_text()
+    rows = [line.rpartition("\t")[0] for line in (tmp_path / "table").read_text().splitlines()]
+    assert rows == (STORED / "table-2.tsv").read_text().splitlines()
     imported = fewmoves.import_table(STORED / "table-2.tsv")
     assert (imported.counts, imported.audited, imported.audit_claimed) == (stored.counts, 0, 2)
 
@@ -56,4 +57,10 @@ def test_a_store_of_any_format_takes_a_row_with_the_latest_columns(tmp_path, ver
         store.save(variant, [new])
         assert [row for row in store.records(variant) if row != new] == before
     fewmoves.report(path, csv=tmp_path / "rows", plots=tmp_path if version == 3 else None)
-    assert "9,unknown,70,,,sat,,0.0,no,5,7,69" in (tmp_path / "rows").read_text().splitlines()
+    assert "\n9,unknown,70,,,sat,,0.0,no,5,7,69," in (tmp_path / "rows").read_text()
+
+
+def test_a_table_of_format_3_brings_its_rules():
+    totals = fewmoves.import_table(STORED / "table-3.tsv")
+    assert str(totals.variant) == "game freecell, cells 2, metric player, autoplay horne"
+    assert (totals.counts["optimal"], totals.counts["unsolvable"]) == (2, 1)

@@ -28,6 +28,7 @@ from .api.solving import decide as decide
 from .api.solving import explain_bound as explain_bound
 from .api.solving import solve as solve
 from .api.version import __version__ as __version__
+from .batch.salvage import Salvaged as Salvaged
 from .batch.summary import BatchTotals as BatchTotals
 from .batch.summary import Totals as Totals
 from .cards.board import Board as Board

@@ -13,13 +13,16 @@ import sys
 import time
 from concurrent.futures import Future
 from contextlib import closing, suppress
+from itertools import permutations
 
 import psutil
 import pytest
 from helpers import COMMAND, STORED, accept_ctrl_c, racing_clock, run, run_json
 from known import OPTIMA
+from matplotlib.figure import Figure
 
 import fewmoves
+from fewmoves.batch import plots
 from fewmoves.batch.records import IMPORTED, Record, Variant
 from fewmoves.batch.runner import Batch
 from fewmoves.batch.store import Store
@@ -91,7 +94,7 @@ def is_gone(process):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "disturbance", ["kill a worker", "kill the client", "ctrl-c", "sigterm", "a rival"]
+    "disturbance", ["kill a worker", "kill the client", "ctrl-c", "sigterm", "sighup", "a rival"]
 )
 def test_a_disturbed_batch_loses_nothing(tmp_path, undisturbed, disturbance):
     path = tmp_path / "store"
@@ -107,9 +110,11 @@ def test_a_disturbed_batch_loses_nothing(tmp_path, undisturbed, disturbance):
         os.killpg(process.pid, signal.SIGINT)
     elif disturbance == "sigterm":
         os.killpg(process.pid, signal.SIGTERM)
+    elif disturbance == "sighup":
+        os.killpg(process.pid, signal.SIGHUP)
     for batch in filter(None, [process, rival]):
         errors = batch.communicate()[1]
-        statuses = {"kill the client": -9, "ctrl-c": 130, "sigterm": 143}
+        statuses = {"kill the client": -9, "ctrl-c": 130, "sigterm": 143, "sighup": 129}
         assert batch.returncode == statuses.get(disturbance, 0), errors
         assert "Traceback" not in errors or disturbance == "kill the client"
     wait_for(lambda: all(map(is_gone, workers)))
@@ -377,6 +382,64 @@ def test_a_rerun_skips_what_the_same_limit_has_stopped(known, option):
         [tried], _ = solve_chunk(Chunk("", settings(1), [Task(1, record)], 1))
     record = record.improved_by(tried) if record else tried
     assert (settings(1).can_improve(record), settings(2).can_improve(record)) == (False, True)
+
+
+def work(record, goal, limits=None):
+    """Returns the record of deal 2 as a batch with this goal would leave it."""
+    settings = Settings(Variant(make_rules(cells=2)), Strategy(goal), limits or Limits())
+    [tried], _ = solve_chunk(Chunk("", settings, [Task(2, record)], 1))
+    return record.improved_by(tried) if record and tried else record or tried
+
+
+@pytest.mark.parametrize("goals", [*permutations(["verdict", "good_plan", "optimum"], 2)])
+@pytest.mark.parametrize("first_limits", [Limits(), Limits(state_limit=4000)])
+def test_an_earlier_mode_does_not_spoil_a_later_one(goals, first_limits):
+    first, second = goals
+    record = work(work(None, first, first_limits), second)
+    assert record.length <= work(None, second).length
+    assert work(record, second) is record
+
+
+def test_a_limit_skips_only_the_mode_that_it_stopped():
+    limits = Limits(state_limit=10)
+    stopped = work(None, "good_plan", limits)
+    assert work(stopped, "good_plan", limits) is stopped
+    assert work(stopped, "optimum", limits) is not stopped
+
+
+def test_an_undecided_deal_does_not_count_as_audited():
+    record = Record(1, "unknown", 74, None, None, "lattice", "memory_limit", audited="here")
+    assert fewmoves.Totals(FREECELL, [record]).audited == 0
+
+
+def test_the_plot_does_not_pile_a_turns_progress_up_at_its_end():
+    axes = Figure().add_subplot()
+    plots._draw_bounds(axes, [[(0.005, -12, 7), (0.055, -5, 2), (0.105, 0, 0)]])
+    for line in axes.get_lines():
+        times = list(line.get_path().vertices[:, 0])
+        assert times == sorted(set(times))
+
+
+IN_A_POOL = """
+import multiprocessing, fewmoves
+
+def work(deal):
+    return fewmoves.run_batch([deal], "store", jobs=1).deals
+
+if __name__ == "__main__":
+    work(2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.map(work, [3]) == [1]
+"""
+
+
+@pytest.mark.slow
+def test_a_batch_runs_in_a_forked_pool(tmp_path):
+    (tmp_path / "script.py").write_text(IN_A_POOL)
+    command = [sys.executable, "script.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+    assert list(stored(tmp_path / "store")) == [2, 3]
 
 
 def test_a_workers_own_error_is_not_blamed_on_the_scheduler(tmp_path):

@@ -220,7 +220,7 @@ def test_a_store_keeps_each_rule_apart(tmp_path):
     assert greedy.total_moves == totals["greedy"].total_moves < 60
     assert fewmoves.import_table(table, metric="player", autoplay="greedy").deals == 2
     with pytest.raises(fewmoves.InputError):
-        fewmoves.import_table(table, metric="player")
+        fewmoves.import_table(table, metric="player", autoplay="horne")
 
 
 @pytest.mark.parametrize(

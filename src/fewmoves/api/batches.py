@@ -1,13 +1,14 @@
 """Many deals, and the store of their results."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from fewmoves.api.problems import Deals, as_deal_list
 from fewmoves.arguments import checks_arguments
+from fewmoves.batch.choosing import choose_variant
 from fewmoves.batch.records import Record, Variant
+from fewmoves.batch.salvage import Salvaged, find_records
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
@@ -17,7 +18,7 @@ from fewmoves.cards.problem import choose_autoplay
 from fewmoves.cards.rules import Autoplay, Metric, make_rules
 from fewmoves.choices import EngineName
 from fewmoves.files import FilePath, keeping_result, make_folder, require_distinct, require_writable
-from fewmoves.formats.deal_lists import DealKey, read_deal_list
+from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.limits import DEFAULT_TIME_LIMIT_S, Limits, usable_cores
 from fewmoves.planner.schedule import cannot_finish
 from fewmoves.planner.strategy import Strategy, choose_engine
@@ -148,12 +149,13 @@ def report(
             require_distinct(path, store)
         if plots is not None:
             make_folder(Path(plots))
-        sizes = {"game": game, "cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
-        variant = _choose_variant(opened.variants(), sizes, metric, autoplay)
+        sizes = {"cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
+        named = _named(game=game, **sizes, metric=metric, autoplay=autoplay)
+        variant = choose_variant(opened.variants(), named)
         totals = Totals(variant, opened.records(variant))
         with keeping_result(totals):
             for kind, path in paths.items():
-                export(opened.records(variant), kind, path)
+                export(opened.records(variant), variant, kind, path)
             if plots is not None:
                 from fewmoves.batch.plots import draw_plots
 
@@ -166,12 +168,12 @@ def import_table(
     table: FilePath,
     store: FilePath | None = None,
     *,
-    game: str = "freecell",
+    game: str | None = None,
     cells: int | None = None,
     suits: int | None = None,
     ranks: int | None = None,
     columns: int | None = None,
-    metric: Metric = "cards",
+    metric: Metric | None = None,
     autoplay: Autoplay | None = None,
 ) -> Totals:
     """Replays every plan of a table, and then adds its rows to a store.
@@ -179,21 +181,21 @@ def import_table(
     Args:
         table: What `report` wrote as `table` or `csv`.
         store: The store, which is made if it is missing. Without one, the plans are only replayed.
-        game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
-        metric: How the table counts moves.
-        autoplay: The rule that it was played under, as for `solve`.
+        game: With `cells`, `suits`, `ranks`, `columns`, `metric` and `autoplay`, the rules of a
+            table that does not state them, as for `run_batch`. A table that does must agree.
 
     Returns:
         The table's totals. Its bounds cannot be checked, so they count as imported claims.
 
     Raises:
-        InputError: A row is not valid, and nothing was stored; or the store is damaged.
+        InputError: A row is not valid or has other rules, and nothing was stored; or the store
+            is damaged.
     """
     if store is not None:
         require_distinct(Path(store), table)
-    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    variant = Variant(rules, metric, choose_autoplay(autoplay, metric))
-    records = read_table(Path(table), variant)
+    sizes = {"cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
+    named = _named(game=game, **sizes, metric=metric, autoplay=autoplay)
+    variant, records = read_table(Path(table), named)
     if store is not None:
         with Store(Path(store), may_create=True) as opened:
             _save_in_parts(opened, variant, records)
@@ -201,7 +203,7 @@ def import_table(
 
 
 @checks_arguments
-def salvage(damaged: FilePath, store: FilePath) -> int:
+def salvage(damaged: FilePath, store: FilePath) -> Salvaged:
     """Copies what can be saved of a damaged store into another. The damaged one is only read.
 
     Args:
@@ -209,22 +211,18 @@ def salvage(damaged: FilePath, store: FilePath) -> int:
         store: The store to add the rows to, which is made if it is missing.
 
     Returns:
-        The number of rows saved: those that could be read, and whose plans replay.
+        The number of rows saved: those that could be read, and whose plans replay. It is an `int`
+        whose attributes say what was left behind.
 
     Raises:
         InputError: Either file is not a store.
     """
     require_distinct(Path(store), damaged)
-    saved: defaultdict[Variant, dict[DealKey, Record]] = defaultdict(dict)
-    with Store(Path(damaged), may_be_damaged=True) as source:
-        for variant, record in source.intact_records():
-            # Damage can leave an earlier copy of a row beside the latest, which took longest.
-            copies = [record, saved[variant].get(record.deal, record)]
-            saved[variant][record.deal] = max(copies, key=lambda copy: copy.cpu_seconds)
+    found, salvaged = find_records(Path(damaged))
     with Store(Path(store), may_create=True) as target:
-        for variant, records in saved.items():
+        for variant, records in found.items():
             _save_in_parts(target, variant, list(records.values()))
-    return sum(map(len, saved.values()))
+    return salvaged
 
 
 def _save_in_parts(store: Store, variant: Variant, records: list[Record]) -> None:
@@ -233,22 +231,6 @@ def _save_in_parts(store: Store, variant: Variant, records: list[Record]) -> Non
         store.save(variant, records[start : start + _SAVED_AT_ONCE])
 
 
-def _choose_variant(
-    stored: list[Variant], wanted: Mapping[str, object], metric: str | None, autoplay: str | None
-) -> Variant:
-    matching = [
-        variant
-        for variant in stored or [Variant(make_rules())]
-        if all(wanted[name] in (None, value) for name, value in variant.rules.parameters().items())
-        and metric in (None, variant.metric)
-        and autoplay in (None, variant.autoplay)
-    ]
-    # Where the deck and the columns are not named, the game's own are meant.
-    matching = [variant for variant in matching if not variant.rules.departures()] or matching
-    # So is the metric's own autoplay.
-    matching = [
-        each for each in matching if each.autoplay == choose_autoplay(None, each.metric)
-    ] or matching
-    if len(matching) != 1:
-        raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
-    return matching[0]
+def _named(**settings: object) -> dict[str, object]:
+    """Returns the settings that the caller gave."""
+    return {name: value for name, value in settings.items() if value is not None}

@@ -1,17 +1,20 @@
 """A Dask cluster as an executor: one of our own on this machine, or the user's."""
 
 import logging
+import multiprocessing
+import os
 import tempfile
 import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
 import dask.config
+import distributed.utils
 from distributed import Client, LocalCluster
 from distributed.client import ClosedClientError
 
@@ -32,6 +35,14 @@ _LOCAL_SETTINGS = {
     "distributed.admin.tick.interval": "500ms",
     "distributed.admin.low-level-log-length": 100,
 }
+
+
+def _renew_dask_thread() -> None:
+    """Replaces Dask's helper thread. A fork does not copy it, so Dask would wait for ever."""
+    distributed.utils._offload_executor = ThreadPoolExecutor(1, "Dask-Offload")
+
+
+os.register_at_fork(after_in_child=_renew_dask_thread)
 
 
 class Cluster(Executor):
@@ -140,8 +151,14 @@ def _start_local_cluster(workers: int, exits: ExitStack) -> LocalCluster:
     folder = tempfile.TemporaryDirectory(prefix="fewmoves-", ignore_cleanup_errors=True)
     scratch = {"temporary-directory": exits.enter_context(folder)}
     exits.enter_context(dask.config.set(_LOCAL_SETTINGS | scratch))
-    # Starting the tracker would let the signals through again, so that comes first.
-    resource_tracker.ensure_running()
+    # A pool's processes may have no children, lest those outlive them. Dask's never do.
+    process = multiprocessing.current_process()
+    if process.daemon:
+        process.daemon = False
+        exits.callback(setattr, process, "daemon", True)
+    # SIGHUP would kill the tracker. Starting it unblocks the other signals, so that comes first.
+    with shielded_from_signals():
+        resource_tracker.ensure_running()
     with shielded_from_signals():
         cluster = LocalCluster(
             n_workers=workers,

@@ -62,7 +62,11 @@ def _bounds_over_time(record: Record) -> list[tuple[float, int, int]]:
 
 
 def _draw_bounds(axes: Axes, runs: list[list[tuple[float, int, int]]]) -> None:
-    """Draws each deal's two bounds as they close in on its best length."""
+    """Draws each deal's two bounds as they close in on its best length.
+
+    A bound is seen only when an engine's turn ends, and the turns of all deals are equally long.
+    Steps would pile each turn's progress up at its end, so straight lines join the readings.
+    """
     for index, (label, colour) in enumerate(_BOUNDS, 1):
         for number, run in enumerate(runs):
             seconds, bounds = [change[0] for change in run], [change[index] for change in run]
@@ -70,8 +74,10 @@ def _draw_bounds(axes: Axes, runs: list[list[tuple[float, int, int]]]) -> None:
                 "color": colour,
                 "alpha": max(0.1, len(runs) ** -0.4),
                 "linewidth": 1,
+                "marker": ".",
+                "markersize": 3,
             }
-            axes.step(seconds, bounds, where="post", label=None if number else label, **style)
+            axes.plot(seconds, bounds, label=None if number else label, **style)
     axes.set(xscale="log", ylabel="moves from the best length")
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     if runs:

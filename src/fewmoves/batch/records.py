@@ -1,12 +1,14 @@
 """What is known of one deal under one set of rules."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
-from fewmoves.cards.problem import Problem, Status, status_of
-from fewmoves.cards.rules import Autoplay, Metric, Rules, make_rules
+from fewmoves.cards.problem import Problem, Status, choose_autoplay, status_of
+from fewmoves.cards.rules import Autoplay, Metric, Rules, check_metric, make_rules
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.verify.replay import find_fault
@@ -30,10 +32,24 @@ class Variant:
 
     @staticmethod
     def from_key(game: str, details: str) -> "Variant":
-        parameters = json.loads(details)
-        metric = parameters.pop("metric")
-        autoplay = parameters.pop("autoplay", "none")
-        return Variant(make_rules(game, **parameters), metric, autoplay)
+        return Variant.from_parameters({"game": game, "autoplay": "none", **json.loads(details)})
+
+    def parameters(self) -> dict[str, Any]:
+        """Returns every setting by name, as `from_parameters` takes them."""
+        return self.rules.parameters() | {"metric": self.metric, "autoplay": self.autoplay}
+
+    @staticmethod
+    def from_parameters(parameters: Mapping[str, Any]) -> "Variant":
+        """Makes the variant with these settings. Any that is left out has its default."""
+        rules = dict(parameters)
+        check_metric(metric := rules.pop("metric", "cards"))
+        autoplay = choose_autoplay(rules.pop("autoplay", None), metric)
+        return Variant(make_rules(**rules), metric, autoplay)
+
+    def conflicts_with(self, settings: Mapping[str, Any]) -> list[str]:
+        """Returns the names of the settings that have another value here."""
+        own = self.parameters()
+        return [name for name, value in settings.items() if own.get(name) != value]
 
     def problem(self, deal: DealKey) -> Problem:
         return Problem(board_from_text(str(deal), self.rules), self.metric, autoplay=self.autoplay)
@@ -62,7 +78,7 @@ class Record:
     length: int | None
     moves: str | None
     proved_by: str | None = None
-    # What cut the last try short, and the limits that it had.
+    # Why the last try ended without a proof, and its limits, goal and engine as JSON.
     cause: str | None = None
     limits: str | None = None
     cpu_seconds: float = 0.0
@@ -75,7 +91,8 @@ class Record:
     conflicts: int | None = None
     # The quick lower bound: for the FreeCell family, the lattice bound.
     lattice_bound: int | None = None
-    # Of the last try but an audit, as JSON: [seconds, lower, upper] at each change.
+    # The bounds during the last try, as JSON: [seconds, lower, upper] at each change that was seen.
+    # Auditing a settled deal does not replace it.
     history: str | None = None
 
     @property

@@ -3,8 +3,9 @@
 import re
 import sqlite3
 import stat
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import astuple, fields
 from pathlib import Path
 from types import TracebackType
@@ -17,7 +18,7 @@ from fewmoves.files import OutputError
 from fewmoves.formats.deal_lists import DealKey
 
 FORMAT_VERSION = 3
-_APPLICATION_ID = int.from_bytes(b"FewM")
+APPLICATION_ID = int.from_bytes(b"FewM")
 _WAIT_FOR_OTHERS_S = 120
 _PAGE = 2000
 
@@ -37,7 +38,11 @@ _COLUMNS_ADDED = {
 _SELECT = "SELECT * FROM results WHERE game = ? AND rules = ?"
 _REPLACE = f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(fields(Record))})"
 # What a row of the wrong shape raises. `InputError` is a `ValueError`.
-_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
+
+
+class UnreadableStoreError(InputError):
+    """The file is damaged, or is no database at all. Its pages may still hold rows."""
 
 
 class Store:
@@ -47,7 +52,7 @@ class Store:
     locks, and let two writers corrupt it.
     """
 
-    def __init__(self, path: Path, *, may_create: bool = False, may_be_damaged: bool = False):
+    def __init__(self, path: Path, *, may_create: bool = False) -> None:
         self._path = path
         self._require_file(may_create)
         # With a URI, no name has a special meaning, as ":memory:" otherwise would.
@@ -57,12 +62,8 @@ class Store:
                 uri, timeout=_WAIT_FOR_OTHERS_S, isolation_level=None, uri=True
             )
         try:
-            if may_be_damaged:
-                # This lets SQLite read a file that is shorter than its header says.
-                self._database.execute("PRAGMA writable_schema = ON")
             self._require_our_format(may_create)
-            if not may_be_damaged:
-                self._require_intact()
+            self._require_intact()
         except BaseException:
             self._database.close()
             raise
@@ -98,41 +99,19 @@ class Store:
                 last = record.deal
                 yield record
 
-    def intact_records(self) -> Iterator[tuple[Variant, Record]]:
-        """Yields the rows of a damaged store that can be read, and whose plans replay."""
-        seen = set()
-        for row in self._readable_rows():
-            with suppress(*_UNREADABLE):
-                variant, record = Variant.from_key(*row[:2]), self._record(row)
-                if row not in seen and not record.fault(variant):
-                    seen.add(row)
-                    yield variant, record
-
-    def _readable_rows(self) -> Iterator[tuple[Any, ...]]:
-        """Scans from both ends, and starts again beyond each place where a scan fails."""
-        last_rows = []
-        for order in ("", "ORDER BY game DESC, rules DESC, deal DESC"):
-            rows = list(self._scan(f"SELECT * FROM results {order}"))
-            last_rows += rows[-1:]
-            yield from rows
-        for game, rules, deal, *_ in last_rows[:1]:
-            step = 1
-            while isinstance(deal, int) and deal + step < 2**63:
-                rows = list(self._scan(f"{_SELECT} AND deal >= ?", game, rules, deal + step))
-                yield from rows
-                reached = max((row[2] for row in rows if isinstance(row[2], int)), default=deal)
-                deal, step = (reached, 1) if reached > deal else (deal, step + 1 + step // 8)
-
-    def _scan(self, query: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
-        with suppress(sqlite3.DatabaseError):
-            yield from self._database.execute(query, parameters)
+    def content(self) -> bytes:
+        """Returns the bytes of the file, as SQLite copies them between two writes."""
+        with self._explaining(), tempfile.TemporaryDirectory(prefix="fewmoves-") as folder:
+            with closing(sqlite3.connect(path := Path(folder, "copy"))) as copy:
+                self._database.backup(copy)
+            return path.read_bytes()
 
     def variants(self) -> list[Variant]:
         with self._explaining():
             rows = self._database.execute("SELECT DISTINCT game, rules FROM results").fetchall()
         try:
             return [Variant.from_key(*row) for row in rows]
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             raise self._damaged(f"its rules cannot be read: {error}") from None
 
     def save(self, variant: Variant, records: Iterable[Record]) -> list[Record]:
@@ -158,20 +137,10 @@ class Store:
             self._database.execute(f"PRAGMA user_version = {version}")
 
     def _record(self, row: Sequence[Any]) -> Record:
-        """Makes a record of a row, and checks its words, which go on to terminals and CSV files."""
-        record = Record(*row[2:])
-        words = (record.deal, record.moves, record.proved_by, record.cause, record.audited)
-        counts = (record.lower_bound, record.length, record.states, record.conflicts)
-        if not (
-            record.status in STATUSES
-            and isinstance(record.deal, int | str)
-            and all(re.fullmatch(r"[\w ]*", str(word)) for word in words)
-            and all(isinstance(count, int | None) for count in (*counts, record.lattice_bound))
-            and re.fullmatch(r"[][\d.,e+nul-]*", str(record.history or ""))
-            and isinstance(record.cpu_seconds, float)
-        ):
-            raise self._damaged(f"the row of deal {quote(str(record.deal))} cannot be read")
-        return record
+        try:
+            return record_of_row(row)
+        except UNREADABLE:
+            raise self._damaged(f"the row of deal {quote(str(row[2]))} cannot be read") from None
 
     def _require_file(self, may_create: bool) -> None:
         try:
@@ -188,11 +157,11 @@ class Store:
                 # Another batch may have got here first, and SQLite takes a lone byte for nothing.
                 if not self._path.stat().st_size:
                     self._database.execute(_SCHEMA)
-                    self._database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                    self._database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                     self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-                elif self._pragma("application_id") != _APPLICATION_ID:
+                elif self._pragma("application_id") != APPLICATION_ID:
                     raise self._foreign()
-        if self._pragma("application_id") != _APPLICATION_ID:
+        if self._pragma("application_id") != APPLICATION_ID:
             raise self._foreign()
         if (version := self._pragma("user_version")) > FORMAT_VERSION:
             raise InputError(
@@ -209,13 +178,13 @@ class Store:
         with self._explaining():
             return self._database.execute(f"PRAGMA {name}").fetchone()[0]
 
-    def _foreign(self) -> InputError:
-        reason = "this is not a fewmoves store; it was left untouched"
-        return InputError(reason, source=str(self._path))
+    def _foreign(self, kind: type[InputError] = InputError) -> InputError:
+        return kind("this is not a fewmoves store; it was left untouched", source=str(self._path))
 
     def _damaged(self, detail: str) -> InputError:
         advice = "`fewmoves salvage` copies the rows that can be saved to a new store"
-        return InputError(f"the store is damaged ({detail}); {advice}", source=str(self._path))
+        reason = f"the store is damaged ({detail}); {advice}"
+        return UnreadableStoreError(reason, source=str(self._path))
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -232,11 +201,30 @@ class Store:
             # The low byte is the kind of error, and the rest its detail.
             kind = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
             if kind == sqlite3.SQLITE_NOTADB:
-                raise self._foreign() from None
+                raise self._foreign(UnreadableStoreError) from None
             if kind == sqlite3.SQLITE_CORRUPT:
                 raise self._damaged(str(error)) from None
             reason = f"{error}; the results stored so far are unchanged"
             raise OutputError(reason, source=str(self._path)) from None
+
+
+def record_of_row(row: Sequence[Any]) -> Record:
+    """Makes a record of a row, and checks its words, which go on to terminals and CSV files."""
+    record = Record(*row[2:])
+    words = (record.deal, record.moves, record.proved_by, record.cause, record.audited)
+    counts = (record.lower_bound, record.length, record.states, record.conflicts)
+    if not (
+        record.status in STATUSES
+        and isinstance(record.deal, int | str)
+        and all(re.fullmatch(r"[\w ]*", str(word)) for word in words)
+        and all(isinstance(count, int | None) for count in (*counts, record.lattice_bound))
+        and re.fullmatch(r"[][\d.,e+nul-]*", str(record.history or ""))
+        and re.fullmatch(r"(\{[ -~]*\})?", record.limits or "")
+        and isinstance(record.cpu_seconds, float | int)
+        and isinstance(record.proof_seconds, float | int | None)
+    ):
+        raise ValueError("not a row of a store")
+    return record
 
 
 def _sort_key(deal: DealKey) -> tuple[bool, DealKey]:

@@ -24,8 +24,8 @@ class Totals:
         causes: The unsettled deals, by what stopped the last try.
         total_moves: The sum of the solutions' lengths.
         total_lower_bound: The sum of the lower bounds of the same deals.
-        audited: The deals whose bound the auditor has confirmed here.
-        audit_claimed: The deals that a table said were audited.
+        audited: The won or lost deals whose bound the auditor has confirmed here.
+        audit_claimed: The won or lost deals that a table said were audited.
         cpu_seconds: The CPU time of every try.
     """
 
@@ -50,8 +50,10 @@ class Totals:
         self.deals += 1
         self.counts[record.status] += 1
         self.claimed[record.status] += record.proved_by == IMPORTED
-        self.audited += record.audited == HERE
-        self.audit_claimed += record.audited == IMPORTED
+        # The audit of an undecided deal confirms a bound, but no answer.
+        if record.status != "unknown":
+            self.audited += record.audited == HERE
+            self.audit_claimed += record.audited == IMPORTED
         self.cpu_seconds += record.cpu_seconds
         if record.cause and not record.is_settled:
             self.causes[record.cause] += 1
@@ -88,6 +90,7 @@ class Totals:
         """Returns the object that `fewmoves report --json` prints."""
         shown = ("deal", "status", "lower_bound", "length", "cpu_seconds")
         return {
+            "rules": self.variant.parameters(),
             "deals": self.deals,
             **self.counts,
             "total_moves": self.total_moves,

@@ -1,15 +1,17 @@
 """A store's records as a table, as CSV or as Code Golf lines, and a table's rows as records."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
+from fewmoves.batch.old_tables import require_made_under
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import InputError, errors_at, quote
+from fewmoves.cards.games import dealer_for
 from fewmoves.files import replacing_text
 from fewmoves.formats.deal_lists import DealKey
-from fewmoves.formats.table import COLUMNS, read_rows
+from fewmoves.formats.table import COLUMNS, parse_row, read_fields, rules_from_text, rules_to_text
 
 _CSV_COLUMNS = (
     *COLUMNS[:-1],
@@ -17,18 +19,18 @@ _CSV_COLUMNS = (
 )
 
 
-def export(records: Iterable[Record], kind: str, path: Path) -> None:
+def export(records: Iterable[Record], variant: Variant, kind: str, path: Path) -> None:
     """Writes the records as a "table", as "csv" or as "golf" lines."""
     with replacing_text(path) as file:
-        _write(records, kind, file)
+        _write(records, variant, kind, file)
 
 
-def _write(records: Iterable[Record], kind: str, file: TextIO) -> None:
+def _write(records: Iterable[Record], variant: Variant, kind: str, file: TextIO) -> None:
     if kind == "golf":
         file.writelines(f"{record.deal}: {record.moves or ''}".strip() + "\n" for record in records)
         return
-    # Every field is a number or a word that we spelled, so none can act as a formula.
-    names = COLUMNS if kind == "table" else _CSV_COLUMNS
+    # Every field is a number or text that we spelled, so none can act as a formula.
+    names = [*(COLUMNS if kind == "table" else _CSV_COLUMNS), "rules"]
     delimiter = "\t" if kind == "table" else ","
     writer = csv.DictWriter(
         file, names, extrasaction="ignore", delimiter=delimiter, lineterminator="\n"
@@ -36,17 +38,57 @@ def _write(records: Iterable[Record], kind: str, file: TextIO) -> None:
     writer.writeheader()
     # A table passes imported audits on, as it does imported bounds: to its reader all are claims.
     audits = {HERE: "yes", IMPORTED: "yes" if kind == "table" else IMPORTED, None: "no"}
-    writer.writerows(vars(record) | {"audited": audits[record.audited]} for record in records)
+    # Each row has the rules, so that they survive sorting, filtering and joining.
+    rules = rules_to_text(variant.parameters() | {"numbering": _numbering(variant)})
+    for record in records:
+        writer.writerow(vars(record) | {"audited": audits[record.audited], "rules": rules})
 
 
-def read_table(path: Path, variant: Variant) -> list[Record]:
-    """Reads one record a deal, and replays its plan. Bounds and audits are marked as imported."""
+def read_table(path: Path, named: Mapping[str, Any]) -> tuple[Variant, list[Record]]:
+    """Reads the rules and one record a deal, and replays each plan. Bounds are marked as imported.
+
+    The settings that the user has `named` must agree with the table's rules. For a table that
+    states none, they are the rules.
+    """
+    variant, rules_text = None, None
     records: dict[DealKey, Record] = {}
-    for line, row in read_rows(path, variant.rules):
-        audited = IMPORTED if row.audited else None
-        record = Record(*row[:-1], proved_by=IMPORTED, audited=audited)
-        if fault := record.fault(variant):
-            raise InputError(f"deal {record.deal}: {fault}", source=str(path), line=line)
+    for line, fields in read_fields(path):
+        with errors_at(source=str(path), line=line):
+            if fields.get("rules") != rules_text:
+                rules_text = fields["rules"]
+                variant = _stated_variant(rules_text, variant.parameters() if variant else named)
+            variant = variant or Variant.from_parameters(named)
+            row = parse_row(fields, variant.rules)
+            audited = IMPORTED if row.audited else None
+            record = Record(*row[:-1], proved_by=IMPORTED, audited=audited)
+            if fault := record.fault(variant):
+                raise InputError(f"deal {record.deal}: {fault}")
         known = records.get(record.deal)
         records[record.deal] = known.improved_by(record) if known else record
-    return list(records.values())
+    variant = variant or Variant.from_parameters(named)
+    if rules_text is None:
+        with errors_at(source=str(path)):
+            require_made_under(variant, list(records.values()))
+    return variant, list(records.values())
+
+
+def _stated_variant(text: str, expected: Mapping[str, Any]) -> Variant:
+    """Reads a row's rules, which must have the settings of the user and of the rows above."""
+    settings = rules_from_text(text)
+    numbering = settings.pop("numbering", None)
+    try:
+        variant = Variant.from_parameters(settings)
+    except TypeError:
+        unknown = sorted(settings.keys() - Variant.from_parameters({}).parameters().keys())
+        raise InputError(f"this fewmoves has no rule {quote(', '.join(unknown))}") from None
+    if numbering not in (None, _numbering(variant)):
+        raise InputError(f"{variant.rules.game} has no numbering {quote(str(numbering))}")
+    if conflicts := variant.conflicts_with(expected):
+        others = ", ".join(f"{name} {expected[name]}" for name in conflicts)
+        raise InputError(f"the row was made under {variant}, and not {others}")
+    return variant
+
+
+def _numbering(variant: Variant) -> str:
+    """Names the program whose deal a bare number means."""
+    return "pysol" if dealer_for(variant.rules).USES_PYSOL_NUMBERS else "microsoft"

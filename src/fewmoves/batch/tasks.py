@@ -54,17 +54,25 @@ class Settings:
     def can_improve(self, record: Record, limits: Limits | None = None) -> bool:
         """Whether work is left on the deal, and no limit as large has already stopped that work."""
         needs_audit = self.strategy.audit and record.audited != HERE
-        has_enough = self.strategy.goal != "optimum" and record.moves is not None
-        if not needs_audit and not self.doubts(record) and (record.is_settled or has_enough):
+        if not needs_audit and not self.doubts(record) and self._meets_goal(record):
             return False
         before, name = json.loads(record.limits or "{}"), _LIMIT_OF_CAUSE.get(record.cause or "")
         if not name or before.get(name) is None or before["engine"] != self.strategy.engine:
+            return True
+        # A limit that stopped one goal says nothing of another. Early stores do not name the goal.
+        if before.get("goal", "optimum") != self.strategy.goal:
             return True
         if needs_audit and not before.get("audit"):
             return True
         is_default = name == "memory_limit_mb" and self.limits.memory_limit_mb is None
         now = getattr(limits or self.limits, name) or math.inf
         return bool(now > before[name] * (_MEMORY_NOISE if is_default else 1))
+
+    def _meets_goal(self, record: Record) -> bool:
+        """Whether the record has what is asked. Only a finished fast run makes a plan good."""
+        goal = self.strategy.goal
+        is_enough = goal == "verdict" or (goal == "good_plan" and record.cause == "fast")
+        return record.is_settled or (is_enough and record.moves is not None)
 
 
 class Task(NamedTuple):
@@ -84,7 +92,8 @@ class Chunk(NamedTuple):
 
 
 class ChunkResult(NamedTuple):
-    # For the first of the tasks. None stands for one that this worker has too little memory for.
+    # One for each task that was worked on, in order; the chunk's other tasks are handed back.
+    # None stands for a deal that has already been stopped by as much memory as this worker has.
     records: list[Record | None]
     seconds: float
 
@@ -176,7 +185,8 @@ class _DealSolver:
         if result.stop_reason == "proved":
             return replace(record, cause=None, limits=None)
         strategy = self.settings.strategy
-        limits = asdict(self.limits) | {"engine": strategy.engine, "audit": strategy.audit}
+        asked = {"goal": strategy.goal, "engine": strategy.engine, "audit": strategy.audit}
+        limits = asdict(self.limits) | asked
         return replace(record, cause=result.stop_reason, limits=json.dumps(limits, sort_keys=True))
 
 

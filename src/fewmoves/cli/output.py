@@ -3,7 +3,7 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -67,6 +67,10 @@ def as_flag(setting: str, value: str | int | None) -> str:
     """Spells a setting as an option of the command line."""
     flag = "--" + setting.removesuffix("_s").removesuffix("_mb").replace("_", "-")
     return flag if value is None else f"{flag} {value}"
+
+
+def as_flags(settings: Mapping[str, str | int]) -> str:
+    return " ".join(as_flag(*setting) for setting in settings.items())
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """A table of results, as we write it or as a spreadsheet saves it."""
 
 import csv
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.problem import STATUSES, Status
@@ -12,6 +14,7 @@ from fewmoves.cards.rules import Rules
 from fewmoves.formats.deal_lists import DealKey, key_of_text
 from fewmoves.formats.text import read_text
 
+TABLE_FORMAT = 3
 MAX_TABLE_BYTES = 1 << 30
 # As pandas, R and spreadsheets write them.
 _BLANKS = ("nan", "na", "<na>", "#n/a", "none", "null")
@@ -32,8 +35,37 @@ class Row(NamedTuple):
 COLUMNS = Row._fields
 
 
-def read_rows(path: Path, rules: Rules) -> Iterator[tuple[int, Row]]:
-    """Yields each row with the number of its line. No plan is replayed."""
+def rules_to_text(settings: Mapping[str, Any]) -> str:
+    """Returns the `rules` field: a JSON object of the table's format and these settings."""
+    return json.dumps({"format": TABLE_FORMAT, **settings}, separators=(",", ":"))
+
+
+def rules_from_text(text: str) -> dict[str, Any]:
+    """Returns the settings in a `rules` field."""
+    try:
+        settings = json.loads(text)
+    except (ValueError, RecursionError):
+        settings = None
+    if not isinstance(settings, dict) or type(settings.get("format")) is not int:
+        raise InputError(f"the rules {quote(text)} are not a JSON object with a format")
+    if (version := settings.pop("format")) > TABLE_FORMAT:
+        raise InputError(
+            f"the table has format {version}, and this fewmoves reads up to {TABLE_FORMAT}"
+        )
+    return settings
+
+
+@lru_cache(maxsize=1)
+def stated_settings(text: str) -> Mapping[str, str]:
+    """Returns the settings in a `rules` field as fields of their own; none if it is not ours."""
+    try:
+        return {name: str(value) for name, value in rules_from_text(text).items()}
+    except InputError:
+        return {}
+
+
+def read_fields(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yields each row's fields by the names of their columns, with the number of its line."""
     lines = read_text(path, MAX_TABLE_BYTES).split("\n")
     start = next((index for index, line in enumerate(lines[:20]) if "status" in line.lower()), 0)
     delimiter = max("\t,;|", key=lines[start].count)
@@ -45,13 +77,15 @@ def read_rows(path: Path, rules: Rules) -> Iterator[tuple[int, Row]]:
         for row in rows:
             if any(field.strip() for field in row):
                 fields = dict(zip(header, map(str.strip, row), strict=False))
-                yield start + rows.line_num, _row(fields, rules)
+                yield start + rows.line_num, dict.fromkeys(header, "") | fields
     except (InputError, csv.Error) as error:
         reason = error.reason if isinstance(error, InputError) else str(error)
         raise InputError(reason, source=str(path), line=start + rows.line_num) from None
 
 
-def _row(fields: dict[str, str], rules: Rules) -> Row:
+def parse_row(fields: Mapping[str, str], rules: Rules) -> Row:
+    """Reads a row's values. Its plan is not replayed."""
+
     def text(name: str) -> str:
         value = fields.get(name, "")
         return "" if value.lower() in _BLANKS else value

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import fewmoves
 from fewmoves.cli import options
-from fewmoves.cli.output import Exit, print_json
+from fewmoves.cli.output import Exit, as_flags, print_json, say
 from fewmoves.cli.results import print_totals
 
 
@@ -16,7 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_json(parser)
     options.add_rules(parser, with_autoplay=True)
-    parser.epilog = "The table's bounds cannot be checked, so they are marked as imported."
+    parser.set_defaults(game=None, metric=None)
+    parser.epilog = (
+        "The rules are needed only for a table that does not state them. "
+        "Its bounds cannot be checked, so they are marked as imported."
+    )
 
 
 def run(args: Namespace) -> Exit:
@@ -26,5 +30,6 @@ def run(args: Namespace) -> Exit:
     if args.json:
         print_json(totals.to_dict())
     else:
+        say(as_flags(totals.variant.settings()), "bold")
         print_totals(totals)
     return Exit.DONE

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import fewmoves
 from fewmoves.cli import options
-from fewmoves.cli.output import Exit, as_flag, even_if_cut_short, print_json, say
+from fewmoves.cli.output import Exit, as_flags, even_if_cut_short, print_json, say
 from fewmoves.cli.results import print_totals
 
 
@@ -44,7 +44,7 @@ def run(args: Namespace) -> Exit:
 
 
 def _print_report(totals: fewmoves.Totals) -> None:
-    say(" ".join(as_flag(*setting) for setting in totals.variant.settings().items()), "bold")
+    say(as_flags(totals.variant.settings()), "bold")
     print_totals(totals)
     for name in ("longest", "shortest"):
         listed = ", ".join(f"{record.deal} ({record.length})" for record in totals.extremes(name))

@@ -9,6 +9,7 @@ from fewmoves.formats import remarks
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, Claim, Subject
 from fewmoves.formats.solutions.entry import Entry
+from fewmoves.formats.table import stated_settings
 from fewmoves.formats.text import Passage, TextLine
 
 MOVES_FIELDS = {
@@ -57,6 +58,7 @@ def is_blank(text: str) -> bool:
 def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     """Returns the entry of one record. Fields with other names than those above are statistics."""
     record = {name: text for name, text in fields.items() if not is_blank(text)}
+    record |= stated_settings(record.get("rules", ""))
     claims = [*_deal_claims(record, line), *_other_claims(record, line)]
     # Under such a name, a number counts the moves.
     moves = [t for name, t in record.items() if name in MOVES_FIELDS and whole_number(t) is None]

@@ -1,0 +1,40 @@
+"""Chooses the rules that a report is about, among those that a store holds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fewmoves.batch.records import Variant
+from fewmoves.cards.errors import InputError
+
+# Rules that differ only in these are told apart by their defaults.
+_MINOR_SETTINGS = ("ranks", "columns", "autoplay")
+
+
+def choose_variant(stored: Sequence[Variant], named: Mapping[str, Any]) -> Variant:
+    """Returns the one variant that the named settings can mean, and refuses to guess."""
+    if not stored:
+        return Variant.from_parameters(named)
+    matching = [variant for variant in stored if not variant.conflicts_with(named)]
+    meant = [variant for variant in matching if _needs_no_more(variant, named, stored)]
+    if len(meant) == 1 and all(
+        name in _MINOR_SETTINGS
+        for other in matching
+        for name in other.conflicts_with(meant[0].parameters())
+    ):
+        return meant[0]
+    raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
+
+
+def _needs_no_more(variant: Variant, named: Mapping[str, Any], stored: Sequence[Variant]) -> bool:
+    """Whether each setting that is not named has its default, or the only value in the store."""
+    game = variant.rules.game
+    usual = Variant.from_parameters({"game": game, "metric": variant.metric}).parameters()
+    usual |= {"game": "freecell", "metric": "cards"}
+    # Each game has its own sizes, so those of other games are no alternatives.
+    alternatives = [each.parameters() for each in stored if each.rules.game == game]
+    alternatives += [{"game": each.rules.game} for each in stored]
+    return all(
+        name in named or all(other.get(name, value) == value for other in alternatives)
+        for name, value in variant.parameters().items()
+        if value != usual[name]
+    )

@@ -1,0 +1,140 @@
+"""Rows keep their rules: in exports, in imports, and when a report chooses among them."""
+
+import pytest
+from helpers import STORED, run, run_json
+
+import fewmoves
+from fewmoves.batch.records import Record, Variant
+from fewmoves.batch.store import Store
+from fewmoves.cards.rules import make_rules
+
+TABLE = STORED / "table-3.tsv"
+
+
+def variant_of(metric="cards", autoplay=None, **rules):
+    usual = "horne" if metric == "player" else "none"
+    return Variant(make_rules(**rules), metric, autoplay or usual)
+
+
+def solved_store(path, deals, **settings):
+    variant = variant_of(**settings)
+    with Store(path, may_create=True) as store:
+        for deal in deals:
+            board = variant.problem(deal).board
+            result = fewmoves.solve(board, metric=variant.metric, autoplay=variant.autoplay)
+            bounds = result.lower_bound, result.upper_bound
+            moves = " ".join(result.moves) or None
+            store.save(variant, [Record(deal, result.status, *bounds, moves, "search")])
+    return path
+
+
+@pytest.mark.parametrize("kind", ["table", "csv"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"cells": 2},
+        {"game": "bakers", "metric": "runs"},
+        {"metric": "player", "autoplay": "greedy", "ranks": 6, "columns": 5},
+        {"metric": "player", "autoplay": "none", "ranks": 6},
+        {"game": "black-hole"},
+        {"game": "spider", "suits": 1, "ranks": 2, "columns": 3},
+    ],
+)
+def test_an_export_brings_its_rules(tmp_path, kind, settings):
+    store, export = solved_store(tmp_path / "store", [1, 2], **settings), tmp_path / "export"
+    before = fewmoves.report(store, **{kind: export})
+    assert run("import", export, "--store", tmp_path / "new").returncode == 0
+    after = fewmoves.report(tmp_path / "new")
+    assert (after.variant, after.counts) == (before.variant, before.counts)
+    assert fewmoves.import_table(export, **settings).variant == before.variant
+    options = [f"--{name}={value}" for name, value in settings.items() if name != "autoplay"]
+    assert run_json("verify", export, *options)[0]["won"] == before.wins
+
+
+@pytest.mark.parametrize(
+    "option", ["--cells=4", "--game=bakers", "--metric=runs", "--autoplay=none"]
+)
+def test_other_rules_than_the_tables_are_refused(tmp_path, option):
+    done = run("import", TABLE, "--store", tmp_path / "store", option)
+    assert (done.returncode, f"not {option[2:].replace('=', ' ')}" in done.stderr) == (2, True)
+    assert not (tmp_path / "store").exists()
+
+
+def test_verify_reads_a_tables_rules():
+    book = fewmoves.grade(TABLE, metric="player", gap=True)
+    assert (book.counts["won"], book.valid) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ('cells"":2', 'cells"":3', "line 3: .* not cells 3"),
+        ('format"":3', 'format"":4', "has format 4"),
+        ('"ranks"', '"jokers"', "no rule 'jokers'"),
+        ("microsoft", "pysol", "no numbering 'pysol'"),
+        ("player", "time", "unknown metric"),
+        ("{", "[", "not a JSON object"),
+    ],
+)
+def test_rules_that_are_mixed_or_unknown_are_refused(tmp_path, old, new, reason):
+    (tmp_path / "table").write_text(TABLE.read_text().replace(old, new, 1))
+    with pytest.raises(fewmoves.InputError, match=reason):
+        fewmoves.import_table(tmp_path / "table")
+
+
+def test_a_rule_that_is_left_out_has_its_default(tmp_path):
+    (tmp_path / "table").write_text(TABLE.read_text().replace('""ranks"":13,', ""))
+    assert fewmoves.import_table(tmp_path / "table").variant.rules.ranks == 13
+
+
+@pytest.mark.parametrize(
+    ("deals", "made_under", "taken_as"),
+    [
+        ([1, 2, 3], {"cells": 2}, {}),
+        ([1, 6], {"cells": 2}, {"cells": 4}),
+        ([2, 3, 6], {"cells": 3}, {}),
+        ([2, 3, 4, 6, 7, 8, 10], {"autoplay": "greedy"}, {}),
+        ([2, 3, 6], {}, {"metric": "runs"}),
+        (range(1, 9), {"game": "black-hole"}, {"game": "worm-hole"}),
+    ],
+)
+def test_an_old_table_of_stricter_rules_is_refused(tmp_path, deals, made_under, taken_as):
+    table = tmp_path / "table"
+    fewmoves.report(solved_store(tmp_path / "store", deals, **made_under), table=table)
+    lines = table.read_text().splitlines()
+    table.write_text("".join("\t".join(line.split("\t")[:6]) + "\n" for line in lines))
+    with pytest.raises(fewmoves.InputError, match="was not made under"):
+        fewmoves.import_table(table, tmp_path / "new", **taken_as)
+    assert not (tmp_path / "new").exists()
+    assert fewmoves.import_table(table, **made_under).deals == len(deals)
+
+
+PLAYER, HORNE = {"metric": "player"}, {"autoplay": "horne"}
+
+
+@pytest.mark.parametrize(
+    ("held", "named", "chosen"),
+    [
+        ([HORNE, PLAYER], HORNE, None),
+        ([{}, PLAYER], HORNE, None),
+        ([{"ranks": 5}, {"game": "bakers"}], {}, None),
+        ([HORNE, {"cells": 2}], {}, None),
+        ([{}, {"cells": 2, "metric": "runs"}], {"metric": "runs"}, None),
+        ([{}, {"game": "bakers", "cells": 2}], {"cells": 2}, None),
+        ([{}], {"cells": 2}, None),
+        ([HORNE, PLAYER], HORNE | {"metric": "cards"}, HORNE),
+        ([{}, HORNE, PLAYER], PLAYER, PLAYER),
+        ([{}, HORNE, {"ranks": 5}], {}, {}),
+        ([{}, {"game": "bakers", "cells": 2}], {"game": "bakers"}, {"game": "bakers", "cells": 2}),
+        ([PLAYER], {}, PLAYER),
+    ],
+)
+def test_a_report_does_not_guess_the_rules(tmp_path, held, named, chosen):
+    with Store(tmp_path / "store", may_create=True) as store:
+        for settings in held:
+            store.save(variant_of(**settings), [Record(1, "unknown", 1, None, None)])
+    if chosen is None:
+        with pytest.raises(fewmoves.InputError, match="choose among"):
+            fewmoves.report(tmp_path / "store", **named)
+    else:
+        assert fewmoves.report(tmp_path / "store", **named).variant == variant_of(**chosen)
