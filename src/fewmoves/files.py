@@ -83,13 +83,6 @@ def decompressed(file: io.BufferedReader) -> io.BufferedIOBase:
     return file
 
 
-def require_distinct(output: Path, *inputs: FilePath | None) -> None:
-    """Refuses an output that is also one of the inputs."""
-    for source in inputs:
-        if source and os.path.isfile(source) and os.path.isfile(output) and output.samefile(source):
-            raise InputError("this output is also an input", source=str(output))
-
-
 def require_writable(path: Path) -> None:
     """Raises `OutputError` now if the file could not be written after long work, or is a store."""
     with _explaining(path):

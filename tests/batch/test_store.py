@@ -108,7 +108,7 @@ def test_a_store_is_never_opened_as_an_input(tmp_path):
     store = tmp_path / "store"
     fewmoves.import_table(STORED / "table-1.tsv", store)
     for command in ("import", "batch", "salvage"):
-        assert "also an input" in run(command, store, "--store", store).stderr
+        assert "name the same file" in run(command, store, "--store", store).stderr
 
 
 def test_a_small_table_needs_little_memory():

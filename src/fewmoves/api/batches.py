@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 from fewmoves.api.problems import Deals, as_deal_list
 from fewmoves.arguments import checks_arguments
@@ -17,9 +18,10 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.problem import choose_autoplay
 from fewmoves.cards.rules import Autoplay, Metric, make_rules
 from fewmoves.choices import EngineName
-from fewmoves.files import FilePath, keeping_result, make_folder, require_distinct, require_writable
+from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.limits import DEFAULT_TIME_LIMIT_S, Limits, usable_cores
+from fewmoves.paths import PLOTS, STORE_INPUT, InputPath, OutputPath, StorePath
 from fewmoves.planner.schedule import cannot_finish
 from fewmoves.planner.strategy import Strategy, choose_engine
 from fewmoves.stopping import StopToken, interruptible
@@ -30,7 +32,7 @@ _SAVED_AT_ONCE = 5000
 @checks_arguments
 def run_batch(
     deals: Deals,
-    store: FilePath,
+    store: StorePath,
     *,
     game: str = "freecell",
     cells: int | None = None,
@@ -83,9 +85,7 @@ def run_batch(
 
     rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
     variant = Variant(rules, metric, choose_autoplay(autoplay, metric))
-    deals = as_deal_list(deals)
-    require_distinct(Path(store), deals)
-    listed = read_deal_list(deals, rules)
+    listed = read_deal_list(as_deal_list(deals), rules)
     workers = Limits(jobs=usable_cores() if jobs is None else jobs).jobs
     limits = Limits(time_limit_s, memory_limit_mb, state_limit)
     if decide and (fast or engine not in ("auto", "search")):
@@ -109,7 +109,7 @@ def run_batch(
 
 @checks_arguments
 def report(
-    store: FilePath,
+    store: Annotated[FilePath, STORE_INPUT],
     *,
     game: str | None = None,
     cells: int | None = None,
@@ -118,10 +118,10 @@ def report(
     columns: int | None = None,
     metric: Metric | None = None,
     autoplay: Autoplay | None = None,
-    plots: FilePath | None = None,
-    csv: FilePath | None = None,
-    golf: FilePath | None = None,
-    table: FilePath | None = None,
+    plots: Annotated[FilePath, PLOTS] | None = None,
+    csv: OutputPath | None = None,
+    golf: OutputPath | None = None,
+    table: OutputPath | None = None,
 ) -> Totals:
     """Totals a store, and writes the exports that are given a path.
 
@@ -144,9 +144,6 @@ def report(
     exports = {"csv": csv, "golf": golf, "table": table}
     paths = {kind: Path(path) for kind, path in exports.items() if path is not None}
     with Store(Path(store)) as opened:
-        for path in paths.values():
-            require_writable(path)
-            require_distinct(path, store)
         if plots is not None:
             make_folder(Path(plots))
         sizes = {"cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
@@ -165,8 +162,8 @@ def report(
 
 @checks_arguments
 def import_table(
-    table: FilePath,
-    store: FilePath | None = None,
+    table: InputPath,
+    store: StorePath | None = None,
     *,
     game: str | None = None,
     cells: int | None = None,
@@ -191,8 +188,6 @@ def import_table(
         InputError: A row is not valid or has other rules, and nothing was stored; or the store
             is damaged.
     """
-    if store is not None:
-        require_distinct(Path(store), table)
     sizes = {"cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
     named = _named(game=game, **sizes, metric=metric, autoplay=autoplay)
     variant, records = read_table(Path(table), named)
@@ -203,7 +198,7 @@ def import_table(
 
 
 @checks_arguments
-def salvage(damaged: FilePath, store: FilePath) -> Salvaged:
+def salvage(damaged: Annotated[FilePath, STORE_INPUT], store: StorePath) -> Salvaged:
     """Copies what can be saved of a damaged store into another. The damaged one is only read.
 
     Args:
@@ -217,7 +212,6 @@ def salvage(damaged: FilePath, store: FilePath) -> Salvaged:
     Raises:
         InputError: Either file is not a store.
     """
-    require_distinct(Path(store), damaged)
     found, salvaged = find_records(Path(damaged))
     with Store(Path(store), may_create=True) as target:
         for variant, records in found.items():

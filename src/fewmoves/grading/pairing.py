@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import re
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -36,14 +35,13 @@ from fewmoves.formats.solutions.solution import NO_FORMAT, Written
 from fewmoves.formats.solutions.splitting import EmptyTextError, split_entries
 from fewmoves.formats.text import TextSource, naming
 from fewmoves.formats.words import plural
+from fewmoves.paths import DEAL_IN_NAME
 
 Pair = tuple[Board, Written]
 
 _MAX_NAMED_MISSING = 100_000
 # If a file opens with so many unreadable entries, the file is refused.
 _MAX_LEADING_UNREADABLE = 1000
-# Where the deal goes in a file's name: `{}`, or `{:05}` for leading zeros.
-_DEAL_IN_NAME = re.compile(r"\{(?::0(\d)d?)?\}")
 # In a file with more solutions, the boards that they print are not traced to their numbers.
 _MAX_TRACED_BOARDS = 20
 _NO_DEAL_FIELD = "it is unclear which field gives the deal; name that field 'deal'"
@@ -283,7 +281,7 @@ def is_pattern(source: FilePath) -> bool:
     name = os.fspath(source)
     if "\n" in name or name.lstrip().startswith(('{"', "[")):
         return False
-    return bool(_DEAL_IN_NAME.search(name)) and not os.path.exists(name)
+    return bool(DEAL_IN_NAME.search(name)) and not os.path.exists(name)
 
 
 def pair_with_files(deals: DealList, pattern: str, notation: str) -> Pairing:
@@ -310,7 +308,7 @@ def pair_with_files(deals: DealList, pattern: str, notation: str) -> Pairing:
 
 
 def _name_for(label: str, pattern: str) -> str:
-    return _DEAL_IN_NAME.sub(lambda match: label.zfill(int(match[1] or 0)), pattern)
+    return DEAL_IN_NAME.sub(lambda match: label.zfill(int(match[1] or 0)), pattern)
 
 
 def _solution_in(path: Path, board: Board, notation: str) -> Written:

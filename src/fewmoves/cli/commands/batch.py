@@ -1,7 +1,6 @@
 """`fewmoves batch`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import fewmoves
 from fewmoves import BatchTotals
@@ -10,15 +9,16 @@ from fewmoves.cli.output import Exit, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import batch_bar
 from fewmoves.cli.results import LIFTING_THE_DEFAULT, print_totals
 from fewmoves.formats.words import plural
+from fewmoves.paths import INPUT, STORE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "deals", metavar="DEALS", help="1-32768, or 1,5,10-20, or a file of deck lines"
+        "deals", type=INPUT, metavar="DEALS", help="1-32768, or 1,5,10-20, or a file of deck lines"
     )
     parser.add_argument(
         "--store",
-        type=Path,
+        type=STORE,
         required=True,
         metavar="FILE",
         help="the SQLite file of results, on a local disk",

@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, print_json, say
+from fewmoves.paths import INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_board(parser)
     parser.add_argument(
-        "model", metavar="MODEL", help="a SAT, MaxSAT or CP-SAT solver's output, or -"
+        "model", type=INPUT, metavar="MODEL", help="a SAT, MaxSAT or CP-SAT solver's output, or -"
     )
     options.add_formula(parser)
     options.add_json(parser)

@@ -1,18 +1,18 @@
 """`fewmoves import`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, as_flags, print_json, say
 from fewmoves.cli.results import print_totals
+from fewmoves.paths import INPUT, STORE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=Path, metavar="TABLE", help="what `report --table` wrote")
+    parser.add_argument("table", type=INPUT, metavar="TABLE", help="what `report --table` wrote")
     parser.add_argument(
-        "--store", type=Path, metavar="FILE", help="without it, the table is only replayed"
+        "--store", type=STORE, metavar="FILE", help="without it, the table is only replayed"
     )
     options.add_json(parser)
     options.add_rules(parser, with_autoplay=True)

@@ -2,21 +2,21 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from pathlib import Path
 
 import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, as_flags, even_if_cut_short, print_json, say
 from fewmoves.cli.results import print_totals
+from fewmoves.paths import OUTPUT, PLOTS, STORE_INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("store", type=Path, metavar="FILE", help="a store that `batch` made")
-    parser.add_argument("--plots", type=Path, metavar="FOLDER", help="draw plots there")
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="export every record")
-    parser.add_argument("--golf", type=Path, metavar="FILE", help="export Code Golf lines")
+    parser.add_argument("store", type=STORE_INPUT, metavar="FILE", help="a store that `batch` made")
+    parser.add_argument("--plots", type=PLOTS, metavar="FOLDER", help="draw plots there")
+    parser.add_argument("--csv", type=OUTPUT, metavar="FILE", help="export every record")
+    parser.add_argument("--golf", type=OUTPUT, metavar="FILE", help="export Code Golf lines")
     parser.add_argument(
-        "--table", type=Path, metavar="FILE", help="export the table; .xz compresses it"
+        "--table", type=OUTPUT, metavar="FILE", help="export the table; .xz compresses it"
     )
     options.add_json(parser)
     options.add_rules(parser, with_autoplay=True)

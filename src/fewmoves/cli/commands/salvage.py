@@ -1,20 +1,20 @@
 """`fewmoves salvage`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import fewmoves
 from fewmoves.cli import options
 from fewmoves.cli.output import Exit, as_flags, print_json, say
 from fewmoves.formats.words import plural
+from fewmoves.paths import STORE, STORE_INPUT
 
 _GAPS_LISTED = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("damaged", type=Path, metavar="DAMAGED", help="the damaged store")
+    parser.add_argument("damaged", type=STORE_INPUT, metavar="DAMAGED", help="the damaged store")
     parser.add_argument(
-        "--store", type=Path, required=True, metavar="FILE", help="the store to copy the rows to"
+        "--store", type=STORE, required=True, metavar="FILE", help="the store to copy the rows to"
     )
     options.add_json(parser)
     parser.epilog = "The exit status is 1 if anything was left behind."
@@ -29,7 +29,7 @@ def run(args: Namespace) -> Exit:
     return Exit.DONE if saved.is_complete else Exit.NOT_VALID
 
 
-def _print_salvage(saved: fewmoves.Salvaged, store: Path) -> None:
+def _print_salvage(saved: fewmoves.Salvaged, store: str) -> None:
     say(f"Saved {plural(saved, 'row')} to {store}.", "bold")
     for part in saved.by_rules:
         gaps = [str(low) if low == high else f"{low}-{high}" for low, high in part["gaps"]]
