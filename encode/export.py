@@ -6,10 +6,10 @@ from itertools import chain
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
-from fewmoves.choices import FormulaFormat
 from fewmoves.encode.dimacs import clause_lines, dimacs_lines, legend
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.formula import FALSE, Formula
+from fewmoves.options import FormulaFormat
 
 
 def _whole_game(problem: Problem, horizon: int) -> Encoding:

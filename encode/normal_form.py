@@ -49,7 +49,7 @@ class NormalForm:
         self._cards = places.cards
         self._home_before = constraints.home_before
         self._has_short_step_order = "short_step_order" not in without
-        self._rules = set(RULES) - without - ({"safe_moves"} if self._home_before else set())
+        self._rules = set(RULES) - without
         # A card has left this place for a column, and nothing has gained from that yet.
         self._idle: dict[tuple[Card, int], int] = {}
         # A card made a detour when it could have lain on this one, which is unused since.

@@ -1,7 +1,7 @@
 """Where the cards of a FreeCell board start, and where each could go."""
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, card_name, rank_of, suit_of
+from fewmoves.cards.card import Card, card_name, suit_of
 from fewmoves.cards.constraints import CheckedConstraints
 from fewmoves.cards.placements import TO_CELL, TO_FLOOR
 
@@ -13,14 +13,14 @@ class Places:
         # The cards under each card as dealt, the nearest last.
         self.under = {card: column[:i] for column in board.columns for i, card in enumerate(column)}
         self.start = {card: below[-1] if below else TO_FLOOR for card, below in self.under.items()}
-        self.start |= {card: TO_CELL for card in board.cells if card is not None}
+        self.start |= dict.fromkeys(board.cards_in_cells(), TO_CELL)
 
         fits = rules.builds_on
         self.parents = {card: [p for p in self.cards if fits(card, p)] for card in self.cards}
         self.children = {card: [c for c in self.cards if fits(c, card)] for card in self.cards}
         self.targets = {card: list(self.parents[card]) for card in self.cards}
         for card, targets in self.targets.items():
-            if not rules.kings_only or rank_of(card) == rules.ranks:
+            if rules.fills(card):
                 targets.append(TO_FLOOR)
             if rules.cells and card not in constraints.never_in_cell:
                 targets.append(TO_CELL)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from fewmoves.cards.problem import Problem
-
 
 @dataclass(frozen=True)
 class Recipe:
@@ -42,27 +40,3 @@ class Refutation:
     chunks: tuple[ProofChunk, ...]
     # By the solver that refuted them.
     cubes: tuple[list[Cube], ...]
-
-
-# Spider's formula grows with the square of the cards in play.
-MAX_SPIDER_CARDS = 40
-
-
-def why_not_encodable(problem: Problem, engine: str = "sat") -> str | None:
-    board, metric = problem.board, problem.metric
-    family = board.rules.family
-    if family == "freecell" and metric != "cards":
-        return f"the {engine} engine lacks the {metric} metric"
-    if problem.autoplay == "greedy":
-        return f"the {engine} engine lacks greedy autoplay"
-    if family == "spider" and len(board.cards_in_play()) > MAX_SPIDER_CARDS:
-        return f"the {engine} engine takes Spider boards of at most {MAX_SPIDER_CARDS} cards"
-    return None
-
-
-def why_no_plain_model(problem: Problem) -> str | None:
-    if problem.board.rules.family != "freecell":
-        return f"the plain model is for the FreeCell family, not {problem.board.rules.game}"
-    if problem.autoplay != "none":
-        return "the plain model has no autoplay"
-    return None if problem.metric == "cards" else "the plain model moves one card at a time"

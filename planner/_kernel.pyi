@@ -1,6 +1,8 @@
 import enum
 from collections.abc import Sequence
 
+from fewmoves.cards.board import Board
+
 NO_COST_LIMIT: int
 MAX_CELL_MOVES: int
 NETWORK_SHAPE: dict[str, int]
@@ -69,56 +71,22 @@ class Decider:
         side constraints. FOUND means that its plan is a shortest one, which only small games reach.
         """
 
-def decider(
-    columns: Sequence[Sequence[int]],
-    cell_cards: Sequence[int],
-    cells: int,
-    ranks: int,
-    same_suit: bool,
-    kings_only: bool,
-    without: Sequence[str],
-) -> Decider: ...
+def decider(board: Board, without: Sequence[str], /) -> Decider: ...
 def freecell(
-    columns: Sequence[Sequence[int]],
-    cell_cards: Sequence[int],
-    cells: int,
-    ranks: int,
-    same_suit: bool,
-    kings_only: bool,
-    runs: bool,
+    board: Board,
     without: Sequence[str],
-    never_in_cell: int,
-    home_before: Sequence[tuple[int, int]],
-    max_cell_moves: int,
-    autoplay: str,
+    runs: bool = False,
+    autoplay: str = "none",
+    never_in_cell: int = 0,
+    home_before: Sequence[tuple[int, int]] = (),
+    max_cell_moves: int | None = None,
 ) -> Game: ...
+def hole(board: Board, without: Sequence[str], /) -> Game: ...
+def spider(board: Board, without: Sequence[str], /) -> Game: ...
 def training_samples(
-    columns: Sequence[Sequence[int]],
-    cells: int,
-    same_suit: bool,
-    runs: bool,
-    weights: bytes,
-    width: int,
-    negatives: int,
-    /,
+    board: Board, runs: bool, weights: bytes, width: int, negatives: int, /
 ) -> bytes: ...
-def plain_lattice_bound(columns: Sequence[Sequence[int]], ranks: int, /) -> int: ...
-def hole(
-    piles: Sequence[Sequence[int]],
-    hole: int,
-    cell: Sequence[int],
-    uses_left: int,
-    cell_plays_last: bool,
-    ranks: int,
-    without: Sequence[str],
-) -> Game: ...
-def spider(
-    columns: Sequence[Sequence[int]],
-    face_down: Sequence[int],
-    stock: Sequence[int],
-    ranks: int,
-    without: Sequence[str],
-) -> Game: ...
+def plain_lattice_bound(board: Board, /) -> int: ...
 
 class DistanceTable(Search):
     """Ends in EXHAUSTED once every distance is known."""
@@ -129,13 +97,4 @@ class DistanceTable(Search):
     def distance(self, number: int, /) -> int | None: ...
     def find(self, position: Sequence[Sequence[int]], /) -> int | None: ...
 
-def distance_table(
-    columns: Sequence[Sequence[int]],
-    cell_cards: Sequence[int],
-    cells: int,
-    ranks: int,
-    same_suit: bool,
-    kings_only: bool,
-    memory_bytes: int,
-    /,
-) -> DistanceTable: ...
+def distance_table(board: Board, memory_bytes: int, /) -> DistanceTable: ...

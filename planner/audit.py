@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import repeat
 
-from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
+from fewmoves.limits import Limits
 from fewmoves.planner.bounds import NO_PLAN, Bounds
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.engines import Engine, Slice, Turn
-from fewmoves.planner.engines.auditor import Auditor
+from fewmoves.planner.engines import Engine, Turn
+from fewmoves.planner.engines.auditor import Auditor, LossCheck
 from fewmoves.planner.games import relaxation
+from fewmoves.planner.loop import tighten
 from fewmoves.planner.result import StopReason
-from fewmoves.verify.closed_sets import LossProof, check_loss
+from fewmoves.verify.closed_sets import LossProof
 
 # The auditor takes at most this many times as long as the search did for the same bound.
 _SLOWDOWN = 4
 # Without a time limit, the auditor gets one node for this many search states. Only Ctrl-C can then
 # stop the run early, so certificates of lower horizons are seldom needed.
 _STATES_PER_NODE = 16
+_LAST_TURN_S = 0.02
 
 
 class Audit:
@@ -29,15 +32,16 @@ class Audit:
         self._bounds = bounds
         self._budget = budget
         self._first_bound = relaxation(problem).moves
-        self._board = problem.board
+        self._problem = problem
         self._certifies = certifies
         self._confirms = confirms
-        self._has_checked_loss = False
+        # What is proved again after the search.
+        self._proved = Bounds(bounds)
         self._auditor = budget.add_engine(Auditor(problem, keeps_proofs=certifies))
 
     @property
     def is_confirmed(self) -> bool:
-        return self._has_checked_loss or self._auditor.proved >= self._bounds.lower_moves
+        return max(self._proved.lower_moves, self._auditor.proved) >= self._bounds.lower_moves
 
     def turn_beside_search(self, search_states: int) -> Turn | None:
         """Returns a turn for the auditor, if one is due.
@@ -56,41 +60,28 @@ class Audit:
     def finish(self, report: Callable[[Engine], None]) -> StopReason | None:
         """Proves the final bound, once the other engines are closed. Returns what stopped it."""
         proof = self._bounds.lower and self._bounds.lower.proof
+        if isinstance(proof, LossProof) and not self._confirms:
+            return None
+        # The state limit is for the searches. Even after the time limit, a low bound is certified.
+        seconds = max(self._budget.seconds_left(), _LAST_TURN_S)
+        budget = Budget(Limits(time_limit_s=seconds), self._budget.stop)
+        turns = self._check(proof) if isinstance(proof, LossProof) else self._prove_targets()
         try:
-            if isinstance(proof, LossProof):
-                return self._check_loss(proof) if self._confirms else None
             with closing(self._auditor):
-                return self._prove_targets(report)
+                reason = tighten(self._problem, self._proved, turns, budget, report)
         except MemoryError:
-            return "memory_limit"
+            reason = None
+        return None if self.is_confirmed else reason or "memory_limit"
 
-    def _check_loss(self, proof: LossProof) -> StopReason | None:
+    def _check(self, proof: LossProof) -> Iterator[Turn]:
         """Has the independent checker confirm the proof that a decision search wrote."""
-        budget, size = self._budget, sum(map(len, proof.records))
-        try:
-            for _, memory_bytes in check_loss(self._board, proof.records):
-                if (reason := budget.reason_to_stop()) not in (None, "state_limit"):
-                    return reason
-                if memory_bytes + size > budget.working_bytes:
-                    return "memory_limit"
-        except ValueError as fault:
-            raise InternalError(f"the checker refused the proof of a loss: {fault}") from None
-        self._has_checked_loss = True
-        return None
+        return repeat(Turn(LossCheck(self._problem.board, proof, self._budget.working_bytes)))
 
-    def _prove_targets(self, report: Callable[[Engine], None]) -> StopReason | None:
-        auditor, budget = self._auditor, self._budget
+    def _prove_targets(self) -> Iterator[Turn]:
         for target in self._targets():
-            auditor.start(target, budget.fraction(1))
-            while auditor.is_running:
-                if budget.stop.is_set():
-                    return "interrupted"
-                if bound := auditor.advance(None, budget.allow(Slice())).lower_bound:
-                    self._bounds.raise_lower(bound)
-                report(auditor)
-                if budget.seconds_left() <= 0 and not self.is_confirmed:
-                    return "time_limit"
-        return None if self.is_confirmed else "memory_limit"
+            self._auditor.start(target, self._budget.fraction(1))
+            while self._auditor.is_running:
+                yield Turn(self._auditor)
 
     def _targets(self) -> Iterator[int]:
         """Yields the final bound if time allows. Failing that, it climbs towards it from below."""

@@ -34,7 +34,15 @@ class LowerBound(NamedTuple):
 class Bounds:
     """The best plan and the best lower bound so far. If they contradict each other, it raises."""
 
-    def __init__(self) -> None:
+    def __init__(self, parent: "Bounds | None" = None, *, horizon: int | None = None) -> None:
+        """Starts with no bounds.
+
+        Args:
+            parent: Gets every bound too. So an engine can prove again what the parent knows.
+            horizon: The length of the longest plan that is of any use.
+        """
+        self._parent = parent
+        self._first_horizon = horizon
         self.lower: LowerBound | None = None
         # The lower bounds that came with a proof, the best last.
         self.certified: list[LowerBound] = []
@@ -51,7 +59,7 @@ class Bounds:
     @property
     def horizon(self) -> int | None:
         """The length of the longest plan that would be an improvement."""
-        return None if self.plan is None else len(self.plan) - 1
+        return self._first_horizon if self.plan is None else len(self.plan) - 1
 
     @property
     def gap(self) -> int:
@@ -68,6 +76,8 @@ class Bounds:
 
     def update_incumbent(self, plan: Collection[Move]) -> bool:
         """Keeps a verified plan if it is the shortest so far, and says whether it was."""
+        if self._parent:
+            self._parent.update_incumbent(plan)
         if self.plan is not None and len(plan) >= len(self.plan):
             return False
         self.plan = plan
@@ -76,6 +86,8 @@ class Bounds:
 
     def raise_lower(self, bound: LowerBound) -> bool:
         """Keeps the bound if it is the highest so far, and says whether it was."""
+        if self._parent:
+            self._parent.raise_lower(bound)
         if bound.proof and all(bound.moves > other.moves for other in self.certified):
             self.certified.append(bound)
         if self.lower is not None and bound.moves <= self.lower.moves:

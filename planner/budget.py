@@ -22,6 +22,7 @@ class Budget(Meter):
         self.stop = stop or StopToken()
         # The time limit, while it is one that the user did not set.
         self.default_time_limit_s: float | None = None
+        self._has_no_own_time_limit = limits.time_limit_s is None
         self._engines: list[Engine] = []
         self._part: Budget | None = None
         self._earlier_states = self._earlier_conflicts = 0
@@ -41,17 +42,11 @@ class Budget(Meter):
         self._part.default_time_limit_s = self.default_time_limit_s
         return self._part
 
-    def apply_default_time_limit(self) -> None:
-        """Limits the time of a run that might never end, unless the user has set a time limit."""
-        if self.limits.time_limit_s is None:
-            self.default_time_limit_s = DEFAULT_TIME_LIMIT_S
-            self.limits = replace(self.limits, time_limit_s=DEFAULT_TIME_LIMIT_S)
-
-    def lift_default_time_limit(self) -> None:
-        """Takes the default time limit away again, once the run is sure to end."""
-        if self.default_time_limit_s:
-            self.default_time_limit_s = None
-            self.limits = replace(self.limits, time_limit_s=None)
+    def limit_by_default(self, is_wanted: bool) -> None:
+        """Sets the default time limit or lifts it, unless the budget was made with a time limit."""
+        if self._has_no_own_time_limit:
+            self.default_time_limit_s = DEFAULT_TIME_LIMIT_S if is_wanted else None
+            self.limits = replace(self.limits, time_limit_s=self.default_time_limit_s)
 
     def add_engine(self, engine: AnEngine) -> AnEngine:
         """Counts the engine's states and memory from now on, and returns it."""

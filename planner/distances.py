@@ -3,9 +3,11 @@
 from collections.abc import ItemsView, Iterator, Mapping
 from dataclasses import replace
 
+from fewmoves.cards import scopes
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import suit_of
 from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.problem import Problem
 from fewmoves.limits import MB, Meter
 from fewmoves.planner import _kernel
 
@@ -17,19 +19,9 @@ class Distances(Mapping[Board, int | None]):
     """
 
     def __init__(self, board: Board, meter: Meter) -> None:
-        rules = board.rules
-        if rules.family != "freecell":
-            raise InputError(f"distances are for the FreeCell family, not {rules.game}")
+        scopes.DISTANCES.require(Problem(board))
         self._start, self._meter = replace(board, name=""), meter
-        self._table = table = _kernel.distance_table(
-            board.columns,
-            _held(board),
-            rules.cells,
-            rules.ranks,
-            rules.builds_in_suit,
-            rules.kings_only,
-            meter.working_bytes,
-        )
+        self._table = table = _kernel.distance_table(board, meter.working_bytes)
         # The slices are short, so that Ctrl-C is noticed.
         while (outcome := table.advance(0, 0.05, 1 << 62)) == _kernel.Outcome.RUNNING:
             pass
@@ -51,7 +43,7 @@ class Distances(Mapping[Board, int | None]):
     def __getitem__(self, board: Board) -> int | None:
         number = None
         if isinstance(board, Board) and board.rules == self._start.rules:
-            number = self._table.find([*board.columns, _held(board)])
+            number = self._table.find([*board.columns, board.cards_in_cells()])
         if number is None:
             raise KeyError(board)
         return self._table.distance(number)
@@ -81,7 +73,3 @@ class _Items(ItemsView[Board, int | None]):
     def __iter__(self) -> Iterator[tuple[Board, int | None]]:
         table = self._mapping._table
         return zip(self._mapping, map(table.distance, range(table.size)), strict=True)
-
-
-def _held(board: Board) -> list[int]:
-    return [card for card in board.cells if card is not None]

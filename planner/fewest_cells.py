@@ -37,19 +37,21 @@ class Decision(Result):
         return record
 
 
-def with_fewest_cells(problem: Problem, own: Result, audit: bool, budget: Budget) -> Decision:
+def with_fewest_cells(
+    problem: Problem, own: Result, strategy: Strategy, budget: Budget
+) -> Decision:
     """Adds the fewest cells to the result under the game's own number.
 
     A plan stays legal with more cells, so the first number that wins is the fewest. They are tried
     upwards, since a loss with few cells is quick to prove.
     """
     cells = problem.board.rules.cells
-    at_least = cells + 1 if own.status == "unsolvable" else len(_held(problem.board))
+    at_least = cells + 1 if own.status == "unsolvable" else len(problem.board.cards_in_cells())
     at_most = None if own.upper_bound is None else cells
     last = own
     while last.is_complete and at_least != at_most and at_least <= MAX_CELLS:
         trial = replace(problem, board=_with_cells(problem.board, at_least))
-        last = run_planner(trial, Strategy("verdict", audit=audit), budget.part()).result
+        last = run_planner(trial, strategy, budget.part()).result()
         if last.upper_bound is not None:
             at_most = at_least
         elif last.status == "unsolvable":
@@ -60,10 +62,7 @@ def with_fewest_cells(problem: Problem, own: Result, audit: bool, budget: Budget
     return Decision(**(vars(own) | totals), cells_needed=(at_least, at_most))
 
 
-def _held(board: Board) -> list[int]:
-    return [card for card in board.cells if card is not None]
-
-
 def _with_cells(board: Board, count: int) -> Board:
-    cells = (*_held(board), *[None] * (count - len(_held(board))))
+    held = board.cards_in_cells()
+    cells = (*held, *[None] * (count - len(held)))
     return replace(board, rules=replace(board.rules, cells=count), cells=cells)

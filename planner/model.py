@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from fewmoves.cards.card import Card, card_name, card_named, rank_of
 from fewmoves.cards.errors import InputError, InternalError, quote
-from fewmoves.cards.moves import Move, parse_moves
+from fewmoves.cards.moves import Move
 from fewmoves.cards.placements import TO_CELL, TO_FLOOR, TO_HOME
 from fewmoves.cards.problem import Problem
-from fewmoves.choices import FormulaFormat
 from fewmoves.encode.dimacs import literals_of_values
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.export import plain_export_lines
 from fewmoves.encode.formula import FALSE, TRUE, Formula
 from fewmoves.encode.games.plain import ExactFormula, PlainSteps
+from fewmoves.options import FormulaFormat
 from fewmoves.verify.facts import Fact, broken_clauses, true_facts, values_in
 from fewmoves.verify.replay import find_fault
 
@@ -121,6 +121,9 @@ class Model:
         Raises:
             InputError: The answer is not a model of `clauses`.
         """
+        return tuple(map(str, self._plan_in(literals)))
+
+    def _plan_in(self, literals: Any) -> list[Move]:
         if hasattr(literals, "response_proto"):
             literals = literals_of_values(literals.response_proto.solution)
         if literals is None or not (true := set(literals)):
@@ -132,7 +135,7 @@ class Model:
         plan = self._steps.moves(true.__contains__)
         if fault := find_fault(self._problem, plan):
             raise InternalError(f"the verifier refused the plain model's plan: {fault}")
-        return tuple(map(str, plan))
+        return plan
 
     def _card(self, name: str) -> Card:
         if not isinstance(name, str):
@@ -225,7 +228,7 @@ class ConstrainedModel(Model):
 
     def plan_in(self, solver_model: set[int]) -> list[Move]:
         """Returns the plan in a solver's model, once the user's clauses hold on its replay."""
-        plan = parse_moves(self.decode(solver_model))
+        plan = self._plan_in(solver_model)
         if not self.accepts(plan, solver_model):
             raise InternalError("a plan of the plain model breaks the required clauses")
         return plan

@@ -1,13 +1,14 @@
 """A run under a user's own clauses."""
 
+from collections.abc import Collection
+
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.moves import Move, parse_moves
+from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
-from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.model import ConstrainedModel
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy, WarmStart, choose_engine
+from fewmoves.planner.strategy import Strategy, WarmStart, limit_if_endless
 
 # The search without the clauses gets at most this share of the time.
 _SEARCH_SHARE = 1 / 3
@@ -22,28 +23,21 @@ def start_under_requirement(
     """
     require = strategy.require
     assert require
-    choose_engine(problem, strategy)
-    budget.apply_default_time_limit()
+    limit_if_endless(budget, problem, strategy)
 
-    def is_accepted(plan: list[Move]) -> bool | None:
-        """Whether the plan satisfies the clauses. None if its model does not fit in memory."""
+    def is_accepted(plan: Collection[Move] | None) -> bool | None:
+        """Whether the plan satisfies the clauses. None for no plan, or for too little memory."""
+        if plan is None:
+            return None
+        memory_bytes = budget.solver_share().memory_bytes
         try:
-            model = ConstrainedModel(
-                problem, len(plan), require, budget.solver_share().memory_bytes
-            )
+            return ConstrainedModel(problem, len(plan), require, memory_bytes).accepts(list(plan))
         except MemoryError:
             return None
-        return model.accepts(plan)
 
-    plan = None
-    if given.plan is not None:
-        if (verdict := is_accepted(list(given.plan))) is False:
-            raise InputError("the solution to start from does not satisfy the required clauses")
-        plan = list(given.plan) if verdict else None
-    relaxed = run_planner(problem, Strategy(), budget.part(_SEARCH_SHARE), start=given).result
-    if relaxed.upper_bound is not None and is_accepted(found := parse_moves(relaxed.moves)):
-        plan = found
-    if plan is not None:
-        budget.lift_default_time_limit()
-    moves = NO_PLAN if relaxed.lower_bound is None else relaxed.lower_bound
-    return WarmStart(plan, LowerBound(moves, relaxed.proved_by or "search"))
+    if (is_given_accepted := is_accepted(given.plan)) is False:
+        raise InputError("the solution to start from does not satisfy the required clauses")
+    relaxed = run_planner(problem, Strategy(), budget.part(_SEARCH_SHARE), start=given).bounds
+    if is_accepted(relaxed.plan):
+        return WarmStart(relaxed.plan, relaxed.lower)
+    return WarmStart(given.plan if is_given_accepted else None, relaxed.lower)

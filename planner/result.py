@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
-from fewmoves.cards import autoplay
 from fewmoves.cards.board import Board
-from fewmoves.cards.moves import parse_moves
-from fewmoves.cards.problem import Problem, Status
-from fewmoves.cards.rules import Autoplay, Metric
+from fewmoves.cards.problem import Status
 from fewmoves.limits import Limit
 from fewmoves.planner.explain import LatticeExplanation
 
@@ -27,6 +24,8 @@ class Result:
         lower_bound: No solution has fewer moves. None if the board is unsolvable.
         upper_bound: The length of `moves`. None if no solution was found.
         moves: The best solution found, such as ("1A", "6F"). The verifier has replayed it.
+        home_first: The cards to send home by hand before the first move, in a program whose
+            autoplay starts only after that move. Most plans are legal either way.
         metric: How moves are counted.
         autoplay: The rule by which the game sends cards home by itself, or "none". Under the
             "player" metric, `moves` leaves those moves out.
@@ -52,6 +51,7 @@ class Result:
     lower_bound: int | None
     upper_bound: int | None
     moves: tuple[str, ...]
+    home_first: tuple[str, ...] = ()
     metric: str
     autoplay: str = "none"
     proved_by: str | None
@@ -73,38 +73,22 @@ class Result:
         """Whether the run did all that was asked, with no limit or signal in its way."""
         return self.stop_reason in ("proved", "fast", "decided")
 
-    @property
-    def home_first(self) -> tuple[str, ...]:
-        """The cards to send home by hand before the player's first move, if the game has not.
-
-        Some programs start their autoplay only after that move. Most plans are legal either way,
-        and then there are no such cards.
-        """
-        if self.autoplay == "none" or self.upper_bound is None:
-            return ()
-        return autoplay.home_first(problem_of_result(self), parse_moves(self.moves))
-
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves solve --json` prints."""
         record = {item.name: getattr(self, item.name) for item in fields(Result) if item.repr}
         record["seconds"] = round(self.seconds, 3)
-        record |= {"moves": list(self.moves), "history": [dict(change) for change in self.history]}
+        record |= {"moves": list(self.moves), "home_first": list(self.home_first)}
+        record |= {"history": [dict(change) for change in self.history]}
         for name in ("audited", "why_uncertified"):
             if record[name] is None:
                 del record[name]
-        if self.autoplay != "none":
-            record["home_first"] = list(self.home_first)
+        if self.autoplay == "none":
+            del record["home_first"]
         rules = self.board.rules
         record |= {"board": self.board.name or None, "game": rules.game, "cells": rules.cells}
-        # `verify` reads this record, and must not take a smaller deck's deal for the usual one.
+        # `verify` reads this record, and must not take another game's deal for the usual one.
         record |= rules.departures() | ({"suits": rules.suits} if rules.suits != 4 else {})
         return record | ({"lattice": self.lattice.to_dict()} if self.lattice else {})
-
-
-def problem_of_result(result: Result) -> Problem:
-    """Returns the game that the result's moves are for, without any side constraints."""
-    metric, rule = cast(Metric, result.metric), cast(Autoplay, result.autoplay)
-    return Problem(result.board, metric, autoplay=rule)
 
 
 OnProgress = Callable[[Result], None]

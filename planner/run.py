@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from fewmoves.cards.autoplay import home_first
+from fewmoves.cards import autoplay, scopes
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import Bounds, ContradictionError, LowerBound
@@ -16,17 +16,90 @@ from fewmoves.planner.games import relaxation
 from fewmoves.planner.loop import tighten, verified
 from fewmoves.planner.result import OnProgress, Result, StopReason
 from fewmoves.planner.schedule import Schedule
-from fewmoves.planner.strategy import Strategy, Switches, WarmStart
+from fewmoves.planner.strategy import Strategy, WarmStart, is_sat_unasked, limit_if_endless
 
 _LOG = logging.getLogger("fewmoves.planner")
 _COLD_START = WarmStart()
-_ALL_ON = Switches()
 
 
-class Run(NamedTuple):
-    result: Result
-    # The lower bounds that came with a proof, the best last.
-    certified: list[LowerBound]
+class Run:
+    """What a run has established so far. It passes that on to `on_progress` after each turn."""
+
+    def __init__(
+        self, problem: Problem, budget: Budget, on_progress: OnProgress | None = None
+    ) -> None:
+        self.problem = problem
+        self.budget = budget
+        self.bounds = Bounds()
+        self.stop_reason: StopReason | None = None
+        # An entry for each change of a bound, as in `Result`.
+        self.history: list[dict[str, Any]] = []
+        self.audited: bool | None = None
+        # The bound whose certificate has been written.
+        self.certified: LowerBound | None = None
+        self.why_uncertified: str | None = None
+        # Whether SAT proved a bound, but could not write all of the proof to its file.
+        self.has_lost_proof = False
+        self._on_progress = on_progress
+        self._last_bounds: tuple[object, ...] = (None, None)
+        self._last_engine: Engine | None = None
+
+    def after_turn(self, engine: Engine) -> None:
+        is_news = self.record(engine.name, engine.counts) or engine is not self._last_engine
+        self._last_engine = engine
+        _LOG.log(
+            logging.INFO if is_news else logging.DEBUG,
+            "%s, %.3f s: %s took a turn (%s); lower bound %s, upper bound %s",
+            self.problem.board.name or "board",
+            self.budget.seconds(),
+            engine.name,
+            ", ".join(f"{name} {count}" for name, count in engine.counts.items()),
+            self.bounds.lower and self.bounds.lower.finite,
+            self.bounds.upper,
+        )
+        self.report()
+
+    def report(self) -> None:
+        if self._on_progress:
+            so_far = replace(self.result(), stop_reason=None) if self.stop_reason else self.result()
+            self.budget.stop.catching_interrupts(self._on_progress, so_far)
+
+    def record(self, engine: str, counts: Mapping[str, float] | None = None) -> bool:
+        """Adds an entry to the history if a bound has moved, and says whether one has."""
+        lower, upper = self.bounds.lower, self.bounds.upper
+        if (now := (lower and lower.moves, upper)) == self._last_bounds:
+            return False
+        self._last_bounds = now
+        seconds = round(self.budget.seconds(), 3)
+        entry = {"seconds": seconds, "lower_bound": lower and lower.finite, "upper_bound": upper}
+        self.history.append({**entry, "engine": engine, **(counts or {})})
+        return True
+
+    def result(self) -> Result:
+        """Returns the public record of the run as it stands."""
+        problem, budget, bounds = self.problem, self.budget, self.bounds
+        plan = list(bounds.plan or ())
+        return Result(
+            status=bounds.status,
+            lower_bound=bounds.lower.finite if bounds.lower else None,
+            upper_bound=bounds.upper,
+            moves=tuple(map(str, plan)),
+            home_first=() if bounds.plan is None else autoplay.home_first(problem, plan),
+            board=problem.board,
+            metric=problem.metric,
+            autoplay=problem.autoplay,
+            proved_by=bounds.lower.proved_by if bounds.lower else None,
+            stop_reason=self.stop_reason,
+            seconds=budget.seconds(),
+            states=budget.states(),
+            conflicts=budget.conflicts(),
+            default_time_limit_s=budget.default_time_limit_s,
+            audited=self.audited,
+            certified=self.certified is not None,
+            certified_bound=self.certified.finite if self.certified else None,
+            why_uncertified=self.why_uncertified,
+            history=tuple(self.history),
+        )
 
 
 def run_planner(
@@ -35,156 +108,75 @@ def run_planner(
     budget: Budget,
     on_progress: OnProgress | None = None,
     start: WarmStart = _COLD_START,
-    switches: Switches = _ALL_ON,
-    *,
-    is_plan_shown: bool = True,
 ) -> Run:
     """Tightens the problem's bounds, and has them audited if asked.
 
-    Returns valid bounds even after a limit or an interrupt. Unless `is_plan_shown` is false, it
-    prefers a plan whose first move is legal whether or not autoplay waits for it.
+    The bounds are valid even after a limit or an interrupt.
     """
-    bounds = Bounds()
-    schedule = Schedule(problem, strategy, start, switches, bounds, budget)
-    reporter = _Reporter(problem, bounds, budget, on_progress)
+    run = Run(problem, budget, on_progress)
+    if not is_sat_unasked(problem, strategy):
+        run.stop_reason = _follow_schedule(run, run.bounds, strategy, budget, start)
+        return run
+    # SAT may need days where the search needs a second. So the search finds the bounds, and SAT
+    # then proves as high a one as it can, for the certificate.
+    by_search = replace(strategy, proof_path=None)
+    limit_if_endless(budget, problem, by_search)
+    stop_reason = _follow_schedule(run, run.bounds, by_search, budget.part(1 / 2), start)
+    if run.bounds.status != "unsolvable" or scopes.DRAT_LOSS.takes(problem):
+        by_sat, rest = replace(strategy, uses_beams=False), budget.part()
+        limit_if_endless(rest, problem, by_sat)
+        budget.default_time_limit_s = rest.default_time_limit_s
+        start = WarmStart(run.bounds.plan)
+        stop_reason = _follow_schedule(run, Bounds(run.bounds), by_sat, rest, start)
+    run.stop_reason = stop_reason
+    return run
+
+
+def _follow_schedule(
+    run: Run, bounds: Bounds, strategy: Strategy, budget: Budget, start: WarmStart
+) -> StopReason:
+    """Runs the loop and then any audit, and says why they ended."""
+    problem = run.problem
+
+    def take(bound: LowerBound) -> None:
+        bounds.raise_lower(bound)
+        run.record(bound.proved_by)
 
     if start.plan is not None:
         bounds.update_incumbent(verified(problem, start.plan))
-        reporter.record("given")
+        run.record("given")
     if start.bound is not None:
-        reporter.take(start.bound)
+        take(start.bound)
+    schedule = Schedule(problem, strategy, start.series, bounds, budget)
     if schedule.starts_from_relaxation:
-        reporter.take(relaxation(problem))
-    failure = None
+        take(relaxation(problem))
     try:
         with closing(budget):
-            stop_reason = tighten(problem, bounds, schedule.turns(), budget, reporter.after_turn)
+            stop_reason = tighten(problem, bounds, schedule.turns(), budget, run.after_turn)
     except MemoryError:
         stop_reason = "memory_limit"
-    except ContradictionError as error:
-        if not strategy.solver:
-            raise
-        # The outside solver's bounds are worthless, so only the plan and our own bound are kept.
-        bounds.lower = None
-        failure = InputError(str(error))
-    except InputError as error:
-        failure = error
-    if failure:
-        reporter.take(relaxation(problem))
-        failure.result = reporter.result("solver_failed")
-        raise failure
+    except (ContradictionError, InputError) as error:
+        if isinstance(error, ContradictionError):
+            if not strategy.solver:
+                raise
+            # The outside solver's bounds are worthless, so only the plan and our own are kept.
+            bounds.lower = None
+        failure = error if isinstance(error, InputError) else InputError(str(error))
+        take(relaxation(problem))
+        run.stop_reason = "solver_failed"
+        failure.result = run.result()
+        raise failure from None
     if not schedule.starts_from_relaxation:
-        reporter.take(relaxation(problem))
-    audit_stop = schedule.audit.finish(reporter.after_turn) if schedule.audit else None
-    # Another plan might break the user's own clauses.
-    if is_plan_shown and problem.autoplay != "none" and not strategy.require:
-        _choose_opening(problem, strategy, bounds, budget, reporter)
+        take(relaxation(problem))
+    lower = bounds.lower
+    run.has_lost_proof = bool(lower and lower.proved_by == "sat" and not lower.proof)
     if bounds.have_met:
         stop_reason = "proved"
     elif stop_reason is None:
         stop_reason = "fast" if strategy.goal == "good_plan" else "decided"
-
-    result = reporter.result(audit_stop or stop_reason)
-    if schedule.audit and strategy.audit:
+    if schedule.audit:
+        stop_reason = schedule.audit.finish(run.after_turn) or stop_reason
         # A lower bound says nothing of whether a board can be won.
-        is_undecided = strategy.goal == "verdict" and result.status == "unknown"
-        result = replace(result, audited=schedule.audit.is_confirmed and not is_undecided)
-    return Run(result, bounds.certified)
-
-
-def _choose_opening(
-    problem: Problem, strategy: Strategy, bounds: Bounds, budget: Budget, reporter: "_Reporter"
-) -> None:
-    """Swaps the plan for one that opens either way, if one is found that is no longer."""
-    if bounds.plan is None or not home_first(problem, list(bounds.plan)):
-        return
-    # Only a plan that needs another opening pays for loading this.
-    from fewmoves.planner.analysis.opening import with_safe_opening
-
-    # Where the run itself did not afford a proof, the exact search could take far longer than it.
-    may_search = strategy.goal == "optimum" and bounds.have_met
-    with suppress(MemoryError):
-        plan = with_safe_opening(problem, bounds.plan, budget, may_search, reporter.report)
-        if bounds.update_incumbent(plan):
-            reporter.record("opening")
-        bounds.plan = plan
-
-
-class _Reporter:
-    """Keeps the history of a run's bounds, and passes the result so far to the caller."""
-
-    def __init__(
-        self, problem: Problem, bounds: Bounds, budget: Budget, on_progress: OnProgress | None
-    ) -> None:
-        self._problem = problem
-        self._bounds = bounds
-        self._budget = budget
-        self._on_progress = on_progress
-        self._last_bounds: tuple[object, ...] = (None, None)
-        self._last_engine: Engine | None = None
-        self._history: list[dict[str, Any]] = []
-
-    def take(self, bound: LowerBound) -> None:
-        """Adds a lower bound that no engine's turn gave."""
-        self._bounds.raise_lower(bound)
-        self.record(bound.proved_by)
-
-    def after_turn(self, engine: Engine) -> None:
-        changes = len(self._history)
-        self.record(engine.name, engine.counts)
-        is_news = len(self._history) > changes or engine is not self._last_engine
-        self._last_engine = engine
-        _LOG.log(
-            logging.INFO if is_news else logging.DEBUG,
-            "%s, %.3f s: %s took a turn (%s); lower bound %s, upper bound %s",
-            self._problem.board.name or "board",
-            self._budget.seconds(),
-            engine.name,
-            ", ".join(f"{name} {count}" for name, count in engine.counts.items()),
-            self._bounds.lower and self._bounds.lower.finite,
-            self._bounds.upper,
-        )
-        self.report()
-
-    def report(self) -> None:
-        """Passes the result so far to the caller."""
-        if self._on_progress:
-            self._budget.stop.catching_interrupts(self._on_progress, self.result(None))
-
-    def record(self, engine: str, counts: Mapping[str, float] | None = None) -> None:
-        """Adds an entry to the history, if a bound has moved."""
-        lower, upper = self._bounds.lower, self._bounds.upper
-        if (now := (lower and lower.moves, upper)) != self._last_bounds:
-            self._last_bounds = now
-            entry = {
-                "seconds": round(self._budget.seconds(), 3),
-                "lower_bound": lower and lower.finite,
-                "upper_bound": upper,
-                "engine": engine,
-            }
-            self._history.append({**entry, **(counts or {})})
-
-    def result(self, stop_reason: StopReason | None) -> Result:
-        result = result_of(self._problem, self._bounds, self._budget, stop_reason)
-        return replace(result, history=tuple(self._history))
-
-
-def result_of(
-    problem: Problem, bounds: Bounds, budget: Budget, stop_reason: StopReason | None
-) -> Result:
-    """Returns the public record of the bounds as they stand."""
-    return Result(
-        status=bounds.status,
-        lower_bound=bounds.lower.finite if bounds.lower else None,
-        upper_bound=bounds.upper,
-        moves=tuple(map(str, bounds.plan or ())),
-        board=problem.board,
-        metric=problem.metric,
-        autoplay=problem.autoplay,
-        proved_by=bounds.lower.proved_by if bounds.lower else None,
-        stop_reason=stop_reason,
-        seconds=budget.seconds(),
-        states=budget.states(),
-        conflicts=budget.conflicts(),
-        default_time_limit_s=budget.default_time_limit_s,
-    )
+        is_undecided = strategy.goal == "verdict" and bounds.status == "unknown"
+        run.audited = (schedule.audit.is_confirmed and not is_undecided) if strategy.audit else None
+    return stop_reason

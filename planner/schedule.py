@@ -4,19 +4,20 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from fewmoves.cards import scopes
 from fewmoves.cards.autoplay import write_out
 from fewmoves.cards.problem import Problem
-from fewmoves.limits import MB, MIN_WORKING_MB, Limits
+from fewmoves.limits import MB, MIN_WORKING_MB
 from fewmoves.planner.audit import Audit
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Share, Slice, Turn
 from fewmoves.planner.engines.beams import Beams
-from fewmoves.planner.engines.decision import Decision, NeighbourhoodSearch, Order
-from fewmoves.planner.engines.search import Search, SweepSearch
+from fewmoves.planner.engines.decision import DecisionEngine, NeighbourhoodSearch, Order
+from fewmoves.planner.engines.search import ExactSearch, SearchSeries, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
-from fewmoves.planner.strategy import Strategy, Switches, WarmStart, choose_engine
+from fewmoves.planner.strategy import Strategy, choose_engine, limit_if_endless
 
 # Solvers are slow to find plans, so the beams go this far before one starts, if time allows.
 _WIDTH_BEFORE_SOLVERS = 6000
@@ -52,31 +53,28 @@ class Schedule:
         self,
         problem: Problem,
         strategy: Strategy,
-        start: WarmStart,
-        switches: Switches,
+        series: SearchSeries | None,
         bounds: Bounds,
         budget: Budget,
     ) -> None:
         self._problem = problem
         self._strategy = strategy
-        self._switches = switches
         self._bounds = bounds
         self._budget = budget
         self._kernel = kernel_for(problem)
         self._prover = choose_engine(problem, strategy)
         # The beams know nothing of a user's clauses.
-        self._uses_beams = switches.use_beams and not strategy.require
-        # An outside solver may hang.
-        if cannot_finish(problem, self._prover, budget.limits) or strategy.solver:
-            budget.apply_default_time_limit()
+        self._uses_beams = strategy.uses_beams and not strategy.require
+        self._can_decide = scopes.DECISION.takes(problem)
+        limit_if_endless(budget, problem, strategy, has_plan=bounds.plan is not None)
 
         is_search = self._prover == "search"
-        without = switches.without if is_search else frozenset()
+        without = strategy.without if is_search else frozenset()
         self._beams = budget.add_engine(Beams(problem, self._beam_share, without))
         certifies = is_search and strategy.proof_path is not None
         share = partial(budget.fraction, 1 / 2 if certifies else 1)
         self._search = budget.add_engine(
-            Search(problem, share, without, reports_bounds=is_search, series=start.series)
+            ExactSearch(problem, share, without, reports_bounds=is_search, series=series)
         )
         self.audit = None
         if certifies or strategy.audit:
@@ -86,10 +84,13 @@ class Schedule:
 
     def turns(self) -> Iterator[Turn]:
         """Yields the turns of each phase. They run out once a goal short of the optimum is met."""
+        has_plan = self._bounds.plan is not None
         for phase in self._phases():
             for turn in phase():
                 if self._is_threshold_decided():
                     return
+                if not has_plan and (has_plan := self._bounds.plan is not None):
+                    limit_if_endless(self._budget, self._problem, self._strategy, has_plan=True)
                 yield turn
 
     def _is_threshold_decided(self) -> bool:
@@ -110,7 +111,7 @@ class Schedule:
             return [self._find_first_plan]
         if self._prover == "search":
             return [self._decide, self._search_near_plan, prove]
-        if self._strategy.proof_path and self._kernel.HAS_BOUNDED_PLAY:
+        if self._strategy.proof_path and scopes.DRAT_LOSS.takes(self._problem):
             # The search would report a loss before the solver could certify it.
             return [self._widen_before_solver, prove]
         return [self._find_first_plan, self._widen_before_solver, prove]
@@ -133,7 +134,7 @@ class Schedule:
 
     def _decide(self) -> Iterator[Turn]:
         """Shares the time among the decision searches and the beams, until there is a plan."""
-        if not self._can_decide():
+        if not self._can_decide:
             return
         goal, beams = self._strategy.goal, self._beams
         has_cells = self._problem.board.rules.cells > 0
@@ -151,12 +152,12 @@ class Schedule:
 
         is_roomy = self._problem.board.rules.cells >= 4
 
-        def work_of(engine: Decision | Beams) -> float:
+        def work_of(engine: DecisionEngine | Beams) -> float:
             delay = _WORK_BEFORE_LAYERS if is_roomy and engine.name == "layers" else 0
             return engine.states * work_of_state[engine.name] + delay
 
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
-            engines: list[Decision | Beams] = [*searches, beams]
+            engines: list[DecisionEngine | Beams] = [*searches, beams]
             engine = min((engine for engine in engines if not engine.is_spent), key=work_of)
             work = work_of(engine)
             if goal == "lower_bound" and self._is_time_for_bounds(work):
@@ -167,13 +168,10 @@ class Schedule:
         for search in searches:
             search.close()
 
-    def _can_decide(self) -> bool:
-        return self._kernel.HAS_DECISION_SEARCH and not self._problem.constraints
-
-    def _start_decision(self, order: Order, memory_share: float) -> Decision:
+    def _start_decision(self, order: Order, memory_share: float) -> DecisionEngine:
         share, needs_proof = self._budget.fraction(memory_share), self.audit is not None
         return self._budget.add_engine(
-            Decision(self._problem, order, share, needs_proof=needs_proof)
+            DecisionEngine(self._problem, order, share, needs_proof=needs_proof)
         )
 
     def _is_time_for_bounds(self, work: float) -> bool:
@@ -182,20 +180,13 @@ class Schedule:
     def _find_first_plan(self) -> Iterator[Turn]:
         """Ends with a plan or a loss. Where no decision search gives one, the exact search does."""
         yield from self._decide()
-        # Side constraints can make the search too large to finish, and no solver can prove a loss.
-        is_own_solver = self._prover != "search" and not self._strategy.solver
-        is_endless = is_own_solver and bool(self._problem.constraints)
-        if is_endless:
-            self._budget.apply_default_time_limit()
         while self._bounds.plan is None:
             yield self._beams_or_search()
         self._search.close()
-        if is_endless:
-            self._budget.lift_default_time_limit()
 
     def _search_near_plan(self) -> Iterator[Turn]:
         """Shortens a plan that is far above the lower bound, as plans of cramped deals are."""
-        if not self._can_decide() or self._problem.autoplay == "greedy":
+        if not self._can_decide or self._problem.autoplay == "greedy":
             return
         if self._strategy.goal == "lower_bound":
             return
@@ -215,7 +206,7 @@ class Schedule:
 
     def _widen_once(self) -> Iterator[Turn]:
         """Runs the widest beam that pays in a fast run, unless sweeps can do better."""
-        beams, width = self._beams, self._kernel.FAST_WIDTH
+        beams, width = self._beams, self._kernel.fast_width
         while not (beams.is_spent or self._can_sweep()):
             if not beams.is_running:
                 if 2 * beams.finished_width > width:
@@ -254,18 +245,8 @@ class Schedule:
         # Only runs that need a solver pay for loading its machinery.
         from fewmoves.planner.engines.sat.start import start_solver
 
-        share, without = self._budget.solver_share(), self._switches.without
-        solver = self._budget.add_engine(
-            start_solver(
-                self._prover,
-                self._problem,
-                self._strategy,
-                without,
-                self._bounds,
-                share,
-                self._budget.seconds_left,
-            )
-        )
+        arguments = self._prover, self._problem, self._strategy, self._bounds, self._budget
+        solver = self._budget.add_engine(start_solver(*arguments))
         # A verdict needs the solver only for a bound to put in the certificate beside the plan.
         while not (self._strategy.goal == "verdict" and self._has_plan_and_certificate()):
             if self._are_beams_due(self._budget.seconds() * _STATES_PER_SECOND):
@@ -282,7 +263,7 @@ class Schedule:
 
     def _beam_share(self) -> Share:
         # The first beam fits any limit, so it need not wait for the machine's to be looked up.
-        if self._kernel.HAS_DECISION_SEARCH and not self._beams.finished_width:
+        if self._can_decide and not self._beams.finished_width:
             return Share(1, MIN_WORKING_MB * MB)
         is_search = self._prover == "search"
         return self._budget.all_that_is_free() if is_search else self._budget.share_beside_solver()
@@ -292,24 +273,18 @@ class Schedule:
             return Turn(self._search)
         if self._are_beams_due(self._search.states):
             return Turn(self._beams)
-        until_due = self._kernel.SEARCH_SHARE * self._beams.next_cost - self._search.states
+        until_due = self._kernel.search_share * self._beams.next_cost - self._search.states
         return Turn(self._search, Slice(states=int(until_due) + 1) if until_due > 0 else Slice())
 
     def _are_beams_due(self, prover_states: float) -> bool:
         beams = self._beams
         if not self._uses_beams or beams.is_spent:
             return False
-        return beams.is_running or self._kernel.SEARCH_SHARE * beams.next_cost <= prover_states
+        return beams.is_running or self._kernel.search_share * beams.next_cost <= prover_states
 
     def _can_sweep(self) -> bool:
         """Whether the bounds are so close that the search finds plans more cheaply than beams."""
-        return self._bounds.gap <= self._kernel.MAX_GAP_FOR_SWEEPS
-
-
-def cannot_finish(problem: Problem, prover: str, limits: Limits) -> bool:
-    """Whether the game is too large to settle, and no state limit will stop the prover."""
-    is_limited_by_states = prover == "search" and limits.state_limit is not None
-    return not kernel_for(problem).CAN_SETTLE_WHOLE_DEALS and not is_limited_by_states
+        return self._bounds.gap <= self._kernel.max_gap_for_sweeps
 
 
 def _states_worth_sweeping(gap: int) -> int:

@@ -9,16 +9,7 @@ MEMORY = 1 << 30
 
 
 def decider_for(board, without=()):
-    rules, held = board.rules, [card for card in board.cells if card is not None]
-    return _kernel.decider(
-        board.columns,
-        held,
-        rules.cells,
-        rules.ranks,
-        rules.builds_in_suit,
-        rules.kings_only,
-        without,
-    )
+    return _kernel.decider(board, without)
 
 
 def finish(search):

@@ -26,7 +26,7 @@ from fewmoves.planner.engines.sat import coordinator, workers
 from fewmoves.planner.engines.sat.messages import Job
 from fewmoves.planner.loop import verified
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy, Switches
+from fewmoves.planner.strategy import Strategy
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "stored"
@@ -91,8 +91,8 @@ def by_search(board, metric="cards", without=(), jobs=1, use_beams=False):
 
 
 def proved_length(problem, without=(), use_beams=False, jobs=1):
-    switches, budget = Switches(use_beams, frozenset(without)), Budget(Limits(jobs=jobs))
-    result = run_planner(problem, Strategy(engine="search"), budget, switches=switches).result
+    strategy = Strategy(engine="search", uses_beams=use_beams, without=frozenset(without))
+    result = run_planner(problem, strategy, Budget(Limits(jobs=jobs))).result()
     assert result.status in ("optimal", "unsolvable")
     return result.upper_bound
 

@@ -14,7 +14,7 @@ def goes_home(rule: str, card: Card, heights: Sequence[int], rules: Rules) -> bo
     if heights[suit] != rank - 1 or rule not in ("horne", "raymond", "greedy"):
         return False
     opposite, twin = min(heights[suit ^ 1], heights[suit ^ 2]), heights[suit ^ 3]
-    if rule == "greedy" or rules.builds_in_suit or rank <= 2 or opposite >= rank - 1:
+    if rule == "greedy" or rules.build == "suit" or rank <= 2 or opposite >= rank - 1:
         return True
     return rule == "raymond" and opposite >= rank - 2 and twin >= rank - 3
 

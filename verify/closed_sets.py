@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from fewmoves.cards import scopes
 from fewmoves.cards.board import Board
 from fewmoves.cards.problem import Problem
 from fewmoves.verify import _checkers
@@ -26,18 +27,6 @@ class LossProof(NamedTuple):
     records: list[bytes]
 
 
-def why_no_loss_proof(problem: Problem) -> str | None:
-    if problem.board.rules.family != "freecell":
-        return f"the FreeCell family only, not {problem.board.rules.game}"
-    return "plain games only, with no side constraints" if problem.constraints else None
-
-
-def why_no_closed_set(problem: Problem) -> str | None:
-    if problem.omits_automatic_moves and not problem.takes_every_due_card:
-        return f"the player metric with greedy autoplay only, not {problem.autoplay}"
-    return why_no_loss_proof(problem)
-
-
 def is_plain_game(problem: Problem) -> bool:
     """Whether a closed set for this problem is one for single cards with no autoplay.
 
@@ -53,20 +42,19 @@ def plays_greedily(problem: Problem) -> bool:
 
 def claim_for(problem: Problem, lower_bound: int | None) -> tuple[_checkers.Board, int | None]:
     """Returns the board, and the most detours of a plan that would break the bound."""
-    assert not why_no_closed_set(problem)
+    assert scopes.CLOSED_SET.takes(problem)
     board, rules = problem.board, problem.board.rules
     start = _checkers.Board(
         board.columns,
-        [card for card in board.cells if card is not None],
+        board.cards_in_cells(),
         rules.cells,
         rules.ranks,
-        rules.builds_in_suit,
-        rules.kings_only,
+        rules.build == "suit",
+        rules.fill == "kings",
         problem.metric != "cards",
         plays_greedily(problem),
     )
-    foundation_moves = 0 if problem.omits_automatic_moves else len(board.cards_in_play())
-    return start, None if lower_bound is None else lower_bound - 1 - foundation_moves
+    return start, None if lower_bound is None else lower_bound - 1 - problem.fixed_moves
 
 
 def check_loss(board: Board, records: Iterable[bytes]) -> Iterator[tuple[int, int]]:

@@ -32,7 +32,7 @@ def _facts_of(board: Board, time: int) -> Iterator[Fact]:
         yield Fact("won", time)
     for card in set(range(4 * board.rules.ranks)) - in_play:
         yield Fact("home", time, card)
-    yield from (Fact("in_cell", time, card) for card in board.cells if card is not None)
+    yield from (Fact("in_cell", time, card) for card in board.cards_in_cells())
     for column in board.columns:
         for height, card in enumerate(column):
             yield (

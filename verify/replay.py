@@ -9,7 +9,6 @@ from fewmoves.cards.constraints import CheckedConstraints
 from fewmoves.cards.moves import CELL_INDEX, HOME, Move, place_name
 from fewmoves.cards.problem import Problem
 from fewmoves.verify.autoplay import automatic_moves, require_automatic_first, waiting_moves
-from fewmoves.verify.games import referee_for
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
@@ -81,7 +80,7 @@ def unfinished(referee: Referee) -> Fault | None:
 
 def find_fault(problem: Problem, moves: Iterable[Move]) -> Fault | None:
     """Returns the first fault, or None if the plan is legal, keeps the constraints and wins."""
-    referee = referee_for(problem.board, problem.metric)
+    referee = Referee(problem.board, problem.metric)
     watch = ConstraintWatch(problem.constraints) if problem.constraints else None
     for number, move in _with_automatic_moves(problem, referee, moves):
         try:
@@ -111,7 +110,7 @@ def _with_automatic_moves(
 
 def play_out(problem: Problem, moves: Iterable[Move]) -> Iterator[Played]:
     """Yields each of these legal moves as it is played, and each automatic move that they omit."""
-    referee, board = referee_for(problem.board, "runs"), problem.board
+    referee, board = Referee(problem.board, "runs"), problem.board
     for _, move in _with_automatic_moves(problem, referee, moves):
         is_automatic = problem.autoplay != "none" and bool(waiting_moves(referee, problem.autoplay))
         before, card, board = board, referee.play(move), referee.board()

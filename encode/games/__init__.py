@@ -1,10 +1,10 @@
-"""The time steps of each family of games."""
+"""The time steps of each kind of game."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Family
+from fewmoves.cards.rules import Foundations
 from fewmoves.encode.formula import Formula
 from fewmoves.encode.games.freecell import OPTIONS, FreeCellSteps
 from fewmoves.encode.games.hole import HoleSteps
@@ -20,21 +20,21 @@ class _Encoder(NamedTuple):
     families: tuple[str, ...]
 
 
-_ENCODERS: Mapping[Family, _Encoder] = {
-    "freecell": _Encoder(FreeCellSteps, RULES + OPTIONS),
+_ENCODERS: Mapping[Foundations, _Encoder] = {
+    "suits": _Encoder(FreeCellSteps, RULES + OPTIONS),
     "hole": _Encoder(HoleSteps, ("fused",)),
-    "spider": _Encoder(SpiderSteps, ()),
+    "runs": _Encoder(SpiderSteps, ()),
 }
 
 
 def families_of(problem: Problem, without: frozenset[str] = frozenset()) -> tuple[str, ...]:
     """Returns the names of the families and options in the formula that `steps_of` writes."""
-    families = _ENCODERS[problem.board.rules.family].families
+    families = _ENCODERS[problem.board.rules.foundations].families
     return tuple(name for name in families if name not in without)
 
 
 def steps_of(problem: Problem, formula: Formula, without: frozenset[str] = frozenset()) -> Steps:
-    encoder = _ENCODERS[problem.board.rules.family]
+    encoder = _ENCODERS[problem.board.rules.foundations]
     if unknown := without.difference(encoder.families):
         raise ValueError(f"no reduction is named {min(unknown)}")
     return encoder.steps(problem, formula, without)

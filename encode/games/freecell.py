@@ -11,6 +11,7 @@ write the same rules so that less is propagated. None of them rules out a plan.
 
 from itertools import groupby, product
 
+from fewmoves.cards import scopes
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.moves import Move
 from fewmoves.cards.placements import TO_CELL, TO_FLOOR, TO_HOME, spell_moves
@@ -37,10 +38,11 @@ class FreeCellSteps:
         # The aims and moves of as many steps as there are cards.
         formula.reserve(len(self._cards) * (2 * len(self._cards) + 1))
         self._order = HomeOrder(formula, self._cards)
-        self._normal_form = NormalForm(formula, places, constraints, without)
+        refused = scopes.refusing(scopes.FORMULA_REDUCTIONS, problem)
+        self._normal_form = NormalForm(formula, places, constraints, without | refused)
         self._cell_moves: list[int] = []
         # For each card that starts in a cell: it has been dug since.
-        self._was_dug = {card: FALSE for card in board.cells if card is not None}
+        self._was_dug = dict.fromkeys(board.cards_in_cells(), FALSE)
         self._steps: list[Step] = []
         self._states: list[State] = []
         self.won: list[int] = []

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from fewmoves.cards.card import card_name, rank_of
-from fewmoves.cards.games.spider import fixed_moves
 from fewmoves.cards.moves import COLUMN_NAMES, DEAL, HOME, Move
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.formula import FALSE, TRUE, Formula
@@ -44,7 +43,7 @@ class SpiderSteps:
         self._column = {(card, pile[0]): TRUE for pile in self._piles for card in pile}
         self._is_dealt = [FALSE] * (len(self._stock) // len(board.columns))
         self._steps: list[_Step] = []
-        self.least_moves = fixed_moves(board)
+        self.least_moves = problem.fixed_moves
         self.costs: list[int] = []
         self.dividers: list[list[int]] = []
         self.won = [FALSE if self._faces else TRUE]

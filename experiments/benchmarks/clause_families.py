@@ -11,7 +11,7 @@ from fewmoves.encode.normal_form import RULES
 from fewmoves.limits import Limits
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy, Switches
+from fewmoves.planner.strategy import Strategy
 
 CASES = {"nothing": (), **{name: (name,) for name in RULES + OPTIONS}, "options": OPTIONS}
 
@@ -28,14 +28,13 @@ def main() -> None:
         clauses = steps = conflicts = seconds = 0
         for deal in deal_numbers(options.deals):
             # With no time limit, the same horizons are tried on every machine.
-            (result, _), cpu_s = timed(
+            run, cpu_s = timed(
                 run_planner,
                 Problem(fewmoves.deal(deal)),
-                Strategy(engine="sat"),
+                Strategy(engine="sat", without=frozenset(CASES[case])),
                 Budget(Limits(jobs=1)),
-                switches=Switches(without=frozenset(CASES[case])),
             )
-            first, *_, last = (change for change in result.history if change["engine"] == "sat")
+            first, *_, last = (change for change in run.history if change["engine"] == "sat")
             clauses += last["clauses"] - first["clauses"]
             steps += last["steps"] - first["steps"]
             conflicts += last["conflicts"]

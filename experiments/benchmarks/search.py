@@ -20,7 +20,7 @@ from fewmoves.limits import Limits
 from fewmoves.planner import _kernel
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy, Switches
+from fewmoves.planner.strategy import Strategy
 
 KNOWN = runpy.run_path(str(Path(__file__).parents[2] / "tests/oracles/known.py"))
 SIDE_CONSTRAINTS = {
@@ -139,13 +139,10 @@ def reductions(numbers: list[int]) -> None:
     """What each reduction is worth. Without the lattice bound whole deals are out of reach."""
     header("Switched off", "States", "CPU s")
     for name in ["nothing", *sorted(set(_kernel.FREECELL_REDUCTIONS) - {"lattice"})]:
-        switches = Switches(without=frozenset([name]) - {"nothing"})
+        strategy = Strategy(without=frozenset([name]) - {"nothing"})
         problems = [Problem(fewmoves.deal(number)) for number in numbers]
-        done = [
-            timed(run_planner, problem, Strategy(), Budget(Limits()), switches=switches)
-            for problem in problems
-        ]
-        row(name, sum(run.result.states for run, _ in done), sum(seconds for _, seconds in done))
+        done = [timed(run_planner, problem, strategy, Budget(Limits())) for problem in problems]
+        row(name, sum(run.budget.states() for run, _ in done), sum(seconds for _, seconds in done))
 
 
 BENCHMARKS = {

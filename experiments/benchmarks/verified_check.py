@@ -60,7 +60,7 @@ def falsify(source: Path, target: Path) -> None:
         cells = board.cells + (None,) * (MAX_CELLS - len(board.cells))
         board = replace(board, rules=replace(board.rules, cells=MAX_CELLS), cells=cells)
         assert fewmoves.solve(board, fast=True).moves, source
-        fields |= {"rules": board.rules.parameters(), "board": write_board(board)}
+        fields |= {"rules": board.rules.to_dict(), "board": write_board(board)}
     else:
         fields |= {"lower_bound": len(fields["moves"]) + 1, "moves": None}
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:

@@ -34,13 +34,13 @@ NEGATIVES = 5
 LAYERS_PER_BATCH = 128
 # A position whose score is this much lower is e times as likely to be the winner.
 SCORE_PER_NAT = 48
-# The cells, whether columns build in suit, and whether runs move. Deals take these in turn.
+# The rules, and whether runs move. Deals take these in turn.
 VARIANTS = [
-    *[(4, False, False)] * 13,
-    *[(4, False, True)] * 4,
-    (3, False, False),
-    (2, False, False),
-    (5, True, False),
+    *[({}, False)] * 13,
+    *[({}, True)] * 4,
+    ({"cells": 3}, False),
+    ({"cells": 2}, False),
+    ({"game": "bakers", "cells": 5}, False),
 ]
 
 
@@ -98,14 +98,9 @@ def feature_counts(features: NDArray[np.int16]) -> Floats:
 def play(network: Network, numbers: Iterator[int], width: int) -> Samples:
     weights = network.integers().tobytes()
     rows = b"".join(
-        _kernel.training_samples(
-            fewmoves.deal(number).columns,
-            *VARIANTS[number % len(VARIANTS)],
-            weights,
-            width,
-            NEGATIVES,
-        )
+        _kernel.training_samples(fewmoves.deal(number, **rules), runs, weights, width, NEGATIVES)
         for number in numbers
+        for rules, runs in [VARIANTS[number % len(VARIANTS)]]
     )
     return np.frombuffer(rows, np.int16).reshape(-1, 1 + NEGATIVES, 1 + SHAPE["max_present"])
 

@@ -1,9 +1,10 @@
-"""The verifier's own search. It proves a given bound again, by a closed set."""
+"""The verifier's engines: its own search for a closed set, and its check of a loss."""
 
 import io
 import time
 from functools import partial
 
+from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
@@ -125,3 +126,27 @@ class Auditor:
         self.proved = self._target
         self.close()
         return LowerBound(self._target, "auditor", proof)
+
+
+class LossCheck:
+    """Checks the proof of a loss that a decision search wrote."""
+
+    name = "auditor"
+    states = memory_bytes = 0
+
+    def __init__(self, board: Board, proof: closed_sets.LossProof, max_bytes: int) -> None:
+        self._steps = closed_sets.check_loss(board, proof.records)
+        self._spare_bytes = max_bytes - sum(map(len, proof.records))
+        self.counts: dict[str, int] = {}
+
+    def advance(self, horizon: int | None, work: Slice) -> Progress:
+        try:
+            self.counts["bytes"], memory_bytes = next(self._steps)
+        except StopIteration:
+            return Progress(LowerBound(NO_PLAN, self.name))
+        except ValueError as fault:
+            raise InternalError(f"the checker refused the proof of a loss: {fault}") from None
+        return Progress(failure="memory_limit" if memory_bytes > self._spare_bytes else None)
+
+    def close(self) -> None:
+        """Does nothing: the checker is freed with this object."""

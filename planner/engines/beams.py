@@ -29,7 +29,7 @@ class Beams:
         self._share = share
         self._beam: _kernel.Search | None = None
         self._earlier_states = 0
-        self._width = self._kernel.FIRST_WIDTH
+        self._width = self._kernel.first_width
         self.finished_width = 0
         # The states that the next beam is expected to take.
         self.next_cost = 0.0

@@ -14,6 +14,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
+from fewmoves.planner.engines.compiled import CompiledEngine
 from fewmoves.verify.closed_sets import LossProof
 from fewmoves.verify.replay import find_fault
 
@@ -21,7 +22,7 @@ from fewmoves.verify.replay import find_fault
 Order = Literal["best_first", "layers"]
 
 
-class Decision:
+class DecisionEngine(CompiledEngine):
     """One decision search. It ends with a plan, a loss, or its memory used up."""
 
     def __init__(self, problem: Problem, order: Order, share: Share, *, needs_proof: bool) -> None:
@@ -32,31 +33,20 @@ class Decision:
         self._records: list[bytes] = []
         self._recorded_bytes = 0
         self._max_bytes = share.memory_bytes
-        decider = _decider(problem.board)
-        self._search: _kernel.DecisionSearch | None = (
+        decider = _kernel.decider(problem.board, [])
+        super().__init__(
             decider.layered_search(*share, needs_proof)
             if order == "layers"
             else decider.best_first_search(*share)
         )
-        self.states = 0
-
-    @property
-    def is_spent(self) -> bool:
-        return self._search is None
 
     @property
     def memory_bytes(self) -> int:
-        return self._search.memory_bytes + self._recorded_bytes if self._search else 0
-
-    @property
-    def counts(self) -> dict[str, int]:
-        return {"states": self.states}
+        return super().memory_bytes + self._recorded_bytes
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
-        search = self._search
-        assert search is not None
-        outcome = search.advance(_kernel.NO_COST_LIMIT, *work)
-        self.states = search.expansions
+        outcome, search = self._work(work), self._search
+        assert isinstance(search, _kernel.DecisionSearch)
         if records := search.take_records():
             self._records.append(records)
             self._recorded_bytes += len(records)
@@ -66,15 +56,15 @@ class Decision:
         elif outcome == _kernel.Outcome.EXHAUSTED and (self._records or not self._needs_proof):
             proof = LossProof(self._records) if self._records else None
             progress = Progress(LowerBound(NO_PLAN, "search", proof))
-        if outcome != _kernel.Outcome.RUNNING or self.memory_bytes > self._max_bytes:
+        if self.is_spent or self.memory_bytes > self._max_bytes:
             self.close()
         return progress
 
     def close(self) -> None:
-        self._search, self._records = None, []
+        self._search, self._records, self._recorded_bytes, self.is_spent = None, [], 0, True
 
 
-class NeighbourhoodSearch:
+class NeighbourhoodSearch(CompiledEngine):
     """Looks for shorter plans among the positions near a plan of single-card moves.
 
     On cramped deals, where beams lose their way, this is what shortens a decision search's plan.
@@ -83,38 +73,19 @@ class NeighbourhoodSearch:
     name = "neighbourhood"
 
     def __init__(self, board: Board, plan: list[Move], memory_bytes: int) -> None:
+        decider = _kernel.decider(board, [])
+        super().__init__(decider.shortening(placements_of(board, plan), memory_bytes))
         self._board = board
-        self._search: _kernel.Search | None = _decider(board).shortening(
-            placements_of(board, plan), memory_bytes
-        )
         self._length = len(plan)
-        self.states = 0
-
-    @property
-    def is_spent(self) -> bool:
-        return self._search is None
-
-    @property
-    def memory_bytes(self) -> int:
-        return self._search.memory_bytes if self._search else 0
-
-    @property
-    def counts(self) -> dict[str, int]:
-        return {"states": self.states}
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
-        search = self._search
-        assert search is not None
-        if search.advance(_kernel.NO_COST_LIMIT, *work) != _kernel.Outcome.RUNNING:
-            self.close()
-        self.states, plan = search.expansions, search.plan()
+        assert self._search
+        self._work(work)
+        plan = self._search.plan()
         if len(plan) >= self._length:
             return Progress()
         self._length = len(plan)
         return Progress(plan=spell_moves(self._board, plan))
-
-    def close(self) -> None:
-        self._search = None
 
 
 def _if_playable(problem: Problem, plan: list[Move]) -> Progress:
@@ -122,10 +93,3 @@ def _if_playable(problem: Problem, plan: list[Move]) -> Progress:
     if problem.autoplay == "greedy" and find_fault(problem, fit_to_autoplay(problem, plan)):
         return Progress()
     return Progress(plan=plan)
-
-
-def _decider(board: Board) -> _kernel.Decider:
-    rules, held = board.rules, [card for card in board.cells if card is not None]
-    return _kernel.decider(
-        board.columns, held, rules.cells, rules.ranks, rules.builds_in_suit, rules.kings_only, []
-    )

@@ -7,7 +7,8 @@ from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
-from fewmoves.planner.games import cost_limit, fixed_moves, kernel_for
+from fewmoves.planner.engines.compiled import CompiledEngine
+from fewmoves.planner.games import cost_limit, kernel_for, kernel_game
 
 
 class SearchSeries:
@@ -17,18 +18,17 @@ class SearchSeries:
     """
 
     def __init__(self, first: Problem, memory_bytes: int) -> None:
-        self._series = kernel_for(first).game(first, frozenset()).series(memory_bytes)
+        self._series = kernel_game(first).series(memory_bytes)
 
     def exact_search(self, board: Board, share: Share) -> _kernel.Search:
         """Starts a search from a board that follows from the first problem's."""
-        held = [card for card in board.cells if card is not None]
-        search = self._series.exact_search([*board.columns, held], *share)
+        search = self._series.exact_search([*board.columns, board.cards_in_cells()], *share)
         # The plan in hand is seldom a shortest one, and a proof from a longer one costs far more.
         search.prefer_plans()
         return search
 
 
-class Search:
+class ExactSearch(CompiledEngine):
     """A best-first search that finds a shortest plan, or proves that there is none."""
 
     name = "search"
@@ -43,33 +43,21 @@ class Search:
         series: SearchSeries | None = None,
     ) -> None:
         """Without `reports_bounds` it reports only a plan or a loss, and a solver does the rest."""
+        super().__init__()
         self._problem = problem
         self._kernel = kernel_for(problem)
         self._game = self._kernel.game(problem, without)
         self._share = share
         self._series = series
         self._reports_bounds = reports_bounds
-        self._search: _kernel.Search | None = None
-        self.states = 0
-        self.is_spent = False
-
-    @property
-    def memory_bytes(self) -> int:
-        return self._search.memory_bytes if self._search else 0
-
-    @property
-    def counts(self) -> dict[str, int]:
-        return {"states": self.states}
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         problem = self._problem
         search = self._search = self._search or self._start()
-        outcome = search.advance(cost_limit(problem, horizon), *work)
-        self.states = search.expansions
-        self.is_spent = outcome != _kernel.Outcome.RUNNING
+        outcome = self._work(work, cost_limit(problem, horizon))
         if outcome == _kernel.Outcome.EXHAUSTED and horizon is None:
             return Progress(LowerBound(NO_PLAN, "search"))
-        bound = LowerBound(fixed_moves(problem) + search.lower_bound, "search")
+        bound = LowerBound(problem.fixed_moves + search.lower_bound, "search")
         return Progress(
             bound if self._reports_bounds else None,
             self._kernel.moves(problem.board, search.plan()) if search.has_plan else None,
@@ -81,11 +69,8 @@ class Search:
             return self._series.exact_search(self._problem.board, self._share())
         return self._game.exact_search(*self._share())
 
-    def close(self) -> None:
-        self._search = None
 
-
-class SweepSearch(Search):
+class SweepSearch(ExactSearch):
     """The exact search, with nearly all its work given to sweeps for shorter plans.
 
     It has one thread, so that its plans are the same on every run.

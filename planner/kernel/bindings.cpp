@@ -4,6 +4,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
@@ -45,6 +46,40 @@ Names names_of(const Switches<Reductions>& switches) {
   return names;
 }
 
+// Returns the item that a Python string names.
+template <class Item>
+Item named(nb::handle name, std::initializer_list<std::pair<std::string_view, Item>> items) {
+  for (const auto& [its_name, item] : items) {
+    if (its_name == nb::cast<std::string_view>(name)) return item;
+  }
+  throw std::invalid_argument("the kernel has no rule " + nb::cast<std::string>(name));
+}
+
+// Copies Python's `Board`, with its rules.
+Board board_from(nb::handle source) {
+  const nb::object rules = source.attr("rules");
+  const auto copy = []<class Field>(Field& field, nb::object value) {
+    field = nb::cast<Field>(value);
+  };
+  Board board;
+  copy(board.rules.cells, rules.attr("cells"));
+  copy(board.rules.ranks, rules.attr("ranks"));
+  copy(board.rules.cell_uses, rules.attr("cell_uses"));
+  copy(board.rules.cell_plays_last, rules.attr("cell_plays_last"));
+  board.rules.build = named<Build>(rules.attr("build"), {{"colour", Build::kColour},
+                                                         {"suit", Build::kSuit},
+                                                         {"rank", Build::kRank},
+                                                         {"none", Build::kNone}});
+  board.rules.fill = named<Fill>(
+      rules.attr("fill"), {{"any", Fill::kAny}, {"kings", Fill::kKings}, {"none", Fill::kNone}});
+  copy(board.columns, source.attr("columns"));
+  copy(board.cell_cards, source.attr("cards_in_cells")());
+  copy(board.face_down, source.attr("face_down"));
+  copy(board.stock, source.attr("stock"));
+  copy(board.hole, source.attr("hole"));
+  return board;
+}
+
 void bind_freecell(nb::module_& module) {
   static const Switches<freecell::Reductions> switches = {
       {"safe_moves", &freecell::Reductions::safe_moves},
@@ -57,45 +92,34 @@ void bind_freecell(nb::module_& module) {
       {"lattice", &freecell::Reductions::lattice},
       {"vector_instructions", &freecell::Reductions::vector_instructions},
   };
-  using freecell::Autoplay;
-  static const std::map<std::string, Autoplay> autoplay_rules = {
-      {"none", Autoplay::kNone},
-      {"horne", Autoplay::kHorne},
-      {"raymond", Autoplay::kRaymond},
-      {"greedy", Autoplay::kGreedy},
-  };
   module.attr("FREECELL_REDUCTIONS") = names_of(switches);
   module.def(
       "freecell",
-      [](Piles columns, std::vector<int> cell_cards, int cells, int ranks, bool same_suit,
-         bool kings_only, bool runs, const Names& without, freecell::Cards never_in_cell,
-         std::vector<std::pair<int, int>> home_before, int max_cell_moves,
-         const std::string& autoplay) {
-        return freecell::make_game({columns,
-                                    cell_cards,
-                                    cells,
-                                    ranks,
-                                    same_suit,
-                                    kings_only,
-                                    all_but(switches, without),
-                                    {never_in_cell, home_before, max_cell_moves},
-                                    autoplay_rules.at(autoplay)},
-                                   runs);
+      [](nb::handle board, const Names& without, bool runs, nb::str autoplay,
+         freecell::Cards never_in_cell, std::vector<std::pair<int, int>> home_before,
+         std::optional<int> max_cell_moves) {
+        using enum freecell::Autoplay;
+        const auto rule = named<freecell::Autoplay>(
+            autoplay,
+            {{"none", kNone}, {"horne", kHorne}, {"raymond", kRaymond}, {"greedy", kGreedy}});
+        const freecell::Constraints constraints{never_in_cell, home_before,
+                                                max_cell_moves.value_or(-1)};
+        return freecell::make_game(
+            {board_from(board), all_but(switches, without), constraints, rule}, runs);
       },
-      "columns"_a, "cell_cards"_a, "cells"_a, "ranks"_a, "same_suit"_a, "kings_only"_a, "runs"_a,
-      "without"_a, "never_in_cell"_a, "home_before"_a, "max_cell_moves"_a, "autoplay"_a);
+      "board"_a, "without"_a, "runs"_a = false, "autoplay"_a = "none", "never_in_cell"_a = 0,
+      "home_before"_a = nb::tuple(), "max_cell_moves"_a = nb::none());
   module.attr("MAX_CELL_MOVES") = freecell::kMaxCellMoves;
   module.attr("NETWORK_SHAPE") = freecell::network_shape();
-  module.def("training_samples", [](Piles columns, int cells, bool same_suit, bool runs,
-                                    nb::bytes weights, std::size_t width, int negatives) {
-    const std::span bytes(static_cast<const std::byte*>(weights.data()), weights.size());
-    const auto rows = freecell::training_samples({columns, {}, cells, 13, same_suit, false, {}},
-                                                 runs, bytes, width, negatives);
-    return nb::bytes(rows.data(), rows.size() * sizeof rows[0]);
-  });
-  module.def("plain_lattice_bound", [](Piles columns, int ranks) {
-    return freecell::plain_root_bound({columns, {}, 0, ranks, false, false, {}});
-  });
+  module.def("training_samples",
+             [](nb::handle board, bool runs, nb::bytes weights, std::size_t width, int negatives) {
+               const std::span bytes(static_cast<const std::byte*>(weights.data()), weights.size());
+               const auto rows =
+                   freecell::training_samples({board_from(board)}, runs, bytes, width, negatives);
+               return nb::bytes(rows.data(), rows.size() * sizeof rows[0]);
+             });
+  module.def("plain_lattice_bound",
+             [](nb::handle board) { return freecell::plain_root_bound({board_from(board)}); });
 }
 
 void bind_decision(nb::module_& module) {
@@ -117,15 +141,9 @@ void bind_decision(nb::module_& module) {
       .def("layered_search", &Decider::layered_search)
       .def("best_first_search", &Decider::best_first_search)
       .def("shortening", &Decider::shortening);
-  module.def(
-      "decider",
-      [](Piles columns, std::vector<int> cell_cards, int cells, int ranks, bool same_suit,
-         bool kings_only, const Names& without) {
-        return Decider({columns, cell_cards, cells, ranks, same_suit, kings_only, {}},
-                       all_but(switches, without));
-      },
-      "columns"_a, "cell_cards"_a, "cells"_a, "ranks"_a, "same_suit"_a, "kings_only"_a,
-      "without"_a);
+  module.def("decider", [](nb::handle board, const Names& without) {
+    return Decider({board_from(board)}, all_but(switches, without));
+  });
 }
 
 void bind_distances(nb::module_& module) {
@@ -135,10 +153,8 @@ void bind_distances(nb::module_& module) {
       .def("position", &DistanceTable::position)
       .def("distance", &DistanceTable::distance)
       .def("find", &DistanceTable::find);
-  module.def("distance_table", [](Piles columns, std::vector<int> cell_cards, int cells, int ranks,
-                                  bool same_suit, bool kings_only, std::size_t memory_bytes) {
-    return freecell::make_distance_table(
-        {columns, cell_cards, cells, ranks, same_suit, kings_only, {}}, memory_bytes);
+  module.def("distance_table", [](nb::handle board, std::size_t memory_bytes) {
+    return freecell::make_distance_table({board_from(board)}, memory_bytes);
   });
 }
 
@@ -150,14 +166,9 @@ void bind_hole(nb::module_& module) {
       {"lone_cards", &hole::Reductions::lone_cards},
   };
   module.attr("HOLE_REDUCTIONS") = names_of(switches);
-  module.def(
-      "hole",
-      [](Piles piles, int top, std::vector<int> cell, int uses_left, bool cell_plays_last,
-         int ranks, const Names& without) {
-        return hole::make_game({piles, top, cell.empty() ? hole::kNoCard : cell[0], uses_left,
-                                cell_plays_last, ranks, all_but(switches, without)});
-      },
-      "piles"_a, "hole"_a, "cell"_a, "uses_left"_a, "cell_plays_last"_a, "ranks"_a, "without"_a);
+  module.def("hole", [](nb::handle board, const Names& without) {
+    return hole::make_game(board_from(board), all_but(switches, without));
+  });
 }
 
 void bind_spider(nb::module_& module) {
@@ -166,13 +177,9 @@ void bind_spider(nb::module_& module) {
       {"column_order", &spider::Reductions::column_order},
   };
   module.attr("SPIDER_REDUCTIONS") = names_of(switches);
-  module.def(
-      "spider",
-      [](Piles columns, std::vector<int> face_down, std::vector<int> stock, int ranks,
-         const Names& without) {
-        return spider::make_game({columns, face_down, stock, ranks, all_but(switches, without)});
-      },
-      "columns"_a, "face_down"_a, "stock"_a, "ranks"_a, "without"_a);
+  module.def("spider", [](nb::handle board, const Names& without) {
+    return spider::make_game({board_from(board), all_but(switches, without)});
+  });
 }
 
 void bind_inspector(nb::module_& module) {

@@ -1,3 +1,6 @@
+from .analysis.games import Analysis as Analysis
+from .analysis.hints import Hint as Hint
+from .analysis.waste import WasteReport as WasteReport
 from .api.analysis import analyze as analyze
 from .api.analysis import analyze_many as analyze_many
 from .api.batches import import_table as import_table
@@ -39,13 +42,10 @@ from .certificates.checking import CertificateCheck as CertificateCheck
 from .certificates.checking import check_certificate as check_certificate
 from .certificates.checking import unpack_certificate as unpack_certificate
 from .files import OutputError as OutputError
-from .grading.analysis import Analysis as Analysis
 from .grading.gradebook import Gradebook as Gradebook
 from .grading.grades import Grade as Grade
 from .grading.published import published as published
 from .grading.verdict import Verdict as Verdict
-from .grading.waste import WasteReport as WasteReport
-from .planner.analysis.hints import Hint as Hint
 from .planner.distances import Distances as Distances
 from .planner.fewest_cells import Decision as Decision
 from .planner.model import Model as Model

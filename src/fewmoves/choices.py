@@ -1,16 +1,10 @@
 """The values that options take. They stand apart from their code, which `--help` need not load."""
 
-from typing import Literal, get_args
+from typing import get_args
 
-from fewmoves.cards.errors import InputError, Remedy
-from fewmoves.cards.problem import choose_autoplay as choose_autoplay
-from fewmoves.cards.rules import GAMES as GAMES
-from fewmoves.cards.rules import Autoplay as Autoplay
-from fewmoves.cards.rules import Metric as Metric
-from fewmoves.cards.rules import Rules, check_choice
-
-EngineName = Literal["auto", "search", "sat", "cpsat"]
-FormulaFormat = Literal["dimacs", "wcnf", "wcnf-2022", "cpsat"]
+from fewmoves.cards.errors import InputError, Remedy, check_choice
+from fewmoves.cards.rules import Autoplay, Rules
+from fewmoves.cards.rules import choose_autoplay as choose_autoplay
 
 # The layout of its lines that each format of a board implies.
 READ_FORMATS = {
@@ -50,8 +44,8 @@ def require_notation(rules: Rules, name: str, metric: str = "cards") -> None:
     if name == "pddl" and metric != "cards":
         raise InputError("a PDDL plan moves one card at a time", Remedy("metric", ("cards",)))
     check_choice("format", name, OUTPUT_FORMATS)
-    is_general = name in ("steps", "golf") or (name == "fc-solve" and rules.family == "hole")
-    if not is_general and rules.family != "freecell":
+    is_general = name in ("steps", "golf") or (name == "fc-solve" and rules.foundations == "hole")
+    if not is_general and rules.foundations != "suits":
         raise InputError(
             f"{rules.game} has no {name} notation", Remedy("format", ("steps", "golf"))
         )

@@ -7,8 +7,10 @@ dispatcher both pass all such arguments to `check_paths`.
 import glob
 import os
 import re
+import shlex
 import stat
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypeAlias
@@ -27,6 +29,8 @@ class PathRole:
     is_written: bool = False
     # A store is changed in place, and SQLite keeps files of its own beside it.
     is_store: bool = False
+    # Each word of a command may name a file.
+    is_command: bool = False
     # For a folder, the names of the files that are written in it.
     contents: tuple[str, ...] | None = None
 
@@ -36,6 +40,7 @@ class PathRole:
 
 
 INPUT = PathRole()
+COMMAND = PathRole(is_command=True)
 OUTPUT = PathRole(is_written=True)
 STORE_INPUT = PathRole(is_store=True)
 STORE = PathRole(is_written=True, is_store=True)
@@ -92,8 +97,15 @@ def check_paths(arguments: Iterable[PathArgument]) -> None:
 def _files_of(argument: PathArgument) -> Iterator[str]:
     """Yields the name of each file that the argument may stand for."""
     name, role = os.fspath(argument.path), argument.role
-    yield "/dev/stdin" if name == "-" and not role.is_written else name
-    yield from (os.path.join(name, file) for file in role.contents or ())
+    if role.is_written and "\0" not in name:
+        # The writer goes by the real path, so `board/` and `missing/../board` both reach `board`.
+        yield name if descriptor_named(Path(name)) is not None else os.path.realpath(name)
+    else:
+        yield "/dev/stdin" if name == "-" else name
+    if role.is_command:
+        with suppress(ValueError):
+            yield from shlex.split(name)
+    yield from (os.path.realpath(Path(name, file)) for file in role.contents or ())
     if role.is_store and "\0" not in name:
         yield from (os.path.realpath(name) + suffix for suffix in STORE_SUFFIXES)
     if not role.is_written and len(name) < 4096 and DEAL_IN_NAME.search(name):

@@ -91,8 +91,8 @@ def test_a_batch_decides_and_audits(tmp_path):
     ("change", "reason"),
     [
         ({"lower_bound": 100}, "losses only"),
-        ({"rules": replace(fewmoves.deal(1).rules, cells=5).parameters()}, "not a position"),
-        ({"constraints": {"max_cell_moves": 3}}, "no side constraints"),
+        ({"rules": replace(fewmoves.deal(1).rules, cells=5).to_dict()}, "not a position"),
+        ({"constraints": {"max_cell_moves": 3}}, "side constraints"),
         ({"board": fewmoves.format_board(1)}, ""),
     ],
 )

@@ -31,6 +31,7 @@ from fewmoves.cards.rules import make_rules
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.limits import Limits
 from fewmoves.planner.strategy import Strategy
+from fewmoves.request import Request
 from fewmoves.stopping import StopToken
 
 # In Baker's Game deals are quick, and both wins and losses common.
@@ -319,7 +320,7 @@ def test_other_files_are_refused_and_left_untouched(tmp_path, kind):
         if kind == "newer":
             shutil.copy(STORED / "store-1.db", path)
         with closing(sqlite3.connect(path)) as database:
-            database.execute("PRAGMA user_version = 4")
+            database.execute("PRAGMA user_version = 5")
     content = path.read_bytes()
     for command in (["batch", 2, "--store", path], ["report", path]):
         done = run(*command)
@@ -358,8 +359,12 @@ def test_a_signal_keeps_the_work_in_progress(tmp_path, number):
     assert fewmoves.explain_bound(20426).bound < row.lower_bound < row.length
 
 
+def request(strategy, limits):
+    return Request("cards", "none", None, strategy, limits)
+
+
 def test_cpu_time_includes_the_solvers_processes():
-    settings = Settings(FREECELL, Strategy(engine="sat"), Limits())
+    settings = Settings(FREECELL, request(Strategy(engine="sat"), Limits()))
     before = time.process_time()
     [record], _ = solve_chunk(Chunk("", settings, [Task(17)], 1))
     assert record.cpu_seconds > time.process_time() - before + 0.05
@@ -372,7 +377,7 @@ def test_cpu_time_includes_the_solvers_processes():
 def test_a_rerun_skips_what_the_same_limit_has_stopped(known, option):
     def settings(seconds):
         strategy = Strategy(audit=option == "audit")
-        return Settings(FREECELL, strategy, Limits(seconds), reprove=option == "reprove")
+        return Settings(FREECELL, request(strategy, Limits(seconds)), reprove=option == "reprove")
 
     record = None
     if known:
@@ -386,7 +391,7 @@ def test_a_rerun_skips_what_the_same_limit_has_stopped(known, option):
 
 def work(record, goal, limits=None):
     """Returns the record of deal 2 as a batch with this goal would leave it."""
-    settings = Settings(Variant(make_rules(cells=2)), Strategy(goal), limits or Limits())
+    settings = Settings(Variant(make_rules(cells=2)), request(Strategy(goal), limits or Limits()))
     [tried], _ = solve_chunk(Chunk("", settings, [Task(2, record)], 1))
     return record.improved_by(tried) if record and tried else record or tried
 

@@ -71,7 +71,7 @@ def test_verify_reads_a_tables_rules():
         ('cells"":2', 'cells"":3', "line 3: .* not cells 3"),
         ('format"":3', 'format"":4', "has format 4"),
         ('"ranks"', '"jokers"', "no rule 'jokers'"),
-        ("microsoft", "pysol", "no numbering 'pysol'"),
+        ("microsoft", "pysol", "numbering must be microsoft in freecell, not 'pysol'"),
         ("player", "time", "unknown metric"),
         ("{", "[", "not a JSON object"),
     ],

@@ -12,8 +12,7 @@ from helpers import CRAMPED
 import fewmoves
 from fewmoves.cards.moves import DEAL, HOME, Move, find_move
 from fewmoves.cards.rules import GAMES
-from fewmoves.verify.games import referee_for
-from fewmoves.verify.referee import IllegalMoveError
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
 def refereed_moves(referee):
@@ -43,7 +42,7 @@ def test_random_games_follow_the_referee(game, metric):
         generator = random.Random(seed)
         board = fewmoves.deal(seed, game=game, columns=5, **size)
         # One referee sees the whole game, so it remembers a cell that has been spent.
-        referee = referee_for(board, metric)
+        referee = Referee(board, metric)
         for _ in range(25):
             moves = board.legal_moves(metric=metric)
             assert sorted(moves) == sorted(refereed_moves(referee))

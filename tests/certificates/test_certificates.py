@@ -82,7 +82,7 @@ def test_a_certificate_establishes_the_optimum(certificate):
         {"groups": [[2, 2]]},
         {"metric": "runs"},
         {"lower_bound": "75"},
-        {"rules": SMALL.rules.parameters() | {"cells": 10}, "moves": None},
+        {"rules": SMALL.rules.to_dict() | {"cells": 10}, "moves": None},
     ],
 )
 def test_a_changed_claim_is_refused(certificate, tmp_path, change):

@@ -32,7 +32,7 @@ def audit(board, lower_bound):
 
 def certify(board, path, **options):
     """Writes format 2, even for a loss, which the decision searches would prove in format 4."""
-    with patch("fewmoves.planner.games.freecell.HAS_DECISION_SEARCH", False):
+    with patch("fewmoves.cards.scopes.DECISION.takes", return_value=False):
         result = fewmoves.solve(board, engine="search", certificate=path, **options)
     assert result.certified
     return result
@@ -305,13 +305,13 @@ def test_a_check_reports_its_progress():
 @pytest.mark.parametrize(
     ("board", "options", "message"),
     [
-        (2, {"metric": "player"}, "greedy autoplay only"),
+        (2, {"metric": "player"}, "does not take horne autoplay with the player metric"),
         (
             2,
             {"constraints": fewmoves.Constraints(["KS"])},
-            "no side constraints; give engine='sat'",
+            "side constraints; give engine='sat'",
         ),
-        (fewmoves.deal(2, game="black-hole"), {}, "not black-hole; give engine='sat'"),
+        (fewmoves.deal(2, game="black-hole"), {}, "not take black-hole; give engine='sat'"),
         (2, {"fast": True}, "a fast run stops before its proof"),
     ],
 )

@@ -1,5 +1,7 @@
 """With no options, a command ends by itself and picks an engine that can do the job."""
 
+from functools import wraps
+
 import pytest
 from helpers import racing_clock, run, run_json
 
@@ -28,7 +30,7 @@ def test_a_limit_of_the_users_replaces_the_default(limit):
 
 
 def test_a_batch_of_spider_has_the_default_and_a_rerun_skips_it(tmp_path, monkeypatch):
-    monkeypatch.setattr("fewmoves.api.batches.DEFAULT_TIME_LIMIT_S", 0.001)
+    monkeypatch.setattr("fewmoves.planner.budget.DEFAULT_TIME_LIMIT_S", 0.001)
     words = ["batch", 1, *SPIDER, "--store", tmp_path / "store"]
     assert "Each deal had the default time limit" in run(*words).stdout
     assert run_json(*words)[0]["skipped"] == 1
@@ -95,7 +97,8 @@ def test_no_engine_is_advised_where_none_can_certify(tmp_path, engine):
 )
 def test_limits_take_units(monkeypatch, option, text, keyword, value):
     calls, result = [], fewmoves.published(2)
-    monkeypatch.setattr(fewmoves, "solve", lambda _, **given: calls.append(given) or result)
+    spy = wraps(fewmoves.solve)(lambda _, **given: calls.append(given) or result)
+    monkeypatch.setattr(fewmoves, "solve", spy)
     assert run("solve", 2, option, text).returncode == 0
     assert calls[0][keyword] == value
 
@@ -108,7 +111,7 @@ def test_an_unknown_command_says_what_to_type(typed, advice):
 
 def test_a_certificate_that_needs_sat_leaves_the_optimum_to_the_search(tmp_path):
     def let_time_run_out(result):
-        if result.conflicts and result.history[-1]["engine"] == "sat":
+        if result.conflicts and result.status == "optimal":
             clock.side_effect = lambda: 1000
 
     rule, path = fewmoves.Constraints(never_in_cell=["KS"]), tmp_path / "proof"

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import shlex
 import shutil
 import subprocess
 from argparse import ArgumentParser
@@ -78,13 +79,13 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.fixture(params=["same", "link", "hard_link"])
+@pytest.fixture(params=["./file", "link", "hard_link", "file/", "missing/../file"])
 def two_names(request, folder):
     """Two names of one file, which must come out of the test as it went in."""
     shutil.copy(STORED / "freecell-6.cert", "file")
     os.symlink("file", "link")
     os.link("file", "hard_link")
-    yield "file", "./file" if request.param == "same" else request.param
+    yield request.param, "file"
     assert Path("file").read_bytes() == (STORED / "freecell-6.cert").read_bytes()
     assert sorted(os.listdir()) == ["file", "hard_link", "link"]
 
@@ -114,6 +115,7 @@ def test_no_two_paths_of_a_function_are_one_file(two_names, name, output, other)
         "report store --plots . --csv gaps.png",
         "verify 1-2 {}.sol --csv 2.sol",
         "check members.bin --unpack .",
+        "solve 2 --solver=sh\\ 2.sol --html 2.sol",
         "import store-wal --store store",
     ],
 )
@@ -123,7 +125,7 @@ def test_names_that_are_new_or_implied_clash_too(folder, words):
     Path("2.sol").write_text("7a 7b")
     Path("store-wal").touch()
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    done = run(*words.split())
+    done = run(*shlex.split(words))
     assert (done.returncode, "name the same file" in done.stderr) == (2, True), done.stderr
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 

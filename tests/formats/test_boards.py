@@ -71,7 +71,7 @@ def test_every_format_round_trips(game, seed):
         game = board.rules.game
     assert fewmoves.parse_board(json.dumps(board.to_dict()), game=game) == board
     for name in WRITE_FORMATS:
-        lacks_it = {"golf": not fresh_order(board), "pddl": board.rules.family != "freecell"}
+        lacks_it = {"golf": not fresh_order(board), "pddl": board.rules.foundations != "suits"}
         if name != "pddl-domain" and not lacks_it.get(name):
             text = board_to_text(board, name)
             for layout in ("auto", name.replace("drawing", "rows")):

@@ -221,7 +221,7 @@ def test_a_long_replay_keeps_to_the_time_limit(command):
 
 
 def test_a_time_limit_cuts_the_analysis_of_a_long_game_short():
-    with racing_clock(), patch("fewmoves.planner.analysis.positions._MOVES_PER_POLL", 10):
+    with racing_clock(), patch("fewmoves.analysis.positions._MOVES_PER_POLL", 10):
         analysis = fewmoves.analyze(2, padded(2, 40_000), time_limit_s=400)
     assert (analysis.verdict.valid, analysis.stop_reason) == (True, "time_limit")
     assert len(analysis.steps) < 40_000

@@ -29,7 +29,7 @@ def write_members(members):
 
 
 def _parents(board, card):
-    return [card + 4] if board.rules.builds_in_suit else [(card + 4) ^ 1, (card + 4) ^ 2]
+    return [card + 4] if board.rules.build == "suit" else [(card + 4) ^ 1, (card + 4) ^ 2]
 
 
 def _start(board):
@@ -97,7 +97,7 @@ def _successors(board, position):
         if position.count(CELL) < rules.cells:
             places.append(CELL)
         is_king = card // 4 + 1 == rules.ranks
-        if position.count(FLOOR) < rules.columns and (is_king or not rules.kings_only):
+        if position.count(FLOOR) < rules.columns and (is_king or rules.fill == "any"):
             places.append(FLOOR)
         for place in places:
             yield _moved(position, card, place)

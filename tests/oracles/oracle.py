@@ -8,8 +8,7 @@ from itertools import combinations, product
 import fewmoves
 from fewmoves.cards.constraints import NO_CONSTRAINTS, CheckedConstraints
 from fewmoves.cards.moves import DEAL, HOME, Move
-from fewmoves.verify.games import referee_for
-from fewmoves.verify.referee import IllegalMoveError
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
 def _breadth_first(start, successors, is_won):
@@ -28,12 +27,12 @@ def automatic_cards(rules, autoplay, columns, cells):
     in_play = {card for column in columns for card in column} | set(cells)
 
     def children(card):
-        suits = [card % 4] if rules.builds_in_suit else [1, 2] if card % 4 in (0, 3) else [0, 3]
+        suits = [card % 4] if rules.build == "suit" else [1, 2] if card % 4 in (0, 3) else [0, 3]
         return {card // 4 * 4 - 4 + suit for suit in suits} & in_play
 
     def leaves(card):
         by_horne = card < 8 or not children(card)
-        suits = [card % 4] if rules.builds_in_suit else range(4)
+        suits = [card % 4] if rules.build == "suit" else range(4)
         near = [4 * (card // 4 - 1 - (suit in (card % 4, 3 - card % 4))) + suit for suit in suits]
         by_raymond = by_horne or all(other - 4 not in in_play for other in near)
         return {"none": False, "horne": by_horne, "raymond": by_raymond, "greedy": True}[autoplay]
@@ -64,7 +63,7 @@ def _freecell_optimum(board, metric, constraints, autoplay):
     def fits(card, below):
         alike = card % 4 == below % 4
         is_mixed = (card % 4 in (1, 2)) != (below % 4 in (1, 2))
-        return card // 4 + 1 == below // 4 and (alike if rules.builds_in_suit else is_mixed)
+        return card // 4 + 1 == below // 4 and (alike if rules.build == "suit" else is_mixed)
 
     def successors(state):
         columns, cells, fills = state
@@ -85,8 +84,8 @@ def _freecell_optimum(board, metric, constraints, autoplay):
             if len(run) == 1 and len(cells) < rules.cells and may_fill:
                 yield tuple(sorted(rest)), held | {card}, fills and fills - 1
             for index, column in enumerate(rest):
-                spare = 0 if rules.kings_only else columns.count(()) - (not columns[index])
-                takes_any = not rules.kings_only or card // 4 + 1 == rules.ranks
+                spare = 0 if rules.fill != "any" else columns.count(()) - (not columns[index])
+                takes_any = rules.fill == "any" or card // 4 + 1 == rules.ranks
                 lands = fits(card, column[-1]) if column else takes_any
                 if (
                     index != source
@@ -125,7 +124,7 @@ def _hole_optimum(board):
 
 def legal_moves(board):
     """Found by trying every move on the verifier's referee, with the referee after each."""
-    referee = referee_for(board)
+    referee = Referee(board)
     sizes = range(1, board.rules.ranks + 1) if board.face_down else [1]
     moves = [Move(*parts) for parts in product(referee.piles, referee.piles, sizes)]
     for move in [*moves, *(Move(source, HOME) for source in referee.piles), DEAL]:
@@ -134,16 +133,16 @@ def legal_moves(board):
         except IllegalMoveError:
             continue
         yield move, referee
-        referee = referee_for(board)
+        referee = Referee(board)
 
 
 @cache
 def optimum(board, metric="cards", constraints=NO_CONSTRAINTS, autoplay="none"):
     """None if the board cannot be won."""
-    if board.rules.family == "freecell":
+    if board.rules.foundations == "suits":
         return _freecell_optimum(board, metric, constraints, autoplay)
 
-    if board.rules.family == "hole":
+    if board.rules.foundations == "hole":
         return _hole_optimum(board)
     return _breadth_first(
         board,

@@ -179,7 +179,7 @@ def test_ctrl_c_hands_back_the_record_so_far(wasteful, monkeypatch):
     def press_ctrl_c(record):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("fewmoves.planner.analysis.survey._REPORT_EVERY_S", 0)
+    monkeypatch.setattr("fewmoves.analysis.survey._REPORT_EVERY_S", 0)
     moves, whole = wasteful
     with pytest.raises(fewmoves.Interrupted) as caught:
         fewmoves.analyze(8, moves, on_progress=press_ctrl_c)

@@ -11,12 +11,12 @@ from helpers import each_seed, proved_length, run, run_json
 from oracle import middling_board, optimum, small_freecell
 
 import fewmoves
-from fewmoves.cards import autoplay
+from fewmoves.cards import autoplay, scopes
 from fewmoves.cards.moves import parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.verify import _checkers
-from fewmoves.verify.closed_sets import claim_for, why_no_closed_set
+from fewmoves.verify.closed_sets import claim_for
 from fewmoves.verify.replay import find_fault, play_out
 
 RULES = ("horne", "raymond", "greedy")
@@ -35,7 +35,7 @@ def bound_holds(problem, lower_bound):
 
 
 def assert_the_auditor_agrees(problem, length):
-    if not why_no_closed_set(problem):
+    if scopes.CLOSED_SET.takes(problem):
         assert bound_holds(problem, length)
         assert length is None or not bound_holds(problem, length + 1)
 
@@ -199,7 +199,7 @@ def test_a_certificate_holds_for_its_own_metric_and_rule(tmp_path, metric, rule,
     assert (check.metric, check.autoplay) == (metric, rule)
     with zipfile.ZipFile(path) as archive:
         claim, members = json.loads(archive.read("certificate.json")), archive.read("members.bin")
-    assert claim["version"] == version
+    assert (claim["version"], claim["proof_format"]) == (7, version)
     other = {"metric": "cards"} if metric != "cards" else {"metric": "runs"}
     for change in ({"lower_bound": result.upper_bound + 1}, other, {"autoplay": "nonsense"}):
         with zipfile.ZipFile(path, "w") as archive:
@@ -228,9 +228,9 @@ def test_a_store_keeps_each_rule_apart(tmp_path):
     [
         ("solve 1 --game spider --autoplay greedy", "FreeCell family"),
         ("solve 1 --game black-hole --metric player", "FreeCell family"),
-        ("solve 1 --autoplay horne --max-cell-moves 30", "without autoplay"),
-        ("solve 1 --autoplay greedy --engine sat", "lacks greedy autoplay"),
-        ("solve 1 --metric player --audit", "greedy autoplay only"),
+        ("solve 1 --autoplay horne --max-cell-moves 30", "horne autoplay with side constraints"),
+        ("solve 1 --autoplay greedy --engine sat", "does not take greedy autoplay"),
+        ("solve 1 --metric player --audit", "does not take horne autoplay with the player metric"),
         ("solve 1 --autoplay always", "unknown autoplay rule"),
         ("solve 1 --empty-column one", "--empty-column has no effect"),
         ("hint 1 --solution-format standard", "--solution-format has no effect"),

@@ -7,7 +7,7 @@ from oracle import CONSTRAINT_KINDS, middling_board, optimum, random_constraints
 import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.games import freecell
+from fewmoves.planner.games import kernel_game
 
 # Those whose boards breadth-first search gets through quickly.
 SMALL_SEEDS = (0, 1, 3, 4, 5, 7, 8, 14, 15, 16, 18, 20, 21, 23, 26, 28, 32, 34)
@@ -51,7 +51,7 @@ def test_no_plan_is_lost_when_the_horizon_is_exactly_the_optimum(kind):
         if length is None:
             assert proved_length(problem) is None, problem
             continue
-        search = freecell.game(problem, frozenset()).exact_search(1, 1 << 30)
+        search = kernel_game(problem, frozenset()).exact_search(1, 1 << 30)
         detours = length - len(problem.board.cards_in_play())
         assert search.advance(detours, 1e6, 1 << 60) == _kernel.Outcome.FOUND, problem
         assert len(search.plan()) == length, problem
@@ -81,6 +81,6 @@ def test_a_generous_cap_changes_nothing(cap):
     ],
 )
 def test_the_kernel_refuses_what_it_cannot_honour(runs, home_before, cap):
-    columns = fewmoves.deal(1).columns
+    board = fewmoves.deal(1)
     with pytest.raises(ValueError, match="not side constraints"):
-        _kernel.freecell(columns, [], 4, 13, False, False, runs, [], 0, home_before, cap, "none")
+        _kernel.freecell(board, [], runs, home_before=home_before, max_cell_moves=cap)

@@ -9,8 +9,10 @@ from loss_members import positions_of, reachable_positions, read_members
 from oracle import after_random_moves, middling_board, optimum, small_freecell
 
 import fewmoves
+from fewmoves import Board
 from fewmoves.cards.placements import spell_moves
 from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import make_rules
 from fewmoves.planner import _kernel
 from fewmoves.verify.replay import find_fault
 
@@ -141,16 +143,16 @@ def test_finished_layers_are_freed():
 
 
 def test_a_won_position_needs_no_moves():
-    decider = _kernel.decider([[], []], [], 0, 13, False, False, [])
+    decider = _kernel.decider(Board(make_rules(cells=0), ((), ())), [])
     for search in (decider.layered_search(1, MEMORY, True), decider.best_first_search(1, MEMORY)):
         assert (finish(search), search.plan()) == (Outcome.FOUND, [])
 
 
 def test_what_is_no_position_is_refused():
     with pytest.raises(ValueError, match="not a position"):
-        _kernel.decider([[48, 48]], [], 4, 13, False, False, [])
+        _kernel.decider(Board(make_rules(), ((48, 48),)), [])
     with pytest.raises(ValueError, match="no reduction"):
-        _kernel.decider([[48]], [], 4, 13, False, False, ["lattice"])
+        _kernel.decider(Board(make_rules(), ((48,),)), ["lattice"])
 
 
 def first_plan(board):

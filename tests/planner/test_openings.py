@@ -11,8 +11,7 @@ from oracle import optimum, small_freecell
 import fewmoves
 from fewmoves.cards.moves import parse_moves
 from fewmoves.verify.autoplay import automatic_moves
-from fewmoves.verify.games import referee_for
-from fewmoves.verify.referee import IllegalMoveError
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 RULES = ("horne", "raymond", "greedy")
 METRICS = ("cards", "runs", "player")
@@ -23,7 +22,7 @@ UNDER_THE_ACE = "Founds: C-K D-K S-K\n: KH QH JH TH 9H 8H 7H 6H 5H 4H 2H 3H AH\n
 
 def played(board, words, rule, *, waits, by_hand=()):
     """The board after the player's moves, or None if one is illegal."""
-    referee = referee_for(board, "runs")
+    referee = Referee(board, "runs")
 
     def autoplay():
         for move in automatic_moves(referee, rule):
@@ -51,7 +50,7 @@ def wins(*game, **how):
 
 def own_moves(board, moves, metric, rule):
     """The player's moves, without those that the rule makes."""
-    referee, own = referee_for(board, "runs"), []
+    referee, own = Referee(board, "runs"), []
     for move in [] if metric == "player" else parse_moves(moves):
         if next(automatic_moves(referee, rule), None) is None:
             own.append(str(move))
@@ -64,7 +63,8 @@ def test_deal_3_is_won_whether_or_not_its_ace_leaves_at_once(command):
     record, _ = run_json(*command.split(), 3, "--metric", "player")
     assert wins(fewmoves.deal(3), record["moves"], "horne", waits=False)
     assert wins(fewmoves.deal(3), record["moves"], "horne", waits=True)
-    assert record["home_first"] == (["AH", "2H"] if command == "hint" else [])
+    assert record["home_first"] == []
+    assert command != "hint" or record["leaving"] == ["AH", "2H"]
 
 
 @each_seed(90)
@@ -126,7 +126,7 @@ def test_a_limit_in_the_search_for_an_opening_leaves_the_optimum():
 @pytest.mark.parametrize("counting", ["--metric player", "--autoplay horne"])
 def test_a_hint_draws_the_board_that_its_move_is_for(counting):
     text = run("hint", 17, *counting.split()).stdout
-    assert "First send AD and 2D home" in text
+    assert "Autoplay sends AD and 2D home, now or after the move" in text
     assert not re.search(r"\bAD\b", text.partition("That leaves:")[2])
     assert run_json("hint", 17, *counting.split())[0]["automatic"] == 2
 

@@ -26,7 +26,7 @@ import fewmoves
 from fewmoves.cards.constraints import NO_CONSTRAINTS
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.games import freecell
+from fewmoves.planner.games import kernel_game
 
 UNLIMITED = _kernel.NO_COST_LIMIT
 SLACKS = (0, 1, 2, UNLIMITED)
@@ -109,13 +109,13 @@ class FreeCell(Game):
         self.start = FreeCell.position(self, [*board.columns, held])
 
     def kernel(self, without):
-        return freecell.game(self.problem, frozenset(without))
+        return kernel_game(self.problem, frozenset(without))
 
     def position(self, piles):
         return (*sorted(map(tuple, piles[:-1])), tuple(sorted(piles[-1])))
 
     def fits(self, card, below):
-        if self.rules.builds_in_suit:
+        if self.rules.build == "suit":
             return card + 4 == below
         return card // 4 + 1 == below // 4 and (card % 4 in (1, 2)) != (below % 4 in (1, 2))
 
@@ -140,12 +140,12 @@ class FreeCell(Game):
                 yield (*sorted(rest), held), 0
             if len(run) == 1 and free_cells and card not in constraints.never_in_cell:
                 yield (*sorted(rest), tuple(sorted(held + run))), 1
-            may_fill_column = not rules.kings_only or card // 4 + 1 == rules.ranks
+            may_fill_column = rules.fill == "any" or card // 4 + 1 == rules.ranks
             for index, column in enumerate(rest):
                 if column == columns[index] and (
                     self.fits(card, column[-1]) if column else may_fill_column
                 ):
-                    spare_columns = 0 if rules.kings_only else columns.count(()) - (not column)
+                    spare_columns = 0 if rules.fill != "any" else columns.count(()) - (not column)
                     if len(run) <= (free_cells + 1) << spare_columns:
                         yield (*sorted(replaced(rest, index, column + run)), held), 1
 
@@ -209,7 +209,7 @@ class Hole(Game):
     reductions = _kernel.HOLE_REDUCTIONS
 
     def __init__(self, board):
-        self.rules = board.rules
+        self.board, self.rules = board, board.rules
         piles = tuple(tuple(card // 4 for card in pile) for pile in board.columns)
         cell = tuple(card // 4 for card in board.cells if card is not None)
         self.start = (*piles, cell, board.hole // 4)
@@ -217,11 +217,7 @@ class Hole(Game):
         self.walks = {self.start: (board.hole // 4,)}
 
     def kernel(self, without):
-        *piles, cell, hole = self.start
-        uses = UNLIMITED * self.rules.cells
-        return _kernel.hole(
-            piles, hole, cell, uses, self.rules.cell_plays_last, self.rules.ranks, without
-        )
+        return _kernel.hole(replace(self.board, rules=replace(self.rules, cell_uses=None)), without)
 
     def piles(self, position):
         return (*position[:-1], self.walks[position])
@@ -263,10 +259,7 @@ class Spider(Game):
         self.start = self.position([*columns, board.stock])
 
     def kernel(self, without):
-        board = self.board
-        return _kernel.spider(
-            board.columns, board.face_down, board.stock, board.rules.ranks, without
-        )
+        return _kernel.spider(self.board, without)
 
     def position(self, piles):
         columns, stock = tuple(map(tuple, piles[:-1])), tuple(piles[-1])

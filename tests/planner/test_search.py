@@ -10,7 +10,7 @@ import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.explain import explain_lattice_bound
-from fewmoves.planner.games import freecell, relaxation
+from fewmoves.planner.games import kernel_game, relaxation
 
 RELATIVES = ["bakers", "seahaven", "eight-off"]
 HOLES = ["black-hole", "worm-hole", "unstable-worm-hole", "strict-worm-hole"]
@@ -60,7 +60,7 @@ def test_no_plan_is_lost_when_the_horizon_is_exactly_the_optimum(seed, metric):
     if length is None:
         assert by_search(board, metric) is None
         return
-    search = freecell.game(Problem(board, metric), frozenset()).exact_search(1, 1 << 30)
+    search = kernel_game(Problem(board, metric), frozenset()).exact_search(1, 1 << 30)
     outcome = search.advance(length - len(board.cards_in_play()), 1e6, 1 << 60)
     assert outcome == _kernel.Outcome.FOUND
     assert len(search.plan()) == length
@@ -73,7 +73,7 @@ def test_sweeps_lose_no_plan_and_overstate_no_bound(metric, hurries):
     swept_plans = 0
     for number in range(1, 80):
         board = fewmoves.deal(number, ranks=8, columns=5, cells=3)
-        game = freecell.game(Problem(board, metric), frozenset())
+        game = kernel_game(Problem(board, metric), frozenset())
         plain, search = game.exact_search(1, 1 << 30), game.exact_search(1, 1 << 30)
         if plain.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) != _kernel.Outcome.FOUND:
             continue
@@ -95,7 +95,7 @@ def test_lazy_moves_skip_steps_but_no_position(metric):
     def positions(board, *without):
         # What these two drop depends on the order in which positions are met.
         off = frozenset({"shortcuts", "needless_digs", *without})
-        game = freecell.game(Problem(board, metric), off)
+        game = kernel_game(Problem(board, metric), off)
         search = game.exact_search(1, 1 << 30)
         outcome = search.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60)
         return search.expansions if outcome == _kernel.Outcome.EXHAUSTED else None
@@ -124,9 +124,9 @@ def test_vector_portable_and_plain_lattice_bounds_agree():
                 for column in board.columns
             )
             board = fewmoves.Board(board.rules, tuple(map(tuple, piles)), board.cells)
-        plain = 52 + _kernel.plain_lattice_bound(board.columns, 13)
+        plain = 52 + _kernel.plain_lattice_bound(board)
         assert relaxation(Problem(board)).moves == plain
-        portable = freecell.game(Problem(board), frozenset({"vector_instructions"}))
+        portable = kernel_game(Problem(board), frozenset({"vector_instructions"}))
         assert 52 + portable.root_bound() == plain
         if number < 40:
             assert explain_lattice_bound(board).bound == plain
@@ -141,7 +141,7 @@ def test_threads_find_the_same_length(jobs):
 @pytest.mark.parametrize("jobs", [2, 3])
 def test_threads_find_the_same_plan_in_a_beam(jobs):
     def plan(threads):
-        beam = freecell.game(Problem(fewmoves.deal(3)), frozenset()).beam_search(
+        beam = kernel_game(Problem(fewmoves.deal(3)), frozenset()).beam_search(
             600, threads, 1 << 30
         )
         assert beam.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) == _kernel.Outcome.FOUND
@@ -152,7 +152,7 @@ def test_threads_find_the_same_plan_in_a_beam(jobs):
 
 def test_vector_and_portable_beams_find_the_same_plan():
     def plan(*without):
-        game = freecell.game(Problem(fewmoves.deal(4)), frozenset(without))
+        game = kernel_game(Problem(fewmoves.deal(4)), frozenset(without))
         beam = game.beam_search(64, 1, 1 << 30)
         assert beam.advance(_kernel.NO_COST_LIMIT, 1e6, 1 << 60) == _kernel.Outcome.FOUND
         return beam.plan()
@@ -161,13 +161,13 @@ def test_vector_and_portable_beams_find_the_same_plan():
 
 
 def test_a_small_memory_limit_runs_fewer_threads():
-    search = freecell.game(Problem(fewmoves.deal(2)), frozenset()).exact_search(64, 20 << 20)
+    search = kernel_game(Problem(fewmoves.deal(2)), frozenset()).exact_search(64, 20 << 20)
     assert search.advance(75 - 52, 1e6, 1 << 60) == _kernel.Outcome.FOUND
 
 
 def test_kernel_refuses_a_position_that_cannot_be():
     with pytest.raises(ValueError, match="not a position"):
-        _kernel.freecell([[0, 0]], [], 4, 13, False, False, False, [], 0, [], -1, "none")
+        _kernel.freecell(fewmoves.Board(fewmoves.deal(1).rules, ((0, 0),)), [])
 
 
 def test_a_misspelt_reduction_is_an_error():

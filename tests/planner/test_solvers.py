@@ -115,10 +115,10 @@ def test_auto_picks_an_engine_that_honours_side_constraints():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"engine": "sat", "metric": "runs"}, "lacks the runs metric"),
+        ({"engine": "sat", "metric": "runs"}, "does not take the runs metric"),
         (
             {"engine": "search", "metric": "runs", "constraints": fewmoves.Constraints(["KS"])},
-            "need the cards metric",
+            "runs metric with side constraints",
         ),
         (
             {"engine": "cpsat", "certificate": "proof"},
@@ -126,7 +126,7 @@ def test_auto_picks_an_engine_that_honours_side_constraints():
         ),
         ({"constraints": fewmoves.Constraints(home_before=[("5H", "2H")])}, "can never go home"),
         ({"constraints": fewmoves.Constraints(["KX"])}, "not a card"),
-        ({"audit": True, "metric": "player"}, "the auditor plays"),
+        ({"audit": True, "metric": "player"}, "the auditor builds closed sets"),
     ],
 )
 def test_what_an_engine_cannot_do_is_refused(options, message):

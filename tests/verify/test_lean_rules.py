@@ -11,8 +11,7 @@ import fewmoves
 from fewmoves.cards.card import card_name, card_names
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
 from fewmoves.certificates.board_text import write_board
-from fewmoves.verify.games import referee_for
-from fewmoves.verify.referee import IllegalMoveError
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 pytestmark = pytest.mark.peers
 
@@ -24,14 +23,14 @@ def moves_by_verifier(board):
     """The board after each legal move. One cell and one column too many are tried as well."""
     rules, boards = board.rules, {}
     piles = [*COLUMN_NAMES[: rules.columns + 1], *CELL_NAMES[: rules.cells + 1], HOME]
-    referee = referee_for(board, "cards")
+    referee = Referee(board, "cards")
     for source, target in product(piles, repeat=2):
         try:
             referee.play(Move(source, target))
         except IllegalMoveError:
             continue
         boards[source + target] = referee.board()
-        referee = referee_for(board, "cards")
+        referee = Referee(board, "cards")
     return boards
 
 
@@ -39,8 +38,8 @@ def claim_line(board):
     rules = board.rules
     cells = ["-" if card is None else card_name(card) for card in board.cells]
     lines = [
-        f"lower_bound 0;ranks {rules.ranks};builds_in_suit {rules.builds_in_suit:d}",
-        f"kings_only {rules.kings_only:d};cells {rules.cells};columns {rules.columns}",
+        f"lower_bound 0;ranks {rules.ranks};builds_in_suit {rules.build == 'suit':d}",
+        f"kings_only {rules.fill == 'kings':d};cells {rules.cells};columns {rules.columns}",
         " ".join(["in_cells", *cells]),
         *(" ".join(["column", *card_names(column)]) for column in board.columns),
     ]

@@ -82,7 +82,7 @@ def test_a_board_that_can_be_won_has_no_certificate(seed, game):
     if optimum(board) is None:
         assert loss_is_proved(board, loss_records(board))
         return
-    stricter = [board.rules, replace(board.rules, kings_only=True)]
+    stricter = [board.rules, replace(board.rules, fill="kings")]
     if None in board.cells:
         stricter.append(replace(board.rules, cells=board.rules.cells - 1))
     for rules in stricter:

@@ -13,8 +13,7 @@ from fewmoves.cards.constraints import check_constraints
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
 from fewmoves.verify.autoplay import require_automatic_first
-from fewmoves.verify.games import referee_for
-from fewmoves.verify.referee import IllegalMoveError
+from fewmoves.verify.referee import IllegalMoveError, Referee
 from fewmoves.verify.replay import ConstraintWatch, find_fault
 
 FAMILY = ("freecell", "bakers", "seahaven", "eight-off")
@@ -75,12 +74,12 @@ REFUSALS = [
     (HOLES, "cards", "3F", "5S cannot go on 5H: it must be one rank above or below"),
     (HOLES, "cards", "1F 2F", "4D cannot go on 6S"),
     (HOLES, "cards", "1F 3F 3F", "column 3 is empty"),
-    (HOLES, "runs", "1Fx2", "cards move one at a time"),
-    (HOLES, "cards", "31", "5S cannot move to another pile"),
+    (HOLES, "runs", "1Fx2", "the foundation takes one card at a time"),
+    (HOLES, "cards", "31", "5S cannot go on 6S: no card may move to another pile"),
     (["black-hole"], "cards", "1A", "there is no cell a"),
-    (WORM_HOLES, "cards", "1A A3", "6S cannot move to another pile"),
-    (WORM_HOLES, "cards", "1A 2A", "4D cannot enter the cell: it holds a card"),
-    (["unstable-worm-hole"], "cards", "1A AF 2A", "4D cannot enter the cell: it has been used up"),
+    (WORM_HOLES, "cards", "1A A3", "6S cannot go on 5S: no card may move to another pile"),
+    (WORM_HOLES, "cards", "1A 2A", "4D cannot go to cell a: it holds 6S"),
+    (["unstable-worm-hole"], "cards", "1A AF 2A", "4D cannot go to cell a: it has been used up"),
     (["strict-worm-hole"], "cards", "1A AF", "6S cannot leave the cell until the piles are empty"),
     (["spider"], "cards", "S", "the stock cannot be dealt while column 4 is empty"),
     (["spider"], "cards", "41", "column 4 is empty"),
@@ -105,7 +104,7 @@ def refusal(game, metric, moves, constraints=None):
     """The error at the last move."""
     board = board_of(game)
     referee, watch = (
-        referee_for(board, metric),
+        Referee(board, metric),
         ConstraintWatch(check_constraints(constraints, board)),
     )
     *legal, last = parse_moves(moves.split())
@@ -143,7 +142,7 @@ def test_no_rule_lacks_a_case():
     errors += [refusal("freecell", "cards", moves, limits) for limits, moves, _ in CONSTRAINED]
     with pytest.raises(IllegalMoveError) as out_of_turn:
         require_automatic_first(
-            referee_for(fewmoves.parse_board(ENDGAME.replace("QS KS", "KS QS"))),
+            Referee(fewmoves.parse_board(ENDGAME.replace("QS KS", "KS QS"))),
             "greedy",
             Move("1", "A"),
         )

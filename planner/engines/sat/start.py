@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.export import decision_formula
 from fewmoves.planner.bounds import Bounds
-from fewmoves.planner.engines import Engine, Share
+from fewmoves.planner.budget import Budget
+from fewmoves.planner.engines import Engine
 from fewmoves.planner.engines.sat.command import CommandEngine, Question
 from fewmoves.planner.engines.sat.engine import SolverEngine
 from fewmoves.planner.engines.sat.horizons import Horizons
@@ -22,18 +22,13 @@ from fewmoves.planner.strategy import Strategy
 
 
 def start_solver(
-    engine: str,
-    problem: Problem,
-    strategy: Strategy,
-    without: frozenset[str],
-    bounds: Bounds,
-    share: Share,
-    seconds_left: Callable[[], float],
+    engine: str, problem: Problem, strategy: Strategy, bounds: Bounds, budget: Budget
 ) -> Engine:
+    share = budget.solver_share()
     # Only where the optimum is all that matters may a horizon be skipped.
-    time_to_skip = seconds_left if strategy.goal == "optimum" else None
+    time_to_skip = budget.seconds_left if strategy.goal == "optimum" else None
     if not (strategy.require or strategy.solver):
-        job = Job(engine, problem, share.threads, strategy.proof_path, without)
+        job = Job(engine, problem, share.threads, strategy.proof_path, strategy.without)
         return SolverEngine(job, bounds.horizon, share.memory_bytes, time_to_skip)
     if strategy.solver:
         command = strategy.solver

@@ -14,12 +14,12 @@ namespace fewmoves::decision {
 class BestFirst {
  public:
   // If `layers` is given, only the layers whose hashes it holds are entered.
-  BestFirst(const Rules& rules, int threads, MemoryBudget& budget, const Index* layers = nullptr)
-      : rules_(rules), threads_(threads), layers_(layers), frontier_(rules, threads, budget) {
+  BestFirst(const Moves& moves, int threads, MemoryBudget& budget, const Index* layers = nullptr)
+      : moves_(moves), threads_(threads), layers_(layers), frontier_(moves, threads, budget) {
     workers_.reserve(threads);
     for (int thread = 0; thread < threads; ++thread) workers_.emplace_back(budget);
-    State start = rules.start;
-    rules.play_safe_cards(start, [](int) {});
+    State start = moves.start;
+    moves.play_safe_cards(start, [](int) {});
     frontier_.post(0, start, 0, kNoParent);
   }
 
@@ -32,7 +32,7 @@ class BestFirst {
     frontier_.run_round(
         0, std::min(round_size, (max_states - 1) / threads_ + 1),
         [&](int thread, std::uint32_t number, const State& state) {
-          rules_.for_each_child(state, [&](const State& child) {
+          moves_.for_each_child(state, [&](const State& child) {
             if (layers_ && !layers_->has(child.layer_hash())) return;
             frontier_.post(thread, child, 0, number * threads_ + thread);
           });
@@ -50,7 +50,7 @@ class BestFirst {
     for (int thread = 0; thread < threads_; ++thread) {
       if (const auto& states = frontier_.shard(thread).sets[0]) states->restore_subsumed();
     }
-    Trace trace(rules_, {.home = kAll});
+    Trace trace(moves_, {.home = kAll});
     for (;;) {
       const Key position(trace.position);
       const StateSet& owner = states_of(frontier_.owner_of(position.hash()));
@@ -89,7 +89,7 @@ class BestFirst {
     constexpr int kKeepsItPositive = 850;
     const Cards floors = state.on_floors(), parked = floors | state.cells;
     const int merit = state.level() + 3 * count(state.on_either_parent()) +
-                      12 * count(floors & rules_.kings) - 4 * count(floors) - count(state.cells);
+                      12 * count(floors & moves_.kings) - 4 * count(floors) - count(state.cells);
     counts.reserve(3);
     // Counts this state among those that share a trait, and returns twice the logarithm of the sum.
     const auto repeats = [&](int trait, Cards value) {
@@ -102,7 +102,7 @@ class BestFirst {
            2 * repeats(2, state.home);
   }
 
-  const Rules& rules_;
+  const Moves& moves_;
   int threads_;
   const Index* layers_;
   Frontier frontier_;

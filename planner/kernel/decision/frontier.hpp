@@ -73,11 +73,11 @@ class Frontier {
     std::uint64_t expansions = 0;
   };
 
-  Frontier(const Rules& rules, int threads, MemoryBudget& budget)
-      : rules_(rules),
+  Frontier(const Moves& moves, int threads, MemoryBudget& budget)
+      : moves_(moves),
         budget_(budget),
         threads_(threads),
-        use_avx2_(rules.reductions.vector_instructions && has_avx2()) {
+        use_avx2_(moves.reductions.vector_instructions && has_avx2()) {
     shards_.reserve(threads);
     for (int thread = 0; thread < threads; ++thread) shards_.emplace_back(budget, threads);
   }
@@ -162,14 +162,14 @@ class Frontier {
         for (const Arrival& arrival : batch) sets[arrival.set]->prefetch_node(arrival.hash);
         for (const Arrival& arrival : batch) {
           const std::uint32_t number =
-              sets[arrival.set]->insert(rules_, arrival.key, arrival.hash, arrival.origin);
+              sets[arrival.set]->insert(moves_, arrival.key, arrival.hash, arrival.origin);
           if (number) stored(thread, arrival, number);
         }
       }
     }
   }
 
-  const Rules& rules_;
+  const Moves& moves_;
   MemoryBudget& budget_;
   int threads_;
   bool use_avx2_;

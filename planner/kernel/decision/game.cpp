@@ -24,10 +24,10 @@ enum class Order { kLayered, kBestFirst };
 // Runs either order. When the layered one meets a win, a best-first one takes over for the plan.
 class OrderedSearch : public DecisionSearch {
  public:
-  OrderedSearch(const Rules& rules, Order order, int threads, std::size_t memory_bytes,
+  OrderedSearch(const Moves& moves, Order order, int threads, std::size_t memory_bytes,
                 bool keeps_records)
       : DecisionSearch(memory_bytes),
-        rules_(rules),
+        moves_(moves),
         order_(order),
         threads_(ThreadPool::affordable(std::max(threads, 1), memory_bytes)) {
     if (keeps_records) records_.emplace(budget_);
@@ -61,9 +61,9 @@ class OrderedSearch : public DecisionSearch {
   void start() {
     budget_.charge((threads_ - 1) * ThreadPool::kBytesPerThread);
     if (order_ == Order::kLayered) {
-      layered_.emplace(rules_, threads_, budget_, records_ ? &*records_ : nullptr);
+      layered_.emplace(moves_, threads_, budget_, records_ ? &*records_ : nullptr);
     } else {
-      best_first_.emplace(rules_, threads_, budget_);
+      best_first_.emplace(moves_, threads_, budget_);
     }
   }
 
@@ -71,10 +71,10 @@ class OrderedSearch : public DecisionSearch {
     layers_before_win_.emplace(layered_->layers_before_win());
     earlier_expansions_ = layered_->expansions();
     layered_.reset();
-    best_first_.emplace(rules_, threads_, budget_, &*layers_before_win_);
+    best_first_.emplace(moves_, threads_, budget_, &*layers_before_win_);
   }
 
-  Rules rules_;
+  Moves moves_;
   Order order_;
   int threads_;
   std::optional<RecordStream> records_;
@@ -93,13 +93,13 @@ Decider::Decider(freecell::Deal deal, Reductions reductions)
 
 std::unique_ptr<DecisionSearch> Decider::layered_search(int threads, std::size_t memory_bytes,
                                                         bool keeps_records) const {
-  return std::make_unique<OrderedSearch>(Rules(deal_, reductions_), Order::kLayered, threads,
+  return std::make_unique<OrderedSearch>(Moves(deal_, reductions_), Order::kLayered, threads,
                                          memory_bytes, keeps_records);
 }
 
 std::unique_ptr<DecisionSearch> Decider::best_first_search(int threads,
                                                            std::size_t memory_bytes) const {
-  return std::make_unique<OrderedSearch>(Rules(deal_, reductions_), Order::kBestFirst, threads,
+  return std::make_unique<OrderedSearch>(Moves(deal_, reductions_), Order::kBestFirst, threads,
                                          memory_bytes, false);
 }
 

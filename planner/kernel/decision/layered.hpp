@@ -17,17 +17,17 @@ namespace fewmoves::decision {
 class Layered {
  public:
   // `records` is null if no certificate is wanted.
-  Layered(const Rules& rules, int threads, MemoryBudget& budget, RecordStream* records)
-      : rules_(rules),
+  Layered(const Moves& moves, int threads, MemoryBudget& budget, RecordStream* records)
+      : moves_(moves),
         threads_(threads),
         budget_(budget),
         records_(records),
-        frontier_(rules, threads, budget),
+        frontier_(moves, threads, budget),
         links_(budget) {
     workers_.reserve(threads);
     for (int thread = 0; thread < threads; ++thread) workers_.emplace_back(budget);
-    State start = rules.start;
-    rules.play_safe_cards(start, [](int) {});
+    State start = moves.start;
+    moves.play_safe_cards(start, [](int) {});
     level_ = start.level();
     frontier_.post(0, start, level_, start.layer_hash());
     expand(1);
@@ -89,7 +89,7 @@ class Layered {
         level_, max_states,
         [&](int thread, std::uint32_t, const State& state) {
           const std::uint32_t layer = state.layer_hash();
-          rules_.for_each_child(state, [&](const State& child) {
+          moves_.for_each_child(state, [&](const State& child) {
             frontier_.post(thread, child, child.level(), layer);
           });
         },
@@ -164,7 +164,7 @@ class Layered {
     links_.erase(std::unique(links_.begin() + first, links_.end()), links_.end());
   }
 
-  const Rules& rules_;
+  const Moves& moves_;
   int threads_;
   MemoryBudget& budget_;
   RecordStream* records_;

@@ -21,7 +21,7 @@ class Shortening : public Search {
   Shortening(const freecell::Deal& deal, const Reductions& reductions, Plan plan,
              std::size_t memory_bytes)
       : Search(memory_bytes),
-        rules_(deal, without_reopening(reductions)),
+        moves_(deal, without_reopening(reductions)),
         use_avx2_(reductions.vector_instructions && has_avx2()) {
     adopt(std::move(plan));
   }
@@ -57,10 +57,10 @@ class Shortening : public Search {
 
   [[gnu::noinline]] void adopt(Plan plan) {
     plan_ = std::move(plan);
-    positions_ = {rules_.start};
+    positions_ = {moves_.start};
     detours_ = 0;
     for (auto [card, place] : plan_) {
-      const std::optional<State> next = rules_.after_placing(positions_.back(), card, place);
+      const std::optional<State> next = moves_.after_placing(positions_.back(), card, place);
       if (!next) {
         throw std::invalid_argument("move " + std::to_string(positions_.size()) + " is not legal");
       }
@@ -68,14 +68,14 @@ class Shortening : public Search {
       detours_ += place != kHome;
     }
     if (!positions_.back().is_won()) throw std::invalid_argument("the plan does not win");
-    for (State& position : positions_) rules_.play_safe_cards(position, [](int) {});
+    for (State& position : positions_) moves_.play_safe_cards(position, [](int) {});
     near_.reset();
     reached_.reset();
   }
 
   std::uint32_t insert(StateSet& set, const State& state, std::uint32_t parent) const {
     const Key key(state);
-    return set.insert(rules_, key, static_cast<std::uint32_t>(key.hash()), parent);
+    return set.insert(moves_, key, static_cast<std::uint32_t>(key.hash()), parent);
   }
 
   void start_neighbourhood() {
@@ -97,7 +97,7 @@ class Shortening : public Search {
     ++expansions_;
     const auto& node = near_->node(region.states[region.expanded++]);
     if (node.is_subsumed) return;
-    rules_.for_each_child(node.key.state(), [&](const State& child) {
+    moves_.for_each_child(node.key.state(), [&](const State& child) {
       if (const std::uint32_t number = insert(*near_, child, 0)) region.states.push_back(number);
     });
   }
@@ -121,16 +121,16 @@ class Shortening : public Search {
     const State state = reached_->node(number).key.state();
     if (state.is_won()) return finish_pass();
     expansions_ += by_detours;
-    rules_.for_each_move(state, [&](int, int destination, State child) {
+    moves_.for_each_move(state, [&](int, int destination, State child) {
       if ((destination != kHome) != by_detours) return;
-      rules_.play_safe_cards(child, [](int) {});
+      moves_.play_safe_cards(child, [](int) {});
       if (near_->has_places_of(Key(child))) insert(*reached_, child, number);
     });
   }
 
   [[gnu::noinline]] void finish_pass() {
     reached_->restore_subsumed();
-    Trace trace(rules_, {.home = kAll});
+    Trace trace(moves_, {.home = kAll});
     while (const std::uint32_t parent = reached_->earliest_with(Key(trace.position)).origin) {
       trace.step_back_to(reached_->node(parent).key.state());
     }
@@ -149,7 +149,7 @@ class Shortening : public Search {
 
   void end_with_optimum() { outcome_ = has_plan() ? Outcome::kFound : Outcome::kExhausted; }
 
-  Rules rules_;
+  Moves moves_;
   bool use_avx2_;
   Plan plan_;
   int detours_ = 0;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "decision/rules.hpp"
+#include "decision/moves.hpp"
 #include "search/index.hpp"
 
 namespace fewmoves::decision {
@@ -34,7 +34,7 @@ class StateSet {
 
   // Stores the state, made as open as it can be, and returns its number. Returns 0 instead if it is
   // within a stored state: all its moves are then among those of that one.
-  std::uint32_t insert(const Rules& rules, Key key, std::uint32_t hash, std::uint32_t origin) {
+  std::uint32_t insert(const Moves& moves, Key key, std::uint32_t hash, std::uint32_t origin) {
     index_.reserve(1 + index_.size() / 2);  // Half empty, since most probes find nothing.
     Index::Slot& slot = slot_for(key, hash);
     for (std::uint32_t number = slot.number; number;) {
@@ -42,9 +42,9 @@ class StateSet {
       if (!key.beyond(other.key)) return 0;
       number = other.next;
     }
-    key.allow_either_parent(rules.reopenable(key.state()));
+    key.allow_either_parent(moves.reopenable(key.state()));
     std::uint32_t relatives = slot.number;
-    if (relatives) relatives = absorb(key, relatives, rules.reductions);
+    if (relatives) relatives = absorb(key, relatives, moves.reductions);
     if (++size_ / kChunkSize == chunks_.size()) add_chunks();
     node(size_) = {key, origin, relatives, false};
     index_.fill(slot, hash, size_);

@@ -6,18 +6,18 @@
 #include <optional>
 #include <stdexcept>
 
-#include "decision/rules.hpp"
+#include "decision/moves.hpp"
 
 namespace fewmoves::decision {
 
 class Trace {
  public:
-  Trace(const Rules& rules, const State& end) : position(end), rules_(rules) {}
+  Trace(const Moves& moves, const State& end) : position(end), moves_(moves) {}
 
   // Goes back to a position of `parent`, from one of a child of it after reopening.
   void step_back_to(const State& parent) {
     bool is_found = false;
-    rules_.for_each_move(parent, [&](int card, int destination, const State& moved) {
+    moves_.for_each_move(parent, [&](int card, int destination, const State& moved) {
       if (is_found || !step_back_over_safe_moves(moved)) return;
       is_found = true;
       const State before = position_of(narrowed_to_free(parent, card));
@@ -33,7 +33,7 @@ class Trace {
 
   // The whole plan, once the position is one of the first stored state.
   Plan finish() {
-    if (!step_back_over_safe_moves(rules_.start)) {
+    if (!step_back_over_safe_moves(moves_.start)) {
       throw std::logic_error("the search stored a start that it cannot repeat");
     }
     return {reversed_.rbegin(), reversed_.rend()};
@@ -46,13 +46,13 @@ class Trace {
   bool step_back_over_safe_moves(const State& state) {
     Plan moves;
     State settled = state;
-    rules_.play_safe_cards(settled, [&](int card) { moves.emplace_back(card, kHome); });
+    moves_.play_safe_cards(settled, [&](int card) { moves.emplace_back(card, kHome); });
     Key reopened(settled);
-    reopened.allow_either_parent(rules_.reopenable(settled));
+    reopened.allow_either_parent(moves_.reopenable(settled));
     if (!Key(position).is_within(reopened)) return false;
     const State start = position_of(state);
     State now = start;
-    for (auto [card, home] : moves) now = rules_.lifted(now, card);
+    for (auto [card, home] : moves) now = moves_.lifted(now, card);
     // From the highest rank down, since a card may have to move its child out of the way.
     for (Cards wrong; (wrong = now.first ^ position.first);)
       change_parent(now, highest(wrong), moves);
@@ -62,8 +62,8 @@ class Trace {
   }
 
   void change_parent(State& now, int card, Plan& moves) const {
-    const Cards child = (rules_.children(only(card), 1) & now.first) |
-                        (rules_.children(only(card), 2) & now.second);
+    const Cards child = (moves_.children(only(card), 1) & now.first) |
+                        (moves_.children(only(card), 2) & now.second);
     if (child) change_parent(now, lowest(child), moves);
     now.first ^= only(card);
     now.second ^= only(card);
@@ -72,8 +72,8 @@ class Trace {
 
   // The state's positions in which the card is uncovered.
   State narrowed_to_free(State state, int card) const {
-    state.first &= ~rules_.children(only(card), 1);
-    state.second &= ~rules_.children(only(card), 2);
+    state.first &= ~moves_.children(only(card), 1);
+    state.second &= ~moves_.children(only(card), 2);
     return state;
   }
 
@@ -87,10 +87,10 @@ class Trace {
   }
 
   int parent_in(const State& at, int card) const {
-    return lowest(rules_.parents(only(card), has(at.first, card) ? 1 : 2));
+    return lowest(moves_.parents(only(card), has(at.first, card) ? 1 : 2));
   }
 
-  const Rules& rules_;
+  const Moves& moves_;
   Plan reversed_;
 };
 

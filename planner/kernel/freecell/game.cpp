@@ -19,27 +19,28 @@ namespace fewmoves::freecell {
 
 void check(const Deal& deal) {
   Cards seen = 0;
-  bool is_valid = deal.ranks >= 1 && deal.ranks <= 13 && deal.columns.size() <= kMaxColumns &&
-                  deal.cells <= kMaxCells && std::ssize(deal.cell_cards) <= deal.cells;
+  bool is_valid = deal.rules.ranks >= 1 && deal.rules.ranks <= 13 &&
+                  deal.columns.size() <= kMaxColumns && deal.rules.cells <= kMaxCells &&
+                  std::ssize(deal.cell_cards) <= deal.rules.cells;
   auto piles = deal.columns;
   piles.push_back(deal.cell_cards);
   for (const auto& pile : piles) {
     for (int card : pile) {
-      is_valid = is_valid && card >= 0 && card < 4 * deal.ranks && !has(seen, card);
+      is_valid = is_valid && card >= 0 && card < 4 * deal.rules.ranks && !has(seen, card);
       if (is_valid) seen |= only(card);
     }
   }
   // The cards that are home must be the lowest of their suits.
-  if (!is_valid || (seen << 4 & ~seen & ((Cards{1} << 4 * deal.ranks) - 1))) {
+  if (!is_valid || (seen << 4 & ~seen & ((Cards{1} << 4 * deal.rules.ranks) - 1))) {
     throw std::invalid_argument("not a position of the FreeCell family");
   }
 }
 
 static void check_constraints(const Deal& deal, bool moves_runs) {
   const Constraints& constraints = deal.constraints;
-  const Layout plain({deal.columns, deal.cell_cards, deal.cells, deal.ranks, false, false, {}});
+  const Layout plain(Deal{static_cast<const Board&>(deal)});
   const auto is_in_play = [&](int card) {
-    return card >= 0 && card < 4 * deal.ranks && !has(plain.start.home(), card);
+    return card >= 0 && card < 4 * deal.rules.ranks && !has(plain.start.home(), card);
   };
   bool is_valid = constraints.max_cell_moves <= kMaxCellMoves && !(moves_runs && constraints.any());
   for (auto [first, second] : constraints.home_before) {

@@ -11,16 +11,16 @@ namespace fewmoves::freecell {
 class Layout {
  public:
   explicit Layout(const Deal& deal)
-      : deck((Cards{1} << 4 * deal.ranks) - 1),
+      : deck((Cards{1} << 4 * deal.rules.ranks) - 1),
         never_in_cell(deal.constraints.never_in_cell),
         is_capped(deal.constraints.is_capped()),
         autoplay(deal.autoplay),
         max_cell_moves_(is_capped ? deal.constraints.max_cell_moves : kMaxCells),
-        cells_(deal.cells),
+        cells_(deal.rules.cells),
         columns_(static_cast<int>(deal.columns.size())),
-        same_suit_(deal.same_suit),
+        same_suit_(deal.rules.build == Build::kSuit),
         order_(deal.constraints),
-        floor_takes_(deal.kings_only ? kAces << 4 * (deal.ranks - 1) : kAll) {
+        floor_takes_(deal.rules.fill == Fill::kKings ? kAces << 4 * (deal.rules.ranks - 1) : kAll) {
     for (int card : Each{deck}) children_of[card] = children(only(card));
     Cards in_columns = 0;
     for (int index = 0; index < columns_; ++index) {

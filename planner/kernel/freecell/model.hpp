@@ -29,7 +29,7 @@ class Model {
 
   Model(const Deal& deal, MemoryBudget& budget, int threads = 1)
       : reductions_(deal.reductions),
-        cells_(deal.cells),
+        cells_(deal.rules.cells),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
         expansions_(kGroupSize, Expansion<Metric>(deal)),
         cache_(std::make_shared<BoundCache>(budget, threads)),

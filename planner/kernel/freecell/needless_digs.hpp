@@ -22,7 +22,7 @@ namespace fewmoves::freecell {
 class NeedlessDigs {
  public:
   NeedlessDigs(const Layout& at, const Reductions& reductions)
-      : at_(at), returnable_(reductions.needless_digs && !at.is_capped ? ~at.never_in_cell : 0) {
+      : at_(at), returnable_(reductions.needless_digs ? ~at.never_in_cell : 0) {
     for (int card : Each{at.position.in_cells()}) dealt_places_ |= only(at.dealt_under(card));
   }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "freecell/constraints.hpp"
+#include "search/board.hpp"
 #include "search/model.hpp"
 
 namespace fewmoves::freecell {
@@ -32,14 +33,8 @@ enum class Autoplay { kNone, kHorne, kRaymond, kGreedy };
 
 struct Network;
 
-struct Deal {
-  std::vector<std::vector<int>> columns;  // Buried card first.
-  std::vector<int> cell_cards;
-  int cells = 4;
-  int ranks = 13;
-  bool same_suit = false;
-  bool kings_only = false;
-  Reductions reductions;
+struct Deal : Board {
+  Reductions reductions = {};
   Constraints constraints = {};
   Autoplay autoplay = Autoplay::kNone;
   const Network* network = nullptr;  // For the beam, in place of the fitted one.

@@ -105,7 +105,20 @@ class HoleGame : public Game {
 
 }  // namespace
 
-std::unique_ptr<Game> make_game(Deal deal) {
+std::unique_ptr<Game> make_game(const Board& board, Reductions reductions) {
+  const Rules& rules = board.rules;
+  const int held = static_cast<int>(board.cell_cards.size());
+  Deal deal{.piles = board.columns,
+            .hole = board.hole.value() / 4,
+            .cell = held ? board.cell_cards[0] / 4 : kNoCard,
+            // A card that starts in the cell has used it.
+            .uses_left = rules.cell_uses ? *rules.cell_uses - held : rules.cells * kUnlimited,
+            .cell_plays_last = rules.cell_plays_last,
+            .ranks = rules.ranks,
+            .reductions = reductions};
+  for (auto& pile : deal.piles) {
+    for (int& card : pile) card /= 4;
+  }
   const auto is_rank = [&](int rank) { return rank >= 0 && rank < deal.ranks; };
   bool is_valid = deal.ranks >= 3 && deal.ranks <= 13 && deal.piles.size() <= kMaxPiles &&
                   is_rank(deal.hole) && (deal.cell == kNoCard || is_rank(deal.cell));
@@ -116,7 +129,6 @@ std::unique_ptr<Game> make_game(Deal deal) {
     for (int rank : pile) is_valid = is_valid && is_rank(rank) && ++counts[rank] <= 4;
   }
   if (!is_valid || height_bits > 50) throw std::invalid_argument("not a Black Hole position");
-  deal.uses_left = std::clamp(deal.uses_left, 0, kUnlimited);
   return std::make_unique<HoleGame>(std::move(deal));
 }
 

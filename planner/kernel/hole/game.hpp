@@ -24,6 +24,7 @@ struct Reductions {
   bool lone_cards = true;
 };
 
+// A board by its ranks.
 struct Deal {
   std::vector<std::vector<int>> piles;  // Buried card first.
   int hole;
@@ -34,6 +35,6 @@ struct Deal {
   Reductions reductions;
 };
 
-std::unique_ptr<Game> make_game(Deal deal);
+std::unique_ptr<Game> make_game(const Board& board, Reductions reductions);
 
 }  // namespace fewmoves::hole

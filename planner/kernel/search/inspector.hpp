@@ -5,12 +5,12 @@
 #include <tuple>
 #include <vector>
 
+#include "search/board.hpp"
 #include "search/model.hpp"
 
 namespace fewmoves {
 
 // A position as lists of cards. Each game's game.hpp says which lists.
-using Piles = std::vector<std::vector<int>>;
 
 // A child and its cost, and then its rival and the highest cost at which that beats it (rival.hpp).
 using Rivalry = std::tuple<Piles, int, Piles, int>;

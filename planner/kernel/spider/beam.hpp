@@ -15,7 +15,7 @@ namespace fewmoves::spider {
 class StagedBeam : public Search {
  public:
   StagedBeam(const Deal& deal, std::size_t width, int, std::size_t memory_bytes)
-      : Search(memory_bytes), deal_(deal), width_(width), disorder_(deal.ranks) {}
+      : Search(memory_bytes), deal_(deal), width_(width), disorder_(deal.rules.ranks) {}
 
   int lower_bound() const override { return 0; }
   std::uint64_t expansions() const override { return expansions_; }
@@ -126,12 +126,12 @@ class StagedBeam : public Search {
     Position& position = state.position;
     const int columns = static_cast<int>(deal_.columns.size());
     for (int column = 0; column < columns; ++column) {
-      while (position.run_length(column) == deal_.ranks &&
-             (!position.rows_left() || position.size() - deal_.ranks >= columns)) {
-        play(state, {Card(column), kRemoved, Card(deal_.ranks)});
+      while (position.run_length(column) == deal_.rules.ranks &&
+             (!position.rows_left() || position.size() - deal_.rules.ranks >= columns)) {
+        play(state, {Card(column), kRemoved, Card(deal_.rules.ranks)});
       }
     }
-    if (state.cost + position.unlinked_cards(deal_.ranks) > cost_limit_) return;
+    if (state.cost + position.unlinked_cards(deal_.rules.ranks) > cost_limit_) return;
     if (position.is_won() && outcome_ == Outcome::kRunning) {
       won_ = state.link;
       outcome_ = Outcome::kFound;

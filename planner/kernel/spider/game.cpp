@@ -7,13 +7,13 @@
 namespace fewmoves::spider {
 
 void check(const Deal& deal) {
-  bool is_valid = deal.ranks >= 2 && deal.ranks <= 13 && !deal.columns.empty() &&
+  bool is_valid = deal.rules.ranks >= 2 && deal.rules.ranks <= 13 && !deal.columns.empty() &&
                   deal.columns.size() <= kMaxColumns &&
                   deal.face_down.size() == deal.columns.size() &&
                   deal.stock.size() % deal.columns.size() == 0;
   auto cards = deal.stock;
   for (const auto& column : deal.columns) cards.insert(cards.end(), column.begin(), column.end());
-  for (int card : cards) is_valid = is_valid && card >= 0 && card < 4 * deal.ranks;
+  for (int card : cards) is_valid = is_valid && card >= 0 && card < 4 * deal.rules.ranks;
   if (!is_valid || cards.size() > kMaxCards) throw std::invalid_argument("not a Spider position");
 }
 

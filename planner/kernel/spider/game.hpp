@@ -20,11 +20,7 @@ struct Reductions {
   bool column_order = true;
 };
 
-struct Deal {
-  std::vector<std::vector<int>> columns;  // Buried card first. A card is 4 * (rank - 1) + suit.
-  std::vector<int> face_down;
-  std::vector<int> stock;  // Next card first.
-  int ranks = 13;
+struct Deal : Board {
   Reductions reductions;
 };
 

@@ -20,7 +20,7 @@ class Model {
 
   Child<Key> root() const { return child(Position(deal_), 0); }
   int bound(const Key& position) const {
-    return deal_.reductions.links ? position.unlinked_cards(deal_.ranks) : 0;
+    return deal_.reductions.links ? position.unlinked_cards(deal_.rules.ranks) : 0;
   }
   bool is_won(const Key& position, int) const { return position.is_won(); }
 

@@ -82,7 +82,7 @@ class Position {
     if (can_deal) move(kStock, 0, 0);
     for (int source = 0; source < columns; ++source) {
       const int run = run_length(source);
-      if (run == deal.ranks) move(source, kRemoved, run);
+      if (run == deal.rules.ranks) move(source, kRemoved, run);
       for (int target = 0; run && target < columns; ++target) {
         const int count = ends[target] - ends[source];
         if (ends[target] < 0) {

@@ -1,11 +1,10 @@
 """Many deals, and the store of their results."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
-from fewmoves.api.problems import Deals, as_deal_list
+from fewmoves.api.problems import Deals, as_deal_list, rules_of
 from fewmoves.arguments import checks_arguments
 from fewmoves.batch.choosing import choose_variant
 from fewmoves.batch.records import Record, Variant
@@ -15,15 +14,11 @@ from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
 from fewmoves.batch.tasks import Settings
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.problem import choose_autoplay
-from fewmoves.cards.rules import Autoplay, Metric, make_rules
-from fewmoves.choices import EngineName
 from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.deal_lists import read_deal_list
-from fewmoves.limits import DEFAULT_TIME_LIMIT_S, Limits, usable_cores
+from fewmoves.options import BatchOptions, VariantOptions
 from fewmoves.paths import PLOTS, STORE_INPUT, InputPath, OutputPath, StorePath
-from fewmoves.planner.schedule import cannot_finish
-from fewmoves.planner.strategy import Strategy, choose_engine
+from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
 
 _SAVED_AT_ONCE = 5000
@@ -34,42 +29,25 @@ def run_batch(
     deals: Deals,
     store: StorePath,
     *,
-    game: str = "freecell",
-    cells: int | None = None,
-    suits: int | None = None,
-    ranks: int | None = None,
-    columns: int | None = None,
-    metric: Metric = "cards",
-    autoplay: Autoplay | None = None,
-    engine: EngineName = "auto",
-    fast: bool = False,
     decide: bool = False,
-    audit: bool = False,
     reprove: bool = False,
     scheduler: str | None = None,
-    time_limit_s: float | None = None,
-    memory_limit_mb: float | None = None,
-    state_limit: int | None = None,
-    jobs: int | None = None,
     on_progress: Callable[[BatchTotals], None] | None = None,
+    **options: Unpack[BatchOptions],
 ) -> BatchTotals:
     """Solves many deals into a store. A rerun takes up only what is left.
 
+    The limits hold for each deal, and `audit` covers stored and imported bounds too.
     Local workers import the calling script, so it needs the `if __name__ == "__main__"` guard.
 
     Args:
         deals: Deal numbers; or text such as "1-1000" or "1,5,10-20"; or a file with a
             deck or a number on each line.
         store: The SQLite file of results, on a local disk. It is made if it is missing.
-        game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
-        metric: As for `solve`. So are `autoplay`, `engine`, `fast` and the limits, which hold for
-            each deal.
-        decide: Find only whether each deal can be won, as the function `decide` does.
-        audit: Audit each bound that has not been audited in this store, imported ones too.
+        decide: Find only whether each deal can be won.
         reprove: Do not count imported bounds as settled.
         scheduler: The address of a Dask scheduler on a trusted network. By default the workers
             run on this machine.
-        jobs: The number of local workers; by default, one a core.
         on_progress: Gets the totals whenever they change.
 
     Returns:
@@ -83,19 +61,12 @@ def run_batch(
     # Dask takes seconds to load.
     from fewmoves.batch.runner import Batch
 
-    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    variant = Variant(rules, metric, choose_autoplay(autoplay, metric))
+    rules, request = rules_of(options)[0], Request.of(options, "verdict" if decide else "optimum")
     listed = read_deal_list(as_deal_list(deals), rules)
-    workers = Limits(jobs=usable_cores() if jobs is None else jobs).jobs
-    limits = Limits(time_limit_s, memory_limit_mb, state_limit)
-    if decide and (fast or engine not in ("auto", "search")):
+    if decide and (options["fast"] or options["engine"] not in ("auto", "search")):
         raise InputError("a batch that only decides its deals takes neither fast nor a SAT engine")
-    strategy = Strategy("verdict" if decide else "good_plan" if fast else "optimum", engine, audit)
-    first, default_s = variant.problem(next(iter(listed))), None
-    if cannot_finish(first, choose_engine(first, strategy), limits) and time_limit_s is None:
-        default_s = DEFAULT_TIME_LIMIT_S
-        limits = replace(limits, time_limit_s=default_s)
-    settings = Settings(variant, strategy, limits, reprove, default_s)
+    workers = request.limits.jobs
+    settings = Settings.of(request, rules, next(iter(listed)), reprove)
 
     def work(stop: StopToken) -> BatchTotals:
         with Store(Path(store), may_create=True) as opened:
@@ -111,28 +82,22 @@ def run_batch(
 def report(
     store: Annotated[FilePath, STORE_INPUT],
     *,
-    game: str | None = None,
-    cells: int | None = None,
-    suits: int | None = None,
-    ranks: int | None = None,
-    columns: int | None = None,
-    metric: Metric | None = None,
-    autoplay: Autoplay | None = None,
     plots: Annotated[FilePath, PLOTS] | None = None,
     csv: OutputPath | None = None,
     golf: OutputPath | None = None,
     table: OutputPath | None = None,
+    **options: Unpack[VariantOptions],
 ) -> Totals:
     """Totals a store, and writes the exports that are given a path.
 
+    The options choose among the rules in the store, and are needed only if it holds several.
+
     Args:
         store: A store that `run_batch` or `import_table` made.
-        game: With `cells`, `suits`, `ranks`, `columns`, `metric` and `autoplay`, chooses among the
-            rules in the store. They are needed only if it holds several.
         plots: A folder for plots of the lengths, the gaps and the times.
         csv: A file for every record. A name that ends in .xz, .gz or .bz2 is compressed.
         golf: A file for the solutions, as Code Golf lines.
-        table: A file for the table that `import_table` reads.
+        table: A file for the table that can be imported. It may be compressed too.
 
     Returns:
         The totals.
@@ -146,9 +111,7 @@ def report(
     with Store(Path(store)) as opened:
         if plots is not None:
             make_folder(Path(plots))
-        sizes = {"cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
-        named = _named(game=game, **sizes, metric=metric, autoplay=autoplay)
-        variant = choose_variant(opened.variants(), named)
+        variant = choose_variant(opened.variants(), _named(options))
         totals = Totals(variant, opened.records(variant))
         with keeping_result(totals):
             for kind, path in paths.items():
@@ -164,22 +127,15 @@ def report(
 def import_table(
     table: InputPath,
     store: StorePath | None = None,
-    *,
-    game: str | None = None,
-    cells: int | None = None,
-    suits: int | None = None,
-    ranks: int | None = None,
-    columns: int | None = None,
-    metric: Metric | None = None,
-    autoplay: Autoplay | None = None,
+    **options: Unpack[VariantOptions],
 ) -> Totals:
     """Replays every plan of a table, and then adds its rows to a store.
+
+    The options give the rules of a table that does not state them. One that does must agree.
 
     Args:
         table: What `report` wrote as `table` or `csv`.
         store: The store, which is made if it is missing. Without one, the plans are only replayed.
-        game: With `cells`, `suits`, `ranks`, `columns`, `metric` and `autoplay`, the rules of a
-            table that does not state them, as for `run_batch`. A table that does must agree.
 
     Returns:
         The table's totals. Its bounds cannot be checked, so they count as imported claims.
@@ -188,9 +144,7 @@ def import_table(
         InputError: A row is not valid or has other rules, and nothing was stored; or the store
             is damaged.
     """
-    sizes = {"cells": cells, "suits": suits, "ranks": ranks, "columns": columns}
-    named = _named(game=game, **sizes, metric=metric, autoplay=autoplay)
-    variant, records = read_table(Path(table), named)
+    variant, records = read_table(Path(table), _named(options))
     if store is not None:
         with Store(Path(store), may_create=True) as opened:
             _save_in_parts(opened, variant, records)
@@ -225,6 +179,6 @@ def _save_in_parts(store: Store, variant: Variant, records: list[Record]) -> Non
         store.save(variant, records[start : start + _SAVED_AT_ONCE])
 
 
-def _named(**settings: object) -> dict[str, object]:
+def _named(options: VariantOptions) -> dict[str, object]:
     """Returns the settings that the caller gave."""
-    return {name: value for name, value in settings.items() if value is not None}
+    return {name: value for name, value in options.items() if value not in (None, "auto")}

@@ -5,23 +5,29 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Unpack, get_args
 
 from fewmoves.api.problems import BoardLike, as_board, as_problem
 from fewmoves.arguments import checks_arguments
+from fewmoves.cards import scopes
 from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.errors import InputError, errors_at
+from fewmoves.cards.errors import InputError, check_choice, errors_at
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Metric, check_choice
-from fewmoves.choices import FormulaFormat
+from fewmoves.cards.rules import Metric
 from fewmoves.encode import export
 from fewmoves.encode.dimacs import is_cp_sat_response, read_cp_sat_response, read_model
-from fewmoves.encode.recipe import why_no_plain_model, why_not_encodable
 from fewmoves.files import COMPRESSIONS, replacing_text
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.text import read_text, source_name
 from fewmoves.formats.words import plural
 from fewmoves.limits import Limits, Meter
+from fewmoves.options import (
+    ConstraintsOption,
+    EncodeOptions,
+    FormulaFormat,
+    FormulaOptions,
+    MemoryOption,
+)
 from fewmoves.paths import OutputPath
 from fewmoves.planner.distances import Distances
 from fewmoves.planner.model import Model
@@ -73,9 +79,7 @@ def encode_formula(
     horizon: int,
     *,
     format: FormulaFormat = "dimacs",
-    metric: Metric = "cards",
-    constraints: Constraints | None = None,
-    plain: bool = False,
+    **options: Unpack[EncodeOptions],
 ) -> Iterator[str]:
     """Makes the formula that says: a plan of at most `horizon` moves exists.
 
@@ -83,10 +87,6 @@ def encode_formula(
         board: A board, the number of a FreeCell deal, or the `Path` of a board.
         horizon: The most moves that a plan may have, from 0 to 300.
         format: "dimacs"; "wcnf" or "wcnf-2022" for MaxSAT; or "cpsat", a text protocol buffer.
-        metric: How moves are counted. The FreeCell family's formula has only "cards".
-        constraints: Side constraints that the plan must keep.
-        plain: Write the model of `build_model`, with its variables named. The default formula is
-            much faster to refute, but leaves plans out, so no clause may be added to it.
 
     Returns:
         The formula's lines, each with its line break.
@@ -94,7 +94,8 @@ def encode_formula(
     Raises:
         InputError: An argument is not valid, or the problem has no formula.
     """
-    problem = _encodable(as_problem(board, metric, constraints), horizon, plain)
+    plain = options["plain"]
+    problem = _encodable(board, horizon, options["metric"], options["constraints"], plain)
     check_choice("format", format, get_args(FormulaFormat))
     comments = [
         f"fewmoves, {problem.board.rules.game}: is there a plan of at most {horizon} moves?",
@@ -110,13 +111,12 @@ def encode_formula(
 
 
 @checks_arguments
-def build_model(board: BoardLike, horizon: int, *, constraints: Constraints | None = None) -> Model:
+def build_model(board: BoardLike, horizon: int, **options: Unpack[ConstraintsOption]) -> Model:
     """Makes the plain model, to which any clause over its literals can be added.
 
     Args:
         board: A board of the FreeCell family, or the number of a FreeCell deal.
         horizon: The most moves that a plan may have, from 0 to 300.
-        constraints: Side constraints that the plans must keep.
 
     Returns:
         The model, with its `clauses` and a literal for each fact about each time.
@@ -124,16 +124,15 @@ def build_model(board: BoardLike, horizon: int, *, constraints: Constraints | No
     Raises:
         InputError: An argument is not valid, or the game has no plain model.
     """
-    return Model(_encodable(as_problem(board, "cards", constraints), horizon, True), horizon)
+    return Model(_encodable(board, horizon, "cards", options["constraints"], True), horizon)
 
 
 @checks_arguments
-def distances(board: BoardLike, *, memory_limit_mb: float | None = None) -> Distances:
+def distances(board: BoardLike, **options: Unpack[MemoryOption]) -> Distances:
     """Finds the exact distance to a win from every position that a small deck can reach.
 
     Args:
         board: A board of the FreeCell family. Four or five ranks are about the most that fit.
-        memory_limit_mb: The most memory. By default, half of what is free.
 
     Returns:
         A mapping from each position, as a `Board`, to its fewest single-card moves, or to None.
@@ -141,7 +140,7 @@ def distances(board: BoardLike, *, memory_limit_mb: float | None = None) -> Dist
     Raises:
         InputError: The positions do not fit in memory, or the game is of another family.
     """
-    return Distances(as_board(board), Meter(Limits(memory_limit_mb=memory_limit_mb)))
+    return Distances(as_board(board), Meter(Limits(**options)))
 
 
 @checks_arguments
@@ -151,9 +150,7 @@ def write_formula(
     horizon: int,
     *,
     format: FormulaFormat | None = None,
-    metric: Metric = "cards",
-    constraints: Constraints | None = None,
-    plain: bool = False,
+    **options: Unpack[EncodeOptions],
 ) -> None:
     """Writes the formula of `encode_formula` to a file.
 
@@ -161,9 +158,9 @@ def write_formula(
         path: The file. If its name ends in .xz, .gz or .bz2, it is compressed.
         board: A board, the number of a FreeCell deal, or the `Path` of a board.
         horizon: The most moves that a plan may have.
-        format: As for `encode_formula`. By default "wcnf" for a .wcnf file, "cpsat" for .pbtxt,
-            .pb.txt, .textproto or .txtpb, and else "dimacs".
-        metric: As for `encode_formula`. So are `constraints` and `plain`.
+        format: "dimacs"; "wcnf" or "wcnf-2022" for MaxSAT; or "cpsat", a text protocol buffer. By
+            default "wcnf" for a .wcnf file, "cpsat" for .pbtxt, .pb.txt, .textproto or .txtpb, and
+            else "dimacs".
 
     Raises:
         InputError: As for `encode_formula`; `OutputError` if the file cannot be written.
@@ -171,9 +168,7 @@ def write_formula(
     name = Path(Path(path).name.lower().replace(".pb.txt", ".pbtxt"))
     suffix = Path(name.stem).suffix if name.suffix in COMPRESSIONS else name.suffix
     format = format or _FORMAT_OF_SUFFIX.get(suffix, "dimacs")
-    lines = encode_formula(
-        board, horizon, format=format, metric=metric, constraints=constraints, plain=plain
-    )
+    lines = encode_formula(board, horizon, format=format, **options)
     with replacing_text(Path(path)) as file:
         file.writelines(lines)
 
@@ -183,15 +178,12 @@ def decode_model(
     board: BoardLike,
     horizon: int,
     model: str | os.PathLike[str],
-    *,
-    constraints: Constraints | None = None,
-    plain: bool = False,
+    **options: Unpack[FormulaOptions],
 ) -> Decoded:
     """Reads a SAT, MaxSAT or CP-SAT solver's answer to the formula of `encode_formula`.
 
     Args:
-        board: The board that the formula was made for. So too `horizon`, `constraints` and
-            `plain`.
+        board: The board that the formula was made for. So too `horizon` and the options.
         model: The solver's output, or the `Path` of a file that holds it.
 
     Returns:
@@ -200,7 +192,8 @@ def decode_model(
     Raises:
         InputError: The output holds no answer, or a model of another formula.
     """
-    problem = _encodable(as_problem(board, "cards", constraints), horizon, plain)
+    plain = options["plain"]
+    problem = _encodable(board, horizon, "cards", options["constraints"], plain)
     text = model if isinstance(model, str) else read_text(model, _MAX_ANSWER_BYTES)
     is_cp_sat = is_cp_sat_response(text)
     with errors_at(source=None if isinstance(model, str) else source_name(model)):
@@ -216,9 +209,11 @@ def decode_model(
     return Decoded(valid=True, moves=tuple(map(str, plan)))
 
 
-def _encodable(problem: Problem, horizon: int, is_plain: bool) -> Problem:
-    if reason := why_no_plain_model(problem) if is_plain else why_not_encodable(problem):
-        raise InputError(reason)
+def _encodable(
+    board: BoardLike, horizon: int, metric: Metric, constraints: Constraints | None, is_plain: bool
+) -> Problem:
+    problem = as_problem(board, metric, constraints)
+    (scopes.PLAIN_MODEL if is_plain else scopes.SOLVERS).require(problem)
     if type(horizon) is not int or not 0 <= horizon <= MAX_HORIZON:
         raise InputError(f"the horizon must be 0 to {MAX_HORIZON}, not {horizon!r}")
     return problem

@@ -1,17 +1,16 @@
 """Grading a whole solver."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
-from fewmoves.api.problems import BoardLike, Deals, as_board, as_deal_list, given_sizes
+from fewmoves.api.problems import BoardLike, Deals, as_board, as_deal_list, rules_of
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import CheckedConstraints, Constraints
 from fewmoves.cards.errors import errors_at
-from fewmoves.cards.rules import Metric, Rules, make_rules
 from fewmoves.files import keeping_result, replacing_text
 from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_lists import read_deal_list
@@ -30,10 +29,11 @@ from fewmoves.grading.pairing import (
     pair_with_files,
 )
 from fewmoves.limits import Limits
+from fewmoves.options import GradeOptions
 from fewmoves.paths import InputPath, OutputPath
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.parallel import run_on_threads, without_blocking
-from fewmoves.planner.result import OnProgress
+from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
 
 Answer = TypeVar("Answer")
@@ -55,25 +55,14 @@ def grade(
     max_worse: int | None = None,
     against: InputPath | None = None,
     csv: OutputPath | None = None,
-    game: str = "freecell",
-    cells: int | None = None,
-    suits: int | None = None,
-    ranks: int | None = None,
-    columns: int | None = None,
-    metric: Metric = "cards",
-    format: str = "auto",
-    autoplay: str = "auto",
-    empty_column: str = "auto",
-    constraints: Constraints | None = None,
-    time_limit_s: float | None = None,
-    memory_limit_mb: float | None = None,
-    state_limit: int | None = None,
-    jobs: int = 1,
-    on_progress: OnProgress | None = None,
     on_grade: Callable[[Grade], None] | None = None,
     keep_grades: bool = True,
+    **options: Unpack[GradeOptions],
 ) -> Gradebook:
     """Replays many solutions, and grades them against the optimum.
+
+    The boards that are solved at once share the memory limit, and the other limits hold for each.
+    `on_progress` is called only if there is just one board.
 
     Args:
         solutions: Their text, the `Path` of a file, or a pattern of files such as `out/{}.sol`.
@@ -82,19 +71,13 @@ def grade(
             each solution names its own deal.
         gap: Solve each board too, and the position that an unfinished game has reached.
         table: Take the optima of Microsoft's deals from the published table, and solve the rest.
-        max_gap: The most moves by which a solution may exceed the optimum. Without `gap`, a board
-            is solved only until that is decided.
-        max_mean_gap: The most that the mean gap may be. It implies `gap`.
-        min_solved: The least share of the deals, from 0 to 1, that must be solved.
-        max_worse: The most deals that may be worse than in the run of `against`.
-        against: A file with an earlier run's `to_dict()` as JSON, to compare with.
+        max_gap: Fail if a solution exceeds the optimum by more, or a winnable deal has none.
+            Without `gap`, a board is solved only until that is decided.
+        max_mean_gap: Fail if the mean gap is wider. It implies `gap`.
+        min_solved: Fail if a smaller share of the deals, from 0 to 1, is solved.
+        max_worse: Fail if more deals are worse than in the run of `against`.
+        against: A file with an earlier run's JSON, to compare with.
         csv: A file to write a row for each deal to.
-        game: As for `deal`. So are `cells`, `suits`, `ranks` and `columns`.
-        metric: As for `verify_solution`. So are `format`, `autoplay`, `empty_column` and
-            `constraints`.
-        jobs: How many boards are solved at once. They share the memory limit, and the other
-            limits, as for `solve`, hold for each.
-        on_progress: Gets the `Result` so far, if there is only one board.
         on_grade: Gets each `Grade`, in order, as soon as it is known.
         keep_grades: With False the gradebook keeps only their rows, which need far less memory.
 
@@ -106,32 +89,28 @@ def grade(
         OutputError: The CSV file could not be written.
         Interrupted: Ctrl-C stopped the work. It carries the `Gradebook` so far.
     """
-    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
-    conventions = Conventions(autoplay, empty_column)
-    limits = Limits(time_limit_s, memory_limit_mb, state_limit, jobs)
+    request = Request.of(options, autoplay="none")
+    conventions = Conventions(options["autoplay"], options["empty_column"])
     demands = Demands(max_gap, max_mean_gap, min_solved, max_worse)
     demands.check_against(against is not None)
-    stated_constraints = _as_json(constraints)
+    stated_constraints = _as_json(request.constraints)
     earlier = None
     if against is not None:
         with errors_at(source=source_name(against)):
             text = read_text(against, _MAX_EARLIER_RUN_BYTES)
-            earlier = EarlierRun.read(text, metric, stated_constraints)
+            earlier = EarlierRun.read(text, request.metric, stated_constraints)
     wants_gaps = gap or max_mean_gap is not None
     solves = wants_gaps or table or max_gap is not None
-    grader = Grader(
-        metric, constraints, conventions, solves, table, None if wants_gaps else max_gap
-    )
-    given = given_sizes(cells=cells, ranks=ranks, columns=columns)
-    pairing = pair_solutions(solutions, board, deals, rules, format, given)
+    grader = Grader(request, conventions, solves, table, None if wants_gaps else max_gap)
+    pairing = pair_solutions(solutions, board, deals, options)
     pairs, is_single = peek_at(pairing.pairs)
 
     def grade_one(pair: Pair, budget: Budget) -> Grade:
-        return grader.grade(*pair, budget, on_progress if is_single else None)
+        return grader.grade(*pair, budget, options["on_progress"] if is_single else None)
 
     def work(stop: StopToken) -> Gradebook:
         grades, rows, maker = [], [], RowMaker()
-        for item in work_on_each(grade_one, pairs, is_single, limits, stop):
+        for item in work_on_each(grade_one, pairs, is_single, request.limits, stop):
             rows.append(row := maker.row_of(item))
             if earlier and against:
                 with errors_at(source=source_name(against)):
@@ -162,11 +141,10 @@ def pair_solutions(
     solutions: str | os.PathLike[str],
     board: BoardLike | None,
     deals: Deals | None,
-    rules: Rules,
-    notation: str,
-    given: list[str],
+    options: Mapping[str, Any],
 ) -> Pairing:
     """Pairs the solutions with `board`, with `deals`, or else with the deals that they name."""
+    (rules, given), notation = rules_of(options), options["format"]
     listed = None if deals is None else read_deal_list(as_deal_list(deals), rules, keep_order=True)
     if listed is not None and is_pattern(solutions):
         return pair_with_files(listed, os.fspath(solutions), notation)

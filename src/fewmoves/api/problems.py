@@ -1,18 +1,19 @@
 """Dealing a board, and turning the kinds of value that stand for boards into problems."""
 
 import os
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias, Unpack
 
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import Constraints, check_constraints
 from fewmoves.cards.deals import deal_board, with_deal_name
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.problem import Problem, choose_autoplay
-from fewmoves.cards.rules import Metric, make_rules
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Metric, Rules, choose_autoplay, make_rules
 from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
+from fewmoves.options import RulesOptions
 from fewmoves.paths import InputPath
 
 # A board, the number of a FreeCell deal, or a file that holds a FreeCell board.
@@ -25,27 +26,13 @@ _LAST_RANDOM_DEAL = 1_000_000
 
 
 @checks_arguments
-def deal(
-    number: int | str,
-    *,
-    game: str = "freecell",
-    cells: int | None = None,
-    suits: int | None = None,
-    ranks: int | None = None,
-    columns: int | None = None,
-) -> Board:
+def deal(number: int | str, **options: Unpack[RulesOptions]) -> Board:
     """Deals a board by its number.
 
     Args:
         number: The deal's number. "ms617" and "pysol617" also name the numbering, which is
-            otherwise Microsoft's for the FreeCell family and PySolFC's for the other games.
+            otherwise the game's own: Microsoft's for FreeCell, and PySolFC's for most others.
             "random" picks one of the first million.
-        game: "freecell", "bakers", "seahaven", "eight-off", "black-hole", "worm-hole",
-            "unstable-worm-hole", "strict-worm-hole" or "spider".
-        cells: The number of free cells, from 0 to 10, if not the game's own.
-        suits: Spider's suits: 1, 2 or 4.
-        ranks: The highest rank, for a smaller deck.
-        columns: The number of columns, if not the game's own.
 
     Returns:
         The board before any move.
@@ -53,7 +40,7 @@ def deal(
     Raises:
         InputError: The number or the rules are not valid.
     """
-    rules = make_rules(game, cells=cells, suits=suits, ranks=ranks, columns=columns)
+    rules = make_rules(**options)
     if number == "random":
         number = 1 + int.from_bytes(os.urandom(8)) % _LAST_RANDOM_DEAL
     found = find_deal(rules, str(number))
@@ -99,9 +86,11 @@ def as_problem(
     return Problem(board, metric, checked, choose_autoplay(autoplay, metric))
 
 
-def given_sizes(**sizes: int | None) -> list[str]:
-    """Returns the names of the sizes that the user chose, which a board's text may not change."""
-    return [name for name, size in sizes.items() if size is not None]
+def rules_of(options: Mapping[str, Any]) -> tuple[Rules, dict[str, Any]]:
+    """Returns the rules, and the options of theirs that the user gave. No text may change those."""
+    named = {name: options[name] for name in RulesOptions.__annotations__}
+    given = {name: value for name, value in named.items() if value is not None}
+    return make_rules(**given), given
 
 
 def as_deal_list(deals: Deals) -> str:

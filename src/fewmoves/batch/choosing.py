@@ -19,7 +19,7 @@ def choose_variant(stored: Sequence[Variant], named: Mapping[str, Any]) -> Varia
     if len(meant) == 1 and all(
         name in _MINOR_SETTINGS
         for other in matching
-        for name in other.conflicts_with(meant[0].parameters())
+        for name in other.conflicts_with(meant[0].options())
     ):
         return meant[0]
     raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
@@ -28,13 +28,13 @@ def choose_variant(stored: Sequence[Variant], named: Mapping[str, Any]) -> Varia
 def _needs_no_more(variant: Variant, named: Mapping[str, Any], stored: Sequence[Variant]) -> bool:
     """Whether each setting that is not named has its default, or the only value in the store."""
     game = variant.rules.game
-    usual = Variant.from_parameters({"game": game, "metric": variant.metric}).parameters()
+    usual = Variant.from_parameters({"game": game, "metric": variant.metric}).options()
     usual |= {"game": "freecell", "metric": "cards"}
     # Each game has its own sizes, so those of other games are no alternatives.
-    alternatives = [each.parameters() for each in stored if each.rules.game == game]
+    alternatives = [each.options() for each in stored if each.rules.game == game]
     alternatives += [{"game": each.rules.game} for each in stored]
     return all(
         name in named or all(other.get(name, value) == value for other in alternatives)
-        for name, value in variant.parameters().items()
+        for name, value in variant.options().items()
         if value != usual[name]
     )

@@ -45,10 +45,10 @@ def require_made_under(variant: Variant, records: Sequence[Record]) -> None:
         )
         if all(each.moves is None for each in records):
             raise InputError(f"{reason}; give the rules of its batch")
-        ours = variant.parameters()
+        ours = variant.options()
         remedies = [
             Remedy(name, (value,), "if its plans show the rules")
-            for name, value in strictest.parameters().items()
+            for name, value in strictest.options().items()
             if value != ours[name]
         ]
         raise InputError(reason, *remedies)
@@ -58,7 +58,7 @@ def _strictest_fit(variant: Variant, records: Sequence[Record]) -> Variant:
     """Tightens the rules for as long as every plan still wins."""
     for change in _tightenings(variant):
         try:
-            stricter = Variant.from_parameters(variant.parameters() | change)
+            stricter = Variant.from_parameters(variant.options() | change)
             if not any(record.fault(stricter) for record in records):
                 return _strictest_fit(stricter, records)
         except InputError:
@@ -85,4 +85,4 @@ def _shortest_found(variant: Variant, record: Record, states: int) -> int | None
     is_loss = record.status == "unsolvable"
     strategy = Strategy("verdict") if is_loss else Strategy(threshold=record.lower_bound or 0)
     budget = Budget(Limits(state_limit=states))
-    return run_planner(variant.problem(record.deal), strategy, budget).result.upper_bound
+    return run_planner(variant.problem(record.deal), strategy, budget).bounds.upper

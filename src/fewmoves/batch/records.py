@@ -7,8 +7,8 @@ from typing import Any
 
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
-from fewmoves.cards.problem import Problem, Status, choose_autoplay, status_of
-from fewmoves.cards.rules import Autoplay, Metric, Rules, check_metric, make_rules
+from fewmoves.cards.problem import Problem, Status, status_of
+from fewmoves.cards.rules import Autoplay, Metric, Rules, autoplay_for
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.verify.replay import find_fault
@@ -27,28 +27,33 @@ class Variant:
     autoplay: Autoplay = "none"
 
     def key(self) -> tuple[str, str]:
-        details = self.rules.parameters() | self._counting()
-        return details.pop("game"), json.dumps(details, sort_keys=True)
+        """Returns the game, and the rest as JSON: what a store's rows start with."""
+        details = self.parameters()
+        return details.pop("game"), json.dumps(details, sort_keys=True, separators=(",", ":"))
 
     @staticmethod
     def from_key(game: str, details: str) -> "Variant":
         return Variant.from_parameters({"game": game, "autoplay": "none", **json.loads(details)})
 
     def parameters(self) -> dict[str, Any]:
-        """Returns every setting by name, as `from_parameters` takes them."""
-        return self.rules.parameters() | {"metric": self.metric, "autoplay": self.autoplay}
+        """Returns the whole rules, the metric and the autoplay rule, by name."""
+        return self.rules.to_dict() | {"metric": self.metric, "autoplay": self.autoplay}
 
     @staticmethod
     def from_parameters(parameters: Mapping[str, Any]) -> "Variant":
-        """Makes the variant with these settings. Any that is left out has its default."""
-        rules = dict(parameters)
-        check_metric(metric := rules.pop("metric", "cards"))
-        autoplay = choose_autoplay(rules.pop("autoplay", None), metric)
-        return Variant(make_rules(**rules), metric, autoplay)
+        """Makes the variant with these settings. Any that is left out is the game's own."""
+        record = dict(parameters)
+        metric, autoplay = record.pop("metric", "cards"), record.pop("autoplay", None)
+        rules = Rules.from_dict(record)
+        return Variant(rules, metric, autoplay_for(rules, metric, autoplay))
+
+    def options(self) -> dict[str, Any]:
+        """Returns every setting that a user could give, by name."""
+        return self.rules.options() | {"metric": self.metric, "autoplay": self.autoplay}
 
     def conflicts_with(self, settings: Mapping[str, Any]) -> list[str]:
         """Returns the names of the settings that have another value here."""
-        own = self.parameters()
+        own = self.options()
         return [name for name, value in settings.items() if own.get(name) != value]
 
     def problem(self, deal: DealKey) -> Problem:
@@ -56,13 +61,9 @@ class Variant:
 
     def settings(self) -> dict[str, str | int]:
         """Returns the settings that select this variant."""
-        rules = self.rules
-        size = {"suits": rules.suits} if rules.family == "spider" else {"cells": rules.cells}
-        return {"game": rules.game, **size, **rules.departures(), **self._counting()}
-
-    def _counting(self) -> dict[str, str]:
-        is_plain = self.autoplay == "none" and self.metric != "player"
-        return {"metric": self.metric} | ({} if is_plain else {"autoplay": self.autoplay})
+        rules, is_plain = self.rules, self.autoplay == "none" and self.metric != "player"
+        counting = {"metric": self.metric} | ({} if is_plain else {"autoplay": self.autoplay})
+        return {"game": rules.game, **rules.size(), **rules.departures(), **counting}
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value}" for name, value in self.settings().items())

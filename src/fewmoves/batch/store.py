@@ -17,7 +17,7 @@ from fewmoves.cards.problem import STATUSES
 from fewmoves.files import OutputError
 from fewmoves.formats.deal_lists import DealKey
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 APPLICATION_ID = int.from_bytes(b"FewM")
 _WAIT_FOR_OTHERS_S = 120
 _PAGE = 2000
@@ -34,6 +34,8 @@ CREATE TABLE results (
 _COLUMNS_ADDED = {
     2: ["audited TEXT"],
     3: ["states INTEGER", "conflicts INTEGER", "lattice_bound INTEGER", "history TEXT"],
+    # From format 4 on, a new key holds the whole rules. Rows keep the keys that they have.
+    4: [],
 }
 _SELECT = "SELECT * FROM results WHERE game = ? AND rules = ?"
 _REPLACE = f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(fields(Record))})"
@@ -54,6 +56,7 @@ class Store:
 
     def __init__(self, path: Path, *, may_create: bool = False) -> None:
         self._path = path
+        self._keys: dict[Variant, tuple[str, str]] = {}
         self._require_file(may_create)
         # With a URI, no name has a special meaning, as ":memory:" otherwise would.
         uri = f"{path.absolute().as_uri()}?mode={'rwc' if may_create else 'rw'}"
@@ -81,7 +84,7 @@ class Store:
 
     def get(self, variant: Variant, deal: DealKey) -> Record | None:
         with self._explaining():
-            rows = self._database.execute(_SELECT + " AND deal = ?", (*variant.key(), deal))
+            rows = self._database.execute(_SELECT + " AND deal = ?", (*self._key(variant), deal))
             return next((self._record(row) for row in rows.fetchall()), None)
 
     def records(self, variant: Variant) -> Iterator[Record]:
@@ -90,7 +93,7 @@ class Store:
         while True:
             with self._explaining():
                 query = f"{_SELECT} AND deal > ? ORDER BY deal LIMIT {_PAGE}"
-                rows = self._database.execute(query, (*variant.key(), last)).fetchall()
+                rows = self._database.execute(query, (*self._key(variant), last)).fetchall()
             if not rows:
                 return
             for record in map(self._record, rows):
@@ -107,12 +110,22 @@ class Store:
             return path.read_bytes()
 
     def variants(self) -> list[Variant]:
+        """Lists the rules that it has rows for. It skips from each key to the next."""
+        query = "SELECT game, rules FROM results WHERE (game, rules) > (?, ?) ORDER BY 1, 2 LIMIT 1"
+        key = ("", "")
         with self._explaining():
-            rows = self._database.execute("SELECT DISTINCT game, rules FROM results").fetchall()
-        try:
-            return [Variant.from_key(*row) for row in rows]
-        except UNREADABLE as error:
-            raise self._damaged(f"its rules cannot be read: {error}") from None
+            while key := self._database.execute(query, key).fetchone():
+                try:
+                    self._keys[Variant.from_key(*key)] = key
+                except UNREADABLE as error:
+                    raise self._damaged(f"its rules cannot be read: {error}") from None
+        return list(self._keys)
+
+    def _key(self, variant: Variant) -> tuple[str, str]:
+        """Returns the key of the variant's rows, which an earlier release may have spelt."""
+        if variant not in self._keys:
+            self.variants()
+        return self._keys.get(variant) or variant.key()
 
     def save(self, variant: Variant, records: Iterable[Record]) -> list[Record]:
         """Stores all of the records or none, and returns them as they now stand."""
@@ -126,7 +139,7 @@ class Store:
             for record in records:
                 known = self.get(variant, record.deal)
                 stored.append(known.improved_by(record) if known else record)
-                self._database.execute(_REPLACE, (*variant.key(), *astuple(stored[-1])))
+                self._database.execute(_REPLACE, (*self._key(variant), *astuple(stored[-1])))
         return stored
 
     def _migrate(self) -> None:

@@ -90,7 +90,7 @@ class Totals:
         """Returns the object that `fewmoves report --json` prints."""
         shown = ("deal", "status", "lower_bound", "length", "cpu_seconds")
         return {
-            "rules": self.variant.parameters(),
+            "rules": self.variant.options(),
             "deals": self.deals,
             **self.counts,
             "total_moves": self.total_moves,

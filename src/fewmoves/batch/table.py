@@ -7,8 +7,7 @@ from typing import Any, TextIO
 
 from fewmoves.batch.old_tables import require_made_under
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
-from fewmoves.cards.errors import InputError, errors_at, quote
-from fewmoves.cards.games import dealer_for
+from fewmoves.cards.errors import InputError, errors_at
 from fewmoves.files import replacing_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.formats.table import COLUMNS, parse_row, read_fields, rules_from_text, rules_to_text
@@ -39,7 +38,7 @@ def _write(records: Iterable[Record], variant: Variant, kind: str, file: TextIO)
     # A table passes imported audits on, as it does imported bounds: to its reader all are claims.
     audits = {HERE: "yes", IMPORTED: "yes" if kind == "table" else IMPORTED, None: "no"}
     # Each row has the rules, so that they survive sorting, filtering and joining.
-    rules = rules_to_text(variant.parameters() | {"numbering": _numbering(variant)})
+    rules = rules_to_text(variant.parameters() | {"numbering": variant.rules.numbering})
     for record in records:
         writer.writerow(vars(record) | {"audited": audits[record.audited], "rules": rules})
 
@@ -56,7 +55,7 @@ def read_table(path: Path, named: Mapping[str, Any]) -> tuple[Variant, list[Reco
         with errors_at(source=str(path), line=line):
             if fields.get("rules") != rules_text:
                 rules_text = fields["rules"]
-                variant = _stated_variant(rules_text, variant.parameters() if variant else named)
+                variant = _stated_variant(rules_text, variant.options() if variant else named)
             variant = variant or Variant.from_parameters(named)
             row = parse_row(fields, variant.rules)
             audited = IMPORTED if row.audited else None
@@ -74,21 +73,8 @@ def read_table(path: Path, named: Mapping[str, Any]) -> tuple[Variant, list[Reco
 
 def _stated_variant(text: str, expected: Mapping[str, Any]) -> Variant:
     """Reads a row's rules, which must have the settings of the user and of the rows above."""
-    settings = rules_from_text(text)
-    numbering = settings.pop("numbering", None)
-    try:
-        variant = Variant.from_parameters(settings)
-    except TypeError:
-        unknown = sorted(settings.keys() - Variant.from_parameters({}).parameters().keys())
-        raise InputError(f"this fewmoves has no rule {quote(', '.join(unknown))}") from None
-    if numbering not in (None, _numbering(variant)):
-        raise InputError(f"{variant.rules.game} has no numbering {quote(str(numbering))}")
+    variant = Variant.from_parameters(rules_from_text(text))
     if conflicts := variant.conflicts_with(expected):
         others = ", ".join(f"{name} {expected[name]}" for name in conflicts)
         raise InputError(f"the row was made under {variant}, and not {others}")
     return variant
-
-
-def _numbering(variant: Variant) -> str:
-    """Names the program whose deal a bare number means."""
-    return "pysol" if dealer_for(variant.rules).USES_PYSOL_NUMBERS else "microsoft"

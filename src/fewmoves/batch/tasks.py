@@ -8,9 +8,11 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
+from fewmoves.analysis.opening import choose_opening
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Rules
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.limits import Limits, default_memory_mb
 from fewmoves.planner.bounds import LowerBound
@@ -19,7 +21,8 @@ from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.result import Result
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy, WarmStart
+from fewmoves.planner.strategy import Strategy, WarmStart, limit_if_endless
+from fewmoves.request import Request
 from fewmoves.stopping import StopToken
 
 # A chunk that turns out hard hands the rest back, so that its results are stored soon.
@@ -41,36 +44,43 @@ class Settings:
     """What a batch asks of each deal."""
 
     variant: Variant
-    strategy: Strategy
-    limits: Limits
+    request: Request
     # Whether imported bounds are to be proved again.
     reprove: bool = False
-    # The time limit in `limits`, if it is one that the user did not set.
+    # The time limit in the request, if it is one that the user did not set.
     default_time_limit_s: float | None = None
+
+    @staticmethod
+    def of(request: Request, rules: Rules, first: DealKey, reprove: bool) -> "Settings":
+        """Checks the request on the first deal, and sets the limits of each deal."""
+        variant, budget = Variant(rules, request.metric, request.autoplay), Budget(request.limits)
+        limit_if_endless(budget, variant.problem(first), request.strategy)
+        request = replace(request, limits=replace(budget.limits, jobs=1))
+        return Settings(variant, request, reprove, budget.default_time_limit_s)
 
     def doubts(self, record: Record) -> bool:
         return self.reprove and record.proved_by == IMPORTED
 
     def can_improve(self, record: Record, limits: Limits | None = None) -> bool:
         """Whether work is left on the deal, and no limit as large has already stopped that work."""
-        needs_audit = self.strategy.audit and record.audited != HERE
+        needs_audit = self.request.strategy.audit and record.audited != HERE
         if not needs_audit and not self.doubts(record) and self._meets_goal(record):
             return False
         before, name = json.loads(record.limits or "{}"), _LIMIT_OF_CAUSE.get(record.cause or "")
-        if not name or before.get(name) is None or before["engine"] != self.strategy.engine:
+        if not name or before.get(name) is None or before["engine"] != self.request.strategy.engine:
             return True
         # A limit that stopped one goal says nothing of another. Early stores do not name the goal.
-        if before.get("goal", "optimum") != self.strategy.goal:
+        if before.get("goal", "optimum") != self.request.strategy.goal:
             return True
         if needs_audit and not before.get("audit"):
             return True
-        is_default = name == "memory_limit_mb" and self.limits.memory_limit_mb is None
-        now = getattr(limits or self.limits, name) or math.inf
+        is_default = name == "memory_limit_mb" and self.request.limits.memory_limit_mb is None
+        now = getattr(limits or self.request.limits, name) or math.inf
         return bool(now > before[name] * (_MEMORY_NOISE if is_default else 1))
 
     def _meets_goal(self, record: Record) -> bool:
         """Whether the record has what is asked. Only a finished fast run makes a plan good."""
-        goal = self.strategy.goal
+        goal = self.request.strategy.goal
         is_enough = goal == "verdict" or (goal == "good_plan" and record.cause == "fast")
         return record.is_settled or (is_enough and record.moves is not None)
 
@@ -101,8 +111,12 @@ class ChunkResult(NamedTuple):
 def solve_chunk(chunk: Chunk) -> ChunkResult:
     """Works on the chunk's deals in turn, until it has taken too long or the batch is stopped."""
     started, settings, stop = time.monotonic(), chunk.settings, _stop_tokens[chunk.batch_id]
-    memory_mb = settings.limits.memory_limit_mb or default_memory_mb() / chunk.threads_per_host
-    solver = _DealSolver(settings, replace(settings.limits, memory_limit_mb=memory_mb), stop)
+    memory_mb = (
+        settings.request.limits.memory_limit_mb or default_memory_mb() / chunk.threads_per_host
+    )
+    solver = _DealSolver(
+        settings, replace(settings.request.limits, memory_limit_mb=memory_mb), stop
+    )
     records = []
     for task in chunk.tasks:
         if stop.is_set() or time.monotonic() - started > _LONGEST_CHUNK_S:
@@ -135,7 +149,9 @@ class _DealSolver:
                 return replace(audited, cpu_seconds=cpu_seconds, states=None, conflicts=None)
             if known.proved_by != IMPORTED:
                 raise InternalError(f"the audit refutes the bound of deal {task.deal}")
-        result = self._run(problem, settings.strategy, WarmStart(known.plan if known else None))
+        result = self._run(
+            problem, settings.request.strategy, WarmStart(known.plan if known else None)
+        )
         cpu_seconds = _cpu_seconds() - cpu_before
         history = [[c["seconds"], c["lower_bound"], c["upper_bound"]] for c in result.history]
         record = Record(
@@ -178,13 +194,15 @@ class _DealSolver:
         return self._with_cause(known, result)
 
     def _run(self, problem: Problem, strategy: Strategy, start: WarmStart) -> Result:
-        return run_planner(problem, strategy, Budget(self.limits, self.stop), start=start).result
+        run = run_planner(problem, strategy, Budget(self.limits, self.stop), start=start)
+        choose_opening(run, may_search=strategy.goal == "optimum")
+        return run.result()
 
     def _with_cause(self, record: Record, result: Result) -> Record:
         """Notes what cut the run short, and its limits, so that a rerun can skip the deal."""
         if result.stop_reason == "proved":
             return replace(record, cause=None, limits=None)
-        strategy = self.settings.strategy
+        strategy = self.settings.request.strategy
         asked = {"goal": strategy.goal, "engine": strategy.engine, "audit": strategy.audit}
         limits = asdict(self.limits) | asked
         return replace(record, cause=result.stop_reason, limits=json.dumps(limits, sort_keys=True))

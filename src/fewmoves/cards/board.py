@@ -1,18 +1,46 @@
 """A position of any game."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
-from fewmoves.cards.card import SUITS, card_name, card_names
-from fewmoves.cards.rules import Autoplay, Metric
-from fewmoves.cards.state import BoardState
+from fewmoves.cards.card import SUITS, Card, card_name, card_names
+from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.moves import find_move
+from fewmoves.cards.position import Position
+from fewmoves.cards.rules import Autoplay, Metric, Rules, autoplay_for
 
 
-class Board(BoardState):
+@dataclass(frozen=True, repr=False)
+class Board:
     """A position of any game. It never changes, and can be hashed.
 
     Make one with `deal`, `parse_board` or `read_board`. Its public parts are `name`, `to_dict()`,
     `legal_moves()` and `play()`.
     """
+
+    rules: Rules
+    # Buried card first.
+    columns: tuple[tuple[Card, ...], ...]
+    cells: tuple[Card | None, ...] = ()
+    # For each suit, the cards that are home; in Spider, the runs that were removed.
+    foundations: tuple[int, ...] = (0, 0, 0, 0)
+    # The top card of the hole, in games that have one.
+    hole: Card | None = None
+    # Next card first.
+    stock: tuple[Card, ...] = ()
+    # For each column, how many cards lie face down; empty in games with none.
+    face_down: tuple[int, ...] = ()
+    name: str = field(default="", compare=False)
+    # From a PDDL task: our name and the task's for each object, since its plans must use those.
+    pddl_names: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+
+    def cards_in_cells(self) -> list[Card]:
+        return [card for card in self.cells if card is not None]
+
+    def cards_in_play(self) -> list[Card]:
+        return [
+            card for pile in (*self.columns, self.cards_in_cells(), self.stock) for card in pile
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves show --json` prints."""
@@ -30,8 +58,6 @@ class Board(BoardState):
             extras |= {"stock": card_names(self.stock), "face_down": list(self.face_down)}
         return record | extras
 
-    # These import what they need when called, so that checking a certificate does not load it.
-
     def legal_moves(
         self, *, metric: Metric = "cards", autoplay: Autoplay | None = None
     ) -> list[str]:
@@ -42,9 +68,10 @@ class Board(BoardState):
             autoplay: As for `solve`. The rule's moves come before any other. Under "player" they
                 are taken as made, so the moves are those of the board that they leave.
         """
-        from fewmoves.cards.play import legal_moves
-
-        return [str(move) for move in legal_moves(self, metric, autoplay)]
+        position = Position(self, autoplay_for(self.rules, metric, autoplay))
+        if metric == "player":
+            position.make_automatic_moves()
+        return [str(move) for move in position.waiting_moves() or position.legal_moves(metric)]
 
     def play(
         self, move: str, *, metric: Metric = "cards", autoplay: Autoplay | None = None
@@ -60,9 +87,25 @@ class Board(BoardState):
         Raises:
             InputError: The move is not legal.
         """
-        from fewmoves.cards.play import play
-
-        return play(self, move, metric, autoplay)
+        found = find_move(move) if isinstance(move, str) else None
+        if found is None:
+            raise InputError(f"{quote(str(move))} is not a move, such as 1A, A3, 6F or 13x4")
+        position = Position(self, rule := autoplay_for(self.rules, metric, autoplay))
+        if metric == "player":
+            position.make_automatic_moves()
+        if found in (position.waiting_moves() or position.legal_moves(metric, [found.source])):
+            position.make(found)
+            if metric == "player":
+                position.make_automatic_moves()
+            return position.board()
+        if waiting := (position := Position(self, rule)).waiting_moves():
+            card = card_name(position.make(waiting[0])[0])
+            raise InputError(
+                f"{found} is not a legal move: {rule} autoplay sends {card} home first"
+            )
+        if found in position.legal_moves("runs"):
+            raise InputError(f"{found} moves a run, which needs metric='runs'")
+        raise InputError(f"{found} is not a legal move in this position")
 
     def __repr__(self) -> str:
         from fewmoves.cards.drawing import as_text

@@ -95,7 +95,7 @@ def check_constraints(
         ),
         None if cap is None else int(cap),
     )
-    if checked and board.rules.family != "freecell":
+    if checked and board.rules.foundations != "suits":
         raise InputError(f"side constraints apply to the FreeCell family, not {board.rules.game}")
     _refuse_circular_order(checked.home_before)
     return checked

@@ -1,36 +1,115 @@
-"""From a deal's number to its board, and back."""
+"""Dealing: from a deal's number to the order of its cards and its board, and back."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
+from typing import TypeVar
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card
+from fewmoves.cards.card import Card, make_card, suit_of
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.games import dealer_for
 from fewmoves.cards.rules import Rules
-from fewmoves.cards.shuffles import DealNumber, microsoft_number
+from fewmoves.cards.shuffles import DealNumber, microsoft_number, shuffle, shuffle_one_deck
+
+Item = TypeVar("Item")
+
+# The card that starts the hole.
+FIRST_IN_HOLE = make_card(1, 3)
+# With two decks, the suits of the eight runs in the order of the unshuffled cards.
+_RUN_SUITS = {1: [0] * 8, 2: [0, 0, 2, 2] * 2, 4: [0, 3, 2, 1] * 2}
+
+
+def deck_of(rules: Rules, cards: Iterable[Card] = ()) -> list[Card]:
+    """Returns all the cards of the game.
+
+    Colour plays no part in a game of fewer suits, so any will do: it takes the commonest of
+    `cards`, and PySolFC's if those are too few.
+    """
+    if rules.decks == 1:
+        return [*range(4 * rules.ranks)]
+    runs = _RUN_SUITS[rules.suits]
+    commonest = [suit for suit, _ in Counter(map(suit_of, cards)).most_common()]
+    suits = dict(zip(dict.fromkeys(runs), dict.fromkeys(commonest + runs), strict=False))
+    return [make_card(rank, suits[run]) for run in runs for rank in range(1, rules.ranks + 1)]
 
 
 def deal_board(rules: Rules, deal: DealNumber) -> Board:
-    dealer = dealer_for(rules)
-    return replace(dealer.lay_out(rules, dealer.shuffle(rules, deal.checked())), name=str(deal))
+    if rules.decks == 1:
+        order = shuffle_one_deck(deal.checked(), rules.ranks)
+    else:
+        order = shuffle(deal.checked(), deck_of(rules), deck_of(rules))
+    return lay_out(rules, order, str(deal))
+
+
+def lay_out(rules: Rules, order: Sequence[Card], name: str = "") -> Board:
+    """Deals the cards in this order: to the columns, and the rest to the cells or the stock."""
+    hole = FIRST_IN_HOLE if rules.foundations == "hole" else None
+    order = [card for card in order if card != hole]
+    targets, columns = _dealing_columns(rules), [list[Card]() for _ in range(rules.columns)]
+    for card, target in zip(order, targets, strict=False):
+        columns[target].append(card)
+    rest = tuple(order[len(targets) :])
+    held = dict(zip(_dealt_cells(rules), rest, strict=False))
+    return Board(
+        rules,
+        tuple(map(tuple, columns)),
+        tuple(map(held.get, range(rules.cells))),
+        hole=hole,
+        stock=rest[len(held) :],
+        face_down=tuple(max(0, len(c) - 1) for c in columns) if rules.layout == "spider" else (),
+        name=name,
+    )
+
+
+@cache
+def _dealing_columns(rules: Rules) -> list[int]:
+    """Lists the column that each card is dealt to, in order."""
+    size, width = 4 * rules.ranks * rules.decks, rules.columns
+    if rules.layout == "rows":
+        elsewhere = len(rules.dealt_cells) + (rules.foundations == "hole")
+        return [index % width for index in range(size - elsewhere)]
+    # Whole rows, up to half of the deck, stay in the stock.
+    rows, extra = divmod(size - size // 2 // width * width, width)
+    longer = [0, 3, 6, 9] if (width, extra) == (10, 4) else list(range(extra))
+    return [*range(width)] * (rows - 1) + longer + [*range(width)]
+
+
+def _dealt_cells(rules: Rules) -> Sequence[int]:
+    """Returns the cells that take the last cards: the game's own, or the first if it has fewer."""
+    cells = rules.dealt_cells
+    if len(cells) > rules.cells:
+        raise InputError(f"{rules.game} deals {len(cells)} cards to cells, so it needs as many")
+    return cells if not cells or cells[-1] < rules.cells else range(len(cells))
 
 
 def fresh_order(board: Board) -> list[Card] | None:
     """Returns the order in which the cards were dealt, or None if a move has been made."""
-    dealer = dealer_for(board.rules)
-    order = dealer.order_of(board)
-    if len(order) != len(dealer.shuffle(board.rules, DealNumber(1))):
-        return None
+    piles = [iter(column) for column in board.columns]
+    dealt = [next(piles[target], None) for target in _dealing_columns(board.rules)]
+    order = [card for card in (*dealt, *board.cells, *board.stock, board.hole) if card is not None]
     try:
-        return order if dealer.lay_out(board.rules, order) == board else None
+        is_whole = len(order) == len(deck_of(board.rules))
+        return order if is_whole and lay_out(board.rules, order) == board else None
     except InputError:
         return None
 
 
 def with_deal_name(board: Board) -> Board:
     """Names the board, if it has no name and is one of Microsoft's first million deals."""
-    if board.name or board.rules.family != "freecell" or board.rules.ranks != 13:
+    if board.name or board.rules.numbering != "microsoft" or board.rules.ranks != 13:
         return board
     order = fresh_order(board)
     number = order and microsoft_number(order)
     return replace(board, name=str(DealNumber(number))) if number else board
+
+
+def deal_out(cards: Sequence[Item], columns: int) -> list[list[Item]]:
+    """Deals the cards into columns, row by row."""
+    return [list(cards[index::columns]) for index in range(columns)]
+
+
+def dealing_order(columns: Sequence[Sequence[Item]]) -> list[Item]:
+    """Reads the columns row by row."""
+    height = max(map(len, columns))
+    return [column[row] for row in range(height) for column in columns if row < len(column)]

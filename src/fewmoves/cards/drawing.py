@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fewmoves.cards.card import RANKS, SUIT_SYMBOLS, SUITS, Card, card_name, is_red, make_card
 from fewmoves.cards.moves import CELL_NAMES
-from fewmoves.cards.state import BoardState
+
+if TYPE_CHECKING:
+    from fewmoves.cards.board import Board
 
 
 class Span(NamedTuple):
@@ -17,19 +19,19 @@ class Span(NamedTuple):
 _SPACE = Span("  ")
 
 
-def drawing(board: BoardState, *, with_symbols: bool = False) -> list[Span]:
+def drawing(board: "Board", *, with_symbols: bool = False) -> list[Span]:
     """Returns the pieces of the drawing, with the ends of its lines."""
     suits = SUIT_SYMBOLS if with_symbols else SUITS
     lines = [*_shelves(board, suits), [], *_rows(board, suits)]
     return [span for line in lines for span in (*line, Span("\n"))]
 
 
-def as_text(board: BoardState) -> str:
+def as_text(board: "Board") -> str:
     """Returns the board as it shows itself at a prompt."""
     return f"<Board: {_heading(board)}\n{''.join(span.text for span in drawing(board))}>"
 
 
-def as_html(board: BoardState) -> str:
+def as_html(board: "Board") -> str:
     """Returns the board as it shows itself in a notebook."""
     import html
 
@@ -40,7 +42,7 @@ def as_html(board: BoardState) -> str:
     return f"<b>{html.escape(_heading(board))}</b><pre>{''.join(pieces)}</pre>"
 
 
-def _heading(board: BoardState) -> str:
+def _heading(board: "Board") -> str:
     return f"{board.name} ({board.rules.game})" if board.name else board.rules.game
 
 
@@ -58,7 +60,7 @@ def _spaced(items: list[list[Span]]) -> list[Span]:
     return [span for item in items for span in (_SPACE, *item)][1:]
 
 
-def _shelves(board: BoardState, suits: str) -> Iterator[list[Span]]:
+def _shelves(board: "Board", suits: str) -> Iterator[list[Span]]:
     def shelf(label: str, items: list[list[Span]]) -> list[Span]:
         return [Span(f"{label:<13}", "dim"), *_spaced(items)]
 
@@ -82,7 +84,7 @@ def _shelves(board: BoardState, suits: str) -> Iterator[list[Span]]:
         yield shelf("Foundations", [[_face(card, suits)] for card in tops])
 
 
-def _rows(board: BoardState, suits: str) -> Iterator[list[Span]]:
+def _rows(board: "Board", suits: str) -> Iterator[list[Span]]:
     yield [Span("  ".join(f"{index + 1:>2}" for index in range(len(board.columns))), "dim")]
     hidden = board.face_down or (0,) * len(board.columns)
     for depth, row in enumerate(zip_longest(*board.columns)):

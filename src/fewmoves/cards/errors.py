@@ -98,6 +98,13 @@ class InternalError(RuntimeError):
     """Two parts of the program contradict each other, so no result can be trusted."""
 
 
+def check_choice(what: str, value: str, choices: tuple[str, ...]) -> str:
+    """Returns the value, or raises an `InputError` that lists the choices."""
+    if value not in choices:
+        raise InputError(f"unknown {what} {quote(str(value))}; choose from {', '.join(choices)}")
+    return value
+
+
 def quote(text: str) -> str:
     """Returns a piece of the user's text in quotes, shortened and safe to print."""
     return repr(text if len(text) <= 40 else text[:37] + "...")

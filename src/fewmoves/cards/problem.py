@@ -1,15 +1,21 @@
 """What is asked, and the words for how far it has been answered."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, cast, get_args
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Literal, get_args
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import NO_CONSTRAINTS, CheckedConstraints
-from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import Autoplay, Metric, check_choice, check_metric
+from fewmoves.cards.rules import Autoplay, Metric, Rules, autoplay_for
 
 Status = Literal["optimal", "solved", "unsolvable", "unknown"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+
+# The name of something that an engine may or may not take, and its value in one problem.
+Trait = tuple[str, object]
+# Every engine takes any size of game, and is given the board, however it was dealt.
+_NO_TRAITS = ("game", "ranks", "suits", "columns", "cells", "layout", "dealt_cells", "numbering")
+_RULES_OF_PLAY = [field.name for field in fields(Rules) if field.name not in _NO_TRAITS]
 
 
 @dataclass(frozen=True)
@@ -26,11 +32,35 @@ class Problem:
     autoplay: Autoplay = "none"
 
     def __post_init__(self) -> None:
-        check_metric(self.metric)
-        rules = self.board.rules
-        if rules.family != "freecell" and (self.metric == "player" or self.autoplay != "none"):
-            what = "the player metric" if self.metric == "player" else "autoplay"
-            raise InputError(f"{what} is for the FreeCell family, not {rules.game}")
+        if self.metric != "cards" or self.autoplay != "none":
+            autoplay_for(self.board.rules, self.metric, self.autoplay)
+
+    @cached_property
+    def traits(self) -> frozenset[Trait]:
+        """All that decides which engines take the problem. See scopes.py."""
+        board, constraints = self.board, self.constraints
+        traits = {name: getattr(board.rules, name) for name in _RULES_OF_PLAY} | {
+            "has_face_down": any(board.face_down),
+            "has_over_40_cards": len(board.cards_in_play()) > 40,
+            "metric": self.metric,
+            "autoplay": self.autoplay,
+            "never_in_cell": bool(constraints.never_in_cell),
+            "home_before": bool(constraints.home_before),
+            "max_cell_moves": constraints.max_cell_moves is not None,
+        }
+        return frozenset(traits.items())
+
+    @cached_property
+    def fixed_moves(self) -> int:
+        """The moves that every plan makes, to the foundations or from the stock.
+
+        The engines count only the others: the detours.
+        """
+        board, rules = self.board, self.board.rules
+        if self.omits_automatic_moves:
+            return 0
+        cards_a_move = rules.ranks if rules.foundations == "runs" else 1
+        return len(board.cards_in_play()) // cards_a_move + len(board.stock) // rules.columns
 
     @property
     def omits_automatic_moves(self) -> bool:
@@ -40,7 +70,7 @@ class Problem:
     @property
     def takes_every_due_card(self) -> bool:
         """Whether autoplay takes every card that can go, as all rules do in games built in suit."""
-        is_in_suit = self.autoplay != "none" and self.board.rules.builds_in_suit
+        is_in_suit = self.autoplay != "none" and self.board.rules.build == "suit"
         return is_in_suit or self.autoplay == "greedy"
 
     def unconstrained(self) -> "Problem":
@@ -50,13 +80,6 @@ class Problem:
         """Returns the same problem, but with every move left to the player."""
         metric: Metric = "cards" if self.metric == "cards" else "runs"
         return replace(self, metric=metric, autoplay="none")
-
-
-def choose_autoplay(rule: str | None, metric: str) -> Autoplay:
-    """Returns the rule that was given, or else the metric's own: Horne's for `player`."""
-    if rule is None or rule == "auto":
-        return "horne" if metric == "player" else "none"
-    return cast(Autoplay, check_choice("autoplay rule", rule, get_args(Autoplay)))
 
 
 def status_of(lower_bound: int | None, length: int | None, is_unsolvable: bool) -> Status:

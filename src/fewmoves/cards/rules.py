@@ -1,103 +1,174 @@
-"""The games and their parameters."""
+"""The rules by which a game is played, and the games: presets that say how they differ."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, Literal, cast, get_args
 
 from fewmoves.cards.card import Card, is_red, rank_of, suit_of
-from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.errors import InputError, check_choice, quote
 
-Family = Literal["freecell", "hole", "spider"]
 Metric = Literal["cards", "runs", "player"]
 Autoplay = Literal["none", "horne", "raymond", "greedy"]
+Foundations = Literal["suits", "hole", "runs"]
 
 MAX_CELLS = 10
 
 
 @dataclass(frozen=True)
 class Rules:
-    game: str
-    family: Family
-    columns: int
-    cells: int = 0
+    """How a game is played. The defaults are FreeCell's.
+
+    Stores and certificates record the fields that differ from these defaults. So a default must
+    never change, and that of a new field must leave every game as it was.
+    """
+
+    game: str = "freecell"
+
+    # The deck and the piles.
     ranks: int = 13
     suits: int = 4
-    builds_in_suit: bool = False
-    kings_only: bool = False
-    cell_uses: int | None = None
-    # The card in the cell stays there until the piles are empty.
+    decks: int = 1
+    columns: int = 8
+    cells: int = 4
+    # "suits": one for each suit, built up from the ace. "hole": one pile, which takes a card that
+    # is a rank above or below its last. "runs": a whole run of one suit is removed in one move.
+    foundations: Foundations = "suits"
+    # "rows": a move deals a card to each column, and needs every column filled.
+    stock: Literal["none", "rows"] = "none"
+
+    # The play. A card may lie on one of the next rank: of the other colour, of its own suit, of any
+    # suit, or not at all.
+    build: Literal["colour", "suit", "rank", "none"] = "colour"
+    # The cards that may fill an empty column. In a smaller deck, the highest rank is the kings.
+    fill: Literal["any", "kings", "none"] = "any"
+    # "limited": a run moves only if single moves could carry it. "in_suit": a run of one suit moves
+    # whatever the room, and counts as one move under every metric.
+    run_moves: Literal["limited", "in_suit"] = "limited"
+    # How many times a card may enter the cell; None for any number.
+    cell_uses: Literal[1] | None = None
+    # The card in the cell stays there until the columns are empty.
     cell_plays_last: bool = False
 
-    def parameters(self) -> dict[str, Any]:
-        """Returns the arguments from which `make_rules` rebuilds these rules."""
-        names = ("game", "cells", "suits", "ranks", "columns")
-        return {name: getattr(self, name) for name in names}
-
-    def departures(self) -> dict[str, int]:
-        """Returns the ranks and the columns, where they are not the game's own."""
-        sizes = {name: getattr(self, name) for name in ("ranks", "columns")}
-        return {
-            name: size for name, size in sizes.items() if size != getattr(GAMES[self.game], name)
-        }
+    # The deal. "rows": face up, from the left. "spider": about half of the deck stays in the stock,
+    # and only the last row is face up.
+    layout: Literal["rows", "spider"] = "rows"
+    # The cells, from 0, that take the last cards of the deck.
+    dealt_cells: tuple[int, ...] = ()
+    # Whose deal a bare number names.
+    numbering: Literal["microsoft", "pysol"] = "microsoft"
 
     def builds_on(self, card: Card, below: Card) -> bool:
-        """Whether the card may lie on the other, in the FreeCell family."""
-        is_in_suit = suit_of(card) == suit_of(below)
-        fits = is_in_suit if self.builds_in_suit else is_red(card) != is_red(below)
-        return fits and rank_of(card) + 1 == rank_of(below)
+        """Whether the card may be put on the other in a column."""
+        if rank_of(card) + 1 != rank_of(below):
+            return False
+        if self.build == "colour":
+            return is_red(card) != is_red(below)
+        return self.build == "rank" or (self.build == "suit" and suit_of(card) == suit_of(below))
+
+    def fills(self, card: Card) -> bool:
+        """Whether the card may be put in an empty column."""
+        return self.fill == "any" or (self.fill == "kings" and rank_of(card) == self.ranks)
+
+    @cached_property
+    def children(self) -> list[list[Card]]:
+        """For each card, those that may be put on it."""
+        lower = [range(max(0, card // 4 * 4 - 4), card // 4 * 4) for card in range(4 * self.ranks)]
+        return [[c for c in cards if self.builds_on(c, card)] for card, cards in enumerate(lower)]
+
+    def options(self) -> dict[str, Any]:
+        """Returns the keywords from which `make_rules` makes these rules."""
+        return {"game": self.game} | {name: getattr(self, name) for name in _OPTIONS}
+
+    def departures(self) -> dict[str, Any]:
+        """Returns the options that are not the game's own, apart from the one that `size` gives."""
+        own, size = GAMES[self.game], self.size()
+        changed = (name for name in _OPTIONS if getattr(self, name) != getattr(own, name))
+        return {name: getattr(self, name) for name in changed if name not in size}
+
+    def size(self) -> dict[str, int]:
+        """Returns the option that players name along with the game: its suits, or its cells."""
+        return {"suits": self.suits} if self.foundations == "runs" else {"cells": self.cells}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns the whole rules for a file: the options, and all else that is not the default."""
+        changed = (f.name for f in fields(self) if getattr(self, f.name) != f.default)
+        return self.options() | {name: getattr(self, name) for name in changed}
+
+    @staticmethod
+    def from_dict(record: Mapping[str, Any]) -> "Rules":
+        """Reads what `to_dict` wrote. A rule that is left out is the game's own.
+
+        Raises:
+            InputError: A rule is unknown, or is not one that the game may have.
+        """
+        if unknown := record.keys() - {field.name for field in fields(Rules)}:
+            raise InputError(f"this fewmoves has no rule {quote(min(unknown))}")
+        rules: dict[str, Any] = {n: tuple(v) if type(v) is list else v for n, v in record.items()}
+        return make_rules(**rules)
 
 
-GAMES = {
-    rules.game: rules
-    for rules in (
-        Rules("freecell", "freecell", 8, 4),
-        Rules("bakers", "freecell", 8, 4, builds_in_suit=True),
-        Rules("seahaven", "freecell", 10, 4, builds_in_suit=True, kings_only=True),
-        Rules("eight-off", "freecell", 8, 8, builds_in_suit=True, kings_only=True),
-        Rules("black-hole", "hole", 17),
-        Rules("worm-hole", "hole", 17, 1),
-        Rules("unstable-worm-hole", "hole", 17, 1, cell_uses=1),
-        Rules("strict-worm-hole", "hole", 17, 1, cell_uses=1, cell_plays_last=True),
-        Rules("spider", "spider", 10),
-    )
+_FREECELL = Rules()
+_IN_SUIT = replace(_FREECELL, build="suit")
+_HOLE = Rules(columns=17, foundations="hole", build="none", fill="none", numbering="pysol")
+
+_PRESETS = {
+    "freecell": _FREECELL,
+    "bakers": _IN_SUIT,
+    "seahaven": replace(_IN_SUIT, columns=10, fill="kings", dealt_cells=(1, 2)),
+    "eight-off": replace(_IN_SUIT, cells=8, fill="kings", dealt_cells=(0, 2, 4, 6)),
+    "black-hole": replace(_HOLE, cells=0),
+    "worm-hole": replace(_HOLE, cells=1),
+    "unstable-worm-hole": replace(_HOLE, cells=1, cell_uses=1),
+    "strict-worm-hole": replace(_HOLE, cells=1, cell_uses=1, cell_plays_last=True),
+    "spider": Rules(
+        decks=2,
+        columns=10,
+        cells=0,
+        foundations="runs",
+        stock="rows",
+        build="rank",
+        run_moves="in_suit",
+        layout="spider",
+        numbering="pysol",
+    ),
 }
+GAMES = {game: replace(rules, game=game) for game, rules in _PRESETS.items()}
 
-# The values that each adjustable field of the rules may take.
-_ADJUSTABLE: Mapping[Family, Mapping[str, Sequence[int]]] = {
-    "freecell": {"cells": range(MAX_CELLS + 1), "ranks": range(1, 14), "columns": range(1, 11)},
+# The rules that a user may change, and their values, by the game's kind of foundations.
+ADJUSTABLE: Mapping[Foundations, Mapping[str, Sequence[Any]]] = {
+    "suits": {"cells": range(MAX_CELLS + 1), "ranks": range(1, 14), "columns": range(1, 11)},
     "hole": {"ranks": range(3, 14), "columns": range(1, 18)},
-    "spider": {"suits": (1, 2, 4), "ranks": range(2, 14), "columns": range(2, 11)},
+    "runs": {"suits": (1, 2, 4), "ranks": range(2, 14), "columns": range(2, 11)},
 }
+_OPTIONS = ("cells", "suits", "ranks", "columns")
 
 
-def make_rules(
-    game: str = "freecell",
-    *,
-    cells: int | None = None,
-    suits: int | None = None,
-    ranks: int | None = None,
-    columns: int | None = None,
-) -> Rules:
-    standard = GAMES[check_choice("game", game, tuple(GAMES))]
-    allowed = _ADJUSTABLE[standard.family]
-    changes: dict[str, Any] = {}
-    for name, value in dict(cells=cells, suits=suits, ranks=ranks, columns=columns).items():  # noqa: C408
-        if value is None:
-            continue
-        choices = allowed.get(name, (getattr(standard, name),))
-        if type(value) is not int or value not in choices:
+def make_rules(game: str | None = None, **options: Any) -> Rules:
+    """Returns a game's rules with these changes. None leaves a rule as the game has it."""
+    own = GAMES[check_choice("game", "freecell" if game is None else game, tuple(GAMES))]
+    changes = {name: value for name, value in options.items() if value is not None}
+    for name, value in changes.items():
+        choices = ADJUSTABLE[own.foundations].get(name, (getattr(own, name),))
+        if type(value) is not type(choices[0]) or value not in choices:
             span = isinstance(choices, range)
             wanted = f"{choices[0]} to {choices[-1]}" if span else " or ".join(map(str, choices))
-            raise InputError(f"{name} must be {wanted} in {game}, not {value!r}")
-        changes[name] = value
-    return replace(standard, **changes)
+            raise InputError(f"{name} must be {wanted} in {own.game}, not {value!r}")
+    return replace(own, **changes) if changes else own
 
 
-def check_choice(what: str, value: str, choices: tuple[str, ...]) -> str:
-    if value not in choices:
-        raise InputError(f"unknown {what} {quote(str(value))}; choose from {', '.join(choices)}")
-    return value
+def choose_autoplay(rule: str | None, metric: str) -> Autoplay:
+    """Returns the rule that was given, or else the metric's own: Horne's for `player`."""
+    if rule is None or rule == "auto":
+        return "horne" if metric == "player" else "none"
+    return cast(Autoplay, check_choice("autoplay rule", rule, get_args(Autoplay)))
 
 
-def check_metric(metric: str) -> None:
+def autoplay_for(rules: Rules, metric: str, rule: str | None) -> Autoplay:
+    """As `choose_autoplay`, and checks that the game can be played and counted so."""
     check_choice("metric", metric, get_args(Metric))
+    chosen = choose_autoplay(rule, metric)
+    if rules.foundations != "suits" and (metric == "player" or chosen != "none"):
+        what = "the player metric" if metric == "player" else "autoplay"
+        raise InputError(f"{what} is for the FreeCell family, not {rules.game}")
+    return chosen

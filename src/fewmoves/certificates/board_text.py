@@ -4,8 +4,8 @@ from collections import Counter
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import RANKS, SUITS, card_name, card_named, card_names, make_card
+from fewmoves.cards.deals import deck_of
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.games.spider import deck_of
 from fewmoves.cards.rules import Rules
 
 _HEIGHTS = "0" + RANKS
@@ -38,7 +38,7 @@ def read_board(text: str, rules: Rules) -> Board:
     header = {label: words for label, *words in lines[: -rules.columns]}
     piles = [[word for word in line if word != ":"] for line in lines[-rules.columns :]]
     cells, home = header.get("Freecells:", ["-"] * rules.cells), header["Foundations:"]
-    is_hole, is_spider = rules.family == "hole", rules.family == "spider"
+    is_hole, is_spider = rules.foundations == "hole", rules.foundations == "runs"
     heights = {} if is_hole else {word[0]: word[2:].replace("1", "A") for word in home}
     board = Board(
         rules,

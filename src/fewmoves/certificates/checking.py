@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, Protocol, Unpack
 
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError
 from fewmoves.certificates import closed_set_2, drat_1, drat_3, drat_6, loss_4
-from fewmoves.certificates.claim import Claim, NotValidError, read_claim
+from fewmoves.certificates.claim import VERSION, Claim, NotValidError, read_claim
 from fewmoves.certificates.container import Container, noticing_damage, opened
 from fewmoves.certificates.watch import LimitError, Watch
 from fewmoves.files import FilePath, make_folder, replacing
 from fewmoves.limits import Limit, Limits
+from fewmoves.options import CheckOptions
 from fewmoves.paths import FOLDER, INPUT, InputPath, PathArgument, check_paths
 
 
@@ -28,7 +29,8 @@ class Proof(Protocol):
         """Returns the files that another checker takes, by name."""
 
 
-# Versions are counted across the kinds, so an older fewmoves can say that a file is too new.
+# By the format of the proof. Formats are counted across the kinds, so an older fewmoves can
+# say that a file is too new.
 _PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
     drat_1.VERSION: drat_1.DratProof,
     closed_set_2.VERSION: closed_set_2.ClosedSetProof,
@@ -80,19 +82,14 @@ class CertificateCheck:
 def check_certificate(
     path: FilePath,
     *,
-    time_limit_s: float | None = None,
-    memory_limit_mb: float | None = None,
-    jobs: int = 1,
     verified: bool = False,
     on_progress: Callable[[float], None] | None = None,
+    **options: Unpack[CheckOptions],
 ) -> CertificateCheck:
     """Replays the plan, and checks the proof against the claim's own board. It runs no solver.
 
     Args:
         path: A file that `solve` or `bound` wrote.
-        time_limit_s: The most seconds. By default there is no limit.
-        memory_limit_mb: The most memory. By default, half of what is free.
-        jobs: The threads that share the check of a DRAT proof, or of a bound's closed set.
         verified: Use the checker that is proved correct in Lean. It reports no progress.
         on_progress: Gets the share of the work that is done, from 0 to 1.
 
@@ -103,8 +100,7 @@ def check_certificate(
         InputError: The file cannot be read, is no certificate, or has a newer format. With
             `verified`, also if that checker is not built or does not take such a certificate.
     """
-    limits = Limits(time_limit_s, memory_limit_mb, jobs=jobs)
-    watch, kind = Watch(limits, None if verified else on_progress), None
+    watch, kind = Watch(Limits(**options), None if verified else on_progress), None
     outcome = partial(CertificateCheck, checker="lean" if verified else "builtin")
     try:
         with opened(Path(path)) as container:
@@ -182,11 +178,11 @@ def unpack_certificate(path: InputPath, folder: Annotated[FilePath, FOLDER]) -> 
 
 def _read(container: Container, path: FilePath) -> tuple[Claim, Proof]:
     with noticing_damage():
-        version = container.fields["version"]
+        version = container.proof_format
         if version not in _PROOFS:
             raise InputError(
                 f"{path}: the certificate has format {version!r:.20}, "
-                f"and this fewmoves reads formats up to {max(_PROOFS)}"
+                f"and this fewmoves reads formats up to {VERSION}"
             )
         claim = read_claim(container.fields)
         return claim, _PROOFS[version](claim, container)

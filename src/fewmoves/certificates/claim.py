@@ -7,10 +7,13 @@ from typing import Any
 from fewmoves.cards.constraints import Constraints, check_constraints
 from fewmoves.cards.errors import InputError, printable, quote
 from fewmoves.cards.moves import Move, parse_moves
-from fewmoves.cards.problem import Problem, Status, choose_autoplay, status_of
-from fewmoves.cards.rules import make_rules
+from fewmoves.cards.problem import Problem, Status, status_of
+from fewmoves.cards.rules import Rules, choose_autoplay
 from fewmoves.certificates.board_text import read_board, write_board
 from fewmoves.verify.replay import find_fault
+
+# From this format on, a claim has the whole rules, and names the format of its proof.
+VERSION = 7
 
 
 class NotValidError(Exception):
@@ -35,10 +38,14 @@ class Claim:
     def status(self) -> Status:
         return status_of(self.lower_bound, self.upper_bound, self.lower_bound is None)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, kind: str, proof_format: int) -> dict[str, Any]:
+        """Returns the fields of a certificate whose proof is laid out as in that format."""
         autoplay = self.problem.autoplay
         return {
-            "rules": self.problem.board.rules.parameters(),
+            "version": VERSION,
+            "kind": kind,
+            "proof_format": proof_format,
+            "rules": self.problem.board.rules.to_dict(),
             "metric": self.problem.metric,
             **({} if autoplay == "none" else {"autoplay": autoplay}),
             "board": write_board(self.problem.board),
@@ -57,7 +64,7 @@ class Claim:
 
 def read_claim(fields: Mapping[str, Any]) -> Claim:
     try:
-        board = read_board(fields["board"], make_rules(**fields["rules"]))
+        board = read_board(fields["board"], Rules.from_dict(fields["rules"]))
         if unknown := fields["constraints"].keys() - Constraints.__annotations__:
             raise NotValidError(f"{quote(min(unknown))} is not a side constraint")
         constraints = check_constraints(Constraints(**fields["constraints"]), board)

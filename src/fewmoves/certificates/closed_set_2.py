@@ -6,6 +6,7 @@ Format 5 has the same records. It is for the games in which runs move, or autopl
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from fewmoves.cards import scopes
 from fewmoves.cards.card import card_name, card_names
 from fewmoves.certificates.claim import Claim, NotValidError
 from fewmoves.certificates.container import Container, complete_container
@@ -22,7 +23,7 @@ _READING_SHARE = 0.1
 
 
 def write(path: Path, claim: Claim, proof: closed_sets.ClosedSet) -> None:
-    fields = {"version": _version_for(claim), "kind": ClosedSetProof.kind, **claim.to_dict()}
+    fields = claim.to_dict(ClosedSetProof.kind, _version_for(claim))
     complete_container(path, fields, proof.archive)
 
 
@@ -34,9 +35,9 @@ class ClosedSetProof:
     kind = "closed_set"
 
     def __init__(self, claim: Claim, container: Container) -> None:
-        if lack := closed_sets.why_no_closed_set(claim.problem):
-            raise NotValidError(f"closed sets are for {lack}")
-        if container.fields["version"] != _version_for(claim):
+        if reason := scopes.CLOSED_SET.why_not(claim.problem):
+            raise NotValidError(reason)
+        if container.proof_format != _version_for(claim):
             raise NotValidError("this format is not for the claim's metric and autoplay")
         if not 0 <= (claim.lower_bound or 0) <= closed_sets.MAX_LOWER_BOUND:
             raise NotValidError(f"the bound must be 0 to {closed_sets.MAX_LOWER_BOUND}")
@@ -91,8 +92,8 @@ def claim_lines(claim: Claim) -> list[bytes]:
     lines = [
         f"lower_bound {-1 if bound is None else bound}",
         f"ranks {rules.ranks}",
-        f"builds_in_suit {rules.builds_in_suit:d}",
-        f"kings_only {rules.kings_only:d}",
+        f"builds_in_suit {rules.build == 'suit':d}",
+        f"kings_only {rules.fill == 'kings':d}",
         f"cells {rules.cells}",
         f"columns {rules.columns}",
         " ".join(["in_cells", *in_cells]).rstrip(" -"),

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fewmoves.cards.errors import InputError
-from fewmoves.certificates.claim import NotValidError
+from fewmoves.certificates.claim import VERSION, NotValidError
 from fewmoves.files import replacing
 
 _FORMAT = "fewmoves certificate"
@@ -27,6 +27,11 @@ class Container:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self.fields: Mapping[str, Any] = self.json_in(_CLAIM, _MAX_CLAIM_MB)
+
+    @property
+    def proof_format(self) -> Any:
+        """The format whose layout the proof has. Before format 7, that is the file's own."""
+        return self.fields["proof_format" if self.fields["version"] == VERSION else "version"]
 
     def json_in(self, name: str, most_mb: int) -> Any:
         with noticing_damage():

@@ -11,7 +11,7 @@ VERSION = 1
 
 class DratProof(drat_3.DratProof):
     def _read_encoder(self, problem: Problem) -> StepsOf:
-        if problem.board.rules.family == "freecell":
+        if problem.board.rules.foundations == "suits":
             return FreeCellSteps
         return super()._read_encoder(problem)
 

@@ -5,7 +5,7 @@ from fewmoves.certificates import drat_6
 
 VERSION = 3
 _FAMILIES = {
-    "freecell": [
+    "suits": [
         "safe_moves",
         "eager_home",
         "lazy_digs",
@@ -14,10 +14,10 @@ _FAMILIES = {
         "step_order",
     ],
     "hole": ["fused"],
-    "spider": [],
+    "runs": [],
 }
 
 
 class DratProof(drat_6.DratProof):
     def _read_families(self, problem: Problem) -> object:
-        return _FAMILIES[problem.board.rules.family]
+        return _FAMILIES[problem.board.rules.foundations]

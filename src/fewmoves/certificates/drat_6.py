@@ -12,6 +12,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from fewmoves.cards import scopes
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.problem import Problem
 from fewmoves.certificates.claim import Claim, NotValidError
@@ -24,7 +25,7 @@ from fewmoves.encode.dimacs import clause_lines, dimacs_lines
 from fewmoves.encode.drat import MAX_SHARED_LITERALS, literals_in
 from fewmoves.encode.encoding import Encoding, build
 from fewmoves.encode.formula import Formula
-from fewmoves.encode.recipe import Cube, ProofChunk, Recipe, Refutation, why_not_encodable
+from fewmoves.encode.recipe import Cube, ProofChunk, Recipe, Refutation
 from fewmoves.encode.steps import StepsOf
 from fewmoves.limits import MAX_JOBS
 from fewmoves.verify import _checkers
@@ -44,7 +45,7 @@ _MAX_STEP_BYTES = 1 << 24
 def write(path: Path, claim: Claim, refutation: Refutation) -> None:
     recipe = refutation.recipe
     formula = {"families": refutation.families, "steps": recipe.steps, "groups": recipe.groups}
-    fields = {"version": VERSION, "kind": DratProof.kind, **claim.to_dict(), **formula}
+    fields = claim.to_dict(DratProof.kind, VERSION) | formula
     solvers = json.dumps({"turns": refutation.chunks, "cubes": refutation.cubes}).encode()
     write_container(path, fields, {_SOLVERS: [solvers], PROOF: _logged(refutation)})
 
@@ -76,7 +77,7 @@ class DratProof:
             raise NotValidError("the turns do not add up to the proof")
         if not 0 <= steps <= _MAX_STEPS or len(groups) > _MAX_GROUPS:
             raise NotValidError(f"the limits are {_MAX_STEPS} steps and {_MAX_GROUPS} groups")
-        if reason := why_not_encodable(claim.problem):
+        if reason := scopes.SOLVERS.why_not(claim.problem):
             raise NotValidError(reason)
         self._steps_of = self._read_encoder(claim.problem)
         horizon = None if claim.lower_bound is None else claim.lower_bound - 1

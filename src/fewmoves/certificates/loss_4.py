@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from fewmoves.cards import scopes
 from fewmoves.cards.problem import Problem
 from fewmoves.certificates.claim import Claim, NotValidError
 from fewmoves.certificates.closed_set_2 import MEMBERS, claim_lines
@@ -19,7 +20,7 @@ _PIECE_BYTES = 1 << 18
 
 
 def write(path: Path, claim: Claim, proof: closed_sets.LossProof) -> None:
-    fields = {"version": VERSION, "kind": LossProof.kind, **claim.to_dict()}
+    fields = claim.to_dict(LossProof.kind, VERSION)
     write_container(path, fields, {MEMBERS: proof.records})
 
 
@@ -27,8 +28,8 @@ class LossProof:
     kind = "closed_set"
 
     def __init__(self, claim: Claim, container: Container) -> None:
-        if lack := closed_sets.why_no_loss_proof(claim.problem):
-            raise NotValidError(f"this format is for {lack}")
+        if reason := scopes.LOSS.why_not(claim.problem):
+            raise NotValidError(reason)
         if claim.lower_bound is not None:
             raise NotValidError("this format proves losses only")
         self._claim = claim

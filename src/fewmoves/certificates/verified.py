@@ -12,6 +12,7 @@ from typing import IO
 
 import psutil
 
+from fewmoves.cards import scopes
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.certificates.board_text import write_board
 from fewmoves.certificates.claim import Claim, NotValidError
@@ -43,11 +44,9 @@ def sources() -> dict[str, Iterable[bytes]]:
 
 def require_covered(claim: Claim, kind: str) -> None:
     """Raises `InputError` unless the proved checker takes this kind of certificate."""
-    lack = closed_sets.why_no_loss_proof(claim.problem)
-    if not lack and not closed_sets.is_plain_game(claim.problem):
-        lack = "the cards metric only, and not for greedy autoplay"
-    if lack or kind == "drat":
-        raise InputError(f"the proved checker is for {lack or 'closed sets only, not DRAT proofs'}")
+    scopes.LEAN.require(claim.problem)
+    if kind == "drat":
+        raise InputError("the proved checker takes closed sets only, not DRAT proofs")
 
 
 def check(claim: Claim, files: Mapping[str, Iterable[bytes]], watch: Watch) -> None:
@@ -127,8 +126,8 @@ def _run(program: Path, descriptors: list[int], watch: Watch) -> tuple[int, str]
 def _statement_of(claim: Claim) -> str:
     """Returns what the program prints once it has proved this claim, and no other."""
     rules = claim.problem.board.rules
-    building = "suit" if rules.builds_in_suit else "alternating colours"
-    filler = "only the highest rank" if rules.kings_only else "any card"
+    building = "suit" if rules.build == "suit" else "alternating colours"
+    filler = "only the highest rank" if rules.fill == "kings" else "any card"
     plan = f"Valid: the plan wins in {claim.upper_bound} moves."
     bound = f"Valid: every solution has at least {claim.lower_bound} moves."
     lines = [

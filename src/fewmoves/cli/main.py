@@ -15,7 +15,7 @@ from typing import NoReturn
 import fewmoves
 from fewmoves import InputError, InternalError
 from fewmoves.cli.commands import COMMANDS
-from fewmoves.cli.options import is_deal
+from fewmoves.cli.inputs import is_deal
 from fewmoves.cli.output import Exit, as_flag, complain
 from fewmoves.cli.progress import logging_turns
 from fewmoves.cli.streams import guard_streams

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import fewmoves
@@ -23,7 +22,7 @@ _PROVERS = {
 }
 
 
-def print_result(board: Board, result: Result, body: str, certificate: Path | None) -> None:
+def print_result(board: Board, result: Result, body: str, certificate: str | None) -> None:
     say(title(board), "bold")
     draw(board)
     if body:
@@ -34,10 +33,10 @@ def print_result(board: Board, result: Result, body: str, certificate: Path | No
         say(line)
 
 
-def moves_as_text(board: Board, result: Result, notation: str, count: int | None = None) -> str:
-    """Writes the result's moves, or the first so many, under its metric and autoplay."""
+def moves_as_text(board: Board, result: Result, notation: str) -> str:
+    """Writes the result's moves under its metric and autoplay."""
     counting: dict[str, Any] = {"metric": result.metric, "autoplay": result.autoplay}
-    return fewmoves.format_solution(board, result.moves[:count], notation, **counting)
+    return fewmoves.format_solution(board, result.moves, notation, **counting)
 
 
 def moves_on_one_line(board: Board, result: Result, notation: str = "golf") -> str:
@@ -55,7 +54,7 @@ def moves_in_short(board: Board, result: Result) -> str:
     return moves_as_text(board, result, "golf").rstrip()
 
 
-def summary(result: Result, certificate: Path | None) -> list[str]:
+def summary(result: Result, certificate: str | None) -> list[str]:
     """Returns the result in a few sentences, of which the first is the headline."""
     prover = _PROVERS.get(result.proved_by or "", result.proved_by)
     is_outside = str(prover).startswith("the outside solver")

@@ -9,7 +9,6 @@ from functools import cached_property
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.errors import InputError, errors_at, quote
-from fewmoves.cards.games import dealer_for
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
 from fewmoves.formats import remarks
@@ -77,7 +76,7 @@ class DealList:
 
 
 def deal_key(rules: Rules, deal: DealNumber) -> DealKey:
-    is_usual = deal.is_pysol == dealer_for(rules).USES_PYSOL_NUMBERS
+    is_usual = deal.is_pysol == (rules.numbering == "pysol")
     if deal.number <= LAST_SHARED_DEAL or (is_usual and deal.number < 2**63):
         return deal.number
     return f"{'pysol' if deal.is_pysol else 'ms'}{deal.number}"

@@ -3,7 +3,6 @@
 import re
 
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.games import dealer_for
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import DealNumber
 
@@ -25,7 +24,7 @@ def find_deal_number(text: str, pysol_by_default: bool = False) -> DealNumber | 
 
 
 def find_deal(rules: Rules, text: str) -> DealNumber | None:
-    return find_deal_number(text, dealer_for(rules).USES_PYSOL_NUMBERS)
+    return find_deal_number(text, (rules.numbering == "pysol"))
 
 
 def is_deal_number(text: str) -> bool:

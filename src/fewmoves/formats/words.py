@@ -22,8 +22,8 @@ def listing(items: Iterable[str]) -> str:
 
 def title(board: Board) -> str:
     rules = board.rules
-    size = plural(rules.suits, "suit") if rules.family == "spider" else plural(rules.cells, "cell")
-    size += "".join(f", {plural(count, name[:-1])}" for name, count in rules.departures().items())
+    sizes = rules.size() | rules.departures()
+    size = ", ".join(plural(count, name[:-1]) for name, count in sizes.items())
     return f"{board.name or 'Board'} ({rules.game}, {size})"
 
 

@@ -133,4 +133,4 @@ def _gain(change: Change) -> float:
 
 
 def _describe(rules: Rules) -> str:
-    return ", ".join(f"{name} {value}" for name, value in rules.parameters().items())
+    return ", ".join(f"{name} {value}" for name, value in rules.options().items())

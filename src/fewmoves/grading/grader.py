@@ -1,13 +1,11 @@
 """Grades one solution: replays it, and solves its board to show how far it is from the optimum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import CheckedConstraints, Constraints, check_constraints
-from fewmoves.cards.moves import CELL_INDEX, Move, parse_moves
+from fewmoves.cards.constraints import CheckedConstraints
+from fewmoves.cards.moves import CELL_INDEX, Move
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Metric
-from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.solutions.solution import Written
 from fewmoves.grading.grades import Grade
@@ -16,16 +14,15 @@ from fewmoves.grading.verdict import JudgingStoppedError, Verdict, game_of, judg
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.result import OnProgress
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.schedule import cannot_finish
-from fewmoves.planner.strategy import Strategy, WarmStart
+from fewmoves.planner.strategy import Strategy, WarmStart, limit_if_endless
+from fewmoves.request import Request
 
 
 @dataclass(frozen=True)
 class Grader:
     """Judges one solution, and solves as much of its board as the user's questions need."""
 
-    metric: Metric
-    constraints: Constraints | None
+    request: Request
     conventions: Conventions
     # Whether to solve the boards at all, and whether to take optima from the published table.
     solves: bool = False
@@ -33,35 +30,28 @@ class Grader:
     # If set, the only question is whether a gap is within this, and not how wide it is.
     decides_gap: int | None = None
 
-    def problem(self, board: Board, written: Written) -> Problem:
-        # An unreadable entry may have no board, and so none of the cards that constraints name.
-        constraints = None if written.unreadable else self.constraints
-        return Problem(board, self.metric, check_constraints(constraints, board, parse_card))
-
     def grade(
         self, board: Board, written: Written, budget: Budget, on_progress: OnProgress | None = None
     ) -> Grade:
         """Replays the solution and solves its board, all within the one budget."""
-        problem = self.problem(board, written)
+        # An unreadable entry may have no board, and so none of the cards that constraints name.
+        request = replace(self.request, constraints=None) if written.unreadable else self.request
+        problem = request.problem(board)
         verdict = judge_within(problem, written, self.conventions, budget)
         if not self.solves or verdict.outcome in ("unreadable", "unchecked"):
             return Grade(board, verdict)
         problem = game_of(problem, verdict, self.conventions)
-        if cannot_finish(problem, "search", budget.limits):
-            budget.apply_default_time_limit()
+        limit_if_endless(budget, problem, request.strategy)
         has_rest = verdict.outcome == "unfinished" and self.decides_gap is None
-        plan = parse_moves(verdict.moves) if verdict.valid else None
+        plan = list(verdict.plan) if verdict.valid else None
         result = optimum_for(problem, plan) if self.uses_table else None
         if result is None:
             strategy, part = self._strategy(plan), budget.part(1 / 2 if has_rest else 1)
-            start = WarmStart(plan)
-            result, _ = run_planner(
-                problem, strategy, part, on_progress, start, is_plan_shown=False
-            )
+            result = run_planner(problem, strategy, part, on_progress, WarmStart(plan)).result()
         if not has_rest:
             return Grade(board, verdict, result)
         rest = run_planner(_what_remains(problem, verdict), Strategy(), budget.part(), on_progress)
-        return Grade(board, verdict, result, rest.result)
+        return Grade(board, verdict, result, rest.result())
 
     def _strategy(self, plan: list[Move] | None) -> Strategy:
         if self.decides_gap is None:
@@ -92,7 +82,7 @@ def judge_within(
 def _what_remains(problem: Problem, verdict: Verdict) -> Problem:
     """Returns the position that the game has reached, with the side constraints that still bind."""
     position, before = verdict.position, problem.constraints
-    cell_moves = sum(move.target in CELL_INDEX for move in parse_moves(verdict.moves))
+    cell_moves = sum(move.target in CELL_INDEX for move in verdict.plan)
     in_play, cap = set(position.cards_in_play()), before.max_cell_moves
     constraints = CheckedConstraints(
         before.never_in_cell & in_play,

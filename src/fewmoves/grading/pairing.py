@@ -11,9 +11,9 @@ from pathlib import Path
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import with_deal_name
-from fewmoves.cards.errors import InputError, errors_at, quote
+from fewmoves.cards.errors import InputError, check_choice, errors_at, quote
 from fewmoves.cards.moves import find_move
-from fewmoves.cards.rules import Rules, check_choice
+from fewmoves.cards.rules import Rules
 from fewmoves.choices import SOLUTION_FORMATS
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.reading import board_from_text

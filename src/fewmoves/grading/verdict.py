@@ -3,15 +3,16 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from fewmoves.cards.autoplay import fit_numbered, write_out
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, InternalError
-from fewmoves.cards.moves import Move, parse_moves
-from fewmoves.cards.play import after
-from fewmoves.cards.problem import Problem, choose_autoplay
+from fewmoves.cards.moves import Move
+from fewmoves.cards.position import board_after
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import choose_autoplay
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
 from fewmoves.formats.solutions.implied import play_with_implied_moves
@@ -53,6 +54,7 @@ class Verdict:
         autoplay: The autoplay rule under which it was read.
         empty_column: How many cards went to an empty column when no count was given.
         notes: Remarks on the reading.
+        plan: `moves` again, each as its source, its target and its number of cards.
     """
 
     outcome: Outcome
@@ -71,6 +73,7 @@ class Verdict:
     autoplay: str = "none"
     empty_column: str = "one"
     notes: tuple[str, ...] = ()
+    plan: tuple[Move, ...] = field(default=(), repr=False)
     _start: Board = field(repr=False)
 
     @property
@@ -81,20 +84,26 @@ class Verdict:
     @property
     def all_moves(self) -> tuple[str, ...]:
         """The legal moves, with the automatic ones under any metric."""
-        problem = problem_of(self._start, self)
-        return tuple(map(str, write_out(problem, parse_moves(self.moves))))
+        return tuple(map(str, write_out(self.problem, self.plan)))
 
     @property
     def position(self) -> Board:
         """The position after the legal moves."""
-        board = reduce(after, parse_moves(self.all_moves), self._start)
+        board = board_after(self._start, write_out(self.problem, self.plan))
         return replace(board, name=self._start.name)
+
+    @property
+    def problem(self) -> Problem:
+        # The problem under which `plan` replays as it stands. It is not for users.
+        if self.metric != "player":
+            return Problem(self._start, "runs")
+        return Problem(self._start, "player", autoplay=choose_autoplay(self.autoplay, "player"))
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves verify --json` prints."""
         names = "valid outcome moves_written single_card_moves failed_move reason metric format"
         record = {name: getattr(self, name) for name in names.split()}
-        record |= {"board": self._start.name or None, **self._start.rules.parameters()}
+        record |= {"board": self._start.name or None, **self._start.rules.options()}
         return record | {
             "claims_unsolvable": self.claims_unsolvable,
             "winning_move": self.winning_move,
@@ -104,13 +113,6 @@ class Verdict:
             "length": len(self.moves),
             "moves": list(self.moves),
         }
-
-
-def problem_of(board: Board, verdict: Verdict) -> Problem:
-    """Returns the problem under which the verdict's moves replay as they stand."""
-    if verdict.metric != "player":
-        return Problem(board, "runs")
-    return Problem(board, "player", autoplay=choose_autoplay(verdict.autoplay, "player"))
 
 
 def judge(
@@ -136,7 +138,7 @@ def judge(
             raise JudgingStoppedError
 
     rules = problem.board.rules
-    if rules.family != "freecell" and conventions.autoplay not in ("auto", "none"):
+    if rules.foundations != "suits" and conventions.autoplay not in ("auto", "none"):
         raise InputError(f"autoplay is for the FreeCell family, not {rules.game}")
     if written.unreadable:
         error = written.unreadable
@@ -151,7 +153,9 @@ def judge(
             written.autoplay[0] if is_stated else conventions.autoplay, problem.metric
         )
         return _verdict(problem, written, outcome="no_solution", reason=reason, autoplay=rule)
-    if written.format == "cards" or (rules.family == "spider" and conventions.autoplay == "auto"):
+    if written.format == "cards" or (
+        rules.foundations == "runs" and conventions.autoplay == "auto"
+    ):
         play = play_with_implied_moves(problem.board, written, poll)
         return _checked(problem, written, play, [], poll)
     if problem.metric == "player":
@@ -160,7 +164,7 @@ def judge(
     if problem.metric == "player":
         # A first move that comes before the greedy rule's may not be playable under that rule.
         tried = [each for each in tried if not (each.waits and each.autoplay == "greedy")]
-    is_guessing = conventions.autoplay == "auto" and rules.family == "freecell"
+    is_guessing = conventions.autoplay == "auto" and rules.foundations == "suits"
     if verdict := _judge_literally(problem, written, tried, poll):
         if verdict.failed_move and written.format == "golf" and is_guessing:
             return _with_autoplay_noted(verdict, problem.board, written, poll)
@@ -182,12 +186,12 @@ def game_of(problem: Problem, verdict: Verdict, conventions: Conventions) -> Pro
     greedy rule changes an optimum. It counts if the user names it, and the moves keep to it.
     """
     if problem.metric == "player":
-        return replace(problem, autoplay=problem_of(problem.board, verdict).autoplay)
+        return replace(problem, autoplay=verdict.problem.autoplay)
     rule = verdict.autoplay if verdict.outcome == "no_solution" else conventions.autoplay
     if rule != "greedy" or problem.constraints:
         return problem
     greedy = replace(problem, autoplay="greedy")
-    fault = find_fault(greedy, parse_moves(verdict.moves))
+    fault = find_fault(greedy, verdict.plan)
     return problem if fault and fault.move else greedy
 
 
@@ -196,7 +200,7 @@ def _judge_literally(
 ) -> Verdict | None:
     """Returns the verdict if the moves imply nothing more, which spares the interpreter's time."""
     moves = written.moves
-    if problem.board.rules.family == "freecell":
+    if problem.board.rules.foundations == "suits":
         if written.format == "macroxue" or written.cards:
             return None
         is_plain = all(move.cards <= 1 and move.target != ANY_CELL for move in moves)
@@ -296,7 +300,7 @@ def _checked(
     return _verdict(
         problem,
         written,
-        moves=tuple([_spelling(move) for _, move in numbered]),
+        plan=tuple([move for _, move in numbered]),
         written_numbers=_shared(tuple([number for number, _ in numbered])),
         single_card_moves=len(numbered if problem.metric == "cards" else play.singles),
         autoplay=rule,
@@ -310,15 +314,17 @@ def _verdict(
     problem: Problem,
     written: Written,
     *,
-    moves: tuple[str, ...] = (),
+    plan: tuple[Move, ...] = (),
     notes: Iterable[str] = (),
     **fields: Any,
 ) -> Verdict:
     """Returns a verdict that shares its strings and tuples with others, since a run has many."""
+    moves = tuple(map(_spelling, plan))
     spellings = tuple(map(sys.intern, written.spellings or map(_spelling, written.moves)))
     return Verdict(
         moves_written=len(written.moves),
         moves=moves,
+        plan=plan,
         written_moves=moves if spellings == moves else spellings,
         claims_unsolvable=written.claims_unsolvable,
         metric=problem.metric,

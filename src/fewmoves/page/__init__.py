@@ -2,42 +2,62 @@
 
 import html
 import json
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Any
 
+from fewmoves.analysis.games import Analysis, AnalyzedMove, steps_of_run, summary_of_run
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.moves import CELL_NAMES, HOME, Move, parse_moves
-from fewmoves.files import keeping_result, replacing_text
+from fewmoves.cards.problem import Problem
 from fewmoves.formats.words import title
-from fewmoves.grading.analysis import Analysis, analysis_of_result
-from fewmoves.grading.verdict import Verdict, problem_of
-from fewmoves.planner.result import Result
+from fewmoves.grading.verdict import Verdict
+from fewmoves.planner.run import Run
 from fewmoves.verify.replay import play_out
 
 
-def write_result_page(path: Path, result: Result) -> None:
-    """Writes the page that plays a run's plan, and charts the moves that are still needed."""
-    analysis = analysis_of_result(result)
-    with keeping_result(result), replacing_text(path) as file:
-        file.write(replay_page(result.board, analysis.verdict, analysis))
+def page_of_run(run: Run) -> str:
+    """Returns the page that plays a run's plan, and charts the moves that are still needed."""
+    problem, bounds = run.problem, run.bounds
+    start = bounds.lower.finite if bounds.lower else None, bounds.upper
+    chart = _chart(problem.board, summary_of_run(run), start, steps_of_run(run))
+    outcome, reason = ("no_solution", bounds.status) if bounds.plan is None else ("won", None)
+    # A plan that lists its automatic moves is played one move at a time.
+    played = problem if problem.metric == "player" else problem.without_autoplay()
+    return _page(played, bounds.plan or (), outcome, reason, chart)
 
 
-def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None) -> str:
-    """Returns the page's HTML."""
-    problem = problem_of(board, verdict)
+def page_of_verdict(verdict: Verdict, analysis: Analysis | None = None) -> str:
+    """Returns the page that plays a solution, beside its analysis if there is one."""
+    chart = None
+    if analysis:
+        start, steps = (analysis.lower_bound, analysis.upper_bound), analysis.steps
+        is_rewritten = verdict.written_moves != verdict.moves
+        summary, losing_move = analysis.summary(), analysis.losing_move
+        chart = _chart(analysis.board, summary, start, steps, losing_move, is_rewritten)
+    return _page(verdict.problem, verdict.plan, verdict.outcome, verdict.reason, chart)
+
+
+def _page(
+    problem: Problem,
+    plan: Iterable[Move],
+    outcome: str,
+    reason: str | None,
+    analysis: dict[str, Any] | None,
+) -> str:
+    board = problem.board
     # The player's moves, each with the automatic ones that follow it. The first entry is the start.
     steps: list[dict[str, Any]] = [{"automatic": []}]
-    for played in play_out(problem, parse_moves(verdict.moves)):
+    for played in play_out(problem, plan):
         move = _move(board, played.move, played.in_words())
         if played.is_automatic:
             steps[-1]["automatic"].append(move)
         else:
             steps.append(move | {"automatic": []})
     game: dict[str, Any] = {
-        "family": board.rules.family,
+        "piles": {"foundations": board.rules.foundations, "stock": board.rules.stock},
         "ranks": board.rules.ranks,
         "columns": board.columns,
         "faceDown": board.face_down,
@@ -47,9 +67,9 @@ def replay_page(board: Board, verdict: Verdict, analysis: Analysis | None = None
         "stock": board.stock,
         "automatic": steps[0]["automatic"],
         "steps": steps[1:],
-        "outcome": verdict.outcome,
-        "reason": verdict.reason,
-        "analysis": analysis and _analysis(analysis),
+        "outcome": outcome,
+        "reason": reason,
+        "analysis": analysis,
     }
     scripts = ["faces.js", "felt.js", "play.js", *(["chart.js", "analysis.js"] if analysis else [])]
     return Template(_read("page.html")).substitute(
@@ -67,30 +87,35 @@ def _read(name: str) -> str:
 
 
 def _move(board: Board, move: Move, text: str | None) -> dict[str, Any]:
-    cards = board.rules.ranks if board.face_down and move.target == HOME else move.cards
+    is_removal = board.rules.foundations == "runs" and move.target == HOME
+    cards = board.rules.ranks if is_removal else move.cards
     return {"source": move.source, "target": move.target, "cards": cards, "text": text}
 
 
-def _analysis(analysis: Analysis) -> dict[str, Any]:
-    is_rewritten = analysis.verdict.written_moves != analysis.verdict.moves
+def _chart(
+    board: Board,
+    summary: list[str],
+    start: tuple[int | None, int | None],
+    steps: Sequence[AnalyzedMove],
+    losing_move: int | None = None,
+    is_rewritten: bool = False,
+) -> dict[str, Any]:
+    """Returns the analysis as the page's script takes it. `start` has the board's two bounds."""
+    bounds = [start, *((step.lower_bound, step.upper_bound) for step in steps)]
     return {
-        "summary": analysis.summary(),
-        # The start comes first, and then the position after each move.
-        "positions": [
-            {"lower": analysis.lower_bound, "upper": analysis.upper_bound},
-            *({"lower": step.lower_bound, "upper": step.upper_bound} for step in analysis.steps),
-        ],
+        "summary": summary,
+        "positions": [{"lower": lower, "upper": upper} for lower, upper in bounds],
         "steps": [
             {
                 "cost": step.cost,
                 "leastCost": step.least_cost,
-                "loses": number == analysis.losing_move,
+                "loses": number == losing_move,
                 "written": f"{step.written_number}. {step.written_move}"
                 if is_rewritten and step.written_number
                 else None,
                 "better": step.better
-                and _move(analysis.board, parse_moves([step.better])[0], step.better_in_words),
+                and _move(board, parse_moves([step.better])[0], step.better_in_words),
             }
-            for number, step in enumerate(analysis.steps, 1)
+            for number, step in enumerate(steps, 1)
         ],
     }

@@ -16,7 +16,7 @@ const leftShelf = Object.keys(game.cells), rightShelf = [];
 for (const [name, card] of Object.entries(game.cells)) {
   piles[name] = { label: name.toLowerCase(), start: numbered(card === null ? [] : [card]) };
 }
-if (game.family === "freecell") {
+if (game.piles.foundations === "suits") {
   game.foundations.forEach((height, suit) => {
     piles[`F${suit}`] = { suit, start: numbered(count(height).map((rank) => 4 * rank + suit)) };
     rightShelf.push(`F${suit}`);
@@ -26,7 +26,7 @@ if (game.family === "freecell") {
   piles.F = { label: start.length ? "hole" : "removed", start };
   rightShelf.push("F");
 }
-if (game.family === "spider") {
+if (game.piles.stock !== "none") {
   piles.S = { dx: 5, label: "stock", start: numbered(game.stock).reverse() };
   leftShelf.push("S");
 }

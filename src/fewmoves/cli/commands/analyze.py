@@ -4,32 +4,27 @@ from argparse import ArgumentParser, Namespace
 
 import fewmoves
 from fewmoves import Analysis, InputError, WasteReport
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, even_if_cut_short, print_json, print_table, say
 from fewmoves.cli.progress import live_status
 from fewmoves.cli.results import LIFTING_THE_DEFAULT, hit_default_limit
 from fewmoves.formats.words import plural, title, why_stopped
-from fewmoves.paths import OUTPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_boards_and_solutions(parser)
-    parser.add_argument(
-        "--html", type=OUTPUT, metavar="FILE", help="also write a page that plays the analysis"
-    )
-    options.add_json(parser)
-    options.add_rules(parser)
-    options.add_limits(parser)
-    options.add_reading(parser)
+    inputs.add_boards_and_solutions(parser)
+    flags.add(parser, fewmoves.analyze)
+    flags.add_json(parser)
+    flags.add_verbose(parser)
 
 
 def run(args: Namespace) -> Exit:
-    deals = options.listed_deals(args)
+    deals = inputs.listed_deals(args)
     return _analyze_many(args, deals) if deals or not args.solution else _analyze_one(args)
 
 
 def _analyze_many(args: Namespace, deals: str | None) -> Exit:
-    options.refuse_unused(args, "on many games", "board_format")
+    flags.refuse_unused(args, "on many games", "board_format")
     if args.html:
         raise InputError("--html is for one game: give its board and its solution")
 
@@ -38,13 +33,10 @@ def _analyze_many(args: Namespace, deals: str | None) -> Exit:
 
     def analyze() -> WasteReport:
         return fewmoves.analyze_many(
-            options.solution_from(args.solution or args.board),
+            inputs.solution_from(args.solution or args.board),
             deals=deals,
-            metric=args.metric,
             on_analysis=None if args.json else print_row,
-            **options.rules(args),
-            **options.notation(args),
-            **options.limits(args),
+            **flags.keywords(args, fewmoves.analyze_many),
         )
 
     with even_if_cut_short(analyze) as report:
@@ -78,19 +70,15 @@ def _print_waste(report: WasteReport) -> None:
 
 
 def _analyze_one(args: Namespace) -> Exit:
-    board = options.load_board(args, args.solution)
+    board = inputs.load_board(args, args.solution)
 
     def analyze() -> Analysis:
         with live_status(_progress_line) as on_progress:
-            return fewmoves.analyze(
-                board,
-                options.solution_from(args.solution),
-                metric=args.metric,
-                html=args.html,
-                on_progress=on_progress,
-                **options.notation(args),
-                **options.limits(args),
+            solution, keywords = (
+                inputs.solution_from(args.solution),
+                flags.keywords(args, fewmoves.analyze),
             )
+            return fewmoves.analyze(board, solution, on_progress=on_progress, **keywords)
 
     with even_if_cut_short(analyze) as analysis:
         if args.json:

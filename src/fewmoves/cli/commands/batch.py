@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import fewmoves
 from fewmoves import BatchTotals
-from fewmoves.cli import options
+from fewmoves.cli import flags
 from fewmoves.cli.output import Exit, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import batch_bar
 from fewmoves.cli.results import LIFTING_THE_DEFAULT, print_totals
@@ -14,52 +14,25 @@ from fewmoves.paths import INPUT, STORE
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "deals", type=INPUT, metavar="DEALS", help="1-32768, or 1,5,10-20, or a file of deck lines"
+        "deals", type=INPUT, metavar="DEALS", help="1-32768, or 1,5,10-20, or a file of deck lines."
     )
     parser.add_argument(
         "--store",
         type=STORE,
         required=True,
         metavar="FILE",
-        help="the SQLite file of results, on a local disk",
+        help="The SQLite file of results, on a local disk.",
     )
-    options.add_engine(parser)
-    options.add_fast(parser)
-    parser.add_argument(
-        "--decide", action="store_true", help="find only whether each deal can be won"
-    )
-    parser.add_argument(
-        "--audit", action="store_true", help="audit each proof, stored or imported ones too"
-    )
-    parser.add_argument(
-        "--reprove", action="store_true", help="do not count imported bounds as settled"
-    )
-    parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="join a Dask cluster on a trusted network"
-    )
-    options.add_json(parser)
-    options.add_rules(parser, with_autoplay=True)
-    options.add_limits(parser, jobs=None)
-    parser.epilog = "The limits hold for each deal."
+    flags.add(parser, fewmoves.run_batch)
+    flags.add_json(parser)
+    parser.epilog = "The limits hold for each deal. --audit covers stored and imported bounds too."
 
 
 def run(args: Namespace) -> Exit:
     def run_batch() -> BatchTotals:
         with batch_bar() as on_progress:
-            return fewmoves.run_batch(
-                args.deals,
-                args.store,
-                engine=args.engine,
-                fast=args.fast,
-                decide=args.decide,
-                audit=args.audit,
-                reprove=args.reprove,
-                scheduler=args.scheduler,
-                on_progress=on_progress,
-                **options.rules(args),
-                **options.counting(args),
-                **options.limits(args),
-            )
+            keywords = flags.keywords(args, fewmoves.run_batch)
+            return fewmoves.run_batch(args.deals, args.store, on_progress=on_progress, **keywords)
 
     with even_if_cut_short(run_batch) as totals:
         if args.json:

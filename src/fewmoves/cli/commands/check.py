@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import fewmoves
-from fewmoves.cli import options
+from fewmoves.cli import flags
 from fewmoves.cli.output import Exit, draw, print_json, say
 from fewmoves.cli.progress import live_status
 from fewmoves.formats.words import counting_note, listing, plural, title
@@ -12,24 +12,20 @@ from fewmoves.paths import FOLDER, INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=INPUT, metavar="FILE", help="a certificate")
-    job = parser.add_mutually_exclusive_group()
-    job.add_argument(
-        "--verified", action="store_true", help="use the checker that is proved correct in Lean"
-    )
-    job.add_argument(
+    parser.add_argument("file", type=INPUT, metavar="FILE", help="A certificate.")
+    flags.add(parser, fewmoves.check_certificate)
+    parser.add_argument(
         "--unpack",
         type=FOLDER,
         metavar="FOLDER",
-        help="write the files for another checker, and check nothing",
+        help="Write the files for another checker, and check nothing.",
     )
-    options.add_json(parser)
-    options.add_limits(parser, with_states=False)
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> Exit:
     if args.unpack:
-        options.refuse_unused(args, "with --unpack", "time_limit_s", "memory_limit_mb")
+        flags.refuse_unused(args, "with --unpack", "verified", "time_limit_s", "memory_limit_mb")
         paths = fewmoves.unpack_certificate(args.file, args.unpack)
         if args.json:
             print_json({"files": list(map(str, paths))})
@@ -39,9 +35,8 @@ def run(args: Namespace) -> Exit:
             say(f"Wrote {listing([str(Path(args.unpack, name)) for name in names])}.")
         return Exit.DONE
     with live_status("checking: {:.0%}".format) as on_progress:
-        outcome = fewmoves.check_certificate(
-            args.file, verified=args.verified, on_progress=on_progress, **options.limits(args)
-        )
+        keywords = flags.keywords(args, fewmoves.check_certificate)
+        outcome = fewmoves.check_certificate(args.file, on_progress=on_progress, **keywords)
     if args.json:
         print_json(outcome.to_dict())
     else:

@@ -1,50 +1,28 @@
 """`fewmoves decide`."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 import fewmoves
 from fewmoves import Board, Decision
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, say
-from fewmoves.cli.progress import live_bounds
+from fewmoves.cli.progress import with_live_bounds
 from fewmoves.cli.results import exit_status, moves_in_short, summary
 from fewmoves.formats.words import counting_note, plural, title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_board(parser)
-    parser.add_argument(
-        "--fewest-cells", action="store_true", help="also find the fewest cells that can win it"
-    )
-    parser.add_argument(
-        "--audit", action="store_true", help="confirm each loss with the independent checker"
-    )
-    options.add_after(parser)
-    options.add_certificate(parser)
-    options.add_json(parser)
-    options.add_rules(parser, with_autoplay=True)
-    options.add_limits(parser)
-    options.add_constraints(parser)
-    options.add_reading(parser)
+    inputs.add_board(parser)
+    flags.add(parser, fewmoves.decide)
+    inputs.add_after(parser)
+    flags.add_json(parser)
+    flags.add_verbose(parser)
 
 
 def run(args: Namespace) -> Exit:
-    board = options.load_board(args)
-
-    def decide() -> Decision:
-        with live_bounds() as on_progress:
-            return fewmoves.decide(
-                board,
-                fewest_cells=args.fewest_cells,
-                audit=args.audit,
-                constraints=options.constraints(args),
-                certificate=args.certificate,
-                on_progress=on_progress,
-                **options.counting(args),
-                **options.limits(args),
-            )
-
-    with even_if_cut_short(decide) as decision:
+    board = inputs.load_board(args)
+    with even_if_cut_short(partial(with_live_bounds, fewmoves.decide, board, args)) as decision:
         if args.json:
             print_json(decision.to_dict())
         else:

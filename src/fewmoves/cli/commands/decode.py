@@ -3,32 +3,31 @@
 from argparse import ArgumentParser, Namespace
 
 import fewmoves
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, print_json, say
 from fewmoves.paths import INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_board(parser)
+    inputs.add_board(parser)
     parser.add_argument(
-        "model", type=INPUT, metavar="MODEL", help="a SAT, MaxSAT or CP-SAT solver's output, or -"
+        "model", type=INPUT, metavar="MODEL", help="A SAT, MaxSAT or CP-SAT solver's output, or -."
     )
-    options.add_formula(parser)
-    options.add_json(parser)
-    options.add_rules(parser, with_metric=False)
-    options.add_constraints(parser)
-    options.add_reading(parser, with_solutions=False)
+    parser.add_argument(
+        "--horizon",
+        type=int,
+        required=True,
+        metavar="H",
+        help="The most moves that a plan may have.",
+    )
+    flags.add(parser, fewmoves.decode_model)
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> Exit:
-    board = options.load_board(args, args.model)
-    decoded = fewmoves.decode_model(
-        board,
-        args.horizon,
-        options.FileName(args.model),
-        constraints=options.constraints(args),
-        plain=args.plain,
-    )
+    board = inputs.load_board(args, args.model)
+    keywords = flags.keywords(args, fewmoves.decode_model)
+    decoded = fewmoves.decode_model(board, args.horizon, inputs.FileName(args.model), **keywords)
     if args.json:
         print_json(decoded.to_dict())
     elif decoded.valid:

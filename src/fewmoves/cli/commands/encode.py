@@ -2,45 +2,37 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import get_args
 
 import fewmoves
-from fewmoves.choices import FormulaFormat
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit
 from fewmoves.paths import OUTPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_board(parser)
-    options.add_formula(parser)
+    inputs.add_board(parser)
     parser.add_argument(
-        "--format",
-        choices=get_args(FormulaFormat),
-        help="wcnf and wcnf-2022 are for MaxSAT, and cpsat is a text protocol buffer; "
-        "by default what the name of --out says, or dimacs",
+        "--horizon",
+        type=int,
+        required=True,
+        metavar="H",
+        help="The most moves that a plan may have.",
     )
     parser.add_argument(
         "--out",
         type=OUTPUT,
         metavar="FILE",
-        help="by default standard output; .xz, .gz and .bz2 are compressed",
+        help="By default, standard output. A name that ends in .xz, .gz or .bz2 is compressed.",
     )
-    options.add_rules(parser)
-    options.add_constraints(parser)
-    options.add_reading(parser, with_solutions=False)
+    flags.add(parser, fewmoves.write_formula)
 
 
 def run(args: Namespace) -> Exit:
-    board = options.load_board(args)
-    keywords = {
-        "metric": args.metric,
-        "constraints": options.constraints(args),
-        "plain": args.plain,
-    }
+    board = inputs.load_board(args)
+    keywords = flags.keywords(args, fewmoves.write_formula)
     if args.out is None:
-        kind: FormulaFormat = args.format or "dimacs"
-        sys.stdout.writelines(fewmoves.encode_formula(board, args.horizon, format=kind, **keywords))
+        keywords["format"] = args.format or "dimacs"
+        sys.stdout.writelines(fewmoves.encode_formula(board, args.horizon, **keywords))
     else:
-        fewmoves.write_formula(args.out, board, args.horizon, format=args.format, **keywords)
+        fewmoves.write_formula(args.out, board, args.horizon, **keywords)
     return Exit.DONE

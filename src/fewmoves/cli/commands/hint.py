@@ -2,40 +2,28 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
+from functools import partial
 
 import fewmoves
 from fewmoves import Board, Hint
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, print_table, say
-from fewmoves.cli.progress import live_bounds
-from fewmoves.cli.results import exit_status, moves_as_text, summary
-from fewmoves.formats.words import home_first_note, title
+from fewmoves.cli.progress import with_live_bounds
+from fewmoves.cli.results import exit_status, summary
+from fewmoves.formats.words import home_first_note, listing, title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_board(parser)
-    options.add_after(parser)
-    parser.add_argument("--all", action="store_true", help="rate every legal move")
-    options.add_json(parser)
-    options.add_rules(parser, with_autoplay=True)
-    options.add_limits(parser)
-    options.add_reading(parser)
+    inputs.add_board(parser)
+    flags.add(parser, fewmoves.hint)
+    inputs.add_after(parser)
+    flags.add_json(parser)
+    flags.add_verbose(parser)
 
 
 def run(args: Namespace) -> Exit:
-    board = options.load_board(args)
-
-    def find_hint() -> Hint:
-        with live_bounds() as on_progress:
-            return fewmoves.hint(
-                board,
-                all=args.all,
-                on_progress=on_progress,
-                **options.counting(args),
-                **options.limits(args),
-            )
-
-    with even_if_cut_short(find_hint) as hint:
+    board = inputs.load_board(args)
+    with even_if_cut_short(partial(with_live_bounds, fewmoves.hint, board, args)) as hint:
         if args.json:
             print_json(hint.to_dict())
         else:
@@ -47,12 +35,12 @@ def _print_hint(board: Board, hint: Hint) -> None:
     say(title(board), "bold")
     if hint.home_first:
         say(f"{home_first_note(hint.home_first)} That leaves:")
+    elif hint.leaving:
+        say(f"Autoplay sends {listing(hint.leaving)} home, now or after the move. That leaves:")
     draw(hint.position)
     _print_options(hint)
     if hint.best:
-        listed = 0 if hint.metric == "player" else hint.automatic
-        steps = moves_as_text(board, hint, "steps", listed + 1)
-        in_words = steps.splitlines()[-1].partition(". ")[2]
+        in_words = fewmoves.format_solution(hint.position, [hint.best]).partition(". ")[2].strip()
         claim = "Best move" if hint.is_proved_best else "Best move found, not proved best"
         say(f"{claim}: {in_words} ({hint.best}).", "bold green")
     elif hint.status == "optimal":

@@ -3,20 +3,19 @@
 from argparse import ArgumentParser, Namespace
 
 import fewmoves
-from fewmoves.cli import options
+from fewmoves.cli import flags
 from fewmoves.cli.output import Exit, as_flags, print_json, say
 from fewmoves.cli.results import print_totals
 from fewmoves.paths import INPUT, STORE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=INPUT, metavar="TABLE", help="what `report --table` wrote")
+    parser.add_argument("table", type=INPUT, metavar="TABLE", help="What `report --table` wrote.")
     parser.add_argument(
-        "--store", type=STORE, metavar="FILE", help="without it, the table is only replayed"
+        "--store", type=STORE, metavar="FILE", help="Without it, the table is only replayed."
     )
-    options.add_json(parser)
-    options.add_rules(parser, with_autoplay=True)
-    parser.set_defaults(game=None, metric=None)
+    flags.add(parser, fewmoves.import_table)
+    flags.add_json(parser)
     parser.epilog = (
         "The rules are needed only for a table that does not state them. "
         "Its bounds cannot be checked, so they are marked as imported."
@@ -24,9 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Exit:
-    totals = fewmoves.import_table(
-        args.table, args.store, **options.counting(args), **options.rules(args)
-    )
+    keywords = flags.keywords(args, fewmoves.import_table)
+    totals = fewmoves.import_table(args.table, args.store, **keywords)
     if args.json:
         print_json(totals.to_dict())
     else:

@@ -4,37 +4,23 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 import fewmoves
-from fewmoves.cli import options
+from fewmoves.cli import flags
 from fewmoves.cli.output import Exit, as_flags, even_if_cut_short, print_json, say
 from fewmoves.cli.results import print_totals
-from fewmoves.paths import OUTPUT, PLOTS, STORE_INPUT
+from fewmoves.paths import STORE_INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("store", type=STORE_INPUT, metavar="FILE", help="a store that `batch` made")
-    parser.add_argument("--plots", type=PLOTS, metavar="FOLDER", help="draw plots there")
-    parser.add_argument("--csv", type=OUTPUT, metavar="FILE", help="export every record")
-    parser.add_argument("--golf", type=OUTPUT, metavar="FILE", help="export Code Golf lines")
     parser.add_argument(
-        "--table", type=OUTPUT, metavar="FILE", help="export the table; .xz compresses it"
+        "store", type=STORE_INPUT, metavar="FILE", help="A store that `batch` made."
     )
-    options.add_json(parser)
-    options.add_rules(parser, with_autoplay=True)
-    parser.set_defaults(game=None, metric=None)
+    flags.add(parser, fewmoves.report)
+    flags.add_json(parser)
     parser.epilog = "The rules are needed only if the store holds several."
 
 
 def run(args: Namespace) -> Exit:
-    report = partial(
-        fewmoves.report,
-        args.store,
-        plots=args.plots,
-        csv=args.csv,
-        golf=args.golf,
-        table=args.table,
-        **options.counting(args),
-        **options.rules(args),
-    )
+    report = partial(fewmoves.report, args.store, **flags.keywords(args, fewmoves.report))
     with even_if_cut_short(report) as totals:
         if args.json:
             print_json(totals.to_dict())

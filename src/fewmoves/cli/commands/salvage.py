@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import fewmoves
-from fewmoves.cli import options
+from fewmoves.cli import flags
 from fewmoves.cli.output import Exit, as_flags, print_json, say
 from fewmoves.formats.words import plural
 from fewmoves.paths import STORE, STORE_INPUT
@@ -12,11 +12,11 @@ _GAPS_LISTED = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("damaged", type=STORE_INPUT, metavar="DAMAGED", help="the damaged store")
+    parser.add_argument("damaged", type=STORE_INPUT, metavar="DAMAGED", help="The damaged store.")
     parser.add_argument(
-        "--store", type=STORE, required=True, metavar="FILE", help="the store to copy the rows to"
+        "--store", type=STORE, required=True, metavar="FILE", help="The store to copy the rows to."
     )
-    options.add_json(parser)
+    flags.add_json(parser)
     parser.epilog = "The exit status is 1 if anything was left behind."
 
 

@@ -4,28 +4,26 @@ from argparse import ArgumentParser, Namespace
 
 import fewmoves
 from fewmoves.choices import WRITE_FORMATS
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, draw, print_json, say
 from fewmoves.formats.words import title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_board(parser)
-    options.add_after(parser)
+    inputs.add_board(parser)
+    inputs.add_after(parser)
     parser.add_argument(
-        "--format", metavar="NAME", help="write it as " + options.one_of(*WRITE_FORMATS)
+        "--format", metavar="NAME", help=f"Write it as one of: {', '.join(WRITE_FORMATS)}."
     )
-    options.add_json(parser)
-    options.add_rules(parser, with_metric=False)
-    options.add_reading(parser)
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> Exit:
     if args.after is None:
-        options.refuse_unused(args, "without --after", "autoplay")
+        flags.refuse_unused(args, "without --after", "autoplay")
     if args.json:
-        options.refuse_unused(args, "with --json", "format")
-    board = options.load_board(args)
+        flags.refuse_unused(args, "with --json", "format")
+    board = inputs.load_board(args)
     if args.json:
         print_json(fewmoves.identify(board).to_dict())
     elif args.format:

@@ -5,14 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Generator
 from contextlib import closing
 from functools import partial
-from typing import Any
 
 import fewmoves
 from fewmoves import Board, InputError, Result
 from fewmoves.choices import OUTPUT_FORMATS, require_notation
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, as_flag, complain, even_if_cut_short, print_json, say
-from fewmoves.cli.progress import live_bounds
+from fewmoves.cli.progress import with_live_bounds
 from fewmoves.cli.results import (
     exit_status,
     hit_default_limit,
@@ -26,60 +25,36 @@ from fewmoves.cli.results import (
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.terminal import printable_lines
 from fewmoves.formats.words import title
-from fewmoves.paths import INPUT, OUTPUT
+from fewmoves.paths import INPUT
 
 _LINE_FORMATS = ("steps", "golf", "standard")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_board(parser)
-    options.add_engine(parser)
-    options.add_solver(parser)
-    options.add_fast(parser)
-    parser.add_argument(
-        "--audit", action="store_true", help="prove the result again, with the verifier's search"
-    )
+    inputs.add_board(parser)
+    flags.add(parser, fewmoves.solve, "start_from")
     parser.add_argument(
         "--start-from",
         type=INPUT,
         metavar="SOLUTION",
-        help="take this file as the first upper bound",
+        help="Take this file as the first upper bound.",
     )
-    options.add_after(parser)
+    inputs.add_after(parser)
     parser.add_argument(
-        "--each", action="store_true", help="BOARD has a board on each line; print a line for each"
+        "--each", action="store_true", help="BOARD has a board on each line. Print a line for each."
     )
-    options.add_certificate(parser)
     parser.add_argument(
         "--format",
         default="steps",
         metavar="NAME",
-        help="how to write the moves: " + options.one_of(*OUTPUT_FORMATS),
+        help=f"How to write the moves: {', '.join(OUTPUT_FORMATS)}.",
     )
-    parser.add_argument(
-        "--html", type=OUTPUT, metavar="FILE", help="also write a page that plays the solution"
-    )
-    options.add_json(parser)
-    options.add_rules(parser, with_autoplay=True)
-    options.add_limits(parser)
-    options.add_constraints(parser)
-    options.add_reading(parser)
+    flags.add_json(parser)
+    flags.add_verbose(parser)
 
 
 def run(args: Namespace) -> Exit:
-    keywords = (
-        options.limits(args)
-        | options.counting(args)
-        | {
-            "engine": args.engine,
-            "solver": args.solver,
-            "fast": args.fast,
-            "audit": args.audit,
-            "constraints": options.constraints(args),
-            "certificate": args.certificate,
-        }
-    )
-    is_list = options.names_several_deals(args.board)
+    is_list = inputs.names_several_deals(args.board)
     if is_list and is_deal_number(args.board):
         number = args.board.replace(",", "")
         raise InputError(
@@ -87,28 +62,18 @@ def run(args: Namespace) -> Exit:
             f"write '{number:.40}' for one, or end the list with a comma"
         )
     if is_list or args.each:
-        return _solve_each(args, keywords, is_list)
-    return _solve_one(args, keywords | {"html": args.html})
+        return _solve_each(args, is_list)
+    return _solve_one(args)
 
 
-def _solve_one(args: Namespace, keywords: dict[str, Any]) -> Exit:
-    board = options.load_board(args, args.start_from)
+def _solve_one(args: Namespace) -> Exit:
+    board = inputs.load_board(args, args.start_from)
     require_notation(board.rules, args.format, args.metric)
-    start = None
     if args.start_from is not None:
-        start = fewmoves.verify_solution(
-            board,
-            options.solution_from(args.start_from),
-            metric=args.metric,
-            constraints=keywords["constraints"],
-            **options.notation(args),
-        )
-
-    def solve() -> Result:
-        with live_bounds() as on_progress:
-            return fewmoves.solve(board, start_from=start, on_progress=on_progress, **keywords)
-
-    with even_if_cut_short(solve) as result:
+        solution, reading = inputs.solution_from(args.start_from), inputs.notation(args)
+        keywords = flags.keywords(args, fewmoves.verify_solution) | reading
+        args.start_from = fewmoves.verify_solution(board, solution, **keywords)
+    with even_if_cut_short(partial(with_live_bounds, fewmoves.solve, board, args)) as result:
         if args.json:
             print_json(_record_with_text(board, result, args.format))
         else:
@@ -134,13 +99,15 @@ def _record_with_text(board: Board, result: Result, notation: str) -> dict[str, 
     return result.to_dict() | text
 
 
-def _solve_each(args: Namespace, keywords: dict[str, Any], is_list: bool) -> Exit:
+def _solve_each(args: Namespace, is_list: bool) -> Exit:
     if args.format not in _LINE_FORMATS:
         raise InputError("many boards are written as golf or standard, a line for each")
     unused = ("start_from", "after", "html", "solution_format", "empty_column")
-    options.refuse_unused(args, "on many boards", *unused)
+    flags.refuse_unused(args, "on many boards", *unused)
+    if args.certificate:
+        raise InputError("a certificate is for one board; give them one at a time")
     has_errors = has_stops = False
-    with closing(_answers(args, keywords, is_list)) as answers:
+    with closing(_answers(args, is_list)) as answers:
         for number, answer in enumerate(answers, 1):
             if isinstance(answer, InputError):
                 has_errors = True
@@ -158,17 +125,18 @@ def _solve_each(args: Namespace, keywords: dict[str, Any], is_list: bool) -> Exi
 
 
 def _answers(
-    args: Namespace, keywords: dict[str, Any], is_list: bool
+    args: Namespace, is_list: bool
 ) -> Generator[tuple[Board, Result] | InputError, None, None]:
+    keywords = flags.keywords(args, fewmoves.solve_many)
     if is_list:
-        options.refuse_unused(args, "on deals' numbers", "board_format")
-        boards = fewmoves.deal_many(args.board, **options.rules(args))
+        flags.refuse_unused(args, "on deals' numbers", "board_format")
+        boards = fewmoves.deal_many(args.board, **inputs.rules(args))
         with closing(fewmoves.solve_many(boards, **keywords)) as results:
             yield from ((result.board, result) for result in results)
         return
-    options.prompt_for(args.board, "a deck or a deal's number on each line")
+    inputs.prompt_for(args.board, "a deck or a deal's number on each line")
     line_format = "line" if args.board_format == "auto" else args.board_format
-    read = partial(fewmoves.parse_board, format=line_format, **options.rules(args))
+    read = partial(fewmoves.parse_board, format=line_format, **inputs.rules(args))
     yield from fewmoves.solve_lines(args.board, read, **keywords)
 
 

@@ -1,7 +1,7 @@
 """`fewmoves verify`: one solution, or a whole solver's."""
 
 import json
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,12 +9,11 @@ from typing import Any
 
 import fewmoves
 from fewmoves import Board, Grade, Gradebook, Result
-from fewmoves.cli import options
+from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, as_flag, draw, even_if_cut_short, print_json, say, wrapped
 from fewmoves.cli.progress import live_bounds, live_status
 from fewmoves.cli.results import hit_default_limit, stop_notes
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
-from fewmoves.paths import INPUT, OUTPUT
 
 _LISTED = 10
 _OUTCOMES = {
@@ -28,58 +27,26 @@ _OUTCOMES = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_boards_and_solutions(parser)
+    inputs.add_boards_and_solutions(parser)
+    flags.add(parser, fewmoves.grade, "board", "deals", "keep_grades")
     parser.add_argument(
-        "--steps", action="store_true", help="list the moves, with runs and autoplay written out"
+        "--steps", action="store_true", help="List the moves, with runs and autoplay written out."
     )
-    options.add_json(parser)
-    group = parser.add_argument_group("grading")
-    group.add_argument("--gap", action="store_true", help="say how far above the optimum it is")
-    group.add_argument(
-        "--table", action="store_true", help="take Microsoft deals' optima from the published table"
-    )
-    group.add_argument(
-        "--against", type=INPUT, metavar="FILE", help="compare with an earlier --json output"
-    )
-    group.add_argument("--csv", type=OUTPUT, metavar="FILE", help="write a row for each solution")
-    group = parser.add_argument_group("gates, which fail the run")
-    group.add_argument(
-        "--max-gap",
-        type=int,
-        metavar="N",
-        help="if a gap is wider, or a winnable deal has no solution",
-    )
-    group.add_argument("--max-mean-gap", type=float, metavar="X", help="if the mean gap is wider")
-    group.add_argument(
-        "--min-solved", type=_share, metavar="SHARE", help="if fewer are solved: 0.95, or 95%%"
-    )
-    group.add_argument(
-        "--max-worse", type=int, metavar="N", help="if more deals are worse than in --against"
-    )
-    options.add_rules(parser)
-    options.add_limits(parser)
-    options.add_constraints(parser)
-    options.add_reading(parser)
-
-
-def _share(text: str) -> float:
-    try:
-        return float(text[:-1] + "e-2") if text.endswith("%") else float(text)
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r:.40} is not a share such as 0.95 or 95%") from None
+    flags.add_json(parser)
+    flags.add_verbose(parser)
 
 
 def run(args: Namespace) -> Exit:
-    deals = options.listed_deals(args)
-    board = options.load_board(args) if args.solution and not deals else None
+    deals = inputs.listed_deals(args)
+    board = inputs.load_board(args) if args.solution and not deals else None
     if board is None:
-        options.refuse_unused(args, "without one board", "board_format")
+        flags.refuse_unused(args, "without one board", "board_format")
     if deals or args.json:
-        options.refuse_unused(args, "on a list of deals, or with --json", "steps")
+        flags.refuse_unused(args, "on a list of deals, or with --json", "steps")
     if not (args.gap or args.table or args.max_gap is not None or args.max_mean_gap is not None):
-        options.refuse_unused(args, "without --gap", "state_limit", "verbose")
+        flags.refuse_unused(args, "without --gap", "state_limit", "verbose")
     names = ("max_gap", "max_mean_gap", "min_solved", "max_worse")
-    gates = {name: getattr(args, name) for name in names}
+    has_gates = any(getattr(args, name) is not None for name in names)
     printer = _RowPrinter(is_silent=args.json, is_list=deals is not None)
 
     def take(show_count: Callable[[int], None], grade: Grade) -> None:
@@ -88,31 +55,22 @@ def run(args: Namespace) -> Exit:
         if args.json:
             show_count(count)
 
-    solutions = options.solution_from(args.solution or args.board)
+    solutions = inputs.solution_from(args.solution or args.board)
+    keywords = flags.keywords(args, fewmoves.grade)
+    keywords["board"] = board
 
     def grade() -> Gradebook:
         with live_bounds() as on_progress, live_status("{:,} graded".format) as show_count:
             return fewmoves.grade(
                 solutions,
-                board=board,
                 deals=deals,
-                gap=args.gap,
-                table=args.table,
-                against=args.against,
-                csv=args.csv,
-                metric=args.metric,
-                constraints=options.constraints(args),
                 on_progress=on_progress,
                 on_grade=partial(take, show_count),
                 keep_grades=False,
-                **gates,
-                **options.rules(args),
-                **options.notation(args),
-                **options.limits(args),
+                **keywords,
             )
 
     with even_if_cut_short(grade) as book:
-        has_gates = any(value is not None for value in gates.values())
         if printer.only_grade and args.json:
             print_json(printer.only_grade.to_dict() | book.marks())
         elif args.json:

@@ -17,14 +17,15 @@ from fewmoves.cards.card import (
     rank_of,
     suit_of,
 )
+from fewmoves.cards.deals import FIRST_IN_HOLE, deck_of, lay_out
 from fewmoves.cards.errors import InputError, Remedy
-from fewmoves.cards.games import freecell, hole, spider
-from fewmoves.cards.games.hole import FIRST_CARD, MAX_HEIGHT_BITS
-from fewmoves.cards.rules import Family, Rules
+from fewmoves.cards.rules import Foundations, Rules
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token, cards_of
 from fewmoves.formats.words import plural
 
 _FOUNDATIONS = Place(detail="the foundations")
+# The search packs the height of every pile into one word.
+MAX_HEIGHT_BITS = 50
 
 
 class BoardText(Protocol):
@@ -49,7 +50,7 @@ class BoardText(Protocol):
 class _FreeCellText:
     def read_deck(self, rules: Rules, order: list[Token]) -> Board:
         _check_cards(order, range(4 * rules.ranks))
-        return freecell.lay_out(rules, cards_of(order))
+        return lay_out(rules, cards_of(order))
 
     def read(self, rules: Rules, sheet: Sheet) -> Board:
         if sheet.stock:
@@ -88,22 +89,22 @@ class _FreeCellText:
 class _HoleText:
     def read_deck(self, rules: Rules, order: list[Token]) -> Board:
         listed, deck = cards_of(order), range(4 * rules.ranks)
-        _check_cards(order, [card for card in deck if card != FIRST_CARD or card in listed])
-        return hole.lay_out(rules, listed)
+        _check_cards(order, [card for card in deck if card != FIRST_IN_HOLE or card in listed])
+        return lay_out(rules, listed)
 
     def read(self, rules: Rules, sheet: Sheet) -> Board:
         if sheet.heights or sheet.stock or len(sheet.home or []) > 1:
             raise InputError(f"{rules.game} has one foundation, written as 'Foundations: AS'")
         deck, columns, cells = range(4 * rules.ranks), sheet.columns, _checked_cells(sheet, rules)
-        top = sheet.home[0].card if sheet.home else FIRST_CARD
+        top = sheet.home[0].card if sheet.home else FIRST_IN_HOLE
         in_play = [token for pile in columns for token in pile] + [
             token for token in cells if token
         ]
         # Once play has begun, the cards that are not listed lie in the hole.
         _check_cards(
             in_play + (sheet.home or []),
-            [card for card in deck if sheet.home or card != FIRST_CARD],
-            may_be_missing=top != FIRST_CARD,
+            [card for card in deck if sheet.home or card != FIRST_IN_HOLE],
+            may_be_missing=top != FIRST_IN_HOLE,
         )
         if sum(len(column).bit_length() for column in columns) > MAX_HEIGHT_BITS:
             raise InputError("the piles are too tall for this game")
@@ -121,14 +122,16 @@ class _HoleText:
     def ranks(self, sheet: Sheet, cards: list[Card]) -> int | None:
         ranks = max(map(rank_of, cards), default=0)
         # Later in the game, the highest cards may simply have been played.
-        is_fresh = cards_of(sheet.home or []) in ((), (FIRST_CARD,))
-        return ranks if is_fresh and ranks > 2 and len({*cards, FIRST_CARD}) == 4 * ranks else None
+        is_fresh = cards_of(sheet.home or []) in ((), (FIRST_IN_HOLE,))
+        return (
+            ranks if is_fresh and ranks > 2 and len({*cards, FIRST_IN_HOLE}) == 4 * ranks else None
+        )
 
 
 class _SpiderText:
     def read_deck(self, rules: Rules, order: list[Token]) -> Board:
         _check_spider_deck(order, rules)
-        return spider.lay_out(rules, cards_of(order))
+        return lay_out(rules, cards_of(order))
 
     def read(self, rules: Rules, sheet: Sheet) -> Board:
         _checked_cells(sheet, rules)
@@ -173,10 +176,10 @@ class _SpiderText:
         return ranks if ranks > 1 and len(cards) == (8 - removed) * ranks else None
 
 
-BOARD_TEXTS: Mapping[Family, BoardText] = {
-    "freecell": _FreeCellText(),
+BOARD_TEXTS: Mapping[Foundations, BoardText] = {
+    "suits": _FreeCellText(),
     "hole": _HoleText(),
-    "spider": _SpiderText(),
+    "runs": _SpiderText(),
 }
 
 
@@ -208,7 +211,7 @@ def unmarked_spider(board: Board, *, has_header: bool = True) -> Board:
         InputError: Some cards must be face down, and it is unknown which.
     """
     rules = board.rules
-    deal = spider.lay_out(rules, spider.deck_of(rules))
+    deal = lay_out(rules, deck_of(rules))
     # For each column, whether each card after the first lies on one that no move could put it on.
     breaks = [[rank_of(a) != rank_of(b) + 1 for a, b in pairwise(pile)] for pile in board.columns]
     # Among face-up cards only the stock makes such a break, and each row at most one in a column.
@@ -233,17 +236,17 @@ def unmarked_spider(board: Board, *, has_header: bool = True) -> Board:
 def _check_spider_deck(tokens: list[Token], rules: Rules) -> None:
     cards = sorted(cards_of(tokens))
     for suits in {1, 2, 4} - {rules.suits}:
-        if cards == sorted(spider.deck_of(replace(rules, suits=suits), cards)):
+        if cards == sorted(deck_of(replace(rules, suits=suits), cards)):
             reason = f"the board has {plural(suits, 'suit')}, not {rules.suits}"
             raise InputError(reason, Remedy("suits", (suits,)))
-    _check_cards(tokens, spider.deck_of(rules, cards))
+    _check_cards(tokens, deck_of(rules, cards))
 
 
 def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Token]) -> tuple[int, ...]:
     if sheet.removed:
         # Our drawing only counts them, and the missing aces tell their suits.
         finished = [make_card(1, suit) for suit in sheet.finished_suits]
-        deck = spider.deck_of(rules, [*cards_of(in_play), *finished])
+        deck = deck_of(rules, [*cards_of(in_play), *finished])
         gone = Counter(deck) - Counter(cards_of(in_play))
         runs = tuple(gone[make_card(1, suit)] for suit in range(4))
         if sum(runs) == sheet.removed:

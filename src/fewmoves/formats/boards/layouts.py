@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.deals import deal_out
 from fewmoves.cards.errors import InputError, Remedy
-from fewmoves.cards.games.freecell import DEALT_CELLS
-from fewmoves.cards.rows import deal_out
 from fewmoves.cards.rules import GAMES, Rules
 from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.grid import IF_COLUMNS, Row, first_blank_gap, place_cards
@@ -25,7 +24,7 @@ Reading = Board | InputError
 def attempt(arranged: Callable[[Sheet, Rules], Sheet], sheet: Sheet, rules: Rules) -> Reading:
     """Returns the board under one layout, or its error."""
     try:
-        return BOARD_TEXTS[rules.family].read(rules, arranged(sheet, rules))
+        return BOARD_TEXTS[rules.foundations].read(rules, arranged(sheet, rules))
     except InputError as error:
         return error
 
@@ -62,7 +61,7 @@ def has_lines_for_cells(sheet: Sheet, rules: Rules) -> bool:
     lines = sheet.card_lines
     extra = [len(line.words) for line in lines[rules.columns :]]
     return (
-        rules.family == "freecell"
+        rules.foundations == "suits"
         and not sheet.has_header
         and len(extra) in (1, 2)
         and extra[0] <= rules.cells
@@ -73,7 +72,7 @@ def has_lines_for_cells(sheet: Sheet, rules: Rules) -> bool:
 
 def _as_dealt(cells: Line, rules: Rules) -> Slots:
     """Puts a deal's cards in the cells that the deal fills, since patsolve's line names none."""
-    dealt = DEALT_CELLS.get(rules.game, ())
+    dealt = rules.dealt_cells
     if len(cells.words) != len(dealt) or dealt[-1] >= rules.cells:
         return cells.slots
     return [*map(dict(zip(dealt, cells.slots, strict=True)).get, range(rules.cells))]
@@ -127,7 +126,7 @@ def tapers(lines: Sequence[Line], rules: Rules) -> bool:
 
 
 def may_have_top_row(sheet: Sheet, rules: Rules) -> bool:
-    if rules.family != "freecell" or sheet.has_header:
+    if rules.foundations != "suits" or sheet.has_header:
         return False
     top, *rest = sheet.card_lines
     return len(top.tokens) <= rules.cells + FOUNDATIONS and tapers(rest, rules)

@@ -43,7 +43,7 @@ def read_lines(sheet: Sheet, rules: Rules, layout: str) -> Board:
     census = attempt(layouts.in_any_order, sheet, rules)
     if isinstance(census, InputError) and not layouts.shows_top_row(sheet, rules):
         raise census
-    if rules.family == "spider" and len(sheet.card_lines) > rules.columns:
+    if rules.foundations == "runs" and len(sheet.card_lines) > rules.columns:
         stock = len(deal_board(rules, DealNumber(1)).stock)
         if len(sheet.stock or ()) < stock:
             reading.reason += (
@@ -239,7 +239,7 @@ def _rows_could_arise(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
 
 
 def _has_parent(rules: Rules, card: Card, others: Sequence[Card]) -> bool:
-    return any(BOARD_TEXTS[rules.family].builds_on(rules, card, other) for other in others)
+    return any(BOARD_TEXTS[rules.foundations].builds_on(rules, card, other) for other in others)
 
 
 def _dealt_depth(rules: Rules, stock: int) -> int:

@@ -8,8 +8,8 @@ from itertools import accumulate, islice, pairwise
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board, with_deal_name
-from fewmoves.cards.errors import InputError, InputWarning, Remedy, quote
-from fewmoves.cards.rules import GAMES, Rules, check_choice, make_rules
+from fewmoves.cards.errors import InputError, InputWarning, Remedy, check_choice, quote
+from fewmoves.cards.rules import GAMES, Rules, make_rules
 from fewmoves.choices import READ_FORMATS
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.games import BOARD_TEXTS
@@ -81,7 +81,7 @@ def board_from_text(
     if sheet.is_json:
         if len(sheet.columns) != rules.columns:
             raise wrong_width(len(sheet.columns), rules)
-        return BOARD_TEXTS[rules.family].read(rules, sheet)
+        return BOARD_TEXTS[rules.foundations].read(rules, sheet)
     if _is_deck(sheet, rules, layout):
         return _read_deck(sheet, rules, board_format)
     return read_lines(sheet, rules, layout)
@@ -120,10 +120,10 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
     if sheet.has_header or sheet.stock:
         raise InputError("a deck in dealing order has no cells, foundations or stock")
     order = [token for line in sheet.lines for token in line.tokens]
-    dealt = BOARD_TEXTS[rules.family].read_deck(rules, order)
+    dealt = BOARD_TEXTS[rules.foundations].read_deck(rules, order)
     if board_format == "golf" or any("deck" in line.label for line in sheet.lines):
         return dealt
-    if rules.family == "spider":
+    if rules.foundations == "runs":
         reason = (
             "programs deal Spider in different orders, so one list of cards is no board; write the "
             "columns and a line 'Stock:', or put 'Playing Deck:' before a list in PySolFC's order"
@@ -140,7 +140,9 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
         remedy = Remedy("board_format", ("golf",), "for dealing order")
         warnings.warn(InputWarning(reason, remedy), stacklevel=2)
         return joined
-    is_doubtful = rules.family == "freecell" and joined != dealt and not with_deal_name(dealt).name
+    is_doubtful = (
+        rules.foundations == "suits" and joined != dealt and not with_deal_name(dealt).name
+    )
     if board_format == "auto" and is_doubtful:
         remedy = Remedy("board_format", ("columns",), "if they are listed column after column")
         warnings.warn(InputWarning("the cards were read in dealing order", remedy), stacklevel=2)
@@ -188,8 +190,8 @@ def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str
     if "ranks" not in given:
         piles = [*sheet.columns, *(line.tokens for line in sheet.lines), sheet.stock or []]
         tokens = [*(token for pile in piles for token in pile), *filter(None, sheet.cells or [])]
-        ranks = BOARD_TEXTS[rules.family].ranks(sheet, [*cards_of(tokens)]) or rules.ranks
-        rules = make_rules(**{**rules.parameters(), "ranks": ranks})
+        ranks = BOARD_TEXTS[rules.foundations].ranks(sheet, [*cards_of(tokens)]) or rules.ranks
+        rules = make_rules(**{**rules.options(), "ranks": ranks})
     is_ours = sheet.game and (sheet.is_json or sheet.ruler)
     if "columns" in given or (rules.ranks == 13 and not is_ours) or _is_deck(sheet, rules, layout):
         return rules
@@ -199,7 +201,7 @@ def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str
             f"this is a deck of {rules.ranks} ranks, but how many columns it lies in is unclear"
         )
         raise InputError(reason, Remedy("columns", condition="unless each starts with ':'"))
-    return make_rules(**{**rules.parameters(), "columns": columns or rules.columns})
+    return make_rules(**{**rules.options(), "columns": columns or rules.columns})
 
 
 def _count_columns(sheet: Sheet, layout: str, usual: int) -> int | None:

@@ -8,8 +8,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, card_names, make_card
 from fewmoves.cards.deals import fresh_order
 from fewmoves.cards.drawing import drawing
-from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import check_choice
+from fewmoves.cards.errors import InputError, check_choice
 from fewmoves.choices import WRITE_FORMATS
 from fewmoves.formats.boards.games import BOARD_TEXTS, unmarked_spider
 from fewmoves.formats.boards.tokens import DECK_LABEL
@@ -33,9 +32,9 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         if order is None:
             raise InputError("only a fresh deal can be written as a Code Golf line")
         # Programs deal Spider in different orders, so a bare list would not be read back.
-        label = DECK_LABEL if board.rules.family == "spider" else ""
+        label = DECK_LABEL if board.rules.foundations == "runs" else ""
         return label + " ".join(card_names(order)).replace("T", "10") + "\n"
-    header = BOARD_TEXTS[board.rules.family].header(board)
+    header = BOARD_TEXTS[board.rules.foundations].header(board)
     columns = [
         [f"<{name}>" if depth < hidden else name for depth, name in enumerate(card_names(column))]
         for column, hidden in zip_longest(board.columns, board.face_down, fillvalue=0)
@@ -50,7 +49,7 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         elif lines and "--" not in lines[-1] and not is_plainly_a_deal:
             # Without any gap, the rows would pass for columns.
             lines.append(" ".join(["--"] * len(columns)))
-    elif board_format == "pysol" and board.rules.family == "freecell":
+    elif board_format == "pysol" and board.rules.foundations == "suits":
         started = [item for item in header[0].split()[1:] if not item.endswith("-0")]
         founds = [" ".join(["Founds:", *started])] if started else []
         header = [*founds, header[1].replace("Freecells:", "FC:")]

@@ -39,7 +39,7 @@ def rule_facts(board: Board, card: Card) -> list[Fact]:
     if not may_be_stacked(board, card):
         parents = []
     facts: list[Fact] = [("canstack", name, card_object(parent)) for parent in parents]
-    is_king = rules.kings_only and rank_of(card) == rules.ranks
+    is_king = rules.fill == "kings" and rank_of(card) == rules.ranks
     return [*facts, ("king", name)] if is_king else facts
 
 

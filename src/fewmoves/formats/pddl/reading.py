@@ -184,9 +184,7 @@ class _Task:
         """Returns the game whose rules the task states, if it is another of ours."""
         stated = {fact for fact in self._stated if fact[0] in ("canstack", "king")}
         for game, other in GAMES.items():
-            kin = replace(
-                board.rules, builds_in_suit=other.builds_in_suit, kings_only=other.kings_only
-            )
+            kin = replace(board.rules, build=other.build, fill=other.fill)
             cards = board.cards_in_play()
             its = {
                 fact for card in cards for fact in facts.rule_facts(replace(board, rules=kin), card)

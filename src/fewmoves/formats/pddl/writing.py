@@ -15,7 +15,7 @@ from fewmoves.formats.pddl.names import card_object, has_typed_numbers, spelt
 
 
 def require_pddl(rules: Rules) -> None:
-    if rules.family != "freecell":
+    if rules.foundations != "suits":
         raise InputError(f"PDDL is for the FreeCell family, not {rules.game}")
 
 
@@ -23,7 +23,7 @@ def domain_text(rules: Rules) -> str:
     require_pddl(rules)
     text = files(__package__).joinpath("domain.pddl").read_text("utf-8")
     # Only where kings alone fill a column does the domain differ from the competitions'.
-    return text if rules.kings_only else re.sub(r"\s*\(king \?card\)", "", text)
+    return text if rules.fill == "kings" else re.sub(r"\s*\(king \?card\)", "", text)
 
 
 def task_text(board: Board) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.errors import check_choice
 from fewmoves.cards.moves import Move
-from fewmoves.cards.rules import check_choice
 from fewmoves.choices import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS
 from fewmoves.formats.solutions.solution import Written
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, listing

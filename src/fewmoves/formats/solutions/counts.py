@@ -27,7 +27,7 @@ def quick_play(board: Board, written: Written) -> Play | None:
     """Returns how far the moves get, without a search for counts; None if they are too many."""
     if len(written.moves) > _MAX_PLAYED_MOVES:
         return None
-    if board.rules.family == "freecell":
+    if board.rules.foundations == "suits":
         tried = [c for c in GUESSED.to_try(board, written) if c.empty_column != "search"]
         return best_play(board, written, tried, lambda: None)
     return play_with_implied_moves(board, written, lambda: None)

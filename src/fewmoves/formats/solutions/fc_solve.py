@@ -67,7 +67,7 @@ def first_position(output: Passage, rules: Rules, given: Collection[str]) -> Boa
 
 
 def _positions(output: Passage, rules: Rules) -> Iterator[Passage]:
-    if rules.family != "freecell":
+    if rules.foundations != "suits":
         return iter(())
     opening = _OPENING.search(output.text)
     result = _RESULT.search(output.text)

@@ -8,8 +8,6 @@ from fewmoves.cards.moves import CELL_NAMES, HOME, Move
 from fewmoves.formats.solutions.conventions import Convention, Play
 from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL
 from fewmoves.formats.solutions.solution import Written
-from fewmoves.verify.games import referee_for
-from fewmoves.verify.games.spider import SpiderReferee
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
@@ -20,7 +18,7 @@ def play_with_implied_moves(board: Board, written: Written, poll: Callable[[], N
     must fit one kind of program throughout.
     """
     play = _play(board, written, poll, removes_at_once=False)
-    if play.is_exact_win or board.rules.family != "spider":
+    if play.is_exact_win or board.rules.foundations != "runs":
         return play
     return max(play, _play(board, written, poll, removes_at_once=True), key=lambda p: p.merit)
 
@@ -28,7 +26,7 @@ def play_with_implied_moves(board: Board, written: Written, poll: Callable[[], N
 def _play(
     board: Board, written: Written, poll: Callable[[], None], *, removes_at_once: bool
 ) -> Play:
-    referee, play = referee_for(board, "runs"), Play(Convention())
+    referee, play = Referee(board, "runs"), Play(Convention())
     play.singles = play.whole
     # The removals that the game has made, and that the writer may yet write down.
     unwritten: list[Move] = []
@@ -70,7 +68,7 @@ def _play(
 
 
 def _ends_in_finished_run(referee: Referee, column: str) -> bool:
-    return isinstance(referee, SpiderReferee) and referee.run_length(column) == referee.rules.ranks
+    return referee.rules.foundations == "runs" and referee.run_length(column) == referee.rules.ranks
 
 
 def _moves_to_hole(referee: Referee, card: Card) -> list[Move]:

@@ -19,8 +19,7 @@ from fewmoves.formats.solutions.solution import (
     Written,
 )
 from fewmoves.verify.autoplay import goes_home
-from fewmoves.verify.games.freecell import FreeCellReferee
-from fewmoves.verify.referee import IllegalMoveError
+from fewmoves.verify.referee import IllegalMoveError, Referee
 
 # Moves played, over all the counts that are tried for one solution. A few seconds' worth.
 MAX_TRIED_MOVES = 300_000
@@ -66,7 +65,7 @@ class _Interpreter:
         self._written = written
         self._poll = poll
         self._convention = convention
-        self._referee = FreeCellReferee(board, "runs")
+        self._referee = Referee(board, "runs")
         # The cells in use, in order of arrival: macroxue's letters count these.
         self._arrivals = [name for name, cell in self._referee.cells.items() if cell]
         self._play = Play(convention)
@@ -123,7 +122,7 @@ class _Interpreter:
         play = self._play
         play.done, play.error = fork.done, None
         del play.singles[fork.singles :], play.whole[fork.whole :]
-        self._referee, self._arrivals = FreeCellReferee(fork.board, "runs"), [*fork.arrivals]
+        self._referee, self._arrivals = Referee(fork.board, "runs"), [*fork.arrivals]
 
     def _locate(self, index: int) -> Move:
         """Returns the written move, with the places that it means."""
@@ -185,7 +184,7 @@ class _Interpreter:
             needed = rank_of(target[-1]) - rank_of(source[-1])
             return [needed if 1 <= needed <= run else 1]
         longest = min(run, referee.capacity(move.target))
-        if referee.rules.kings_only:
+        if referee.rules.fill == "kings":
             return [run if rank_of(source[-run]) == referee.rules.ranks else 1]
         if self._convention.empty_column == "search":
             return list(dict.fromkeys([longest, *range(1, longest)]))
@@ -240,7 +239,7 @@ def _best_split(cards: int, cells: int, columns: int) -> tuple[float, int]:
 def expand_run(move: Move, cells: Sequence[str], columns: Sequence[str]) -> list[Move]:
     """Returns the single moves that carry a run through these free cells and empty columns.
 
-    The run must fit: see `FreeCellReferee.capacity`.
+    The run must fit: see `Referee.capacity`.
     """
     source, target, cards = move
     aside = _best_split(cards, len(cells), len(columns))[1]

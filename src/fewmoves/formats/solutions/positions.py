@@ -95,7 +95,7 @@ def split_opening_board(
         return board, passage.part(len(text))
 
     # A hole game's moves may be cards too, so its board may end on any line.
-    for end in range(ends[-1], 0 if rules.family == "hole" else ends[0] - 1, -1):
+    for end in range(ends[-1], 0 if rules.foundations == "hole" else ends[0] - 1, -1):
         with suppress(InputError):
             return split_at(end)
     if sum(filter(None, plain)) < _MIN_PLAIN_CARDS and not _FOUNDATIONS.search("\n".join(lines)):

@@ -78,13 +78,13 @@ def stated_rules(entry: Entry, rules: Rules) -> Rules:
     for subject, value, line in entry.claims:
         if subject == "cells" or (subject == "cells used" and int(value) > rules.cells):
             with errors_at(line=line):
-                return make_rules(**{**rules.parameters(), "cells": int(value)})
+                return make_rules(**{**rules.options(), "cells": int(value)})
     return rules
 
 
 def text_of_deal(deal: Claim, rules: Rules) -> str:
     """Returns the deal as a board's text. Our tables give Spider's cards with no label."""
-    is_bare = rules.family == "spider" and re.fullmatch(r"\w++(?: \w++)++", deal.value)
+    is_bare = rules.foundations == "runs" and re.fullmatch(r"\w++(?: \w++)++", deal.value)
     return DECK_LABEL + deal.value if is_bare else deal.value
 
 
@@ -128,7 +128,7 @@ def read_entry(
         if start and not _is_same_position(start, board, is_in_order=notation != "dbm"):
             reason = f"the solution starts from another position than {board.name or 'this board'}"
             raise OtherBoardError(reason, line=_first_line(entry.passage))
-        if notation in _FREECELL_ONLY and rules.family != "freecell":
+        if notation in _FREECELL_ONLY and rules.foundations != "suits":
             raise InputError(f"{rules.game} has no {notation} notation")
         body = Body(passage, [*entry.claims])
         if passage is not entry.passage:
@@ -183,7 +183,7 @@ def _data_lines(passage: Passage) -> Iterator[str]:
 
 def _card_lines(passage: Passage, rules: Rules) -> int:
     """Counts the lines of a hole game's text that opens each with a card. Any other text has 0."""
-    if rules.family != "hole":
+    if rules.foundations != "hole":
         return 0
     opens = [*map(spelled_out.opens_with_card, _data_lines(passage))]
     return len(opens) if all(opens) else 0

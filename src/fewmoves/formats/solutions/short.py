@@ -150,7 +150,7 @@ def read(words: Words, board: Board, name: str) -> Written:
     name = _guess_format(words, board) if name == "auto" else name
     if name == "golf":
         return _read_golf(words)
-    if rules.family != "freecell":
+    if rules.foundations != "suits":
         raise InputError(f"{rules.game} has no {name} notation")
     written = replace(read_standard(words, rules.cells), format=name)
     if name == "pirorikinn39":
@@ -239,7 +239,7 @@ def empty_column_readings(words: Words, *likeliest: str) -> tuple[str, ...]:
 
 
 def _guess_format(words: Words, board: Board) -> str:
-    if board.rules.family != "freecell":
+    if board.rules.foundations != "suits":
         return "golf"
     letters = "".join(words.texts)
     folded = letters.lower()

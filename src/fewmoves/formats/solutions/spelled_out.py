@@ -89,7 +89,7 @@ def read_steps(body: Body, board: Board) -> Written:
         source, target = ((places[i] or places[i + 1] or HOME).upper() for i in (0, 2))
         moves.append(DEAL if deal else Move(source, target, 1 + int(more or 0)))
         spellings.append(words)
-        if card and board.rules.family == "freecell":
+        if card and board.rules.foundations == "suits":
             cards.append(parse_card(card))
     return Written("steps", moves, spellings=spellings, cards=cards if DEAL not in moves else ())
 

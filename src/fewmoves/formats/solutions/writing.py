@@ -40,7 +40,7 @@ def _as_text(problem: Problem, plan: list[Played], name: str) -> str:
         return "".join(f"{n:>{width}}. {played.in_words()}\n" for n, played in enumerate(plan, 1))
     from fewmoves.formats.solutions import fc_solve
 
-    is_hole = problem.board.rules.family == "hole"
+    is_hole = problem.board.rules.foundations == "hole"
     sentences = (fc_solve.sentence(played.move, played.card, is_hole) for played in plan)
     body = "".join(f"{sentence}\n\n{'=' * 20}\n\n" for sentence in sentences)
     return f"Solved!\n{body}" if is_hole else f"{'-=' * 11}-\n\n{body}This game is solveable.\n"

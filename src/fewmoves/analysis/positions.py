@@ -19,7 +19,6 @@ from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import NO_PLAN, Bounds, LowerBound
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.games import fixed_moves
 from fewmoves.verify.replay import play_through
 
 # Games of ordinary length are always laid out whole.
@@ -48,19 +47,19 @@ class LinkedPlan:
         return any(move == own for own in self)
 
 
-class Position:
-    """A problem with its bounds, and the moves that link it to other positions."""
+class Node:
+    """A position with its bounds, and the moves that link it to other positions."""
 
     def __init__(self, problem: Problem, number: int) -> None:
         self.problem = problem
         # Its place in the order in which the positions were reached.
         self.number = number
         self.bounds = Bounds()
-        self.bounds.raise_lower(LowerBound(fixed_moves(problem), "relaxation"))
+        self.bounds.raise_lower(LowerBound(problem.fixed_moves, "relaxation"))
         if not problem.board.cards_in_play():
             self.bounds.update_incumbent([])
-        self.children: dict[Position, Move] = {}
-        self.parents: dict[Position, Move] = {}
+        self.children: dict[Node, Move] = {}
+        self.parents: dict[Node, Move] = {}
 
     @property
     def lower(self) -> LowerBound:
@@ -78,7 +77,7 @@ class Position:
     def in_words(self, move: Move) -> str:
         return next(play_through(self.problem.board, [move])).in_words()
 
-    def link(self, move: Move, child: "Position") -> None:
+    def link(self, move: Move, child: "Node") -> None:
         """Records that the move leads to the child, and passes the bounds along it."""
         self.children[child] = child.parents[self] = move
         child.raise_lower(_one_move_later(self.lower))
@@ -102,7 +101,7 @@ class Position:
                 for parent, move in position.parents.items():
                     waiting.append((parent, LinkedPlan(move, plan, len(plan) + 1)))
 
-    def implied_children(self) -> list["Position"]:
+    def implied_children(self) -> list["Node"]:
         """Returns the open children that a proof of this position's upper bound would settle."""
         children = [child for child in self.children if not child.is_settled]
         if self.upper is None:
@@ -123,21 +122,21 @@ class PositionGraph:
         if problem.omits_automatic_moves:
             # The first automatic moves cost nothing, so a game that they win is won here.
             problem = replace(problem, board=autoplay.after(problem, []))
-        self.start = Position(problem, 0)
-        self._by_board: dict[Board, Position] = {problem.board: self.start}
+        self.start = Node(problem, 0)
+        self._by_board: dict[Board, Node] = {problem.board: self.start}
 
-    def in_order(self) -> list[Position]:
+    def in_order(self) -> list[Node]:
         return list(self._by_board.values())
 
-    def add_child(self, parent: Position, move: Move) -> Position:
+    def add_child(self, parent: Node, move: Move) -> Node:
         """Returns the position after a legal move."""
         board = autoplay.after(parent.problem, [move])
-        child = Position(replace(parent.problem, board=board), len(self._by_board))
+        child = Node(replace(parent.problem, board=board), len(self._by_board))
         child = self._by_board.setdefault(board, child)
         parent.link(move, child)
         return child
 
-    def add_game(self, moves: Iterable[Move], budget: Budget) -> list[Position]:
+    def add_game(self, moves: Iterable[Move], budget: Budget) -> list[Node]:
         """Returns the start and the position after each legal move, as far as the budget allows."""
         line = [self.start]
         for move in moves:
@@ -146,7 +145,7 @@ class PositionGraph:
             line.append(self.add_child(line[-1], move))
         return line
 
-    def add_undo_edges(self, position: Position) -> None:
+    def add_undo_edges(self, position: Node) -> None:
         """Links the moves by which cards that just moved go back, or on to a known position."""
         problem, arrivals = position.problem, {move.target for move in position.parents.values()}
         for move in autoplay.legal_moves(problem):

@@ -9,22 +9,21 @@ and their plans serve all earlier positions.
 
 from collections.abc import Callable
 from contextlib import closing
+from itertools import repeat, takewhile
 
-from fewmoves.cards.autoplay import fit_to_autoplay
-from fewmoves.cards.moves import Move, parse_moves
-from fewmoves.planner.analysis.positions import Position, PositionGraph
-from fewmoves.planner.analysis.repair import adapt_plan_to_children
-from fewmoves.planner.bounds import NO_PLAN, LowerBound
+from fewmoves.analysis.positions import Node, PositionGraph
+from fewmoves.analysis.repair import adapt_plan_to_children
+from fewmoves.cards import scopes
+from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.engines import Slice
+from fewmoves.planner.engines import Turn
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.engines.search import SearchSeries
 from fewmoves.planner.games import kernel_for, relaxation
-from fewmoves.planner.loop import verified
+from fewmoves.planner.loop import tighten
 from fewmoves.planner.result import StopReason
 from fewmoves.planner.run import run_planner
-from fewmoves.planner.schedule import cannot_finish
-from fewmoves.planner.strategy import Goal, Strategy, WarmStart
+from fewmoves.planner.strategy import Goal, Strategy, WarmStart, limit_if_endless
 
 # How many times narrower the first pass's beams are than the first beam of a solve.
 _NARROWING = 3
@@ -43,12 +42,11 @@ class Survey:
         self._budget = budget
         self._report = report
         self._report_at = _REPORT_EVERY_S
-        self._out_of_memory: set[Position] = set()
+        self._out_of_memory: set[Node] = set()
         self._series: SearchSeries | None = None
         problem = graph.start.problem
-        if cannot_finish(problem, "search", budget.limits):
-            budget.apply_default_time_limit()
-        if kernel_for(problem).HAS_SEARCH_SERIES:
+        limit_if_endless(budget, problem, Strategy())
+        if scopes.SERIES.takes(problem):
             # A quarter of the memory holds what earlier searches proved.
             self._series = SearchSeries(problem, budget.working_bytes // 4)
             budget.working_bytes -= budget.working_bytes // 4
@@ -72,7 +70,7 @@ class Survey:
             return "proved"
         return self._budget.reason_to_stop() or "memory_limit"
 
-    def _prove_all(self, positions: list[Position]) -> None:
+    def _prove_all(self, positions: list[Node]) -> None:
         """Proves the roots. They share what is left, so that a hard one cannot starve the easy."""
         shares = 2
         while waiting := [p for p in positions if not (p.is_settled or p in self._out_of_memory)]:
@@ -86,41 +84,38 @@ class Survey:
                 waiting = [p for p in waiting if not (p.is_settled or p in put_off)]
             shares *= _SHARE_GROWTH
 
-    def _run_narrow_beam(self, position: Position) -> None:
+    def _run_narrow_beam(self, position: Node) -> None:
         if position.is_settled or self._budget.reason_to_stop():
             return
-        plan = None
+        problem, bounds = position.problem, Bounds(horizon=position.bounds.horizon)
         with closing(self._budget.part()) as budget:
-            beams = budget.add_engine(Beams(position.problem, budget.all_that_is_free))
-            beams.set_next_width(kernel_for(position.problem).FIRST_WIDTH // _NARROWING)
-            while not beams.finished_width and not budget.reason_to_stop():
-                plan = beams.advance(position.bounds.horizon, budget.allow(Slice())).plan
-                self._report_if_due()
-        if plan is not None:
-            self._take_plan(
-                position, verified(position.problem, fit_to_autoplay(position.problem, plan))
-            )
+            beams = budget.add_engine(Beams(problem, budget.all_that_is_free))
+            beams.set_next_width(kernel_for(problem).first_width // _NARROWING)
+            turns = takewhile(lambda _: not beams.finished_width, repeat(Turn(beams)))
+            tighten(problem, bounds, turns, budget, lambda _: self._report_if_due())
+        self._take(position, bounds)
 
-    def _prove(self, position: Position, share: float, goal: Goal = "optimum") -> None:
+    def _prove(self, position: Node, share: float, goal: Goal = "optimum") -> None:
         if position.is_settled or self._budget.reason_to_stop():
             return
-        result = run_planner(
+        run = run_planner(
             position.problem,
             Strategy(goal, "search"),
             self._budget.part(share),
             lambda _: self._report_if_due(),
             WarmStart(position.bounds.plan, position.lower, self._series),
-            is_plan_shown=False,
-        ).result
-        lower = NO_PLAN if result.status == "unsolvable" else result.lower_bound or 0
-        position.raise_lower(LowerBound(lower, result.proved_by or "search"))
-        if result.upper_bound not in (None, position.upper):
-            self._take_plan(position, parse_moves(result.moves))
-        if result.stop_reason == "memory_limit":
+        )
+        self._take(position, run.bounds)
+        if run.stop_reason == "memory_limit":
             self._out_of_memory.add(position)
 
-    def _take_plan(self, position: Position, moves: list[Move]) -> None:
-        position.update_incumbent(moves)
+    def _take(self, position: Node, found: Bounds) -> None:
+        """Gives the position the bounds that were found, and fits a new plan to its neighbours."""
+        if found.lower:
+            position.raise_lower(found.lower)
+        if found.plan is None or found.upper == position.upper:
+            return
+        position.update_incumbent(found.plan)
         improved = [position]
         while improved and self._budget.reason_to_stop() in (None, "state_limit"):
             improved += adapt_plan_to_children(improved.pop())
@@ -132,12 +127,12 @@ class Survey:
             self._report_at = start + max(_REPORT_EVERY_S, 10 * (self._budget.seconds() - start))
 
 
-def _roots(positions: list[Position]) -> list[Position]:
+def _roots(positions: list[Node]) -> list[Node]:
     implied = {child for position in positions for child in position.implied_children()}
     return [position for position in positions if position not in implied]
 
 
-def _first_half_of_chain(root: Position) -> set[Position]:
+def _first_half_of_chain(root: Node) -> set[Node]:
     """Bisects the positions that a root implies. If it is too hard, so are the nearest of them."""
     chain = [root]
     while children := chain[-1].implied_children():

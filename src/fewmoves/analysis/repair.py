@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from fewmoves.cards import play
+from fewmoves.analysis.positions import Node
 from fewmoves.cards.autoplay import fit_to_autoplay, write_out
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import HOME, Move
 from fewmoves.cards.placements import placements_of, spell_moves
+from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem
-from fewmoves.planner.analysis.positions import Position
 from fewmoves.verify.replay import find_fault
 
 
-def adapt_plan_to_children(parent: Position) -> Iterator[Position]:
+def adapt_plan_to_children(parent: Node) -> Iterator[Node]:
     """Yields the children that got a shorter plan from the parent's. Each guess is verified."""
     for child, move in parent.children.items():
         if parent.bounds.plan is None or child.is_settled:
@@ -31,7 +31,7 @@ def _guesses_under_autoplay(
     problem: Problem, plan: Iterable[Move], move: Move
 ) -> Iterator[list[Move]]:
     """Makes the guesses in the game without autoplay, and fits the legal ones to the rule."""
-    child = replace(problem, board=play.after(problem.board, move))
+    child = replace(problem, board=board_after(problem.board, [move]))
     for guess in _guesses(problem.board, write_out(problem, plan), move, child.board):
         if problem.autoplay == "none" or not find_fault(child.without_autoplay(), guess):
             yield fit_to_autoplay(child, guess)
@@ -39,7 +39,7 @@ def _guesses_under_autoplay(
 
 def _guesses(before: Board, plan: list[Move], move: Move, after: Board) -> Iterator[list[Move]]:
     """Yields plans that may win `after`, the shortest first. `move` leads there from `before`."""
-    if before.rules.family != "freecell":
+    if before.rules.foundations != "suits":
         # The plan may have been going to make this move later.
         if move in plan:
             index = plan.index(move)

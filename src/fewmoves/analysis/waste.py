@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from fewmoves.grading.analysis import Analysis
+from fewmoves.analysis.games import Analysis
 
 _ROW_KEYS = (
     *("board", "valid", "outcome", "reason", "length", "status", "lower_bound", "upper_bound"),

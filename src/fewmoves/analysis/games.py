@@ -5,22 +5,24 @@ from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from typing import Any
 
+from fewmoves.analysis.positions import Node, PositionGraph
+from fewmoves.analysis.survey import Survey
 from fewmoves.cards.autoplay import home_first
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move, parse_moves
 from fewmoves.cards.problem import Problem, Status
 from fewmoves.formats.words import counting_note, home_first_note, plural, why_stopped
-from fewmoves.grading.verdict import Verdict, problem_of
+from fewmoves.grading.verdict import Verdict
 from fewmoves.limits import Limits
-from fewmoves.planner.analysis.positions import Position, PositionGraph
-from fewmoves.planner.analysis.survey import Survey
-from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.result import Result, StopReason, problem_of_result
+from fewmoves.planner.result import StopReason
+from fewmoves.planner.run import Run
+
+_NEVER_WON = "The board could never be won."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class AnalyzedMove:
     """One move of an analysed game.
 
     Attributes:
@@ -61,7 +63,8 @@ class Analysis:
         verdict: How the solution was read, and whether it wins.
         status: As in `Result`, for the board. So are `lower_bound` and `upper_bound`.
         autoplay: The rule of the game that these are for.
-        steps: A `Step` for each of the verdict's moves, unless time ran out in a very long game.
+        steps: An `AnalyzedMove` for each of the verdict's moves, unless time ran out in a very long
+            game.
         stop_reason: As in `Result`, for the whole analysis. So are `seconds`, `states` and
             `default_time_limit_s`.
     """
@@ -71,7 +74,7 @@ class Analysis:
     status: Status
     lower_bound: int | None
     upper_bound: int | None
-    steps: tuple[Step, ...]
+    steps: tuple[AnalyzedMove, ...]
     stop_reason: StopReason | None
     seconds: float
     states: int
@@ -100,11 +103,14 @@ class Analysis:
         verdict = self.verdict
         if verdict.outcome in ("unreadable", "unchecked"):
             return [f"The solution was not checked: {verdict.reason}."]
-        lines = [_describe_win(self) if verdict.valid else _describe_fate(self)]
-        if not verdict.valid:
+        if verdict.valid:
+            bounds = self.lower_bound or 0, self.upper_bound or 0
+            unit = counting_note(verdict.metric, self.autoplay)
+            lines = [_describe_win(len(verdict.moves), *bounds, unit)]
+        else:
             # The reason counts written moves, which the analysis's own numbers can run ahead of.
             written = "written " if verdict.failed_move else ""
-            lines.append(f"The solution does not win: {written}{verdict.reason}.")
+            lines = [_describe_fate(self), f"The solution does not win: {written}{verdict.reason}."]
         if costs := [step.least_cost for step in self.steps if step.least_cost]:
             at_least = "" if self.stop_reason == "proved" else "at least "
             total, worst = f"{at_least}{sum(costs)}", f"{at_least}{max(costs)}"
@@ -153,7 +159,7 @@ def analyze_game(
             states=0,
             **bounds,
         )
-    graph, moves = PositionGraph(problem), parse_moves(verdict.moves)
+    graph, moves = PositionGraph(problem), verdict.plan
     # Each position is laid out now and described at the end, which must both fit in the time.
     line = graph.add_game(moves, budget.part(1 / 4))
     if verdict.valid:
@@ -167,46 +173,45 @@ def analyze_game(
     return analysis_so_far(stop_reason)
 
 
-def analysis_of_result(result: Result) -> Analysis:
-    """Returns what a run's bounds imply for each position of its own plan. It searches nothing."""
-    problem = problem_of_result(result)
-    moves, budget = parse_moves(result.moves), Budget(Limits())
-    is_won = result.upper_bound is not None
-    verdict = Verdict(
-        outcome="won" if is_won else "no_solution",
-        reason=None if is_won else result.status,
-        moves_written=len(moves),
-        moves=result.moves,
-        written_moves=result.moves,
-        written_numbers=tuple(range(1, len(moves) + 1)),
-        metric=result.metric,
-        format="golf",
-        autoplay=result.autoplay,
-        _start=result.board,
-    )
-    graph = PositionGraph(problem)
-    line = graph.add_game(moves, budget)
-    bound = NO_PLAN if result.status == "unsolvable" else result.lower_bound or 0
-    graph.start.raise_lower(LowerBound(bound, result.proved_by or "search"))
-    return _analysis(problem, verdict, line, budget, result.stop_reason)
+def steps_of_run(run: Run) -> tuple[AnalyzedMove, ...]:
+    """Returns what a run's bounds imply for each move of its own plan. It searches nothing."""
+    graph, plan = PositionGraph(run.problem), list(run.bounds.plan or ())
+    line = graph.add_game(plan, Budget(Limits()))
+    if run.bounds.lower:
+        graph.start.raise_lower(run.bounds.lower)
+    return tuple(map(_step, line, plan, line[1:]))
+
+
+def summary_of_run(run: Run) -> list[str]:
+    """Returns what a run has found, in the words of an analysis."""
+    problem, bounds, plan = run.problem, run.bounds, list(run.bounds.plan or ())
+    if bounds.plan is None:
+        lines = [_NEVER_WON if bounds.have_met else "It is unknown if the board can be won."]
+    else:
+        unit = counting_note(problem.metric, problem.autoplay)
+        lines = [_describe_win(len(plan), bounds.lower_moves, len(plan), unit)]
+    if problem.metric == "player" and plan and (cards := home_first(problem, plan)):
+        lines.append(home_first_note(cards))
+    cause = why_stopped(run.stop_reason, run.budget.default_time_limit_s)
+    return [*lines, f"{cause}."] if cause else lines
 
 
 def _analysis(
     problem: Problem,
     verdict: Verdict,
-    line: list[Position],
+    line: list[Node],
     budget: Budget,
     stop_reason: StopReason | None,
 ) -> Analysis:
     """Returns the analysis as the bounds of the game's positions stand."""
-    played = zip(line, parse_moves(verdict.moves), line[1:], verdict.written_numbers, strict=False)
+    written = ((n, verdict.written_moves[n - 1]) if n else None for n in verdict.written_numbers)
     return Analysis(
         board=problem.board,
         verdict=verdict,
         status=line[0].bounds.status,
         lower_bound=line[0].lower.finite,
         upper_bound=line[0].upper,
-        steps=tuple(_step(verdict, *parts) for parts in played),
+        steps=tuple(map(_step, line, verdict.plan, line[1:], written)),
         stop_reason=stop_reason,
         seconds=budget.seconds(),
         states=budget.states(),
@@ -215,18 +220,21 @@ def _analysis(
     )
 
 
-def _step(verdict: Verdict, before: Position, move: Move, after: Position, written: int) -> Step:
+def _step(
+    before: Node, move: Move, after: Node, written: tuple[int, str] | None = None
+) -> AnalyzedMove:
+    """Describes a move. `written` is the number and the spelling that its author gave it."""
     # The move and the shortest plan after it, less the shortest plan before it. An unsolvable
     # position has the bound `sys.maxsize`, so a losing move has an excess too.
     excess = 0 if before.upper is None else max(0, 1 + after.lower.moves - before.upper)
     plan, status = before.bounds.plan, after.bounds.status
     better = next(iter(plan)) if plan and before.is_settled and excess else None
-    return Step(
+    return AnalyzedMove(
         move=str(move),
         in_words=before.in_words(move),
         kind=_kind_of(before.problem.board, move),
-        written_number=written or None,
-        written_move=verdict.written_moves[written - 1] if written else None,
+        written_number=written[0] if written else None,
+        written_move=written[1] if written else None,
         status=status,
         lower_bound=after.lower.finite,
         upper_bound=after.upper,
@@ -252,29 +260,25 @@ def _home_first(analysis: Analysis) -> tuple[str, ...]:
     """Names the cards that must be home before the first move, or before the better one."""
     if analysis.verdict.metric != "player" or not analysis.steps:
         return ()
-    problem, first = problem_of(analysis.board, analysis.verdict), analysis.steps[0]
-    played, better = parse_moves([first.move, first.better or first.move])
-    return home_first(problem, [played]) or home_first(problem, [better])
+    verdict, first = analysis.verdict, analysis.steps[0]
+    better = parse_moves([first.better or first.move])
+    return home_first(verdict.problem, verdict.plan) or home_first(verdict.problem, better)
 
 
-def _describe_win(analysis: Analysis) -> str:
-    length, lower, upper = len(analysis.verdict.moves), analysis.lower_bound, analysis.upper_bound
-    assert lower is not None
-    assert upper is not None
-    unit = counting_note(analysis.verdict.metric, analysis.autoplay)
+def _describe_win(length: int, lower: int, upper: int, unit: str) -> str:
     won = f"Won in {plural(length, 'move')}{unit}"
-    if analysis.gap is None:
+    if lower < upper:
         excess = f"{length - upper} to {length - lower}"
         return f"{won}: {excess} above the optimum, which is between {lower} and {upper}."
-    if analysis.gap:
-        return f"{won}: {analysis.gap} above the optimum of {upper}."
+    if length > upper:
+        return f"{won}: {length - upper} above the optimum of {upper}."
     return f"{won}: optimal."
 
 
 def _describe_fate(analysis: Analysis) -> str:
     """Says where a game that does not win was lost, or that it can still be won."""
     # A win can only be thrown away, so the positions with a plan come first and the lost last.
-    positions: list[Analysis | Step] = [analysis, *analysis.steps]
+    positions: list[Analysis | AnalyzedMove] = [analysis, *analysis.steps]
     winnable = sum(position.upper_bound is not None for position in positions)
     not_lost = sum(position.status != "unsolvable" for position in positions)
     if number := analysis.losing_move:
@@ -283,7 +287,7 @@ def _describe_fate(analysis: Analysis) -> str:
         written = f"; written as {step.written_number}. {step.written_move}" if is_rewritten else ""
         return f"Lost at move {number} ({step.in_words}{written}). No win is possible after it."
     if not not_lost:
-        return "The board could never be won."
+        return _NEVER_WON
     if winnable == len(analysis.verdict.moves) + 1:
         last = positions[-1]
         if last.status == "optimal":

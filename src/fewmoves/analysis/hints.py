@@ -2,25 +2,25 @@
 
 import math
 from collections.abc import Callable, Hashable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from fewmoves.cards import autoplay, play
+from fewmoves.analysis.opening import plan_opening_either_way
+from fewmoves.analysis.positions import Node, PositionGraph
+from fewmoves.analysis.survey import Survey
+from fewmoves.cards import autoplay
 from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
+from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem, Status
-from fewmoves.planner.analysis.opening import plan_opening_either_way
-from fewmoves.planner.analysis.positions import Position, PositionGraph
-from fewmoves.planner.analysis.survey import Survey
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.loop import verified
-from fewmoves.planner.result import OnProgress, Result, StopReason, problem_of_result
-from fewmoves.planner.run import result_of, run_planner
-from fewmoves.planner.strategy import Strategy
+from fewmoves.planner.result import Result, StopReason
+from fewmoves.planner.run import Run
 
 
 @dataclass(frozen=True, kw_only=True)
-class Option:
+class RatedMove:
     """One legal move, and the best that can follow it.
 
     Attributes:
@@ -45,25 +45,19 @@ class Hint(Result):
     """A position's `Result`, with the move to play next.
 
     Attributes:
-        options: An `Option` for every legal move, the best first. None unless they were asked for.
+        options: A `RatedMove` for every legal move, the best first. None unless asked for.
+        position: The board that `best` and `options` are for: after any moves that autoplay makes.
+        leaving: The cards that autoplay sends home on the way to `position`.
     """
 
-    options: tuple[Option, ...] | None = None
-
-    @property
-    def position(self) -> Board:
-        """The board that `best` and `options` are for: after any moves that autoplay makes."""
-        return autoplay.before_first_move(problem_of_result(self))
-
-    @property
-    def home_first(self) -> tuple[str, ...]:
-        """The cards that autoplay sends home on the way to `position`."""
-        return autoplay.cards_leaving_at_once(problem_of_result(self))
+    options: tuple[RatedMove, ...] | None = None
+    position: Board = field(repr=False)
+    leaving: tuple[str, ...] = ()
 
     @property
     def automatic(self) -> int:
         """How many moves autoplay makes before `best`. `moves` omits them under "player"."""
-        return len(self.home_first)
+        return len(self.leaving)
 
     @property
     def best(self) -> str | None:
@@ -79,15 +73,20 @@ class Hint(Result):
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves hint --json` prints."""
         record = super().to_dict() | {"best": self.best, "automatic": self.automatic}
-        record["is_proved_best"] = self.is_proved_best
+        record |= {"is_proved_best": self.is_proved_best, "leaving": list(self.leaving)}
         if self.options is not None:
             record["options"] = [asdict(option) for option in self.options]
         return record
 
 
-def best_move(problem: Problem, budget: Budget, on_progress: OnProgress | None) -> Hint:
-    """Solves the position, for the first move of its plan."""
-    return Hint(**vars(run_planner(problem, Strategy(), budget, on_progress).result))
+def hint_of(run: Run, options: tuple[RatedMove, ...] | None = None) -> Hint:
+    """Returns the run's result as a hint at the first move of its plan."""
+    return Hint(
+        **vars(run.result()),
+        options=options,
+        position=autoplay.before_first_move(run.problem),
+        leaving=autoplay.cards_leaving_at_once(run.problem),
+    )
 
 
 def rate_moves(
@@ -107,18 +106,19 @@ def rate_moves(
     children = {move: graph.add_child(choice, move) for move in first_moves.values()}
 
     def hint_so_far(stop_reason: StopReason | None) -> Hint:
+        run, plan = Run(problem, budget), []
+        run.stop_reason, run.bounds.lower = stop_reason, start.lower
         if start.bounds.plan is not None:
-            verified(problem, start.bounds.plan)
-        result = result_of(problem, start.bounds, budget, stop_reason)
-        if result.home_first:
-            plan = plan_opening_either_way(problem, len(result.moves), children)
-            result = replace(result, moves=tuple(map(str, plan))) if plan else result
+            plan = verified(problem, start.bounds.plan)
+            if autoplay.home_first(problem, plan):
+                plan = plan_opening_either_way(problem, len(plan), children) or plan
+            run.bounds.update_incumbent(plan)
         options = [
             _option(choice, move, first, children[first], len(automatic) + 1)
             for move, first in alike.items()
         ]
-        options.sort(key=lambda option: _rank(option, result.moves[len(automatic) :]))
-        return Hint(**vars(result), options=tuple(options))
+        options.sort(key=lambda option: _rank(option, plan[len(automatic) :]))
+        return hint_of(run, tuple(options))
 
     survey = Survey(graph, budget, lambda: on_progress and on_progress(hint_so_far(None)))
     return hint_so_far(survey.settle(start_first=True))
@@ -129,14 +129,14 @@ def _effect(before: Board, move: Move) -> Hashable:
 
     Cells are all alike. So are columns, once no stock is left to be dealt on them in order.
     """
-    board = play.after(before, move)
+    board = board_after(before, [move])
     columns = list(zip(board.columns, board.face_down or [0] * len(board.columns), strict=True))
     in_order = columns if board.stock else sorted(columns)
     return move.source, tuple(in_order), frozenset(board.cells)
 
 
-def _option(start: Position, move: Move, first: Move, child: Position, made: int) -> Option:
-    return Option(
+def _option(start: Node, move: Move, first: Move, child: Node, made: int) -> RatedMove:
+    return RatedMove(
         move=str(move),
         in_words=start.in_words(move),
         status=child.bounds.status,
@@ -146,6 +146,6 @@ def _option(start: Position, move: Move, first: Move, child: Position, made: int
     )
 
 
-def _rank(option: Option, plan: tuple[str, ...]) -> tuple[bool, bool, float]:
-    is_best = (option.move,) == plan[:1]
+def _rank(option: RatedMove, plan: list[Move]) -> tuple[bool, bool, float]:
+    is_best = [option.move] == [str(move) for move in plan[:1]]
     return not is_best, option.status == "unsolvable", option.upper_bound or math.inf

@@ -14,15 +14,15 @@ using freecell::kCell, freecell::kFloor, freecell::kHome;
 // The destination of a move onto whichever of the card's parents are free.
 constexpr int kParent = kHome + 1;
 
-class Rules {
+class Moves {
  public:
-  Rules(const freecell::Deal& deal, Reductions switches)
+  Moves(const freecell::Deal& deal, Reductions switches)
       : reductions(switches),
-        kings(freecell::kAces << 4 * (deal.ranks - 1)),
-        cells_(deal.cells),
+        kings(freecell::kAces << 4 * (deal.rules.ranks - 1)),
+        cells_(deal.rules.cells),
         columns_(static_cast<int>(deal.columns.size())),
-        same_suit_(deal.same_suit),
-        floor_takes_(deal.kings_only ? kings : kAll) {
+        same_suit_(deal.rules.build == Build::kSuit),
+        floor_takes_(deal.rules.fill == Fill::kKings ? kings : kAll) {
     for (int card : deal.cell_cards) start.cells |= only(card);
     start.home = kAll & ~start.cells;
     for (int column = 0; column < columns_; ++column) deal_column(column, deal.columns[column]);

@@ -1,0 +1,122 @@
+"""Hands a problem to the kernel's search for its kind of game, and reads the plans back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from fewmoves.cards import scopes
+from fewmoves.cards.board import Board
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move
+from fewmoves.cards.placements import spell_moves
+from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import Foundations
+from fewmoves.planner import _kernel
+from fewmoves.planner.bounds import LowerBound
+
+KernelPlan = Sequence[tuple[int, int]]
+
+
+class KernelGame(NamedTuple):
+    """One of the kernel's searches, and how the schedule should share out its time."""
+
+    # Hands a problem over, with the names of the reductions to switch off.
+    game: Callable[[Problem, frozenset[str]], _kernel.Game]
+    moves: Callable[[Board, KernelPlan], list[Move]]
+    # The width of the first beam, and the widest that pays in a fast run.
+    first_width: int
+    fast_width: int
+    # How many states the exact search expands for each one that the beams get.
+    search_share: float
+    # With the bounds this close, the exact search needs no more beams.
+    max_gap_for_sweeps: int = 0
+    # The name under which the quick lower bound is reported.
+    relaxation: str = "relaxation"
+
+
+def _open_game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
+    constraints, cap = problem.constraints, problem.constraints.max_cell_moves
+    # No deal is known to need so many. Bounds hold without the cap, and plans are verified.
+    is_capped = cap is not None and cap <= _kernel.MAX_CELL_MOVES
+    # Horne's and Raymond's rules change no optimum unless their moves are free.
+    is_played = problem.omits_automatic_moves or problem.autoplay == "greedy"
+    rule = "greedy" if problem.takes_every_due_card else problem.autoplay
+    return _kernel.freecell(
+        problem.board,
+        sorted(without | scopes.refusing(scopes.SEARCH_REDUCTIONS, problem)),
+        runs=problem.metric != "cards",
+        autoplay=rule if is_played else "none",
+        never_in_cell=sum(1 << card for card in constraints.never_in_cell),
+        home_before=constraints.home_before,
+        max_cell_moves=cap if is_capped else None,
+    )
+
+
+def _hole_moves(board: Board, plan: KernelPlan) -> list[Move]:
+    cell = CELL_NAMES[0]
+    return [
+        Move(cell if pile < 0 else COLUMN_NAMES[pile], cell if fills_cell else HOME)
+        for pile, fills_cell in plan
+    ]
+
+
+def _spider_moves(board: Board, plan: KernelPlan) -> list[Move]:
+    stock, removed = 10, 11
+
+    def move(source: int, cards: int, target: int) -> Move:
+        if source == stock:
+            return DEAL
+        if target == removed:
+            return Move(COLUMN_NAMES[source], HOME)
+        return Move(COLUMN_NAMES[source], COLUMN_NAMES[target], cards)
+
+    return [move(source, *divmod(rest, 16)) for source, rest in plan]
+
+
+_KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
+    "suits": KernelGame(
+        _open_game,
+        spell_moves,
+        first_width=32,
+        fast_width=640,
+        search_share=12,
+        max_gap_for_sweeps=30,
+        relaxation="lattice",
+    ),
+    "hole": KernelGame(
+        lambda problem, without: _kernel.hole(problem.board, sorted(without)),
+        _hole_moves,
+        first_width=100,
+        fast_width=0,
+        search_share=30,
+    ),
+    "runs": KernelGame(
+        lambda problem, without: _kernel.spider(problem.board, sorted(without)),
+        _spider_moves,
+        first_width=300,
+        fast_width=1200,
+        # The exact search can settle only endgames, and soon fills the memory on a whole deal.
+        search_share=0.05,
+    ),
+}
+
+
+def kernel_for(problem: Problem) -> KernelGame:
+    return _KERNEL_GAMES[problem.board.rules.foundations]
+
+
+def kernel_game(problem: Problem, without: frozenset[str] = frozenset()) -> _kernel.Game:
+    return kernel_for(problem).game(problem, without)
+
+
+def cost_limit(problem: Problem, horizon: int | None) -> int:
+    """Turns a horizon into the highest cost that the kernel need consider."""
+    no_limit = _kernel.NO_COST_LIMIT
+    return no_limit if horizon is None else min(horizon - problem.fixed_moves, no_limit)
+
+
+def relaxation(problem: Problem) -> LowerBound:
+    """Returns the lower bound that costs next to nothing: for FreeCell, the lattice bound.
+
+    Side constraints only forbid plans, so this bound may ignore them.
+    """
+    detours = kernel_game(problem.unconstrained()).root_bound()
+    return LowerBound(problem.fixed_moves + detours, kernel_for(problem).relaxation)

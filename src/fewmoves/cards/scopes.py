@@ -1,0 +1,178 @@
+"""Which problems each engine, reduction, certificate and notation takes, and why not the others.
+
+The schedule, the error messages and the manual's table all come from here. Nothing takes a rule
+that it does not list, so a new rule is refused everywhere until it has been argued for.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import get_args
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.problem import Problem, Trait
+from fewmoves.cards.rules import GAMES, Autoplay, Metric
+
+# A kind of problem: the values that some traits may have. The others must be plain FreeCell's.
+Kind = dict[str, Iterable[object]]
+
+_EITHER = (False, True)
+_IN_WORDS = {
+    "metric": "the {} metric",
+    "autoplay": "{} autoplay",
+    "has_over_40_cards": "boards of over 40 cards in this game",
+    **dict.fromkeys(["never_in_cell", "home_before", "max_cell_moves"], "side constraints"),
+}
+
+
+class Scope:
+    """The kinds of problem that something takes."""
+
+    def __init__(self, name: str, *kinds: Kind, **reasons: str) -> None:
+        """`name` starts a sentence. `reasons` says, by trait, why other values are not taken."""
+        self.name = name
+        self._reasons = reasons
+        self._kinds = [
+            frozenset((trait, value) for trait, values in whole.items() for value in values)
+            for whole in ({**_PLAIN, **kind} for kind in kinds)
+        ]
+
+    def takes(self, problem: Problem) -> bool:
+        return any(problem.traits <= kind for kind in self._kinds)
+
+    def why_not(self, problem: Problem) -> str | None:
+        """Says in a sentence why the problem is not taken, or returns None if it is."""
+        if self.takes(problem):
+            return None
+        rules = problem.board.rules
+        misses = [problem.traits - kind for kind in self._kinds]
+        # Of the kinds with the game's rules, the nearest show what else is in the way.
+        others = [miss for miss in misses if not any(hasattr(rules, name) for name, _ in miss)]
+        fewest = min(map(len, others or misses))
+        traits = sorted({t for miss in others or misses if len(miss) == fewest for t in miss})
+        what = " with ".join(dict.fromkeys(_in_words(trait, rules.game) for trait in traits))
+        reason = next(
+            (f": {self._reasons[name]}" for name, _ in traits if name in self._reasons), ""
+        )
+        return f"{self.name} does not take {what}{reason}"
+
+    def require(self, problem: Problem, *remedies: Remedy) -> None:
+        if reason := self.why_not(problem):
+            raise InputError(reason, *remedies)
+
+
+def _in_words(trait: Trait, game: str) -> str:
+    name, value = trait
+    if name in _IN_WORDS:
+        return _IN_WORDS[name].format(value)
+    is_own = getattr(GAMES[game], name, value) == value
+    return game if is_own else f"the rule `{name} {value}`"
+
+
+def refusing(reductions: Mapping[str, Scope], problem: Problem) -> frozenset[str]:
+    """Names the reductions that must be switched off for this problem."""
+    return frozenset(name for name, scope in reductions.items() if not scope.takes(problem))
+
+
+_PLAIN: Kind = {name: (value,) for name, value in Problem(Board(GAMES["freecell"], ())).traits}
+_PLAIN |= {"has_over_40_cards": _EITHER}
+
+# Games.
+_OPEN: Kind = {"build": ["colour", "suit"], "fill": ["any", "kings"]}
+_HOLE: Kind = {
+    "foundations": ["hole"],
+    "build": ["none"],
+    "fill": ["none"],
+    "cell_uses": [None, 1],
+    "cell_plays_last": _EITHER,
+    # These games have no runs, so the two metrics agree.
+    "metric": ["cards", "runs"],
+}
+_SPIDER: Kind = {
+    "decks": [2],
+    "foundations": ["runs"],
+    "stock": ["rows"],
+    "build": ["rank"],
+    "run_moves": ["in_suit"],
+    "has_face_down": _EITHER,
+    "metric": ["cards", "runs"],
+}
+
+# Ways to count, and side constraints.
+_ANY_COUNT: Kind = {"metric": get_args(Metric), "autoplay": get_args(Autoplay)}
+# Horne's and Raymond's rules take only safe cards. Unless those moves are free, the optimum is that
+# of the game without them, and its plan is fitted to the rule afterwards.
+_SAFE_AUTOPLAY: Kind = {"autoplay": ["none", "horne", "raymond"]}
+_CONSTRAINED: Kind = {"never_in_cell": _EITHER, "home_before": _EITHER, "max_cell_moves": _EITHER}
+# The counts in which no foundation move costs anything, or every one does.
+_FIXED_FOUNDATION_COST: list[Kind] = [
+    _OPEN | _ANY_COUNT | {"metric": ["cards", "runs"]},
+    _OPEN | {"metric": ["player"], "autoplay": ["none", "greedy"]},
+    # Where columns build in suit, every autoplay rule is the greedy one.
+    _OPEN | _ANY_COUNT | {"build": ["suit"]},
+]
+_MANUAL_MOVES = "a foundation move that the rule leaves to the player costs a move"
+
+# Engines.
+SEARCH = Scope(
+    "the search",
+    _OPEN | _ANY_COUNT,
+    _OPEN | _CONSTRAINED,
+    _HOLE,
+    _SPIDER,
+    metric="a run stands for single moves through the cells, which may or may not count",
+)
+# The runs that the search can be counted on to finish. The others get a time limit.
+SEARCH_TO_THE_END = Scope("the proof of a whole deal", _OPEN | _ANY_COUNT | _CONSTRAINED, _HOLE)
+SERIES = Scope("a series of searches", _OPEN | _ANY_COUNT)
+DECISION = Scope("the decision search", _OPEN | _ANY_COUNT)
+SOLVERS = Scope(
+    "the formula for SAT and CP-SAT",
+    _OPEN | _SAFE_AUTOPLAY | _CONSTRAINED,
+    _HOLE,
+    _SPIDER | {"has_over_40_cards": [False]},
+    metric="it moves one card at a time",
+    has_over_40_cards="it grows with the square of the cards in play",
+)
+PLAIN_MODEL = Scope("the plain model", _OPEN | _CONSTRAINED, metric="it moves one card at a time")
+DISTANCES = Scope("the table of distances", _OPEN)
+LATTICE = Scope(
+    "the explanation of the bound", _OPEN | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
+)
+
+# The reductions that take fewer problems than their engines.
+SEARCH_REDUCTIONS = {
+    "tight_safe_moves": Scope(
+        "tight_safe_moves", *_FIXED_FOUNDATION_COST, _OPEN | _CONSTRAINED, metric=_MANUAL_MOVES
+    ),
+    "dead_ends": Scope(
+        "dead_ends", *_FIXED_FOUNDATION_COST, _OPEN | _CONSTRAINED, metric=_MANUAL_MOVES
+    ),
+    "needless_digs": Scope(
+        "needless_digs",
+        *_FIXED_FOUNDATION_COST,
+        _OPEN | _CONSTRAINED | {"max_cell_moves": [False]},
+        max_cell_moves="the cheaper way back may fill more cells than the cap allows",
+    ),
+}
+FORMULA_REDUCTIONS = {
+    "safe_moves": Scope(
+        "safe_moves",
+        _OPEN | _SAFE_AUTOPLAY | _CONSTRAINED | {"home_before": [False]},
+        home_before="it could send a card home before one that must go first",
+    )
+}
+
+# Certificates. A DRAT proof takes what SOLVERS does.
+CLOSED_SET = Scope("a closed set", *_FIXED_FOUNDATION_COST, metric=_MANUAL_MOVES)
+LOSS = Scope("a certificate of a loss", _OPEN | _ANY_COUNT)
+# Only where every game ends within some number of moves can SAT refute every horizon.
+DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
+LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)
+
+# Notations.
+_OPEN_ANYHOW = _OPEN | _ANY_COUNT | _CONSTRAINED
+EVERY_GAME: list[Kind] = [_OPEN_ANYHOW, _HOLE, _SPIDER]
+OPEN_GAMES: list[Kind] = [_OPEN_ANYHOW]
+OPEN_AND_HOLE_GAMES: list[Kind] = [_OPEN_ANYHOW, _HOLE]
+HOLE_GAMES: list[Kind] = [_HOLE]
+PDDL = Scope("PDDL", _OPEN_ANYHOW | {"metric": ["cards"]}, metric="it moves one card at a time")
