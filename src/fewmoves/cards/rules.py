@@ -117,6 +117,7 @@ _PRESETS = {
     "bakers": _IN_SUIT,
     "seahaven": replace(_IN_SUIT, columns=10, fill="kings", dealt_cells=(1, 2)),
     "eight-off": replace(_IN_SUIT, cells=8, fill="kings", dealt_cells=(0, 2, 4, 6)),
+    "forecell": replace(_FREECELL, fill="kings", dealt_cells=(0, 1, 2, 3), numbering="pysol"),
     "black-hole": replace(_HOLE, cells=0),
     "worm-hole": replace(_HOLE, cells=1),
     "unstable-worm-hole": replace(_HOLE, cells=1, cell_uses=1),
