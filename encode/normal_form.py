@@ -22,7 +22,7 @@ from fewmoves.cards.constraints import CheckedConstraints
 from fewmoves.cards.placements import TO_CELL, TO_FLOOR
 from fewmoves.encode.formula import FALSE, TRUE, Formula
 from fewmoves.encode.places import Places
-from fewmoves.encode.timeline import Change, State
+from fewmoves.encode.timeline import State, Transition
 
 RULES = (
     "safe_moves",
@@ -56,7 +56,7 @@ class NormalForm:
         self._passed: dict[tuple[Card, Card], int] = {}
         # A card has moved to a column, where it has taken none, and a cell was spare all along.
         self._parked: dict[Card, int] = {}
-        self._last: Change | None = None
+        self._last: Transition | None = None
 
     def add_state(self, state: State) -> None:
         if "safe_moves" in self._rules:
@@ -64,7 +64,7 @@ class NormalForm:
         if "eager_home" in self._rules:
             self._keep_out_only_takers(state)
 
-    def add_change(self, change: Change) -> None:
+    def add_change(self, change: Transition) -> None:
         if "safe_moves" in self._rules:
             self._play_bared_safe_cards(change)
         if "eager_home" in self._rules:
@@ -112,7 +112,7 @@ class NormalForm:
         for card in self._cards:
             self._formula.add(*self._not_safe(card, state), state.covered[card], state.home[card])
 
-    def _play_bared_safe_cards(self, change: Change) -> None:
+    def _play_bared_safe_cards(self, change: Transition) -> None:
         """The same within a step: once a safe card is bare, the next move takes it home."""
         step = change.step
         for card in self._cards:
@@ -133,7 +133,7 @@ class NormalForm:
             formula.add(state.covered[card], *not_due, state.home[card], *may_take)
             formula.add(-in_cell, *not_due, -state.settled[card])
 
-    def _go_home_eagerly(self, change: Change) -> None:
+    def _go_home_eagerly(self, change: Transition) -> None:
         """Forbids a card to go home if it could have before the step, and took no card in it.
 
         Send it home before the step: earlier by spelling 1. Nor does a card that is due make a
@@ -148,7 +148,7 @@ class NormalForm:
                 formula.add(-detour, *not_due, *self._may_take(card, after))
             formula.add(-step.dug[card], *not_due, -after.settled[card], step.moves[card])
 
-    def _dig_lazily(self, change: Change) -> None:
+    def _dig_lazily(self, change: Transition) -> None:
         """Forbids digging a card unless the step needs the place that it leaves.
 
         The dig can wait until after the step's other move. That is earlier by spelling 1 for a
@@ -162,7 +162,7 @@ class NormalForm:
                     is_needed = step.aim[TO_FLOOR] if place == TO_FLOOR else step.bared[place]
                     self._formula.add(-step.dug[card], -lies, is_needed)
 
-    def _leave_cards_lazily(self, change: Change) -> dict[tuple[Card, int], int]:
+    def _leave_cards_lazily(self, change: Transition) -> dict[tuple[Card, int], int]:
         """Forbids foundation moves, and a second detour of the same card, while a move is idle.
 
         After 9S leaves 4D for a column, its move is idle until 4D moves or either card takes
@@ -190,7 +190,7 @@ class NormalForm:
                 formula.add(-is_idle, -after.settled[below], *takers, is_due)
         return idle
 
-    def _leave_cells_lazily(self, change: Change) -> dict[tuple[Card, int], int]:
+    def _leave_cells_lazily(self, change: Transition) -> dict[tuple[Card, int], int]:
         """The same for a move out of a cell, which is idle until that cell is needed, or until the
         card takes another. While a cell is spare, the card could still be in it."""
         formula, step, idle = self._formula, change.step, {}
@@ -205,7 +205,7 @@ class NormalForm:
             formula.add(-is_idle, -change.sends_home)
         return idle
 
-    def _park_in_spare_cell(self, change: Change) -> None:
+    def _park_in_spare_cell(self, change: Transition) -> None:
         """Forbids digging a card that could have gone into a cell in place of its column move.
 
         If 9S has taken no card since it moved, and a cell has been spare all along, let it go there
@@ -222,7 +222,7 @@ class NormalForm:
             formula.add(-was_parked, -step.dug[card])
         self._parked = parked
 
-    def _wait_on_free_parent(self, change: Change) -> None:
+    def _wait_on_free_parent(self, change: Transition) -> None:
         """Forbids a stay in a cell, if a card that takes this one lies free and unused throughout.
 
         Let 9S wait on TD instead, and leave from there. That is as long, with one move fewer into
@@ -237,7 +237,7 @@ class NormalForm:
                 formula.add(-step.held[card], -was_passed, stays, *is_not_free)
                 formula.add(-step.dug[card], before.covered[parent], stays, *is_not_free)
 
-    def _pass_no_target(self, change: Change) -> None:
+    def _pass_no_target(self, change: Transition) -> None:
         """Forbids a move onto a card that has lain bare and unused since an earlier detour.
 
         If 9S could have gone to TD then, or stayed on it, let it do so, and drop its moves up to
@@ -256,7 +256,7 @@ class NormalForm:
                 formula.add(-was_passed, -moves, -step.aim[parent])
         self._passed = passed
 
-    def _go_straight_to_cells(self, first: Change, second: Change) -> None:
+    def _go_straight_to_cells(self, first: Transition, second: Transition) -> None:
         """Forbids digging the card that has just moved, if no card went home in between.
 
         Its cell was free already, so it can go there at once, or stay there: that is shorter.
@@ -264,7 +264,7 @@ class NormalForm:
         for card in self._cards:
             self._formula.add(-first.step.moves[card], first.sends_home, -second.step.dug[card])
 
-    def _order_independent_steps(self, first: Change, second: Change) -> None:
+    def _order_independent_steps(self, first: Transition, second: Transition) -> None:
         """Forbids two steps with column moves that could be swapped, if the higher card is first.
 
         They can be swapped if no card went home between them, and the second needs nothing of the
@@ -289,7 +289,7 @@ class NormalForm:
             formula.add(-two.moves[card], one.dug[card], spares_digs)
         formula.add(-is_out_of_order, first.sends_home, -spares_mover, -spares_source, -spares_digs)
 
-    def _order_steps_by_needs(self, first: Change, second: Change) -> None:
+    def _order_steps_by_needs(self, first: Transition, second: Transition) -> None:
         """The same rule without `short_step_order`, with a variable for each possible need."""
         formula, links = self._formula, []
         needs_cell, needs_floor, is_out_of_order = formula.new(), formula.new(), formula.new()
@@ -309,7 +309,7 @@ class NormalForm:
         formula.add(-is_out_of_order, needs_cell, needs_floor, *links)
 
 
-def _needs_spare_cell(change: Change) -> int:
+def _needs_spare_cell(change: Transition) -> int:
     """Returns a literal that is true if the step could not do with one empty cell fewer.
 
     Without `spare_cells` the cells are not counted exactly, so any dig is taken to need it.

@@ -35,7 +35,7 @@ class Step:
 
 
 @dataclass
-class Change:
+class Transition:
     before: State
     step: Step
     after: State

@@ -13,7 +13,7 @@ from fewmoves.planner.engines.auditor import Auditor, LossCheck
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.loop import tighten
 from fewmoves.planner.result import StopReason
-from fewmoves.verify.closed_sets import LossProof
+from fewmoves.verify.closed_sets import LossRecords
 
 # The auditor takes at most this many times as long as the search did for the same bound.
 _SLOWDOWN = 4
@@ -60,12 +60,12 @@ class Audit:
     def finish(self, report: Callable[[Engine], None]) -> StopReason | None:
         """Proves the final bound, once the other engines are closed. Returns what stopped it."""
         proof = self._bounds.lower and self._bounds.lower.proof
-        if isinstance(proof, LossProof) and not self._confirms:
+        if isinstance(proof, LossRecords) and not self._confirms:
             return None
         # The state limit is for the searches. Even after the time limit, a low bound is certified.
         seconds = max(self._budget.seconds_left(), _LAST_TURN_S)
         budget = Budget(Limits(time_limit_s=seconds), self._budget.stop)
-        turns = self._check(proof) if isinstance(proof, LossProof) else self._prove_targets()
+        turns = self._check(proof) if isinstance(proof, LossRecords) else self._prove_targets()
         try:
             with closing(self._auditor):
                 reason = tighten(self._problem, self._proved, turns, budget, report)
@@ -73,7 +73,7 @@ class Audit:
             reason = None
         return None if self.is_confirmed else reason or "memory_limit"
 
-    def _check(self, proof: LossProof) -> Iterator[Turn]:
+    def _check(self, proof: LossRecords) -> Iterator[Turn]:
         """Has the independent checker confirm the proof that a decision search wrote."""
         return repeat(Turn(LossCheck(self._problem.board, proof, self._budget.working_bytes)))
 

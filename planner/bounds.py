@@ -8,7 +8,7 @@ from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Status, status_of
 from fewmoves.encode.recipe import Refutation
-from fewmoves.verify.closed_sets import ClosedSet, LossProof
+from fewmoves.verify.closed_sets import ClosedSet, LossRecords
 
 # The lower bound of an unsolvable position.
 NO_PLAN = sys.maxsize
@@ -23,7 +23,7 @@ class LowerBound(NamedTuple):
 
     moves: int
     proved_by: str
-    proof: Refutation | ClosedSet | LossProof | None = None
+    proof: Refutation | ClosedSet | LossRecords | None = None
 
     @property
     def finite(self) -> int | None:

@@ -21,7 +21,7 @@ class ClosedSet(NamedTuple):
     archive: bytes
 
 
-class LossProof(NamedTuple):
+class LossRecords(NamedTuple):
     """The records of a loss whose members leave twin parents open, in pieces."""
 
     records: list[bytes]

@@ -1,4 +1,4 @@
-"""Time steps for the FreeCell family: one detour a step, and then any foundation moves.
+"""Time steps for games of open columns: one detour a step, and then any foundation moves.
 
 Cells and columns have no names, only counts. A plan's detours are one for each card that makes
 any, and one for each step whose card will move again.
@@ -8,15 +8,15 @@ from fewmoves.cards.card import Card, card_name
 from fewmoves.cards.moves import Move
 from fewmoves.cards.placements import TO_CELL, TO_FLOOR, TO_HOME, spell_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.encode.format_1.normal_form import NormalForm
-from fewmoves.encode.format_1.timeline import Detour, State
+from fewmoves.encode.format_1.normal_form import NormalFormV1
+from fewmoves.encode.format_1.timeline import Detour, StateV1
 from fewmoves.encode.formula import FALSE, TRUE, Formula, at_least
 from fewmoves.encode.home_order import HomeOrder
 from fewmoves.encode.places import Places, place_label
 from fewmoves.encode.steps import IsTrue
 
 
-class FreeCellSteps:
+class FreeCellStepsV1:
     def __init__(self, problem: Problem, formula: Formula) -> None:
         board, constraints = problem.board, problem.constraints
         self._board = board
@@ -25,10 +25,10 @@ class FreeCellSteps:
         self._places = places = Places(board, constraints)
         self._cards = places.cards
         self._order = HomeOrder(formula, self._cards)
-        self._normal_form = NormalForm(formula, places, constraints)
+        self._normal_form = NormalFormV1(formula, places, constraints)
         self._cell_moves: list[int] = []
         self._detours: list[Detour] = []
-        self._states: list[State] = []
+        self._states: list[StateV1] = []
         self.won: list[int] = []
         self.dividers: list[list[int]] = []
 
@@ -75,7 +75,7 @@ class FreeCellSteps:
         self._normal_form.add_step(before, detour, self._states[-1])
         return [moves_again]
 
-    def _choose_detour(self, before: State, step: int) -> Detour:
+    def _choose_detour(self, before: StateV1, step: int) -> Detour:
         """Forbids anything but one legal detour, or none once the game is won."""
         formula = self._formula
         to: dict[Card, dict[int, int]] = {}
@@ -104,7 +104,7 @@ class FreeCellSteps:
         fills_cell = formula.any_of(places.get(TO_CELL, FALSE) for places in to.values())
         return Detour(to, moves, dict(zip(self._cards, lower, strict=False)), fills_cell)
 
-    def _order_last_stay(self, before: State, detour: Detour, moves_again: int) -> None:
+    def _order_last_stay(self, before: StateV1, detour: Detour, moves_again: int) -> None:
         """Forbids a card's last detour to end above a card that goes home before it."""
         formula = self._formula
         buried = {card: formula.new() for card in self._cards}
@@ -158,7 +158,7 @@ class FreeCellSteps:
             formula.add(-taken[card], -home[card])
         for first, second in self._constraints.home_before:
             formula.add(-home[second], home[first])
-        self._states.append(State(at, home, settled, taken))
+        self._states.append(StateV1(at, home, settled, taken))
         self.won.append(formula.all_of(home.values(), f"step {step}: the game is won"))
         self._normal_form.add_state(self._states[-1])
 

@@ -20,12 +20,12 @@ a side constraint puts first, so that constraint switches them off.
 from fewmoves.cards.card import Card
 from fewmoves.cards.constraints import CheckedConstraints
 from fewmoves.cards.placements import TO_CELL
-from fewmoves.encode.format_1.timeline import Detour, State
+from fewmoves.encode.format_1.timeline import Detour, StateV1
 from fewmoves.encode.formula import FALSE, TRUE, Formula
 from fewmoves.encode.places import Places
 
 
-class NormalForm:
+class NormalFormV1:
     def __init__(self, formula: Formula, places: Places, constraints: CheckedConstraints) -> None:
         self._formula = formula
         self._places = places
@@ -35,14 +35,14 @@ class NormalForm:
         self._unused = dict.fromkeys(self._cards, FALSE)
         # A card has left the card under it, and neither has been needed since.
         self._idle: dict[tuple[Card, Card], int] = {}
-        self._last: tuple[State, Detour, int] | None = None
+        self._last: tuple[StateV1, Detour, int] | None = None
 
-    def add_state(self, state: State) -> None:
+    def add_state(self, state: StateV1) -> None:
         self._keep_out_only_takers(state)
         if not self._home_before:
             self._play_safe_cards(state)
 
-    def _keep_out_only_takers(self, state: State) -> None:
+    def _keep_out_only_takers(self, state: StateV1) -> None:
         """Forbids leaving out a card that could go home, if no card will ever be put on it.
 
         Send it home in place of the next detour, and drop its later moves: earlier by spelling 1.
@@ -52,7 +52,7 @@ class NormalForm:
                 *self._why_not_ready(card, state), state.home[card], *self._may_land(card, state)
             )
 
-    def _play_safe_cards(self, state: State) -> None:
+    def _play_safe_cards(self, state: StateV1) -> None:
         """Forbids leaving out a card that is safe by Raymond's rule.
 
         5H is safe once 4H, both black threes and 2D are home. Send it home in place of the next
@@ -67,7 +67,7 @@ class NormalForm:
             waiting = [-state.home.get(follower - 4, TRUE) for follower in sorted(followers)]
             self._formula.add(*waiting, state.taken[card], state.home[card])
 
-    def add_step(self, before: State, detour: Detour, after: State) -> None:
+    def add_step(self, before: StateV1, detour: Detour, after: StateV1) -> None:
         formula = self._formula
         went_home = formula.any_of(
             formula.all_of([after.home[card], -before.home[card]]) for card in self._cards
@@ -82,14 +82,14 @@ class NormalForm:
     def _landings(self, card: Card, detour: Detour) -> list[int]:
         return [detour.to[child].get(card, FALSE) for child in self._places.children[card]]
 
-    def _may_land(self, card: Card, state: State) -> list[int]:
+    def _may_land(self, card: Card, state: StateV1) -> list[int]:
         return [-state.settled[child] for child in self._places.children[card]]
 
-    def _why_not_ready(self, card: Card, state: State) -> list[int]:
+    def _why_not_ready(self, card: Card, state: StateV1) -> list[int]:
         earlier = [card - 4, *(first for first, second in self._home_before if second == card)]
         return [state.taken[card], *(-state.home.get(other, TRUE) for other in earlier)]
 
-    def _go_home_eagerly(self, before: State, detour: Detour, after: State) -> None:
+    def _go_home_eagerly(self, before: StateV1, detour: Detour, after: StateV1) -> None:
         """Forbids a card to go home if it could have before the step, and took no card in it.
 
         Send it home before the detour: earlier by spelling 1, or shorter if the detour was its own.
@@ -103,7 +103,7 @@ class NormalForm:
             )
 
     def _fill_cells_lazily(
-        self, before: State, detour: Detour, after: State, went_home: int
+        self, before: StateV1, detour: Detour, after: StateV1, went_home: int
     ) -> None:
         """Forbids a move into a cell unless the next move of another kind needs what it uncovered.
 
@@ -125,7 +125,7 @@ class NormalForm:
         self._unused = unused
 
     def _make_detours_lazily(
-        self, before: State, detour: Detour, after: State, went_home: int
+        self, before: StateV1, detour: Detour, after: StateV1, went_home: int
     ) -> None:
         """Forbids foundation moves, and a second detour of the same card, while a detour is idle.
 
@@ -154,7 +154,7 @@ class NormalForm:
         self._idle = idle
 
     def _order_independent_detours(
-        self, earlier: State, first: Detour, went_home: int, second: Detour
+        self, earlier: StateV1, first: Detour, went_home: int, second: Detour
     ) -> None:
         """Forbids two detours in a row that could be swapped, unless they are in order.
 

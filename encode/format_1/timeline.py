@@ -6,7 +6,7 @@ from fewmoves.cards.card import Card
 
 
 @dataclass
-class State:
+class StateV1:
     # The card lies on a card, on a floor or in a cell.
     at: dict[Card, dict[int, int]]
     home: dict[Card, int]

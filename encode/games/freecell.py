@@ -1,4 +1,4 @@
-"""Time steps for the FreeCell family.
+"""Time steps for games of open columns.
 
 A step digs cards into cells, makes the one move that needed those digs, to a column or home, and
 then makes any foundation moves. Cells and columns have no names, only counts. A plan's detours are
@@ -21,7 +21,7 @@ from fewmoves.encode.home_order import HomeOrder
 from fewmoves.encode.normal_form import NormalForm
 from fewmoves.encode.places import Places, place_label
 from fewmoves.encode.steps import IsTrue
-from fewmoves.encode.timeline import Change, State, Step
+from fewmoves.encode.timeline import State, Step, Transition
 
 OPTIONS = ("guards", "forward_frame", "short_counters", "short_step_order", "column_move_costs")
 
@@ -89,7 +89,7 @@ class FreeCellSteps:
         self._add_state(at, home, settled)
         sends_home = self._sends_home(before.home, home)
         self._normal_form.add_change(
-            Change(before, step, self._states[-1], sends_home, fills_cells)
+            Transition(before, step, self._states[-1], sends_home, fills_cells)
         )
         return cost
 

@@ -1,4 +1,4 @@
-"""The plain model of the FreeCell family: one move a time step, and no plan left out.
+"""The plain model of games of open columns: one move a time step, and no plan left out.
 
 A plan is a sequence of cards and the places that they go to. Cells and columns have no names, so
 "a cell" and "a floor" are each one place. Every variable is fixed by the plan, so plans and models
@@ -20,7 +20,7 @@ from fewmoves.encode.places import Places
 from fewmoves.encode.steps import IsTrue
 
 # For each card and each place where it could be, the literal that says that it is there.
-Position = dict[Card, dict[int, int]]
+Whereabouts = dict[Card, dict[int, int]]
 
 
 class ExactFormula(Formula):
@@ -42,7 +42,7 @@ class PlainSteps:
         self._places = places = Places(problem.board, problem.constraints)
         self._cards = places.cards
         # These are by time. Time 0 is the board, and no card makes move 0.
-        self.at: list[Position] = [{card: {places.start[card]: TRUE} for card in self._cards}]
+        self.at: list[Whereabouts] = [{card: {places.start[card]: TRUE} for card in self._cards}]
         self.moving: list[dict[Card, int]] = [{}]
         self.won = [FALSE if self._cards else TRUE]
         self.dividers: list[list[int]] = []
@@ -71,7 +71,7 @@ class PlainSteps:
         self.won.append(self._formula.all_of(places[TO_HOME] for places in self.at[-1].values()))
         return [self._count_detours(moves, to)]
 
-    def _move(self, at: Position) -> tuple[dict[Card, int], dict[int, int]]:
+    def _move(self, at: Whereabouts) -> tuple[dict[Card, int], dict[int, int]]:
         """Returns the literals for the card that moves, and for the place that it goes to."""
         formula, rules = self._formula, self._problem.board.rules
         moves = {card: formula.new() for card in self._cards}
@@ -107,7 +107,9 @@ class PlainSteps:
             formula.add(-at_least(self._cell_moves, cap + 1))
         return moves, to
 
-    def _new_position(self, at: Position, moves: dict[Card, int], to: dict[int, int]) -> Position:
+    def _new_position(
+        self, at: Whereabouts, moves: dict[Card, int], to: dict[int, int]
+    ) -> Whereabouts:
         """Returns the next position: the card that moves is at its target, and the others stay."""
         formula, after = self._formula, {}
         for card in self._cards:

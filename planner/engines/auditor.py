@@ -134,7 +134,7 @@ class LossCheck:
     name = "auditor"
     states = memory_bytes = 0
 
-    def __init__(self, board: Board, proof: closed_sets.LossProof, max_bytes: int) -> None:
+    def __init__(self, board: Board, proof: closed_sets.LossRecords, max_bytes: int) -> None:
         self._steps = closed_sets.check_loss(board, proof.records)
         self._spare_bytes = max_bytes - sum(map(len, proof.records))
         self.counts: dict[str, int] = {}

@@ -10,7 +10,7 @@ from fewmoves.encode.cp_model import ClauseModel
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.games import steps_of
 from fewmoves.encode.sat_solver import SatSolver, regroup_by_cores
-from fewmoves.planner.engines.sat.messages import Job, Outcome, Task
+from fewmoves.planner.engines.sat.messages import CubeTask, Job, Outcome
 
 # CP-SAT starts afresh when steps are added, so they are added in large lots.
 _GROWTH = 1.5
@@ -36,7 +36,7 @@ class CpSatSolver:
         counts = encoding.size() | {"conflicts": self._conflicts}
         return Outcome(encoding.opening_bound, encoding.recipe(None), counts, None, [])
 
-    def work_on(self, task: Task) -> Outcome:
+    def work_on(self, task: CubeTask) -> Outcome:
         encoding, self._is_interrupted = self._encoding, False
         steps = encoding.likely_steps(task.horizon)
         is_refuted, is_lost, plan = False, False, None

@@ -1,6 +1,6 @@
 """The compiled searches that decide whether a position can be won, at any length.
 
-`kernel/decision/` has the method. They serve the FreeCell family, and ignore side constraints
+`kernel/decision/` has the method. They serve games of open columns, and ignore side constraints
 and autoplay.
 """
 
@@ -15,7 +15,7 @@ from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
 from fewmoves.planner.engines.compiled import CompiledEngine
-from fewmoves.verify.closed_sets import LossProof
+from fewmoves.verify.closed_sets import LossRecords
 from fewmoves.verify.replay import find_fault
 
 # Best-first is the quicker to find a win, and the layers to prove a loss.
@@ -54,7 +54,7 @@ class DecisionEngine(CompiledEngine):
         if outcome == _kernel.Outcome.FOUND:
             progress = _if_playable(self._problem, spell_moves(self._problem.board, search.plan()))
         elif outcome == _kernel.Outcome.EXHAUSTED and (self._records or not self._needs_proof):
-            proof = LossProof(self._records) if self._records else None
+            proof = LossRecords(self._records) if self._records else None
             progress = Progress(LowerBound(NO_PLAN, "search", proof))
         if self.is_spent or self.memory_bytes > self._max_bytes:
             self.close()

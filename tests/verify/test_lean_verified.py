@@ -96,7 +96,7 @@ def test_a_false_claim_is_not_valid(tmp_path):
     [
         ("freecell-3", "closed sets only, not DRAT proofs"),
         ("constrained-3", "no side constraints"),
-        ("spider-1", "the FreeCell family only"),
+        ("spider-1", "the games of open columns only"),
     ],
 )
 def test_other_certificates_are_refused_without_a_verdict(name, reason):

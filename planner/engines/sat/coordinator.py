@@ -10,7 +10,7 @@ from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress
 from fewmoves.planner.engines.sat.cubes import Cube, CubeQueue
 from fewmoves.planner.engines.sat.horizons import Horizons
-from fewmoves.planner.engines.sat.messages import Job, Outcome, Task
+from fewmoves.planner.engines.sat.messages import CubeTask, Job, Outcome
 from fewmoves.planner.engines.sat.workers import WorkerPool
 from fewmoves.planner.result import StopReason
 
@@ -122,7 +122,7 @@ class Coordinator:
         self._busy.add(worker)
         lemmas, self._unsent[worker] = self._unsent[worker], []
         steps, has_plan = self.counts()["steps"], self._horizon is not None
-        self._pool.send(worker, Task(horizon, cube, conflicts, lemmas, steps, has_plan))
+        self._pool.send(worker, CubeTask(horizon, cube, conflicts, lemmas, steps, has_plan))
 
     def _receive(self) -> tuple[int, Outcome | None] | None:
         """Waits briefly for a reply: a worker and its outcome, which is None if it has died."""

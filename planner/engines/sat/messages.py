@@ -21,7 +21,7 @@ class Job(NamedTuple):
     without: frozenset[str] = frozenset()
 
 
-class Task(NamedTuple):
+class CubeTask(NamedTuple):
     """A request to refute one cube of one horizon."""
 
     horizon: int
@@ -61,7 +61,7 @@ class Solver(Protocol):
     def outcome(self) -> Outcome:
         """Reports on the formula, before any task."""
 
-    def work_on(self, task: Task) -> Outcome: ...
+    def work_on(self, task: CubeTask) -> Outcome: ...
 
     def interrupt(self) -> None:
         """Asks `work_on` to return soon. It is called from another thread."""

@@ -6,7 +6,7 @@ from fewmoves.encode.drat import lemma_bytes, shared_lemmas
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.games import steps_of
 from fewmoves.encode.sat_solver import SatSolver, regroup_by_cores
-from fewmoves.planner.engines.sat.messages import Job, Outcome, Task
+from fewmoves.planner.engines.sat.messages import CubeTask, Job, Outcome
 
 # The steps that are added when only the relaxed rest of the game lets a horizon through.
 _MORE_STEPS = 3
@@ -30,7 +30,7 @@ class CubeSolver:
         proof = None if proof is None else proof + last_step
         return Outcome(encoding.opening_bound, encoding.recipe(None), counts, proof, lemmas)
 
-    def work_on(self, task: Task) -> Outcome:
+    def work_on(self, task: CubeTask) -> Outcome:
         encoding, solver, cube = self._encoding, self._solver, task.cube
         encoding.extend(max(task.steps, encoding.likely_steps(task.horizon)))
         solver.adopt(task.lemmas)

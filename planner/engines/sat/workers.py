@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 import psutil
 
 from fewmoves.cards.errors import InternalError
-from fewmoves.planner.engines.sat.messages import Job, Outcome, Solver, Task
+from fewmoves.planner.engines.sat.messages import CubeTask, Job, Outcome, Solver
 from fewmoves.planner.result import StopReason
 from fewmoves.stopping import shielded_from_signals
 
@@ -38,7 +38,7 @@ class WorkerPool:
         self._workers = [_Worker(job) for _ in range(self.size)]
         self._alive = {worker.connection: number for number, worker in enumerate(self._workers)}
 
-    def send(self, worker: int, task: Task) -> None:
+    def send(self, worker: int, task: CubeTask) -> None:
         # If the process has gone, `receive` will say so.
         with suppress(OSError):
             self._workers[worker].connection.send(task)

@@ -12,7 +12,7 @@ from fewmoves.files import OutputError
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.run import Run
 from fewmoves.planner.strategy import Strategy
-from fewmoves.verify.closed_sets import LossProof
+from fewmoves.verify.closed_sets import LossRecords
 
 
 def run_and_certify(run_under: Callable[[Strategy], Run], strategy: Strategy, path: Path) -> Run:
@@ -53,7 +53,7 @@ def _write(path: Path, run: Run, bound: LowerBound) -> None:
     claim = Claim(run.problem, bound.finite, plan)
     if isinstance(bound.proof, Refutation):
         drat_6.write(path, claim, bound.proof)
-    elif isinstance(bound.proof, LossProof):
+    elif isinstance(bound.proof, LossRecords):
         loss_4.write(path, claim, bound.proof)
     elif bound.proof:
         closed_set_2.write(path, claim, bound.proof)

@@ -12,7 +12,7 @@ from fewmoves.cards.errors import InputError
 
 @dataclass(frozen=True)
 class Constraints:
-    """Side constraints on a solution, in the FreeCell family. Cards are named as in "KS".
+    """Side constraints on a solution, in a game of open columns. Cards are named as in "KS".
 
     Attributes:
         never_in_cell: Cards that may not be moved into a cell.
@@ -96,7 +96,7 @@ def check_constraints(
         None if cap is None else int(cap),
     )
     if checked and board.rules.foundations != "suits":
-        raise InputError(f"side constraints apply to the FreeCell family, not {board.rules.game}")
+        raise InputError(f"side constraints are for games of open columns, not {board.rules.game}")
     _refuse_circular_order(checked.home_before)
     return checked
 

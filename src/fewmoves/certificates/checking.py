@@ -32,9 +32,9 @@ class Proof(Protocol):
 # By the format of the proof. Formats are counted across the kinds, so an older fewmoves can
 # say that a file is too new.
 _PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
-    drat_1.VERSION: drat_1.DratProof,
+    drat_1.VERSION: drat_1.DratProofV1,
     closed_set_2.VERSION: closed_set_2.ClosedSetProof,
-    drat_3.VERSION: drat_3.DratProof,
+    drat_3.VERSION: drat_3.DratProofV3,
     loss_4.VERSION: loss_4.LossProof,
     closed_set_2.VERSION_WITH_RUNS: closed_set_2.ClosedSetProof,
     drat_6.VERSION: drat_6.DratProof,

@@ -2,17 +2,17 @@
 
 from fewmoves.cards.problem import Problem
 from fewmoves.certificates import drat_3, drat_6
-from fewmoves.encode.format_1.freecell import FreeCellSteps
+from fewmoves.encode.format_1.freecell import FreeCellStepsV1
 from fewmoves.encode.recipe import Cube, ProofChunk
 from fewmoves.encode.steps import StepsOf
 
 VERSION = 1
 
 
-class DratProof(drat_3.DratProof):
+class DratProofV1(drat_3.DratProofV3):
     def _read_encoder(self, problem: Problem) -> StepsOf:
         if problem.board.rules.foundations == "suits":
-            return FreeCellSteps
+            return FreeCellStepsV1
         return super()._read_encoder(problem)
 
     def _read_solvers(self) -> tuple[list[ProofChunk], list[list[Cube]]]:

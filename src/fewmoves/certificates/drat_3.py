@@ -18,6 +18,6 @@ _FAMILIES = {
 }
 
 
-class DratProof(drat_6.DratProof):
+class DratProofV3(drat_6.DratProof):
     def _read_families(self, problem: Problem) -> object:
         return _FAMILIES[problem.board.rules.foundations]

@@ -19,7 +19,7 @@ VERSION = 4
 _PIECE_BYTES = 1 << 18
 
 
-def write(path: Path, claim: Claim, proof: closed_sets.LossProof) -> None:
+def write(path: Path, claim: Claim, proof: closed_sets.LossRecords) -> None:
     fields = claim.to_dict(LossProof.kind, VERSION)
     write_container(path, fields, {MEMBERS: proof.records})
 
