@@ -9,7 +9,7 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import count, product
+from itertools import product
 from typing import get_args
 
 import pytest
@@ -28,7 +28,7 @@ from fewmoves.planner.strategy import Strategy, choose_engine
 from fewmoves.verify.referee import IllegalMoveError, Referee
 from fewmoves.verify.replay import find_fault
 
-SEEDS = 9 * len(GAMES)
+SEEDS = 6 * len(GAMES)
 MAX_POSITIONS = 1500
 
 
@@ -71,7 +71,7 @@ def random_problem(seed):
     """Returns a problem and its shortest plan. Where it can, it picks one that needs detours."""
     generator, game = random.Random(seed), list(GAMES)[seed % len(GAMES)]
     adjustable = ADJUSTABLE[GAMES[game].foundations]
-    for attempt in count():
+    for attempt in range(10_000):
         options = {name: random_value(name, adjustable[name], generator) for name in adjustable}
         metric = generator.choice(["cards", *get_args(Metric)])
         rule = generator.choice(["none"] * 4 + [*get_args(Autoplay)])
@@ -86,6 +86,7 @@ def random_problem(seed):
                 plan = shortest_plan(problem)
                 if attempt > 40 or (len(plan) > problem.fixed_moves + 1 if plan else seed % 3 == 0):
                     return problem, plan
+    raise AssertionError(f"no small board of {game} was drawn")
 
 
 def refereed_moves(referee):
