@@ -83,7 +83,7 @@ class Run:
             status=bounds.status,
             lower_bound=bounds.lower.finite if bounds.lower else None,
             upper_bound=bounds.upper,
-            moves=tuple(map(str, plan)),
+            moves=tuple(move.spelt(problem.board.rules) for move in plan),
             home_first=() if bounds.plan is None else autoplay.home_first(problem, plan),
             board=problem.board,
             metric=problem.metric,

@@ -63,7 +63,9 @@ def random_value(name, values, generator):
     if not isinstance(values, range):
         return generator.choice(values)
     usual = {"ranks": (2, 3, 3, 4, 4, 5), "columns": (2, 3, 3, 4, 5), "cells": (0, 1, 1, 2, 4)}
-    return generator.choice([size for size in usual[name] if size in values] + [values[-1]])
+    return generator.choice(
+        [size for size in usual.get(name, [0] * 3) if size in values] + [values[-1]]
+    )
 
 
 @cache

@@ -13,10 +13,12 @@ def goes_home(rule: str, card: Card, heights: Sequence[int], rules: Rules) -> bo
     rank, suit = rank_of(card), suit_of(card)
     if heights[suit] != rank - 1 or rule not in ("horne", "raymond", "greedy"):
         return False
-    opposite, twin = min(heights[suit ^ 1], heights[suit ^ 2]), heights[suit ^ 3]
-    if rule == "greedy" or rules.build == "suit" or rank <= 2 or opposite >= rank - 1:
+    if rule == "greedy" or rules.build == "suit" or rank <= 2:
         return True
-    return rule == "raymond" and opposite >= rank - 2 and twin >= rank - 3
+    # The lowest foundation of the suits whose cards could lie on this one.
+    twin = heights[suit ^ 3]
+    lowest = min(heights) if rules.build == "rank" else min(heights[suit ^ 1], heights[suit ^ 2])
+    return lowest >= rank - 1 or (rule == "raymond" and lowest >= rank - 2 and twin >= rank - 3)
 
 
 def waiting_moves(referee: Referee, rule: str) -> list[Move]:

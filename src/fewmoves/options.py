@@ -40,7 +40,25 @@ class RulesOptions(TypedDict, total=False):
     cells: Annotated[int | None, Option("The free cells, from 0 to 10, if not the game's own.")]
     suits: Annotated[int | None, Option("Spider's suits: 1, 2 or 4.")]
     ranks: Annotated[int | None, Option("The highest rank, for a smaller deck.")]
-    columns: Annotated[int | None, Option("The number of columns, if not the game's own.")]
+    columns: Annotated[int | None, Option("The columns, up to 18, if not the game's own.")]
+    build: Annotated[
+        str | None,
+        Option(
+            'Which cards may lie on one of the next rank: those of the other "colour", of its '
+            '"suit", or of any suit ("rank").'
+        ),
+    ]
+    fill: Annotated[
+        str | None, Option('Which cards may fill an empty column: "any", "kings" or "none".')
+    ]
+    run_moves: Annotated[
+        str | None,
+        Option(
+            '"limited": a run needs free cells or columns to move. "unlimited": it needs none, and '
+            "counts as one move."
+        ),
+    ]
+    aces_home: Annotated[int | None, Option("How many aces start on the foundations, up to 4.")]
 
 
 class MetricOption(TypedDict, total=False):

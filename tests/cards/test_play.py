@@ -102,5 +102,6 @@ def test_a_notebook_gets_every_card_and_a_name_stays_text(game):
     board = replace(fewmoves.deal(1, game=game), name="<script>")
     page = board._repr_html_()
     cards = re.findall(r"[\s>:](?:\w[♣♦♥♠]|[2-9atjqk][cdhs]\b)", page)
-    assert len(cards) == len(board.cards_in_play()) + (board.hole is not None)
+    tops = (board.hole is not None) + sum(map(bool, board.foundations))
+    assert len(cards) == len(board.cards_in_play()) + tops
     assert "&lt;script&gt;" in page

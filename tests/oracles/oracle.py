@@ -27,13 +27,15 @@ def automatic_cards(rules, autoplay, columns, cells):
     in_play = {card for column in columns for card in column} | set(cells)
 
     def children(card):
-        suits = [card % 4] if rules.build == "suit" else [1, 2] if card % 4 in (0, 3) else [0, 3]
+        other_colour = [1, 2] if card % 4 in (0, 3) else [0, 3]
+        suits = {"suit": [card % 4], "colour": other_colour, "rank": range(4)}[rules.build]
         return {card // 4 * 4 - 4 + suit for suit in suits} & in_play
 
     def leaves(card):
         by_horne = card < 8 or not children(card)
         suits = [card % 4] if rules.build == "suit" else range(4)
-        near = [4 * (card // 4 - 1 - (suit in (card % 4, 3 - card % 4))) + suit for suit in suits]
+        far = () if rules.build == "rank" else (card % 4, 3 - card % 4)
+        near = [4 * (card // 4 - 1 - (suit in far)) + suit for suit in suits]
         by_raymond = by_horne or all(other - 4 not in in_play for other in near)
         return {"none": False, "horne": by_horne, "raymond": by_raymond, "greedy": True}[autoplay]
 
@@ -47,6 +49,8 @@ def without_cards(columns, cards):
 
 def _freecell_optimum(board, metric, constraints, autoplay):
     rules = board.rules
+    needs_room = rules.run_moves == "limited"
+    is_by_cards = metric == "cards" and needs_room
 
     def settled(state):
         columns, cells, fills = state
@@ -63,7 +67,8 @@ def _freecell_optimum(board, metric, constraints, autoplay):
     def fits(card, below):
         alike = card % 4 == below % 4
         is_mixed = (card % 4 in (1, 2)) != (below % 4 in (1, 2))
-        return card // 4 + 1 == below // 4 and (alike if rules.build == "suit" else is_mixed)
+        suits_fit = {"suit": alike, "colour": is_mixed, "rank": True}[rules.build]
+        return card // 4 + 1 == below // 4 and suits_fit
 
     def successors(state):
         columns, cells, fills = state
@@ -71,7 +76,7 @@ def _freecell_optimum(board, metric, constraints, autoplay):
         lifts = [((card,), columns, cells - {card}, None) for card in cells]
         for index, column in enumerate(columns):
             for size in range(1, len(column) + 1):
-                if size > 1 and (metric == "cards" or not fits(column[1 - size], column[-size])):
+                if size > 1 and (is_by_cards or not fits(column[1 - size], column[-size])):
                     break
                 rest = (*columns[:index], column[:-size], *columns[index + 1 :])
                 lifts.append((column[-size:], rest, cells, index))
@@ -85,13 +90,11 @@ def _freecell_optimum(board, metric, constraints, autoplay):
                 yield tuple(sorted(rest)), held | {card}, fills and fills - 1
             for index, column in enumerate(rest):
                 spare = 0 if rules.fill != "any" else columns.count(()) - (not columns[index])
-                takes_any = rules.fill == "any" or card // 4 + 1 == rules.ranks
+                is_king = card // 4 + 1 == rules.ranks
+                takes_any = {"any": True, "kings": is_king, "none": False}[rules.fill]
                 lands = fits(card, column[-1]) if column else takes_any
-                if (
-                    index != source
-                    and lands
-                    and len(run) <= (rules.cells - len(cells) + 1) << spare
-                ):
+                has_room = not needs_room or len(run) <= (rules.cells - len(cells) + 1) << spare
+                if index != source and lands and has_room:
                     changed = (*rest[:index], column + run, *rest[index + 1 :])
                     yield tuple(sorted(changed)), held, fills
 

@@ -71,7 +71,8 @@ class Board:
         position = Position(self, autoplay_for(self.rules, metric, autoplay))
         if metric == "player":
             position.make_automatic_moves()
-        return [str(move) for move in position.waiting_moves() or position.legal_moves(metric)]
+        moves = position.waiting_moves() or position.legal_moves(metric)
+        return [move.spelt(self.rules) for move in moves]
 
     def play(
         self, move: str, *, metric: Metric = "cards", autoplay: Autoplay | None = None

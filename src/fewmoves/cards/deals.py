@@ -7,7 +7,7 @@ from functools import cache
 from typing import TypeVar
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, make_card, suit_of
+from fewmoves.cards.card import Card, make_card, rank_of, suit_of
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import DealNumber, microsoft_number, shuffle, shuffle_one_deck
@@ -39,22 +39,41 @@ def deal_board(rules: Rules, deal: DealNumber) -> Board:
         order = shuffle_one_deck(deal.checked(), rules.ranks)
     else:
         order = shuffle(deal.checked(), deck_of(rules), deck_of(rules))
+    if rules.layout == "kings_buried":
+        # PySolFC deals these games from the other end of the deck.
+        order = _with_kings_buried(rules, order[::-1])
     return lay_out(rules, order, str(deal))
+
+
+def _with_kings_buried(rules: Rules, order: list[Card]) -> list[Card]:
+    """Swaps each king with the first other card that is dealt to its column before it."""
+    kings = [card for card in order if rank_of(card) == rules.ranks]
+    for index in [*map(order.index, kings)]:
+        under = range(index % rules.columns, index, rules.columns)
+        deepest = next((other for other in under if order[other] not in kings), index)
+        order[index], order[deepest] = order[deepest], order[index]
+    return order
 
 
 def lay_out(rules: Rules, order: Sequence[Card], name: str = "") -> Board:
     """Deals the cards in this order: to the columns, and the rest to the cells or the stock."""
     hole = FIRST_IN_HOLE if rules.foundations == "hole" else None
-    order = [card for card in order if card != hole]
+    aces = [card for card in order if rank_of(card) == 1][::-1][: rules.aces_home]
+    heights = [int(make_card(1, suit) in aces) for suit in range(4)]
+    order = [card for card in order if card != hole and card not in aces]
     targets, columns = _dealing_columns(rules), [list[Card]() for _ in range(rules.columns)]
     for card, target in zip(order, targets, strict=False):
-        columns[target].append(card)
+        if rules.layout == "due_cards_home" and rank_of(card) == heights[suit_of(card)] + 1:
+            heights[suit_of(card)] += 1
+        else:
+            columns[target].append(card)
     rest = tuple(order[len(targets) :])
     held = dict(zip(_dealt_cells(rules), rest, strict=False))
     return Board(
         rules,
         tuple(map(tuple, columns)),
         tuple(map(held.get, range(rules.cells))),
+        tuple(heights),
         hole=hole,
         stock=rest[len(held) :],
         face_down=tuple(max(0, len(c) - 1) for c in columns) if rules.layout == "spider" else (),
@@ -66,9 +85,11 @@ def lay_out(rules: Rules, order: Sequence[Card], name: str = "") -> Board:
 def _dealing_columns(rules: Rules) -> list[int]:
     """Lists the column that each card is dealt to, in order."""
     size, width = 4 * rules.ranks * rules.decks, rules.columns
-    if rules.layout == "rows":
-        elsewhere = len(rules.dealt_cells) + (rules.foundations == "hole")
-        return [index % width for index in range(size - elsewhere)]
+    size -= len(rules.dealt_cells) + (rules.foundations == "hole") + rules.aces_home
+    if rules.layout == "last_alone" and width > 1:
+        return [*(index % (width - 1) for index in range(size - 1)), width - 1]
+    if rules.layout != "spider":
+        return [index % width for index in range(size)]
     # Whole rows, up to half of the deck, stay in the stock.
     rows, extra = divmod(size - size // 2 // width * width, width)
     longer = [0, 3, 6, 9] if (width, extra) == (10, 4) else list(range(extra))
@@ -87,7 +108,9 @@ def fresh_order(board: Board) -> list[Card] | None:
     """Returns the order in which the cards were dealt, or None if a move has been made."""
     piles = [iter(column) for column in board.columns]
     dealt = [next(piles[target], None) for target in _dealing_columns(board.rules)]
-    order = [card for card in (*dealt, *board.cells, *board.stock, board.hole) if card is not None]
+    aces = [make_card(1, suit) for suit in range(4) if board.foundations[suit]]
+    others = (*board.cells, *board.stock, board.hole, *aces)
+    order = [card for card in (*dealt, *others) if card is not None]
     try:
         is_whole = len(order) == len(deck_of(board.rules))
         return order if is_whole and lay_out(board.rules, order) == board else None

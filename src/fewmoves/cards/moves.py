@@ -1,4 +1,7 @@
-"""Moves, and the one spelling of them that the program itself writes: `1A`, `A3`, `6F`, `13x4`."""
+"""Moves, and the one spelling of them that the program itself writes: `1A`, `A3`, `6F`, `13x4`.
+
+In a game of more than ten columns, a move between columns has a dash: `1-12`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -6,13 +9,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.rules import MAX_COLUMNS, Rules
 
 HOME = "F"
 STOCK = "S"
 # F and H are left out: each means the foundations in some notation.
 CELL_NAMES = "ABCDEGIJKL"
 CELL_INDEX = {name: index for index, name in enumerate(CELL_NAMES)}
-COLUMN_NAMES = [str(number) for number in range(1, 18)]
+COLUMN_NAMES = [str(number) for number in range(1, MAX_COLUMNS + 1)]
 COLUMN_INDEX = {name: index for index, name in enumerate(COLUMN_NAMES)}
 
 
@@ -24,23 +28,38 @@ class Move(NamedTuple):
     cards: int = 1
 
     def __str__(self) -> str:
-        return self.source + self.target + (f"x{self.cards}" if self.cards > 1 else "")
+        return self.spelt(None)
+
+    def spelt(self, rules: Rules | None) -> str:
+        """Writes the move. Without rules, only a column past the tenth brings a dash."""
+        dash = ""
+        if self.source in COLUMN_INDEX and self.target in COLUMN_INDEX:
+            columns = rules.columns if rules else max(int(self.source), int(self.target))
+            dash = "-" if columns > 10 else ""
+        return self.source + dash + self.target + (f"x{self.cards}" if self.cards > 1 else "")
 
 
 DEAL = Move(STOCK, "")
 
-# Only games of at most ten columns move cards between columns, so `110` has one reading.
-_MOVE = re.compile(
-    rf"(1[0-7](?=[A-Z])|10|[1-9{CELL_NAMES}{HOME}])(10|[1-9{CELL_NAMES}{HOME}])(?:X([1-9]\d?))?"
-)
+_COLUMN, _LETTER = "1[0-8]|[1-9]", f"[{CELL_NAMES}{HOME}]"
+# With no dash, two columns are each at most the tenth, so `110` has one reading.
+_PLACES = [
+    f"({_COLUMN})-({_COLUMN})",
+    f"({_COLUMN}|{_LETTER})({_LETTER})",
+    f"({_LETTER})({_COLUMN})",
+    "(10|[1-9])(10|[1-9])",
+]
+_MOVE = re.compile(rf"(?:{'|'.join(_PLACES)})(?:X([1-9]\d?))?")
 
 
 @lru_cache(maxsize=4096)
 def find_move(word: str) -> Move | None:
     if word.upper() == STOCK:
         return DEAL
-    match = _MOVE.fullmatch(word.upper())
-    return match and Move(match[1], match[2], int(match[3] or 1))
+    if not (match := _MOVE.fullmatch(word.upper())):
+        return None
+    source, target, *count = filter(None, match.groups())
+    return Move(source, target, *map(int, count))
 
 
 def parse_moves(words: Iterable[str]) -> list[Move]:

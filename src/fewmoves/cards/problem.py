@@ -14,7 +14,10 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 # The name of something that an engine may or may not take, and its value in one problem.
 Trait = tuple[str, object]
 # Every engine takes any size of game, and is given the board, however it was dealt.
-_NO_TRAITS = ("game", "ranks", "suits", "columns", "cells", "layout", "dealt_cells", "numbering")
+_NO_TRAITS = (
+    *("game", "ranks", "suits", "columns", "cells"),
+    *("layout", "aces_home", "dealt_cells", "numbering"),
+)
 _RULES_OF_PLAY = [field.name for field in fields(Rules) if field.name not in _NO_TRAITS]
 
 
@@ -42,6 +45,7 @@ class Problem:
         traits = {name: getattr(board.rules, name) for name in _RULES_OF_PLAY} | {
             "has_face_down": any(board.face_down),
             "has_over_40_cards": len(board.cards_in_play()) > 40,
+            "has_over_10_columns": board.rules.columns > 10,
             "metric": self.metric,
             "autoplay": self.autoplay,
             "never_in_cell": bool(constraints.never_in_cell),
@@ -61,6 +65,11 @@ class Problem:
             return 0
         cards_a_move = rules.ranks if rules.foundations == "runs" else 1
         return len(board.cards_in_play()) // cards_a_move + len(board.stock) // rules.columns
+
+    @property
+    def moves_runs(self) -> bool:
+        """Whether a run may move as one."""
+        return self.metric != "cards" or self.board.rules.run_moves != "limited"
 
     @property
     def omits_automatic_moves(self) -> bool:

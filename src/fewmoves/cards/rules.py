@@ -13,6 +13,7 @@ Autoplay = Literal["none", "horne", "raymond", "greedy"]
 Foundations = Literal["suits", "hole", "runs"]
 
 MAX_CELLS = 10
+MAX_COLUMNS = 18
 
 
 @dataclass(frozen=True)
@@ -42,17 +43,22 @@ class Rules:
     build: Literal["colour", "suit", "rank", "none"] = "colour"
     # The cards that may fill an empty column. In a smaller deck, the highest rank is the kings.
     fill: Literal["any", "kings", "none"] = "any"
-    # "limited": a run moves only if single moves could carry it. "in_suit": a run of one suit moves
-    # whatever the room, and counts as one move under every metric.
-    run_moves: Literal["limited", "in_suit"] = "limited"
+    # "limited": a run moves only if single moves could carry it. "unlimited": it moves whatever the
+    # room, and counts as one move under every metric. "in_suit": the same, for runs of one suit.
+    run_moves: Literal["limited", "unlimited", "in_suit"] = "limited"
     # How many times a card may enter the cell; None for any number.
     cell_uses: Literal[1] | None = None
     # The card in the cell stays there until the columns are empty.
     cell_plays_last: bool = False
 
-    # The deal. "rows": face up, from the left. "spider": about half of the deck stays in the stock,
-    # and only the last row is face up.
-    layout: Literal["rows", "spider"] = "rows"
+    # The deal. "rows": face up, from the left. The others differ from that as follows.
+    # "kings_buried": each king changes places with the deepest other card under it.
+    # "due_cards_home": a card that can go home when it is dealt does, and its column loses a turn.
+    # "last_alone": the last column gets only the last card.
+    # "spider": about half of the deck stays in the stock, and only the last row is face up.
+    layout: Literal["rows", "kings_buried", "due_cards_home", "last_alone", "spider"] = "rows"
+    # How many aces start on the foundations: those that would be dealt last.
+    aces_home: int = 0
     # The cells, from 0, that take the last cards of the deck.
     dealt_cells: tuple[int, ...] = ()
     # Whose deal a bare number names.
@@ -110,14 +116,28 @@ class Rules:
 
 _FREECELL = Rules()
 _IN_SUIT = replace(_FREECELL, build="suit")
+_SEAHAVEN = replace(_IN_SUIT, columns=10, fill="kings", dealt_cells=(1, 2))
+_BY_RANK = Rules(cells=0, build="rank", numbering="pysol")
+_DOZEN = replace(_BY_RANK, columns=13, fill="none", layout="kings_buried")
 _HOLE = Rules(columns=17, foundations="hole", build="none", fill="none", numbering="pysol")
 
 _PRESETS = {
     "freecell": _FREECELL,
     "bakers": _IN_SUIT,
-    "seahaven": replace(_IN_SUIT, columns=10, fill="kings", dealt_cells=(1, 2)),
+    "seahaven": _SEAHAVEN,
     "eight-off": replace(_IN_SUIT, cells=8, fill="kings", dealt_cells=(0, 2, 4, 6)),
     "forecell": replace(_FREECELL, fill="kings", dealt_cells=(0, 1, 2, 3), numbering="pysol"),
+    "kings-only-bakers": replace(_IN_SUIT, fill="kings", numbering="pysol"),
+    "relaxed-freecell": replace(_FREECELL, run_moves="unlimited", numbering="pysol"),
+    "relaxed-seahaven": replace(_SEAHAVEN, run_moves="unlimited", numbering="pysol"),
+    "streets-and-alleys": _BY_RANK,
+    "beleaguered-castle": replace(_BY_RANK, aces_home=4),
+    "citadel": replace(_BY_RANK, aces_home=4, layout="due_cards_home"),
+    "bakers-dozen": _DOZEN,
+    "good-measure": replace(_DOZEN, columns=10, aces_home=2),
+    "fan": replace(
+        _IN_SUIT, columns=18, cells=0, fill="kings", layout="last_alone", numbering="pysol"
+    ),
     "black-hole": replace(_HOLE, cells=0),
     "worm-hole": replace(_HOLE, cells=1),
     "unstable-worm-hole": replace(_HOLE, cells=1, cell_uses=1),
@@ -135,20 +155,43 @@ _PRESETS = {
     ),
 }
 GAMES = {game: replace(rules, game=game) for game, rules in _PRESETS.items()}
+# Other spellings, of games as fc-solve has them and of values.
+_SPELLINGS = {
+    "bakers-game": "bakers",
+    "ko-bakers-game": "kings-only-bakers",
+    "kings-only-bakers-game": "kings-only-bakers",
+    "seahaven-towers": "seahaven",
+    "relaxed-seahaven-towers": "relaxed-seahaven",
+    "color": "colour",
+    "alternate-color": "colour",
+    "all": "any",
+}
 
 # The rules that a user may change, and their values, by the game's kind of foundations.
 ADJUSTABLE: Mapping[Foundations, Mapping[str, Sequence[Any]]] = {
-    "suits": {"cells": range(MAX_CELLS + 1), "ranks": range(1, 14), "columns": range(1, 11)},
+    "suits": {
+        "cells": range(MAX_CELLS + 1),
+        "ranks": range(1, 14),
+        "columns": range(1, MAX_COLUMNS + 1),
+        "build": ("colour", "suit", "rank"),
+        "fill": ("any", "kings", "none"),
+        "run_moves": ("limited", "unlimited"),
+        "aces_home": range(5),
+    },
     "hole": {"ranks": range(3, 14), "columns": range(1, 18)},
     "runs": {"suits": (1, 2, 4), "ranks": range(2, 14), "columns": range(2, 11)},
 }
-_OPTIONS = ("cells", "suits", "ranks", "columns")
+_OPTIONS = ("cells", "suits", "ranks", "columns", "build", "fill", "run_moves", "aces_home")
 
 
 def make_rules(game: str | None = None, **options: Any) -> Rules:
     """Returns a game's rules with these changes. None leaves a rule as the game has it."""
-    own = GAMES[check_choice("game", "freecell" if game is None else game, tuple(GAMES))]
-    changes = {name: value for name, value in options.items() if value is not None}
+    own = GAMES[check_choice("game", "freecell" if game is None else _respelt(game), tuple(GAMES))]
+    changes = {
+        name: value if value == getattr(own, name) else _respelt(value)
+        for name, value in options.items()
+        if value is not None
+    }
     for name, value in changes.items():
         choices = ADJUSTABLE[own.foundations].get(name, (getattr(own, name),))
         if type(value) is not type(choices[0]) or value not in choices:
@@ -156,6 +199,12 @@ def make_rules(game: str | None = None, **options: Any) -> Rules:
             wanted = f"{choices[0]} to {choices[-1]}" if span else " or ".join(map(str, choices))
             raise InputError(f"{name} must be {wanted} in {own.game}, not {value!r}")
     return replace(own, **changes) if changes else own
+
+
+def _respelt(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return _SPELLINGS.get(word := value.replace("_", "-"), word)
 
 
 def choose_autoplay(rule: str | None, metric: str) -> Autoplay:

@@ -20,6 +20,7 @@ _IN_WORDS = {
     "metric": "the {} metric",
     "autoplay": "{} autoplay",
     "has_over_40_cards": "boards of over 40 cards in this game",
+    "has_over_10_columns": "more than ten columns",
     **dict.fromkeys(["never_in_cell", "home_before", "max_cell_moves"], "side constraints"),
 }
 
@@ -77,8 +78,15 @@ _PLAIN: Kind = {name: (value,) for name, value in Problem(Board(GAMES["freecell"
 _PLAIN |= {"has_over_40_cards": _EITHER}
 
 # Games.
-_OPEN: Kind = {"build": ["colour", "suit"], "fill": ["any", "kings"]}
+_NARROW: Kind = {"build": ["colour", "suit"], "fill": ["any", "kings"]}
+_OPEN: Kind = {
+    "build": ["colour", "suit", "rank"],
+    "fill": ["any", "kings", "none"],
+    "has_over_10_columns": _EITHER,
+}
+_ANY_RUNS: Kind = {"run_moves": ["limited", "unlimited"]}
 _HOLE: Kind = {
+    "has_over_10_columns": _EITHER,
     "foundations": ["hole"],
     "build": ["none"],
     "fill": ["none"],
@@ -105,72 +113,72 @@ _SAFE_AUTOPLAY: Kind = {"autoplay": ["none", "horne", "raymond"]}
 _CONSTRAINED: Kind = {"never_in_cell": _EITHER, "home_before": _EITHER, "max_cell_moves": _EITHER}
 # The counts in which no foundation move costs anything, or every one does.
 _FIXED_FOUNDATION_COST: list[Kind] = [
-    _OPEN | _ANY_COUNT | {"metric": ["cards", "runs"]},
-    _OPEN | {"metric": ["player"], "autoplay": ["none", "greedy"]},
+    _NARROW | _ANY_COUNT | {"metric": ["cards", "runs"]},
+    _NARROW | {"metric": ["player"], "autoplay": ["none", "greedy"]},
     # Where columns build in suit, every autoplay rule is the greedy one.
-    _OPEN | _ANY_COUNT | {"build": ["suit"]},
+    _NARROW | _ANY_COUNT | {"build": ["suit"]},
 ]
 _MANUAL_MOVES = "a foundation move that the rule leaves to the player costs a move"
 
 # Engines.
 SEARCH = Scope(
     "the search",
-    _OPEN | _ANY_COUNT,
-    _OPEN | _CONSTRAINED,
+    _NARROW | _ANY_COUNT,
+    _NARROW | _CONSTRAINED,
     _HOLE,
     _SPIDER,
     metric="a run stands for single moves through the cells, which may or may not count",
 )
 # The runs that the search can be counted on to finish. The others get a time limit.
-SEARCH_TO_THE_END = Scope("the proof of a whole deal", _OPEN | _ANY_COUNT | _CONSTRAINED, _HOLE)
-SERIES = Scope("a series of searches", _OPEN | _ANY_COUNT)
-DECISION = Scope("the decision search", _OPEN | _ANY_COUNT)
+SEARCH_TO_THE_END = Scope("the proof of a whole deal", _NARROW | _ANY_COUNT | _CONSTRAINED, _HOLE)
+SERIES = Scope("a series of searches", _NARROW | _ANY_COUNT)
+DECISION = Scope("the decision search", _NARROW | _ANY_COUNT)
 SOLVERS = Scope(
     "the formula for SAT and CP-SAT",
-    _OPEN | _SAFE_AUTOPLAY | _CONSTRAINED,
+    _NARROW | _SAFE_AUTOPLAY | _CONSTRAINED,
     _HOLE,
     _SPIDER | {"has_over_40_cards": [False]},
     metric="it moves one card at a time",
     has_over_40_cards="it grows with the square of the cards in play",
 )
-PLAIN_MODEL = Scope("the plain model", _OPEN | _CONSTRAINED, metric="it moves one card at a time")
-DISTANCES = Scope("the table of distances", _OPEN)
+PLAIN_MODEL = Scope("the plain model", _NARROW | _CONSTRAINED, metric="it moves one card at a time")
+DISTANCES = Scope("the table of distances", _NARROW)
 LATTICE = Scope(
-    "the explanation of the bound", _OPEN | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
+    "the explanation of the bound", _NARROW | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
 )
 
 # The reductions that take fewer problems than their engines.
 SEARCH_REDUCTIONS = {
     "tight_safe_moves": Scope(
-        "tight_safe_moves", *_FIXED_FOUNDATION_COST, _OPEN | _CONSTRAINED, metric=_MANUAL_MOVES
+        "tight_safe_moves", *_FIXED_FOUNDATION_COST, _NARROW | _CONSTRAINED, metric=_MANUAL_MOVES
     ),
     "dead_ends": Scope(
-        "dead_ends", *_FIXED_FOUNDATION_COST, _OPEN | _CONSTRAINED, metric=_MANUAL_MOVES
+        "dead_ends", *_FIXED_FOUNDATION_COST, _NARROW | _CONSTRAINED, metric=_MANUAL_MOVES
     ),
     "needless_digs": Scope(
         "needless_digs",
         *_FIXED_FOUNDATION_COST,
-        _OPEN | _CONSTRAINED | {"max_cell_moves": [False]},
+        _NARROW | _CONSTRAINED | {"max_cell_moves": [False]},
         max_cell_moves="the cheaper way back may fill more cells than the cap allows",
     ),
 }
 FORMULA_REDUCTIONS = {
     "safe_moves": Scope(
         "safe_moves",
-        _OPEN | _SAFE_AUTOPLAY | _CONSTRAINED | {"home_before": [False]},
+        _NARROW | _SAFE_AUTOPLAY | _CONSTRAINED | {"home_before": [False]},
         home_before="it could send a card home before one that must go first",
     )
 }
 
 # Certificates. A DRAT proof takes what SOLVERS does.
 CLOSED_SET = Scope("a closed set", *_FIXED_FOUNDATION_COST, metric=_MANUAL_MOVES)
-LOSS = Scope("a certificate of a loss", _OPEN | _ANY_COUNT)
+LOSS = Scope("a certificate of a loss", _NARROW | _ANY_COUNT)
 # Only where every game ends within some number of moves can SAT refute every horizon.
 DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
-LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)
+LEAN = Scope("the proved checker", _NARROW | _SAFE_AUTOPLAY)
 
 # Notations.
-_OPEN_ANYHOW = _OPEN | _ANY_COUNT | _CONSTRAINED
+_OPEN_ANYHOW = _OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED
 EVERY_GAME: list[Kind] = [_OPEN_ANYHOW, _HOLE, _SPIDER]
 OPEN_GAMES: list[Kind] = [_OPEN_ANYHOW]
 OPEN_AND_HOLE_GAMES: list[Kind] = [_OPEN_ANYHOW, _HOLE]
