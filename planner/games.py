@@ -42,7 +42,7 @@ def _open_game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
     return _kernel.freecell(
         problem.board,
         sorted(without | scopes.refusing(scopes.SEARCH_REDUCTIONS, problem)),
-        runs=problem.metric != "cards",
+        runs=problem.moves_runs,
         autoplay=rule if is_played else "none",
         never_in_cell=sum(1 << card for card in constraints.never_in_cell),
         home_before=constraints.home_before,

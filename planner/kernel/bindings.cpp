@@ -72,6 +72,7 @@ Board board_from(nb::handle source) {
                                                          {"none", Build::kNone}});
   board.rules.fill = named<Fill>(
       rules.attr("fill"), {{"any", Fill::kAny}, {"kings", Fill::kKings}, {"none", Fill::kNone}});
+  board.rules.runs_need_room = rules.attr("run_moves").equal(nb::str("limited"));
   copy(board.columns, source.attr("columns"));
   copy(board.cell_cards, source.attr("cards_in_cells")());
   copy(board.face_down, source.attr("face_down"));

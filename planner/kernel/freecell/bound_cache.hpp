@@ -20,8 +20,9 @@ class BoundCache {
   static constexpr int kNoAnswer = -1;
 
   struct Query {
-    Cards words[3];
-    std::uint64_t hash() const { return mix(mix(words[0], words[1]), words[2]); }
+    std::array<Cards, 3> words;
+    std::uint64_t tag = 0;  // What does not fit in the words, at its place in an entry's stamp.
+    std::uint64_t hash() const { return mix(mix(words[0], words[1]), words[2] + tag); }
   };
 
   // Builds the key of a position. The count depends only on the doubtful cards and the cards under
@@ -34,7 +35,16 @@ class BoundCache {
 
   // The same, given moved cards that include those that are doubtful or lie under a doubtful one.
   static Query make_query_with(const Position& position, Cards doubtful, Cards relevant) {
-    return {doubtful, position.first & relevant, position.second & relevant};
+    // A moved king lies on a floor, which its low bit shows.
+    Query query{{doubtful, position.low & relevant, position.middle & relevant & ~kKings}};
+    // The high bits, which building by colour never sets, go into the words' spare bits.
+    if (const Cards high = position.high & relevant) {
+      query.words[0] |= high << 52;
+      query.words[1] |= high >> 12 << 52;
+      query.words[2] |= high >> 24 << 48;
+      query.tag = high >> 40 << 8;
+    }
+    return query;
   }
 
   void prefetch(std::uint64_t hash) const { start_loading(&entry_for(hash)); }
@@ -49,34 +59,35 @@ class BoundCache {
   int get(const Query& query, std::uint64_t hash, Compute compute) {
     Entry& entry = entry_for(hash);
     std::uint64_t stamp = load(entry.stamp);
-    Cards difference = stamp & kBeingWritten;
-    for (int i = 0; i < 3; ++i) difference |= load(entry.query.words[i]) ^ query.words[i];
+    Cards difference = (stamp ^ query.tag) & (kBeingWritten | kTag);
+    for (int i = 0; i < 3; ++i) difference |= load(entry.words[i]) ^ query.words[i];
     if (!(difference | (load(entry.stamp) ^ stamp))) return stamp % kBeingWritten;
 
     const int count = compute();
     if (count == kNoAnswer) return count;
     if (!is_shared_) {
       // `compute` may have used the cache too, and made it grow.
-      entry_for(hash) = {query, static_cast<std::uint64_t>(count)};
+      entry_for(hash) = {query.words, query.tag + count};
       if (++misses_ > entries_.size() / 2 && entries_.size() < kLargestSize) grow();
     } else if (!(stamp & kBeingWritten) && claim(entry, stamp)) {
-      for (int i = 0; i < 3; ++i) store(entry.query.words[i], query.words[i]);
-      store(entry.stamp, (stamp / kOneWrite + 1) * kOneWrite + count);
+      for (int i = 0; i < 3; ++i) store(entry.words[i], query.words[i]);
+      store(entry.stamp, (stamp / kOneWrite + 1) * kOneWrite + query.tag + count);
     }
     return count;
   }
 
  private:
-  // A sequence lock. The stamp holds the count, a flag and the number of writes. A reader that
-  // finds the same stamp before and after the query, without the flag, has read no mixture of two
-  // entries.
+  // A sequence lock. The stamp holds the count, a flag, the query's tag and the number of writes. A
+  // reader that finds the same stamp before and after the words, without the flag, has read no
+  // mixture of two entries.
   struct Entry {
-    Query query;
+    std::array<Cards, 3> words;
     std::uint64_t stamp;
   };
 
   static constexpr std::uint64_t kBeingWritten = 128;
-  static constexpr std::uint64_t kOneWrite = 256;
+  static constexpr std::uint64_t kTag = 0xFF00;
+  static constexpr std::uint64_t kOneWrite = 0x10000;
   static constexpr std::size_t kFirstSize = 1 << 12;
   static constexpr std::size_t kLargestSize = 1 << 18;
 
@@ -101,7 +112,9 @@ class BoundCache {
   [[gnu::noinline]] void grow() {
     Block<Entry> old(budget_, 4 * entries_.size());
     std::swap(old, entries_);
-    for (std::size_t i = 0; i < old.size(); ++i) entry_for(old[i].query.hash()) = old[i];
+    for (std::size_t i = 0; i < old.size(); ++i) {
+      entry_for(Query{old[i].words, old[i].stamp & kTag}.hash()) = old[i];
+    }
   }
 
   MemoryBudget& budget_;

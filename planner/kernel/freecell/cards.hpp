@@ -32,11 +32,24 @@ constexpr int lowest(Cards cards) { return std::countr_zero(cards); }
 constexpr int highest(Cards cards) { return 63 - std::countl_zero(cards); }
 constexpr Cards suit_cards(int suit) { return kClubs << suit; }
 
+// The cards of the same ranks whose suits differ from these in the bits of `flip`.
+constexpr Cards with_suits_flipped(Cards cards, int flip) {
+  if (flip & 1) cards = (cards & kClubs * 5) << 1 | (cards >> 1 & kClubs * 5);
+  if (flip & 2) cards = (cards & kClubs * 3) << 2 | (cards >> 2 & kClubs * 3);
+  return cards;
+}
+
 // The cards of the same ranks and the other colour.
 constexpr Cards other_colour(Cards cards) {
   const Cards black = (cards | cards >> 3) & kClubs;
   const Cards red = (cards >> 1 | cards >> 2) & kClubs;
   return black * 6 | red * 9;
+}
+
+// All the cards of the same ranks.
+constexpr Cards any_suit(Cards cards) {
+  cards |= cards >> 2;
+  return ((cards | cards >> 1) & kClubs) * 15;
 }
 
 // The cards that are home or next in their suit.

@@ -2,8 +2,8 @@
 //
 // The bound counts only first detours of payers. Any other detour is wasted, and takes one from the
 // slack; so does landing where the card is doomed, as it must then move again. A space is a free
-// cell or an empty column. If the spaces and the slack add up to at most one, few moves are left,
-// and we play them in an easier game:
+// cell, or an empty column that some card may fill. If the spaces and the slack add up to at most
+// one, few moves are left, and we play them in an easier game:
 //
 //   - a card that has been uncovered stays a target for good, for any number of cards;
 //   - a card that has moved is out of the way, is a target too, and can go home at any time.
@@ -25,6 +25,7 @@
 // left. With no space they move single cards. With one, a detour may carry one card along, unless
 // it fills that space. So there is one more move that uses up nothing: while there is a space, a
 // card is lifted if the next card under it in its run has a target. With more space we give up.
+// Where runs need no room, none of this holds, and the test is off.
 #pragma once
 
 #include "freecell/successor.hpp"
@@ -44,7 +45,7 @@ class DeadEnd {
     const Cards in_cells = at.position.in_cells();
     Progress start{at.position.home(), at.exposed, in_cells, in_cells, 0, space};
     for (int card : Each{at.exposed}) start.placeable |= test.movers_.takers(card);
-    const bool has_floor = parent.has_empty_column(at.exposed);
+    const bool has_floor = parent.fillable_columns(at.exposed) > 0;
     return slack ? test.stalls_with_waste(start)
                  : test.template stalls<kMaxParkings>(start, has_floor);
   }
@@ -66,7 +67,10 @@ class DeadEnd {
   };
 
   DeadEnd(const Layout& parent, const Successor& at, Cards doomed, Cards open)
-      : parent_(parent), at_(at), movers_(parent, at, doomed, open) {}
+      : parent_(parent),
+        at_(at),
+        movers_(parent, at, doomed, open),
+        usable_floor_(parent.floor_takes() ? kFloor : -1) {}
 
   void make_target(Progress& game, int card) const {
     game.targets |= only(card);
@@ -76,8 +80,8 @@ class DeadEnd {
   void lift(Progress& game, int card) const {
     const int below = at_.under(card);
     game.moved |= only(card);
-    game.space += below == kFloor;
-    game.has_floor |= below == kFloor;
+    game.space += below == usable_floor_;
+    game.has_floor |= below == usable_floor_;
     game.uncovered |= only(below) & kAll;
     game.targets |= only(below) & kAll;
     game.placeable |= movers_.takers_of_buried(below);
@@ -164,6 +168,7 @@ class DeadEnd {
   const Layout& parent_;
   const Successor& at_;
   typename Metric::Movers movers_;
+  int usable_floor_;  // kFloor, or no place at all if empty columns stay empty.
 };
 
 }  // namespace fewmoves::freecell

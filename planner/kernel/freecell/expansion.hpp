@@ -40,7 +40,8 @@ class Expansion {
   explicit Expansion(const Deal& deal)
       : at(deal),
         reductions_(deal.reductions),
-        use_avx2_(reductions_.vector_instructions && has_avx2()) {}
+        use_avx2_(reductions_.vector_instructions && has_avx2()),
+        steps_(max_steps(deal)) {}
 
   // Unpacks the position into `at`, and works out its bound afresh.
   int load_and_bound(const Position& position, BoundCache& cache) {
@@ -170,8 +171,13 @@ class Expansion {
  private:
   using Movers = typename Metric::Movers;
 
-  // A card may go home, into a cell, or onto two parents or any floor; and so may each run.
-  static constexpr int kMaxSteps = kCardCount * (4 + kMaxColumns + 3 * 12 * Metric::kRuns) + 1;
+  // A card may go home, into a cell, onto a parent or onto a floor; and so may each run that ends
+  // in it, but for the first two. Each floor but one must first be dug clear, which takes a cell.
+  static std::size_t max_steps(const Deal& deal) {
+    const int targets = (deal.rules.build == Build::kRank ? 4 : 2) + 1;
+    const int floors = deal.rules.cells ? static_cast<int>(deal.columns.size()) : 0;
+    return kCardCount * (2 + floors + targets * (Metric::kRuns ? 13 : 1)) + 1;
+  }
 
   void load(const Position& position) {
     at.load(position);
@@ -204,7 +210,8 @@ class Expansion {
     Cards relevant = 0;
     for (Cards more = open; (more &= position.moved() & ~relevant);) {
       relevant |= more;
-      more = at.parents(more & ~position.second, 1) | at.parents(more & ~position.first, 2);
+      const Cards upper = std::exchange(more, 0);
+      at.for_each_parent([&](Code code) { more |= at.parents(upper & position.with(code), code); });
     }
     return cache.get(BoundCache::make_query_with(position, open, relevant), [&] {
       return metric_.compute_feedback_size(use_avx2_, at, position, open, least, most);
@@ -242,7 +249,7 @@ class Expansion {
   Metric metric_;
   History<Metric::kRuns> history_;
   std::uint32_t parent_id_ = 0;
-  std::vector<Step> steps_ = std::vector<Step>(kMaxSteps);
+  std::vector<Step> steps_;
   std::vector<Candidate> candidates_;
   std::vector<Candidate*> unbeaten_;
   std::size_t unbeaten_count_ = 0;

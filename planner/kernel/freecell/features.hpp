@@ -59,7 +59,8 @@ class Features {
     features.visit_playout(visit);
     // Under `runs` the bound can be less than the number of doomed cards.
     const int feedback_size = estimate.bound - count(at.doomed) + 6 * estimate.moves_runs;
-    visit(CellsColumnsWaste::nearest(at.free_cells, at.empty_columns, estimate.sure_waste));
+    visit(CellsColumnsWaste::nearest(at.free_cells, at.fillable_columns(at.exposed),
+                                     estimate.sure_waste));
     visit(MetricFeedback::nearest(estimate.moves_runs, feedback_size));
     visit(BuildingBound::nearest(at.builds_in_suit(), estimate.bound / 2));
   }
@@ -112,14 +113,20 @@ class Features {
   template <class Visit>
   void visit_mover(int card, Visit& visit) const {
     static constexpr std::uint8_t kBuckets[] = {0, 0, 0, 1, 1, 0, 1, 1, 1, 1, 1, 2, 2, 2};
-    const bool is_in_cell = has(at_.position.gone, card);
+    const bool is_in_cell = has(at_.position.gone(), card);
     const int role = has(at_.doomed, card) + 2 * is_in_cell;
-    const int first = access(card, 1), second = access(card, 2), best = std::min(first, second);
+    int best = kMissing, second = kMissing;
+    at_.for_each_parent([&](Code code) {
+      const int next = access(card, code);
+      second = std::min(second, std::max(best, next));
+      best = std::min(best, next);
+    });
+    if (at_.builds_in_suit()) second = best;
     const Cards blocks = at_.blocks[is_in_cell ? kCell : card];
     const int urgency = !(blocks & soon_[0]) + !(blocks & soon_[1]) + !(blocks & soon_[2]);
     const int depth = std::min<int>(columns_.depth[card], 2);
     visit(RoleWaitUrgencyAccess::of(role, wait(card), urgency, kBuckets[best]));
-    visit(RoleDepthAccesses::of(role, depth, best, std::max(first, second) < kInCell));
+    visit(RoleDepthAccesses::of(role, depth, best, second < kInCell));
   }
 
   template <class Visit>

@@ -32,7 +32,7 @@ void check(const Deal& deal) {
   }
   // The cards that are home must be the lowest of their suits.
   if (!is_valid || (seen << 4 & ~seen & ((Cards{1} << 4 * deal.rules.ranks) - 1))) {
-    throw std::invalid_argument("not a position of the FreeCell family");
+    throw std::invalid_argument("not a position of a game of open columns");
   }
 }
 
@@ -62,6 +62,9 @@ std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
     }
     // They are now a rule of the game, and no reduction.
     deal.reductions.safe_moves = true;
+  }
+  if (!deal.rules.runs_need_room && (!moves_runs || deal.reductions.dead_ends)) {
+    throw std::invalid_argument("unlimited runs move as one, and leave no dead ends");
   }
   if (has_manual_cards) return std::make_unique<ModelGame<PlayerModel>>(std::move(deal));
   if (moves_runs) return std::make_unique<ModelGame<Model<RunMetric>>>(std::move(deal));

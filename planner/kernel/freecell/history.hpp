@@ -62,6 +62,9 @@
 //
 // The claim does need every stored position to be expanded, so the beam has only shortcuts.
 //
+// Both rules hold for any rule of building or filling. They ask only that a card's targets stay its
+// targets, and they fill no column that the path did not.
+//
 // UNDER `runs` a move needs room for what it carries, and takes along what was put on its cards.
 //
 //   - If 7H carried 6C, a step that digs up 7H digs up 6C too, and both could have gone straight
@@ -118,7 +121,7 @@ class History {
   // The summary for the position after the step.
   PathSummary after(const Layout& at, const Successor& next) const {
     const Step& step = next.step();
-    const bool is_in_cell = has(at.position.gone, step.card);
+    const bool is_in_cell = has(at.position.gone(), step.card);
     const int source = is_in_cell ? kCell : at.under[step.card];
     const Cards fresh = next.exposed & ~at.exposed;
     const Cards card = only(step.card);

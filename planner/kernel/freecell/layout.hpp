@@ -18,9 +18,12 @@ class Layout {
         max_cell_moves_(is_capped ? deal.constraints.max_cell_moves : kMaxCells),
         cells_(deal.rules.cells),
         columns_(static_cast<int>(deal.columns.size())),
-        same_suit_(deal.rules.build == Build::kSuit),
+        build_(deal.rules.build),
+        runs_need_room_(deal.rules.runs_need_room),
         order_(deal.constraints),
-        floor_takes_(deal.rules.fill == Fill::kKings ? kAces << 4 * (deal.rules.ranks - 1) : kAll) {
+        floor_takes_(deal.rules.fill == Fill::kAny     ? kAll
+                     : deal.rules.fill == Fill::kKings ? kAces << 4 * (deal.rules.ranks - 1)
+                                                       : 0) {
     for (int card : Each{deck}) children_of[card] = children(only(card));
     Cards in_columns = 0;
     for (int index = 0; index < columns_; ++index) {
@@ -32,8 +35,7 @@ class Layout {
         dealt_[index][++height] = static_cast<std::uint8_t>(card);
         dealt_columns_[index] |= only(card);
         classify(card, dealt_doomed_, dealt_doubtful_);
-        if (has(children_of[below], card))
-          dealt_on_parent_[code_for(card, below) - 1] |= only(card);
+        if (has(children_of[below], card)) dealt_on_parent_[code_for(card, below)] |= only(card);
         below = card;
       }
       in_columns |= dealt_columns_[index];
@@ -50,12 +52,12 @@ class Layout {
     }
     position = next;
     const Cards moved = position.moved();
-    as_dealt = deck & ~position.gone & ~moved;
+    as_dealt = deck & ~position.not_as_dealt();
     doomed = dealt_doomed_ & as_dealt;
     doubtful = dealt_doubtful_ & as_dealt;
     free_cells = cells_ - count(position.in_cells());
     usable_cells = std::min(free_cells, max_cell_moves_ - position.cell_moves);
-    empty_columns = -count(position.on_new_floors());
+    empty_columns = -count(position.with(kOnFloor));
     exposed = moved;
     for (int index = 0; index < columns_; ++index) {
       const int height = count(as_dealt & dealt_columns_[index]);
@@ -67,7 +69,7 @@ class Layout {
       const int card = highest(rest);
       rest ^= only(card);
       const int code = position.code(card);
-      const int below = code == 3 ? kFloor : parent(card, code);
+      const int below = code == kOnFloor ? kFloor : parent(card, code);
       under[card] = static_cast<std::uint8_t>(below);
       blocks[card] = covering(below);
       exposed &= ~only(below);
@@ -105,31 +107,46 @@ class Layout {
   }
 
   // The cards that can lie on some card of the set, and those that some card of it can lie on.
-  Cards children(Cards cards) const { return (same_suit_ ? cards : other_colour(cards)) >> 4; }
-  Cards parents(Cards cards) const { return (same_suit_ ? cards : other_colour(cards)) << 4; }
-  // A card's first or second parent, and the cards that have that parent in the set.
-  int parent(int card, int code) const { return (card + 4) ^ (same_suit_ ? 0 : code); }
-  Cards children(Cards cards, int code) const { return to_other_suit(cards, code) >> 4; }
-  Cards parents(Cards cards, int code) const { return to_other_suit(cards, code) << 4; }
-  // The cards of any position that lie on their first or second parent.
-  Cards lying_on_parent(const Position& other, int code) const {
-    const Cards moved_there =
-        (code == 1 ? other.first & ~other.second : other.second & ~other.first);
-    return ~other.gone & (moved_there | (dealt_on_parent_[code - 1] & ~other.moved()));
+  Cards children(Cards cards) const { return in_fitting_suits(cards) >> 4; }
+  Cards parents(Cards cards) const { return in_fitting_suits(cards) << 4; }
+  // Calls visit(code) for each of the parents that a card has in this game.
+  void for_each_parent(auto visit) const {
+    if (build_ != Build::kSuit) {
+      visit(kOnFirstParent);
+      visit(kOnSecondParent);
+      if (build_ == Build::kColour) return;
+      visit(kOnTwinSuit);
+    }
+    visit(kOnOwnSuit);
   }
-  bool builds_in_suit() const { return same_suit_; }
+  // One of a card's parents; the cards that have that parent in the set; and that parent of each.
+  static int parent(int card, int code) { return (card + 4) ^ suit_flip(code); }
+  static Cards children(Cards cards, int code) {
+    return with_suits_flipped(cards, suit_flip(code)) >> 4;
+  }
+  static Cards parents(Cards cards, int code) {
+    return with_suits_flipped(cards, suit_flip(code)) << 4;
+  }
+  // The cards of any position that lie on that parent.
+  Cards lying_on_parent(const Position& other, int code) const {
+    return other.with(code) | (dealt_on_parent_[code] & ~other.not_as_dealt());
+  }
+  bool builds_in_suit() const { return build_ == Build::kSuit; }
   Cards floor_takes() const { return floor_takes_; }
   bool continues_run(int card) const { return has(parents(only(card)) & kAll, under[card]); }
 
   int longest_run(int cells, int spare_columns) const {
+    if (!runs_need_room_) return kCardCount;
     return (cells + 1) << (floor_takes_ == kAll ? spare_columns : 0);
   }
 
-  // The free cells and empty columns of another position.
+  // The free cells of another position, and its empty columns unless they stay empty.
   int space(const Position& other, Cards its_exposed) const {
-    return cells_ - count(other.in_cells()) + columns_ - count(its_exposed);
+    return cells_ - count(other.in_cells()) + fillable_columns(its_exposed);
   }
-  bool has_empty_column(Cards its_exposed) const { return count(its_exposed) < columns_; }
+  int fillable_columns(Cards its_exposed) const {
+    return floor_takes_ ? columns_ - count(its_exposed) : 0;
+  }
 
   // SAFE MOVES (Raymond's rule): the cards that go home as soon as they are uncovered.
   //
@@ -141,6 +158,9 @@ class Layout {
   // Take a shortest plan. Send 7H home now, and each of the other four home when it would first
   // move, and leave out their later moves. Every other card finds its target as before, with no
   // less room. So the new plan is legal, and no longer. For `runs`, see run_metric.hpp.
+  //
+  // With another building rule, the cards that could be put on 7H are others, and the argument is
+  // the same. It fills no column that the first plan did not, so it holds for any rule of filling.
   //
   // Under an autoplay rule these are the rule's own cards, which go home whether that is safe or
   // not.
@@ -166,9 +186,8 @@ class Layout {
   // Records in `next` that `card` lies on `below`. A card back where it was dealt is as dealt, so
   // that each position has one key.
   void place(Position& next, int card, int below) const {
-    const bool is_back =
-        dealt_under_[card] == below && !has(next.gone | next.first | next.second, below);
-    next.put_in_column(card, is_back ? 0 : code_for(card, below));
+    const bool is_back = dealt_under_[card] == below && !has(next.not_as_dealt(), below);
+    next.put_in_column(card, is_back ? kAsDealt : code_for(card, below));
   }
 
   Cards deck;
@@ -203,14 +222,16 @@ class Layout {
     return places;
   }
 
-  Cards to_other_suit(Cards cards, int code) const {
-    if (same_suit_) return code == 1 ? cards : 0;
-    const Cards lower_suits = kClubs * (code == 1 ? 5 : 3);
-    return (cards & lower_suits) << code | (cards >> code & lower_suits);
+  Cards in_fitting_suits(Cards cards) const {
+    if (build_ == Build::kColour) [[likely]]
+      return other_colour(cards);
+    return build_ == Build::kSuit ? cards : any_suit(cards);
   }
 
-  int code_for(int card, int below) const {
-    return below == kFloor ? 3 : same_suit_ ? 1 : (card ^ below) & 3;
+  static int code_for(int card, int below) {
+    constexpr int kByFlip =
+        kOnOwnSuit | kOnFirstParent << 4 | kOnSecondParent << 8 | kOnTwinSuit << 12;
+    return below == kFloor ? kOnFloor : kByFlip >> 4 * ((card ^ below) & 3) & 7;
   }
 
   void classify(int card, Cards& doomed_cards, Cards& doubtful_cards) const {
@@ -221,14 +242,15 @@ class Layout {
   int max_cell_moves_;
   int cells_;
   int columns_;
-  bool same_suit_;
+  Build build_;
+  bool runs_need_room_;
   HomeOrder order_;
   Cards floor_takes_;
   std::array<std::array<std::uint8_t, kCardCount + 1>, kMaxColumns> dealt_{};  // By height.
   std::array<Cards, kMaxColumns> dealt_columns_{};
   std::array<std::uint8_t, kPlaceCount> dealt_under_ = filled(kCell);
   CardSets dealt_blocks_{};
-  Cards dealt_on_parent_[2] = {};
+  Cards dealt_on_parent_[kOnOwnSuit + 1] = {};
   Cards dealt_doomed_ = 0;
   Cards dealt_doubtful_ = 0;
 };

@@ -1,4 +1,4 @@
-// The FreeCell family as the searches see it. A plan's cost is its number of detours.
+// The games of open columns as the searches see them. A plan's cost is its number of detours.
 //
 // It also plays under greedy autoplay. Such a plan is a plan of the plain game too, so the bound
 // and the dead ends hold as they are. steps.hpp and history.hpp argue the other reductions again.
@@ -122,8 +122,7 @@ class Model {
 
   // Positions are similar if the same cards have left their dealt places.
   static std::uint64_t similarity_hash(const Key& key) {
-    const Position position = key.position();
-    return mix(position.gone | position.moved(), 0);
+    return mix(key.position().not_as_dealt(), 0);
   }
 
   Plan moves(const std::vector<Key>& path) {

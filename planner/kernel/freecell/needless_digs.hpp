@@ -37,7 +37,7 @@ class NeedlessDigs {
       before = uncovered;
       for (int card : Each{position.in_cells() & returnable_}) {
         if (!has(uncovered, at_.dealt_under(card))) continue;
-        position.put_in_column(card, 0);
+        position.put_in_column(card, kAsDealt);
         uncovered ^= only(card) | only(at_.dealt_under(card));
         ++put_back;
       }

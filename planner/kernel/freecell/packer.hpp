@@ -32,7 +32,7 @@ class Packer {
       int below = kFloor;
       for (int card : column) {
         at_.place(position, card, below);
-        const bool is_as_dealt = position.code(card) == 0;
+        const bool is_as_dealt = position.code(card) == kAsDealt;
         require(is_as_dealt || below == kFloor || has(at_.children_of[below], card));
         below = card;
       }

@@ -56,7 +56,7 @@ class PlayerBound {
     const int certain = count(doomed_runs & ~runs.next_over(doomed_runs));
     if (!uses_easier_game_ || certain > limit) return certain;
     if (misses_ > known_.size() && 4 * known_.size() <= max_size_) grow();
-    const Cards lying = at.deck & ~position.gone & ~position.moved() & ~doomed_runs;
+    const Cards lying = at.deck & ~position.not_as_dealt() & ~doomed_runs;
     return certain + cost(at, position.home(), lying, limit - certain);
   }
 

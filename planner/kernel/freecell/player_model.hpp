@@ -1,5 +1,5 @@
-// The FreeCell family under the `player` metric, with Horne's or Raymond's rule. A plan's cost is
-// the player's moves: its detours, and the foundation moves that the rule does not make.
+// The games of open columns under the `player` metric, with Horne's or Raymond's rule. A plan's
+// cost is the player's moves: its detours, and the foundation moves that the rule does not make.
 //
 // Lazy cells (steps.hpp), shortcuts and lazy moves (history.hpp) hold. Their arguments change a
 // plan, and the rule may then take a card sooner than it did. That never costs a move. Say 7H is
@@ -72,8 +72,7 @@ class PlayerModel {
 
   // Positions are similar if the same cards have left their dealt places.
   static std::uint64_t similarity_hash(const Key& key) {
-    const Position position = key.position();
-    return mix(position.gone | position.moved(), 0);
+    return mix(key.position().not_as_dealt(), 0);
   }
 
   Plan moves(const std::vector<Key>& path) { return trace<true>(at_, reductions_, path); }

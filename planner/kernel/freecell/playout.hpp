@@ -21,7 +21,7 @@ class Playout {
  public:
   Playout(const Layout& at, const ColumnMap& columns)
       : home(at.position.home()),
-        space(at.free_cells + at.empty_columns),
+        space(at.space(at.position, at.exposed)),
         at_(at),
         columns_(columns),
         under_(at.under),
@@ -33,12 +33,12 @@ class Playout {
   void make_detours(int detours) {
     for (; detours && home != at_.deck; --detours) {
       const int card = columns_.top[easiest_column()];
-      Cards targets = 0;
-      for (int code : {1, 2}) {
+      Cards targets = landed_;
+      at_.for_each_parent([&](Code code) {
         const int parent = at_.parent(card, code);
         targets |= Cards{!has(at_.blocks[parent], card)} << parent;
-      }
-      targets = (targets | landed_) & at_.parents(only(card)) & exposed_;
+      });
+      targets &= at_.parents(only(card)) & exposed_;
       lift(card);
       undoomed_lifts += !has(at_.doomed & ~landed_, card);
       if (targets) {
@@ -62,9 +62,9 @@ class Playout {
     for (int card : Each{at_.due(home) & ~home & at_.deck}) {
       const int column = columns_.column[card];
       easiest =
-          std::min(easiest, (columns_.depth[card] + growth_[column]) << 10 | card << 4 | column);
+          std::min(easiest, (columns_.depth[card] + growth_[column]) << 11 | card << 5 | column);
     }
-    return easiest % 16;
+    return easiest % 32;
   }
 
   void lift(int card) {
@@ -72,7 +72,7 @@ class Playout {
     --growth_[column];
     columns_.top[column] = under_[card];
     exposed_ ^= only(card) | (only(under_[card]) & kAll);
-    space += under_[card] == kFloor;
+    space += under_[card] == kFloor && at_.floor_takes();
   }
 
   void land(int card, int target) {

@@ -9,7 +9,7 @@
 
 namespace fewmoves::freecell {
 
-constexpr int kMaxColumns = 10;
+constexpr int kMaxColumns = 18;
 constexpr int kMaxCells = 10;
 constexpr int kMaxCellMoves = 255;
 
@@ -40,72 +40,91 @@ struct Deal : Board {
   const Network* network = nullptr;  // For the beam, in place of the fitted one.
 };
 
-// Throws std::invalid_argument unless the deal is a position of the FreeCell family.
+// Throws std::invalid_argument unless the deal is a position of a game of open columns.
 void check(const Deal& deal);
 
-// Cells and columns have no names, so positions that differ only in their order are one.
-//   gone  first  second
-//    0      0      0     as dealt: on the card, or the floor, that it was dealt on
-//    0      1      0     on its first parent
-//    0      0      1     on its second parent
-//    0      1      1     on the floor of a column
-//    1      1      0     in a cell
-//    1      0      0     home
-struct Position {
-  Cards gone = 0;
-  Cards first = 0;
-  Cards second = 0;
-  int cell_moves = 0;  // Counted only if they are capped.
-
-  Cards home() const { return gone & ~first; }
-  Cards in_cells() const { return gone & first; }
-  Cards moved() const { return (first | second) & ~gone; }
-  Cards on_new_floors() const { return first & second; }
-
-  void send_home(Cards cards) {
-    gone |= cards;
-    first &= ~cards;
-    second &= ~cards;
-  }
-  void put_in_cells(Cards cards) {
-    gone |= cards;
-    first |= cards;
-    second &= ~cards;
-  }
-  // `code` is first + 2 * second, as listed above.
-  void put_in_column(int card, int code) {
-    gone &= ~only(card);
-    first = (first & ~only(card)) | Cards(code & 1) << card;
-    second = (second & ~only(card)) | Cards(code >> 1) << card;
-  }
-  int code(int card) const { return has(first, card) | has(second, card) << 1; }
+// Where a card lies, in three bits. A card's parents are the cards of the next rank that it may be
+// put on. Suits are numbered so that each parent's is the card's own with some bits flipped.
+enum Code {
+  kAsDealt,        // On the card, or the floor, that it was dealt on.
+  kOnFirstParent,  // The two parents of the other colour.
+  kOnSecondParent,
+  kOnFloor,
+  kAtHome,
+  kInCell,
+  kOnTwinSuit,  // The parent of the same colour and another suit.
+  kOnOwnSuit,
 };
 
-// A position in 20 bytes. A king has no parent, so its `second` bit follows from the other two.
+// The bits that turn a card's suit into that of the parent.
+constexpr int suit_flip(int code) {
+  constexpr int kTable = 1 << 2 * kOnFirstParent | 2 << 2 * kOnSecondParent | 3 << 2 * kOnTwinSuit;
+  return kTable >> 2 * code & 3;
+}
+
+// The code of each card, as three sets. Cells and columns have no names, so positions that differ
+// only in their order are one.
+struct Position {
+  Cards high = 0;
+  Cards low = 0;
+  Cards middle = 0;
+  int cell_moves = 0;  // Counted only if they are capped.
+
+  Cards with(int code) const {
+    return (code & 1 ? low : ~low) & (code & 2 ? middle : ~middle) & (code & 4 ? high : ~high);
+  }
+  Cards home() const { return with(kAtHome); }
+  Cards in_cells() const { return with(kInCell); }
+  // The cards that are in no column; and those that are in one, but not as dealt.
+  Cards gone() const { return high & ~middle; }
+  Cards moved() const { return middle | (low & ~high); }
+  Cards not_as_dealt() const { return high | middle | low; }
+
+  void send_home(Cards cards) {
+    high |= cards;
+    low &= ~cards;
+    middle &= ~cards;
+  }
+  void put_in_cells(Cards cards) {
+    high |= cards;
+    low |= cards;
+    middle &= ~cards;
+  }
+  void put_in_column(int card, int code) {
+    low = (low & ~only(card)) | Cards(code & 1) << card;
+    middle = (middle & ~only(card)) | Cards(code >> 1 & 1) << card;
+    high = (high & ~only(card)) | Cards(code >> 2) << card;
+  }
+  int code(int card) const {
+    return has(low, card) | has(middle, card) << 1 | has(high, card) << 2;
+  }
+};
+
+// A position in 20 bytes. A king has no parent, so its middle bit follows from the other two.
 // That leaves eight bits for the count of cell moves.
 class [[gnu::packed, gnu::aligned(4)]] Key {
  public:
   Key() = default;
   explicit Key(const Position& position)
-      : low_(position.gone | position.second >> 32 << 52),
-        middle_(position.first | (position.second & ~kKings) >> 44 << 52 |
+      : first_(position.high | position.middle >> 32 << 52),
+        second_(position.low | (position.middle & ~kKings) >> 44 << 52 |
                 Cards(position.cell_moves) << 56),
-        high_(static_cast<std::uint32_t>(position.second)) {}
+        third_(static_cast<std::uint32_t>(position.middle)) {}
 
   Position position() const {
-    const Cards second = high_ | low_ >> 52 << 32 | (middle_ >> 52 & 0xF) << 44;
-    return {low_ & kAll, middle_ & kAll, second | (middle_ & ~low_ & kKings),
-            static_cast<int>(middle_ >> 56)};
+    const Cards middle = third_ | first_ >> 52 << 32 | (second_ >> 52 & 0xF) << 44;
+    return {first_ & kAll, second_ & kAll, middle | (second_ & ~first_ & kKings),
+            static_cast<int>(second_ >> 56)};
   }
   bool operator==(const Key& other) const {
-    return ((low_ ^ other.low_) | (middle_ ^ other.middle_) | (high_ ^ other.high_)) == 0;
+    return ((first_ ^ other.first_) | (second_ ^ other.second_) | (third_ ^ other.third_)) == 0;
   }
-  std::uint64_t hash() const { return mix(mix(low_, middle_), high_); }
+  std::uint64_t hash() const { return mix(mix(first_, second_), third_); }
 
  private:
-  std::uint64_t low_;
-  std::uint64_t middle_;
-  std::uint32_t high_;
+  std::uint64_t first_;
+  std::uint64_t second_;
+  std::uint32_t third_;
 };
 
 }  // namespace fewmoves::freecell

@@ -8,17 +8,20 @@ namespace fewmoves::freecell {
 class Runs {
  public:
   // `layout` may hold any position of the same deal.
-  Runs(const Layout& layout, const Position& position)
-      : layout_(&layout),
-        on_first_(layout.lying_on_parent(position, 1)),
-        on_second_(layout.lying_on_parent(position, 2)) {}
+  Runs(const Layout& layout, const Position& position) : layout_(&layout) {
+    layout.for_each_parent([&](Code code) { on_[code] = layout.lying_on_parent(position, code); });
+  }
 
   // The next cards of their runs: those that lie on the given ones, and those that these lie on.
   Cards next_over(Cards cards) const {
-    return (layout_->children(cards, 1) & on_first_) | (layout_->children(cards, 2) & on_second_);
+    Cards over = 0;
+    layout_->for_each_parent([&](Code code) { over |= Layout::children(cards, code) & on_[code]; });
+    return over;
   }
   Cards next_under(Cards cards) const {
-    return layout_->parents(cards & on_first_, 1) | layout_->parents(cards & on_second_, 2);
+    Cards under = 0;
+    layout_->for_each_parent([&](Code code) { under |= Layout::parents(cards & on_[code], code); });
+    return under;
   }
 
   // The cards, with all that lie over them in their runs; or under them; or both.
@@ -34,8 +37,7 @@ class Runs {
 
  private:
   const Layout* layout_;
-  Cards on_first_;
-  Cards on_second_;
+  Cards on_[kOnOwnSuit + 1] = {};  // By code, the cards that lie on that parent.
 };
 
 }  // namespace fewmoves::freecell

@@ -89,9 +89,9 @@ class Steps {
     const Cards targets = reached_ & ~safe_;
     struct {
       std::uint8_t card, target;
-    } possible[2 * kCardCount];
+    } possible[4 * kCardCount];
     std::size_t size = 0;
-    for (int code : {1, 2}) {
+    at_.for_each_parent([&](Code code) {
       for (int card : Each{movable & at_.children(targets, code)}) {
         const int target = at_.parent(card, code);
         const Cards dug = cover_[card] | cover_[target];
@@ -101,7 +101,7 @@ class Steps {
         size += any_holds(all_hold(!is_one_column, count(dug) <= at_.usable_cells),
                           all_hold(is_one_column, has(dug, card), at_.under[card] != target));
       }
-    }
+    });
     for (auto [card, target] : std::span(possible, size)) {
       visit(Step{cover_[card] | cover_[target], card, target});
     }

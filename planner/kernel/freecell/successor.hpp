@@ -10,7 +10,7 @@ class Successor {
   Successor(const Layout& parent, const Step& step)
       : position(parent.position), exposed(parent.exposed), at_(parent), step_(step) {
     // Digging uncovers only the ends of the move, or a floor.
-    exposed |= Cards{!has(position.gone, step.card)} << at_.under[step.card];
+    exposed |= Cards{!has(position.gone(), step.card)} << at_.under[step.card];
     const Cards last = step.carried ? step.carried & -step.carried : only(step.card);
     exposed &= kAll & ~step.lifted();
     position.put_in_cells(step.dug);

@@ -19,6 +19,7 @@ struct Rules {
   int ranks;
   Build build;
   Fill fill;
+  bool runs_need_room;
   std::optional<int> cell_uses;  // Nothing if there is no cap.
   bool cell_plays_last;          // The cell's card stays there until the columns are empty.
 };

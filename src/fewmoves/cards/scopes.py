@@ -111,27 +111,33 @@ _ANY_COUNT: Kind = {"metric": get_args(Metric), "autoplay": get_args(Autoplay)}
 # of the game without them, and its plan is fitted to the rule afterwards.
 _SAFE_AUTOPLAY: Kind = {"autoplay": ["none", "horne", "raymond"]}
 _CONSTRAINED: Kind = {"never_in_cell": _EITHER, "home_before": _EITHER, "max_cell_moves": _EITHER}
-# The counts in which no foundation move costs anything, or every one does.
-_FIXED_FOUNDATION_COST: list[Kind] = [
-    _NARROW | _ANY_COUNT | {"metric": ["cards", "runs"]},
-    _NARROW | {"metric": ["player"], "autoplay": ["none", "greedy"]},
-    # Where columns build in suit, every autoplay rule is the greedy one.
-    _NARROW | _ANY_COUNT | {"build": ["suit"]},
-]
 _MANUAL_MOVES = "a foundation move that the rule leaves to the player costs a move"
+
+
+def _with_fixed_foundation_cost(games: Kind) -> list[Kind]:
+    """Returns the games under the counts in which every foundation move costs the same."""
+    return [
+        games | _ANY_COUNT | {"metric": ["cards", "runs"]},
+        games | {"metric": ["player"], "autoplay": ["none", "greedy"]},
+        # Where columns build in suit, every autoplay rule is the greedy one.
+        games | _ANY_COUNT | {"build": ["suit"]},
+    ]
+
 
 # Engines.
 SEARCH = Scope(
     "the search",
-    _NARROW | _ANY_COUNT,
-    _NARROW | _CONSTRAINED,
+    _OPEN | _ANY_RUNS | _ANY_COUNT,
+    _OPEN | _CONSTRAINED,
     _HOLE,
     _SPIDER,
     metric="a run stands for single moves through the cells, which may or may not count",
 )
 # The runs that the search can be counted on to finish. The others get a time limit.
-SEARCH_TO_THE_END = Scope("the proof of a whole deal", _NARROW | _ANY_COUNT | _CONSTRAINED, _HOLE)
-SERIES = Scope("a series of searches", _NARROW | _ANY_COUNT)
+SEARCH_TO_THE_END = Scope(
+    "the proof of a whole deal", _OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED, _HOLE
+)
+SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT)
 DECISION = Scope("the decision search", _NARROW | _ANY_COUNT)
 SOLVERS = Scope(
     "the formula for SAT and CP-SAT",
@@ -142,23 +148,30 @@ SOLVERS = Scope(
     has_over_40_cards="it grows with the square of the cards in play",
 )
 PLAIN_MODEL = Scope("the plain model", _NARROW | _CONSTRAINED, metric="it moves one card at a time")
-DISTANCES = Scope("the table of distances", _NARROW)
+DISTANCES = Scope("the table of distances", _OPEN)
 LATTICE = Scope(
-    "the explanation of the bound", _NARROW | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
+    "the explanation of the bound", _OPEN | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
 )
 
 # The reductions that take fewer problems than their engines.
 SEARCH_REDUCTIONS = {
     "tight_safe_moves": Scope(
-        "tight_safe_moves", *_FIXED_FOUNDATION_COST, _NARROW | _CONSTRAINED, metric=_MANUAL_MOVES
+        "tight_safe_moves",
+        *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS),
+        _OPEN | _CONSTRAINED,
+        metric=_MANUAL_MOVES,
     ),
     "dead_ends": Scope(
-        "dead_ends", *_FIXED_FOUNDATION_COST, _NARROW | _CONSTRAINED, metric=_MANUAL_MOVES
+        "dead_ends",
+        *_with_fixed_foundation_cost(_OPEN),
+        _OPEN | _CONSTRAINED,
+        metric=_MANUAL_MOVES,
+        run_moves="a position with no space may still move its runs",
     ),
     "needless_digs": Scope(
         "needless_digs",
-        *_FIXED_FOUNDATION_COST,
-        _NARROW | _CONSTRAINED | {"max_cell_moves": [False]},
+        *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS),
+        _OPEN | _CONSTRAINED | {"max_cell_moves": [False]},
         max_cell_moves="the cheaper way back may fill more cells than the cap allows",
     ),
 }
@@ -171,7 +184,7 @@ FORMULA_REDUCTIONS = {
 }
 
 # Certificates. A DRAT proof takes what SOLVERS does.
-CLOSED_SET = Scope("a closed set", *_FIXED_FOUNDATION_COST, metric=_MANUAL_MOVES)
+CLOSED_SET = Scope("a closed set", *_with_fixed_foundation_cost(_NARROW), metric=_MANUAL_MOVES)
 LOSS = Scope("a certificate of a loss", _NARROW | _ANY_COUNT)
 # Only where every game ends within some number of moves can SAT refute every horizon.
 DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
