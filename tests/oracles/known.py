@@ -13,3 +13,13 @@ OPTIMA = dict(enumerate(map(int, _LENGTHS.split()), 1))
 RUN_OPTIMA = dict(enumerate([82, 73, 70, 79, 85, 75, 76, 74, 81, 80], 1))
 
 UNSOLVABLE = [11982, 146692, 186216, 455889, 495505, 512118, 517776, 781948]
+
+# By deal, from a separate program: plain A* with the lattice bound. None is a loss.
+OPEN_GAME_OPTIMA = {
+    "fan": {1: None, 2: 62, 3: 57, 4: 68, 5: None, 6: 74, 7: None, 8: 67, 9: None, 10: 66},
+    "citadel": {1: 61, 2: 58, 3: 53, 4: 64, 5: 53, 6: 58, 7: 67, 8: 64, 9: 62, 10: 66},
+    "beleaguered-castle": {1: None, 2: 73, 3: None, 4: 78, 6: 87, 7: 79, 8: 81, 9: 84},
+    "streets-and-alleys": {1: None, 2: None, 3: None, 5: None, 6: None, 7: 82, 8: 80},
+    "bakers-dozen": {1: 67, 2: 67, 4: 65, 5: 63, 6: 74, 8: 69, 9: 66, 10: 70},
+    "forecell": {1: None, 2: 76, 3: 72, 6: 79, 7: 88, 8: 80, 9: None, 10: None},
+}

@@ -8,11 +8,13 @@ a decision on one of the small boards: add one below. A new game needs a subclas
 boards.
 """
 
+import random
 from collections import defaultdict, deque
 from dataclasses import replace
 from functools import cache, cached_property
 
 import pytest
+from helpers import each_seed
 from oracle import (
     automatic_cards,
     random_constraints,
@@ -25,12 +27,14 @@ from oracle import (
 import fewmoves
 from fewmoves.cards.constraints import NO_CONSTRAINTS
 from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import ADJUSTABLE
 from fewmoves.planner import _kernel
 from fewmoves.planner.games import kernel_game
 
 UNLIMITED = _kernel.NO_COST_LIMIT
 SLACKS = (0, 1, 2, UNLIMITED)
 NO_NOTE = 0
+RULES_OF_PLAY = ("build", "fill", "run_moves")
 # The choice of instructions is the one switch that must change no decision.
 FREECELL_REDUCTIONS = [
     name for name in _kernel.FREECELL_REDUCTIONS if name != "vector_instructions"
@@ -104,7 +108,7 @@ class FreeCell(Game):
 
     def __init__(self, board, metric="cards", constraints=NO_CONSTRAINTS):
         self.problem = Problem(board, metric, constraints)
-        self.rules, self.runs = board.rules, metric == "runs"
+        self.rules, self.runs = board.rules, self.problem.moves_runs
         held = [card for card in board.cells if card is not None]
         self.start = FreeCell.position(self, [*board.columns, held])
 
@@ -117,7 +121,8 @@ class FreeCell(Game):
     def fits(self, card, below):
         if self.rules.build == "suit":
             return card + 4 == below
-        return card // 4 + 1 == below // 4 and (card % 4 in (1, 2)) != (below % 4 in (1, 2))
+        suits_fit = self.rules.build == "rank" or (card % 4 in (1, 2)) != (below % 4 in (1, 2))
+        return card // 4 + 1 == below // 4 and suits_fit
 
     def lifts(self, columns, cells):
         """What can be picked up, and the columns and cells without it."""
@@ -140,13 +145,15 @@ class FreeCell(Game):
                 yield (*sorted(rest), held), 0
             if len(run) == 1 and free_cells and card not in constraints.never_in_cell:
                 yield (*sorted(rest), tuple(sorted(held + run))), 1
-            may_fill_column = rules.fill == "any" or card // 4 + 1 == rules.ranks
+            is_king = card // 4 + 1 == rules.ranks
+            may_fill_column = {"any": True, "kings": is_king, "none": False}[rules.fill]
             for index, column in enumerate(rest):
                 if column == columns[index] and (
                     self.fits(card, column[-1]) if column else may_fill_column
                 ):
                     spare_columns = 0 if rules.fill != "any" else columns.count(()) - (not column)
-                    if len(run) <= (free_cells + 1) << spare_columns:
+                    has_room = len(run) <= (free_cells + 1) << spare_columns
+                    if has_room or rules.run_moves == "unlimited":
                         yield (*sorted(replaced(rest, index, column + run)), held), 1
 
 
@@ -156,7 +163,7 @@ class AutoplayFreeCell(FreeCell):
     def __init__(self, board, metric, autoplay):
         super().__init__(board, metric)
         self.problem = Problem(board, metric, autoplay=autoplay)
-        self.runs = metric != "cards"
+        self.runs = self.problem.moves_runs
         self.start = self.settled(self.start)
         # Safe moves are the rule's own, and the model of the `player` metric has fewer reductions.
         unused = ["safe_moves", "tight_safe_moves"] + (
@@ -450,6 +457,18 @@ LARGER_BOARDS = {
 }
 
 
+def cramped_board(seed):
+    """A small board under random rules, which can be won, but only with several detours."""
+    generator = random.Random(seed)
+    while True:
+        rules = {name: generator.choice(ADJUSTABLE["suits"][name]) for name in RULES_OF_PLAY}
+        ranks, columns, cells = generator.choice([(3, 2, 1), (4, 3, 0), (4, 2, 1), (3, 3, 0)])
+        number = generator.randint(1, 32000)
+        board = fewmoves.deal(number, ranks=ranks, columns=columns, cells=cells, **rules)
+        if len(fewmoves.solve(board).moves) >= len(board.cards_in_play()) + 3:
+            return board
+
+
 def under(metric, boards):
     return {f"{metric}, {name}": FreeCell(board, metric) for name, board in boards.items()}
 
@@ -534,6 +553,18 @@ def test_no_choice_of_notes_loses_a_position(game):
 @each_game("cards", "runs", "greedy", "constraints")
 def test_no_rival_beats_a_child_on_its_shortest_path(game):
     check_rivals(game, Decisions(game))
+
+
+@each_seed(90)
+def test_every_decision_holds_under_random_rules(seed):
+    board = cramped_board(seed)
+    rule = ("horne", "raymond", "greedy")[seed % 3]
+    for game in FreeCell(board), FreeCell(board, "runs"), AutoplayFreeCell(board, "player", rule):
+        decisions = Decisions(game)
+        check_steps(game, decisions)
+        check_notes(game, decisions)
+        if "needless_digs" in game.reductions:
+            check_rivals(game, decisions)
 
 
 @pytest.mark.parametrize(("family", "reduction"), SWITCHES)

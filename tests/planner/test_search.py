@@ -4,6 +4,7 @@ import random
 
 import pytest
 from helpers import by_search, each_seed
+from known import OPEN_GAME_OPTIMA
 from oracle import middling_board, optimum, small_freecell, small_hole, small_spider
 
 import fewmoves
@@ -173,3 +174,11 @@ def test_kernel_refuses_a_position_that_cannot_be():
 def test_a_misspelt_reduction_is_an_error():
     with pytest.raises(ValueError, match="no reduction is named lazy_cell"):
         by_search(fewmoves.deal(2), without=["lazy_cell"])
+
+
+@pytest.mark.parametrize("game", OPEN_GAME_OPTIMA)
+def test_whole_deals_of_the_open_games_have_their_known_optima(game):
+    known = OPEN_GAME_OPTIMA[game]
+    results = {number: fewmoves.solve(fewmoves.deal(number, game=game)) for number in known}
+    assert {result.status for result in results.values()} <= {"optimal", "unsolvable"}
+    assert {number: result.upper_bound for number, result in results.items()} == known
