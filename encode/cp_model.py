@@ -86,7 +86,7 @@ def steps_with_capacities(
 ) -> tuple[_WithCapacities, Steps, list[int]]:
     """Returns the formula behind `shortest_plan_model`, its steps and its cost literals."""
     formula = _WithCapacities()
-    # That family would count the cells in clauses.
+    # `spare_cells` needs clauses that count the cells, and here a linear constraint limits them.
     game = steps_of(problem, formula, frozenset(families_of(problem)) & {"spare_cells"})
     steps = game.steps_for(horizon)
     costs = list(chain(game.costs, *(game.add_step() for _ in range(steps))))

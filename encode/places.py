@@ -1,4 +1,4 @@
-"""Where the cards of a FreeCell board start, and where each could go."""
+"""Where the cards of a game of open columns start, and where each could go."""
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, suit_of
@@ -24,10 +24,25 @@ class Places:
                 targets.append(TO_FLOOR)
             if rules.cells and card not in constraints.never_in_cell:
                 targets.append(TO_CELL)
+        # A card that lies on one of these goes along with it. Only an unlimited run moves as one.
+        self.moves_runs = rules.run_moves == "unlimited"
+        self.carriers = {card: self.parents[card] if self.moves_runs else [] for card in self.cards}
+
+    def movers(self, card: Card, below: Card) -> list[Card]:
+        """Lists the cards whose detours could part a card from one that was dealt under it.
+
+        They are the card itself, and those above `below` that could carry it in a run. Unless one
+        of them makes a detour, the card stays over `below` until it goes home.
+        """
+        movers = [card]
+        while (under := self.start[movers[-1]]) != below and under in self.carriers[movers[-1]]:
+            movers.append(under)
+        return movers
 
     def is_doomed(self, card: Card) -> bool:
-        """Whether it was dealt over a lower card of its suit, and so must make a detour."""
-        return any(b < card and suit_of(b) == suit_of(card) for b in self.under.get(card, ()))
+        """Whether it was dealt over a lower card of its suit, and only its own detour can help."""
+        lower = (b for b in self.under.get(card, ()) if b < card and suit_of(b) == suit_of(card))
+        return any(self.movers(card, below) == [card] for below in lower)
 
 
 def place_label(place: int) -> str:

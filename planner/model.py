@@ -32,7 +32,8 @@ class Model:
     """The plans of at most `horizon` moves, as a formula with one move a time step.
 
     Each plan is exactly one model of the formula. A move names a card and where it goes: home, to
-    a cell, to a floor or onto a card. Time 0 is the board, and nothing moves after the win.
+    a cell, to a floor or onto a card. Time 0 is the board, and nothing moves after the win. Where
+    runs are unlimited, a card that moves carries those built on it, and they make no move.
 
     The methods that return a literal take cards by name, such as "7H", and a time `t` from 0 to the
     horizon. A fact that can never hold gives a false literal. They raise `InputError` for a card
@@ -121,7 +122,7 @@ class Model:
         Raises:
             InputError: The answer is not a model of `clauses`.
         """
-        return tuple(map(str, self._plan_in(literals)))
+        return tuple(move.spelt(self._problem.board.rules) for move in self._plan_in(literals))
 
     def _plan_in(self, literals: Any) -> list[Move]:
         if hasattr(literals, "response_proto"):

@@ -5,6 +5,9 @@ then makes any foundation moves. Cells and columns have no names, only counts. A
 one for each card that makes any, and one for each that is not its card's last. docs/encodings.md
 has the whole argument.
 
+The rules for building and for filling a column only decide each card's `Places.targets`. Where runs
+are unlimited, the card that moves to a column carries those built on it. That is its detour alone.
+
 A solver tries the steps in order of play, and spends its time on unit propagation. The `OPTIONS`
 write the same rules so that less is propagated. None of them rules out a plan.
 """
@@ -35,7 +38,7 @@ class FreeCellSteps:
         self._without = without
         self._places = places = Places(board, constraints)
         self._cards = places.cards
-        # The aims and moves of as many steps as there are cards.
+        # A solver decides the lowest variables first. Keep those for the steps' aims and moves.
         formula.reserve(len(self._cards) * (2 * len(self._cards) + 1))
         self._order = HomeOrder(formula, self._cards)
         refused = scopes.refusing(scopes.FORMULA_REDUCTIONS, problem)
@@ -55,10 +58,11 @@ class FreeCellSteps:
         }
         self.least_moves = len(self._cards) + len(doomed)
         self.costs = [-settled[card] for card in self._cards if card not in doomed]
-        # Forbids a card that makes no detour to go home after one under it.
+        # Forbids a card to go home after one that was dealt under it, unless a detour parts them.
         for card, under in places.under.items():
             for below in under:
-                formula.add(-settled[card], self._order.before(card, below))
+                detours = (-settled[mover] for mover in places.movers(card, below))
+                formula.add(*detours, self._order.before(card, below))
         for first, second in constraints.home_before:
             formula.add(self._order.before(first, second))
         home = self._new_homes(dict.fromkeys(self._cards, FALSE), settled, TRUE)
@@ -71,6 +75,7 @@ class FreeCellSteps:
         formula, before = self._formula, self._states[-1]
         step = self._choose_step(before)
         self._dig(before, step)
+        self._carry(before, step)
         fills_cells = self._keep_within_space(before, step)
         guard = self._guard(step) if self._uses("guards") else TRUE
         settled = self._settle(before, step, guard)
@@ -106,13 +111,15 @@ class FreeCellSteps:
             place: formula.new_reserved(self._name(f"the aim is {place_label(place)}"))
             for place in [*self._cards, TO_FLOOR]
         }
-        dug, moves, bared, held = {}, {}, {}, {}
+        dug, moves, carried, bared, held = {}, {}, {}, {}, {}
         for card in self._cards:
             name, in_cell = card_name(card), before.at[card].get(TO_CELL, FALSE)
             may_be_dug = TO_CELL in targets[card]
             dug[card] = formula.new(self._name(f"{name} is dug")) if may_be_dug else FALSE
             moves[card] = formula.new_reserved(self._name(f"{name} moves to a column"))
-            bared[card] = formula.any_of([dug[card], moves[card], aim[card]])
+            may_ride = bool(self._places.carriers[card])
+            carried[card] = formula.new(self._name(f"{name} is carried")) if may_ride else FALSE
+            bared[card] = formula.any_of([dug[card], moves[card], carried[card], aim[card]])
             held[card] = formula.any_of([dug[card], in_cell])
             formula.add(-moves[card], *(aim.get(place, FALSE) for place in targets[card]))
             formula.add(-bared[card], -before.home[card])
@@ -123,8 +130,8 @@ class FreeCellSteps:
         formula.add(-aim[TO_FLOOR], has_column_move)
         for card, children in self._places.children.items():
             formula.add(-aim[card], -has_column_move, *(moves[child] for child in children))
-        has_dig = formula.any_of(dug.values())
-        return Step(dug, moves, aim, bared, held, lower, has_column_move, has_dig)
+        has_dig, has_run = formula.any_of(dug.values()), formula.any_of(carried.values())
+        return Step(dug, moves, carried, aim, bared, held, lower, has_column_move, has_dig, has_run)
 
     def _choose_by_card(
         self, aim: dict[int, int], moves: dict[Card, int]
@@ -140,7 +147,7 @@ class FreeCellSteps:
     def _choose_by_rank(
         self, aim: dict[int, int], moves: dict[Card, int]
     ) -> tuple[dict[Card, list[int]], int]:
-        """The same a rank at a time, which takes a quarter of the variables."""
+        """As `_choose_by_card`, but a rank at a time, which takes a quarter of the variables."""
         formula = self._formula
         ranks = [list(cards) for _, cards in groupby(self._cards, rank_of)]
         earlier_moves = formula.at_most_one_in_groups([moves[c] for c in rank] for rank in ranks)
@@ -172,11 +179,27 @@ class FreeCellSteps:
         return is_chosen
 
     def _dig(self, before: State, step: Step) -> None:
-        """Forbids a card to stay on one that is bared, or to move to where it is."""
+        """Forbids a card to stay on a bared one unless it is carried, or to move to where it is."""
         for card in self._cards:
+            leaves = step.dug[card], step.carried[card]
             for place, lies in before.at[card].items():
-                self._formula.add(-lies, -step.bared.get(place, FALSE), step.dug[card])
+                self._formula.add(-lies, -step.bared.get(place, FALSE), *leaves)
                 self._formula.add(-lies, -step.moves[card], -step.aim.get(place, FALSE))
+
+    def _carry(self, before: State, step: Step) -> None:
+        """Forbids carrying a card, unless it is built on one that goes from column to column.
+
+        With `_dig`, that makes the cards that stay on the mover a run. The aim is never among
+        them, since its rank is higher than the mover's.
+        """
+        formula = self._formula
+        for card, carried in step.carried.items():
+            lies_on = {p: before.at[card].get(p, FALSE) for p in self._places.carriers[card]}
+            formula.add(-carried, *lies_on.values())
+            formula.add(-carried, -step.dug[card])
+            for parent, lies in lies_on.items():
+                formula.add(-carried, -lies, step.moves[parent], step.carried[parent])
+                formula.add(-carried, -lies, -step.dug[parent])
 
     def _keep_within_space(self, before: State, step: Step) -> int | None:
         """Forbids too many cards in cells, and a move to a floor when all are taken.
@@ -215,7 +238,7 @@ class FreeCellSteps:
         return settled
 
     def _count_repeats(self, step: Step, settled: dict[Card, int]) -> tuple[int, list[int]]:
-        """Whether the column move is not its card's last detour, and how many detours are not."""
+        """Returns `_moves_again`, and a count of the step's detours that are not a card's last."""
         formula, dug_again = self._formula, []
         moves_again = self._moves_again(step, settled)
         for card in self._cards:
@@ -228,7 +251,7 @@ class FreeCellSteps:
         return moves_again, formula.add_sums([moves_again], digs)
 
     def _count_at_column_move(self, step: Step, settled: dict[Card, int]) -> tuple[int, list[int]]:
-        """The same total over the whole plan, with no need to count the step's digs.
+        """As `_count_repeats`, with the same total over the plan, but no count of the step's digs.
 
         A dig that is not its card's last detour is followed by a column move out of the cell. It is
         counted there, so a step costs at most two.
@@ -244,6 +267,8 @@ class FreeCellSteps:
         return moves_again, formula.sum_of([moves_again, from_cell])
 
     def _moves_again(self, step: Step, settled: dict[Card, int]) -> int:
+        """Returns a literal that says that there is a column move, and that its card has another
+        detour to come."""
         formula = self._formula
         moves_again = formula.new(self._name("the card of the column move will move again"))
         formula.add(step.has_column_move, -moves_again)
@@ -253,14 +278,19 @@ class FreeCellSteps:
         return moves_again
 
     def _order_last_stay(self, before: State, step: Step, moves_again: int) -> None:
-        """Forbids a card's last detour to end above a card that goes home before it."""
+        """Forbids a card's last detour to end above a card that goes home before it.
+
+        An unlimited run could carry it away again. There the clauses follow the column down only
+        through settled cards, each of which stays on the next until it goes home.
+        """
         formula = self._formula
         buried = {card: formula.new() for card in self._cards}
         for card in self._cards:
             formula.add(-step.aim[card], -step.has_column_move, moves_again, buried[card])
+            stays = before.settled[card] if self._places.moves_runs else TRUE
             for place, lies in before.at[card].items():
                 if place in buried:
-                    formula.add(-buried[card], -lies, buried[place])
+                    formula.add(-buried[card], -lies, -stays, buried[place])
             for other in self._cards:
                 formula.add(-step.moves[card], -buried[other], self._order.before(card, other))
 

@@ -2,7 +2,8 @@
 
 A plan is a sequence of cards and the places that they go to. Cells and columns have no names, so
 "a cell" and "a floor" are each one place. Every variable is fixed by the plan, so plans and models
-match one to one.
+match one to one. Where runs are unlimited, a card that moves carries those built on it. They stay
+on the same cards, so only its own place changes.
 
 `_move` and `_new_position` are the rules. `_count_detours` only helps the solver: every plan
 satisfies its clauses.
@@ -56,8 +57,9 @@ class PlainSteps:
         self._order = HomeOrder(formula, self._cards)
         for card, under in places.under.items():
             for below in under:
-                # Forbids a card that makes no detour to go home after one under it.
-                formula.add(-self._settled[card], self._order.before(card, below))
+                # Forbids the card to go home after the one under it, unless a detour parts them.
+                detours = (-self._settled[mover] for mover in places.movers(card, below))
+                formula.add(*detours, self._order.before(card, below))
         for first, second in problem.constraints.home_before:
             formula.add(self._order.before(first, second))
 
@@ -85,16 +87,22 @@ class PlainSteps:
         def everyone_at(place: int) -> list[int]:
             return [places[place] for places in at.values() if place in places]
 
+        carried = self._carry(at, moves, to)
         for card in self._cards:
             # Forbids a move to a place that does not take the card.
             formula.add(-moves[card], to[TO_HOME], *(to[p] for p in self._places.targets[card]))
             # Forbids a card to go home before the one under it in its suit.
             if card - 4 in at:
                 formula.add(-moves[card], -to[TO_HOME], at[card - 4].get(TO_HOME, FALSE))
-            # Forbids a card that is covered or home to move, or to take another.
-            for obstacle in [*everyone_at(card), at[card].get(TO_HOME, FALSE)]:
-                formula.add(-moves[card], -obstacle)
-                formula.add(-to[card], -obstacle)
+            # Forbids a covered card to take another, or to leave without carrying its cover.
+            for cover in self._cards:
+                lies = at[cover].get(card, FALSE)
+                formula.add(-moves[card], -lies, carried[cover])
+                formula.add(-carried[card], -lies, carried[cover])
+                formula.add(-to[card], -lies)
+            # Forbids a card that is home to move, or to take another.
+            formula.add(-moves[card], -at[card].get(TO_HOME, FALSE))
+            formula.add(-to[card], -at[card].get(TO_HOME, FALSE))
             # Forbids a card in a cell to take another.
             formula.add(-to[card], -at[card].get(TO_CELL, FALSE))
             # This follows from the rest: only a card that fits on another can go there.
@@ -106,6 +114,26 @@ class PlainSteps:
             self._cell_moves = formula.add_sums(self._cell_moves, [to[TO_CELL]], cap + 1)
             formula.add(-at_least(self._cell_moves, cap + 1))
         return moves, to
+
+    def _carry(
+        self, at: Whereabouts, moves: dict[Card, int], to: dict[int, int]
+    ) -> dict[Card, int]:
+        """Returns for each card the literal that says that it goes along with the one that moves.
+
+        It does if runs are unlimited, and it is built on that card or on another that goes along.
+        """
+        formula = self._formula
+        carried: dict[Card, int] = {}
+        for card in reversed(self._cards):
+            carried[card] = formula.any_of(
+                formula.all_of([at[card][parent], formula.any_of([moves[parent], carried[parent]])])
+                for parent in self._places.carriers[card]
+                if parent in at[card]
+            )
+            # Forbids a run to go home, or into a cell.
+            formula.add(-carried[card], -to[TO_HOME])
+            formula.add(-carried[card], -to[TO_CELL])
+        return carried
 
     def _new_position(
         self, at: Whereabouts, moves: dict[Card, int], to: dict[int, int]
@@ -145,12 +173,16 @@ class PlainSteps:
             is_last.append(formula.all_of([detours, settled]))
             self._settled[card] = settled
         settles = formula.any_of(is_last)
-        # The cards under one that has just settled cannot move until it has gone home.
+        # A card that has just settled goes home before those under it. An unlimited run could carry
+        # it away, so there this follows the column down only through cards that are settled too.
         pinned = {card: formula.new() for card in self._cards}
+        stays = self._settled if self._places.moves_runs else dict.fromkeys(self._cards, TRUE)
         for card in self._cards:
             causes = [formula.all_of([to[card], settles])]
             causes += [
-                formula.all_of([pinned[c], before[c][card]]) for c in before if card in before[c]
+                formula.all_of([pinned[c], before[c][card], stays[c]])
+                for c in before
+                if card in before[c]
             ]
             self._define_as_any(pinned[card], causes)
             for other in self._cards:

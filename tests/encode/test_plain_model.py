@@ -7,13 +7,14 @@ from itertools import product
 
 import pytest
 from helpers import ENDGAME, each_seed, racing_clock, run, run_json
-from oracle import legal_moves, random_constraints, small_freecell
+from oracle import optimum, random_constraints, small_freecell
 from pysat.formula import CNF
 from pysat.solvers import Cadical195
 
 import fewmoves
 from fewmoves.cards.card import card_name
 from fewmoves.cards.constraints import Constraints
+from fewmoves.cards.position import Position
 
 FAMILY = ["freecell", "freecell", "bakers", "seahaven"]
 EXAMPLE = fewmoves.deal(3, ranks=5, columns=5, cells=2)
@@ -39,9 +40,10 @@ def facts(board):
 def children(board, cache):
     """Each card that can move with the position after it, whichever free place it takes."""
     if facts(board) not in cache:
-        piles = dict(zip("123456789", board.columns, strict=False))
-        piles |= {name: [card] for name, card in zip("ABCDEG", board.cells, strict=False)}
-        moves = [(piles[move.source][-1], after.board()) for move, after in legal_moves(board)]
+        moves = [
+            ((after := Position(board)).make(move)[0], after.board())
+            for move in Position(board).legal_moves("cards")
+        ]
         cache[facts(board)] = {(card, facts(after)): after for card, after in moves}
     return cache[facts(board)]
 
@@ -64,10 +66,22 @@ def count_plans(board, horizon, allows=lambda facts, mover: True, cache=None):
     return lengths
 
 
+def tiny_by_rank(seed):
+    """Nine cards of three ranks, so that a run can move to a card."""
+    options = {"fill": ("none", "kings", "any")[seed % 3], "cells": seed // 2 % 2}
+    options["run_moves"] = "limited" if seed % 4 == 3 else "unlimited"
+    deals = (
+        fewmoves.deal(100 * seed + n, ranks=3, columns=3, build="rank", aces_home=3, **options)
+        for n in range(1, 100)
+    )
+    return next(board for board in deals if (optimum(board) or 0) > 9 + options["cells"])
+
+
 @each_seed(16)
-def test_there_are_as_many_models_as_plans(seed):
-    board = tiny(seed)
-    horizon = (fewmoves.solve(board).upper_bound or 10) + seed % 2
+@pytest.mark.parametrize("draw", [tiny, tiny_by_rank])
+def test_there_are_as_many_models_as_plans(draw, seed):
+    board = draw(seed)
+    horizon = (optimum(board) or 10) + seed % 2
     lengths = count_plans(board, horizon)
     if lengths.total() > 3000:
         horizon -= 1

@@ -8,6 +8,7 @@ from itertools import combinations, product
 import fewmoves
 from fewmoves.cards.constraints import NO_CONSTRAINTS, CheckedConstraints
 from fewmoves.cards.moves import DEAL, HOME, Move
+from fewmoves.cards.rules import GAMES
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
 
@@ -171,8 +172,8 @@ _FREECELL_SIZES = [
 def small_freecell(seed, game="freecell"):
     generator = random.Random(seed)
     ranks, columns, cells = generator.choice(_FREECELL_SIZES)
-    if game in ("seahaven", "eight-off"):
-        ranks, columns, cells = 4, 3, generator.choice([2, 3]) if game == "seahaven" else 4
+    if dealt := len(GAMES[game].dealt_cells):
+        ranks, columns, cells = 4, 3, generator.choice([2, 3]) if dealt == 2 else dealt
     board = fewmoves.deal(seed + 1, game=game, ranks=ranks, columns=columns, cells=cells)
     return after_random_moves(board, generator.choice([0, 0, 3, 9]), generator)
 

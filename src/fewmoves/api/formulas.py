@@ -206,7 +206,7 @@ def decode_model(
         plan = export.decode_model(problem, horizon, true_literals, is_cp_sat=is_cp_sat)
     if fault := find_fault(problem, plan):
         return Decoded(valid=False, reason=str(fault))
-    return Decoded(valid=True, moves=tuple(map(str, plan)))
+    return Decoded(valid=True, moves=tuple(move.spelt(problem.board.rules) for move in plan))
 
 
 def _encodable(

@@ -139,15 +139,23 @@ SEARCH_TO_THE_END = Scope(
 )
 SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT)
 DECISION = Scope("the decision search", _NARROW | _ANY_COUNT)
+# The formulas move a run only where it needs no room. There the two metrics are the same.
+_FORMULA_MOVES: list[Kind] = [
+    _OPEN,
+    _OPEN | {"run_moves": ["unlimited"], "metric": ["cards", "runs"]},
+]
+_FORMULA_COUNT = "it counts every move home, and moves no run that needs room"
 SOLVERS = Scope(
     "the formula for SAT and CP-SAT",
-    _NARROW | _SAFE_AUTOPLAY | _CONSTRAINED,
+    *(kind | _SAFE_AUTOPLAY | _CONSTRAINED for kind in _FORMULA_MOVES),
     _HOLE,
     _SPIDER | {"has_over_40_cards": [False]},
-    metric="it moves one card at a time",
+    metric=_FORMULA_COUNT,
     has_over_40_cards="it grows with the square of the cards in play",
 )
-PLAIN_MODEL = Scope("the plain model", _NARROW | _CONSTRAINED, metric="it moves one card at a time")
+PLAIN_MODEL = Scope(
+    "the plain model", *(kind | _CONSTRAINED for kind in _FORMULA_MOVES), metric=_FORMULA_COUNT
+)
 DISTANCES = Scope("the table of distances", _OPEN)
 LATTICE = Scope(
     "the explanation of the bound", _OPEN | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
@@ -178,7 +186,10 @@ SEARCH_REDUCTIONS = {
 FORMULA_REDUCTIONS = {
     "safe_moves": Scope(
         "safe_moves",
-        _NARROW | _SAFE_AUTOPLAY | _CONSTRAINED | {"home_before": [False]},
+        *(
+            kind | _SAFE_AUTOPLAY | _CONSTRAINED | {"home_before": [False]}
+            for kind in _FORMULA_MOVES
+        ),
         home_before="it could send a card home before one that must go first",
     )
 }
