@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator
@@ -23,6 +24,9 @@ COMPRESSIONS = {
 }
 # SQLite keeps a store's latest changes in files with these endings.
 STORE_SUFFIXES = ("-wal", "-shm", "-journal")
+# Each row of a store opens with its game and then its rules as JSON, with nothing between them.
+_ROW_OF_STORE = re.compile(rb'[a-z]\{"[ -z]{,400}"metric": ?"')
+_STORE_PAGE_BYTES = 4096
 
 
 class OutputError(InputError):
@@ -140,8 +144,22 @@ def _is_database(name: str) -> bool:
             database.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         # A store may also be in use or damaged, or need a write that was cut short rolled back.
-        return error.sqlite_errorname.split("_")[1] in ("BUSY", "CORRUPT", "READONLY")
+        is_known = error.sqlite_errorname.split("_")[1] in ("BUSY", "CORRUPT", "READONLY")
+        return is_known or holds_rows_of_a_store(name)
     return True
+
+
+def holds_rows_of_a_store(path: FilePath) -> bool:
+    """Recognises a store whose header is lost, by a page of rows anywhere in the file.
+
+    This opens the file, so it is only for one that cannot be open as a store in this process.
+    """
+    with suppress(OSError), open(path, "rb") as file:
+        while page := file.read(_STORE_PAGE_BYTES):
+            # SQLite's pages of rows start with one of these bytes, and are not text.
+            if page[0] in b"\x02\x0a" and 0 in page and _ROW_OF_STORE.search(page):
+                return True
+    return False
 
 
 def _copy_access(path: Path, draft: BinaryIO) -> None:

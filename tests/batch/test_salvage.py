@@ -6,6 +6,7 @@ import random
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from helpers import STORED, each_seed, run, run_json
@@ -122,3 +123,52 @@ def test_a_file_without_rows_of_ours_is_refused(tmp_path):
     with pytest.raises(fewmoves.InputError, match="not a fewmoves store"):
         fewmoves.salvage(tmp_path / "notes", tmp_path / "new")
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(
+    ("start", "replacement"),
+    [
+        pytest.param(0, bytes(PAGE), id="first page zeroed"),
+        pytest.param(0, b"text\n" * PAGE, id="first pages overwritten"),
+        pytest.param(16, b"\x01\x23", id="page size"),
+        pytest.param(47, b"\x63", id="schema format"),
+        pytest.param(60, bytes(4), id="our format"),
+        pytest.param(68, bytes(4), id="application id"),
+        pytest.param(b"CREATE TABLE", b"CREATE \xff", id="schema is not UTF-8"),
+        pytest.param(b"rules TEXT NOT NULL", b"rules TEXT NOT \xe9", id="constraint is not UTF-8"),
+    ],
+)
+def test_a_store_with_a_damaged_first_page_is_still_known_for_one(
+    intact, tmp_path, start, replacement
+):
+    content, damaged = bytearray(intact.read_bytes()), tmp_path / "damaged"
+    start = start if isinstance(start, int) else content.index(start)
+    content[start : start + len(replacement)] = replacement
+    damaged.write_bytes(content)
+    done = run("report", STORED / "store-3.db", "--csv", damaged)
+    assert (done.returncode, "holds a store" in done.stderr) == (2, True)
+    for words in (["report"], ["import", STORED / "table-3.tsv", "--store"]):
+        done = run(*words, damaged)
+        assert (done.returncode, "fewmoves salvage" in done.stderr) == (2, True)
+    assert fewmoves.salvage(damaged, tmp_path / "new") > 250
+    assert damaged.read_bytes() == content
+
+
+@pytest.mark.parametrize("kind", ["csv", "table", "golf"])
+def test_an_export_is_not_taken_for_a_store(intact, tmp_path, kind):
+    for _ in range(2):
+        fewmoves.report(intact, cells=4, **{kind: tmp_path / "export"})
+
+
+def test_a_page_that_another_has_overwritten_is_missed(tmp_path):
+    with Store(tmp_path / "store", may_create=True) as store:
+        store.save(VARIANTS[0], [Record(n, "unknown", 60, None, None) for n in range(1, 201)])
+    content = (tmp_path / "store").read_bytes()
+    pages = [content[start : start + PAGE] for start in range(0, len(content), PAGE)]
+    empty_leaf = b"\x0a".ljust(PAGE, b"\0")
+    for number, page in product(range(2, len(pages)), [*pages, empty_leaf]):
+        if page != pages[number]:
+            damaged = tmp_path / "damaged"
+            damaged.write_bytes(b"".join([*pages[:number], page, *pages[number + 1 :]]))
+            done = run("salvage", damaged, "--store", tmp_path / "new")
+            assert (done.returncode, "Left behind" in done.stdout) == (1, True)

@@ -37,20 +37,21 @@ class Pages:
         return max(self._present, _number(self._header, 28)) - len(self._accounted_for)
 
     def rows(self) -> Iterator[list[Value]]:
-        """Yields each row's values, up to the first that is lost. That may leave none."""
+        """Yields each row's values. A damaged row stops before its first unreadable value."""
         free = self._free_pages()
         self._accounted_for |= free
-        # Free pages hold outdated rows. But the list may be wrong, so one in the tree is read.
+        # Free pages hold outdated rows. But a page that the tree points to is read even so.
         waiting = [number for number in range(2, self._present + 1) if number not in free]
         while waiting:
             page = self._page(number := waiting.pop())
             if page[:1] not in (_INTERIOR, _LEAF):
                 continue
-            if len(page) == self._usable:
-                self._accounted_for.add(number)
             is_interior = page[:1] == _INTERIOR
             first = 12 if is_interior else 8
             count = min(_number(page, 3, 2), self._usable // 2)
+            # Only the root, page 2, is ever left with no rows.
+            if len(page) == self._usable and (count or number == 2):
+                self._accounted_for.add(number)
             cells = [_number(page, first + 2 * index, 2) for index in range(count)]
             if is_interior:
                 children = free & {_number(page, offset) for offset in (8, *cells)}

@@ -30,18 +30,20 @@ class Salvaged(int):
     Attributes:
         lost_pages: The pages of the file that could not be read. Their rows are gone.
         refused_rows: The rows that were found, but cannot be read or have a plan that fails.
+        repeated_rows: The rows that were found twice. The second copy has overwritten other rows.
         by_rules: For each set of rules: the `rules`, the number `saved`, and the `gaps`, which are
             the first and last of each run of deal numbers that is missing between two saved ones.
     """
 
     lost_pages: int
     refused_rows: int
+    repeated_rows: int
     by_rules: list[dict[str, Any]]
 
     @property
     def is_complete(self) -> bool:
         """Whether every row of the store was saved."""
-        return not (self.lost_pages or self.refused_rows)
+        return not (self.lost_pages or self.refused_rows or self.repeated_rows)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves salvage --json` prints."""
@@ -58,10 +60,11 @@ def find_records(path: Path) -> tuple[Found, Salvaged]:
     except UnreadableStoreError as error:
         pages, refusal = Pages(path.read_bytes()), error
     found: defaultdict[Variant, dict[DealKey, Record]] = defaultdict(dict)
-    refused = 0
+    refused = repeated = 0
     for row in pages.rows():
         if sound := _sound_record(row):
             variant, record = sound
+            repeated += record.deal in found[variant]
             copies = (record, found[variant].get(record.deal, record))
             found[variant][record.deal] = max(copies, key=_progress)
         else:
@@ -69,7 +72,8 @@ def find_records(path: Path) -> tuple[Found, Salvaged]:
     if refusal and not found and pages.application_id != APPLICATION_ID:
         raise refusal
     salvaged = Salvaged(sum(map(len, found.values())))
-    salvaged.lost_pages, salvaged.refused_rows = pages.lost, refused
+    salvaged.lost_pages = pages.lost
+    salvaged.refused_rows, salvaged.repeated_rows = refused, repeated
     salvaged.by_rules = [
         {"rules": variant.settings(), "saved": len(found[variant]), "gaps": _gaps(found[variant])}
         for variant in sorted(found, key=Variant.key)
@@ -80,7 +84,7 @@ def find_records(path: Path) -> tuple[Found, Salvaged]:
 def _sound_record(row: list[Any]) -> tuple[Variant, Record] | None:
     """Returns the row's rules and record, or None if it cannot be read or contradicts itself."""
     if len(row) == _NEEDED_COLUMNS:
-        # What proved its bound is lost, which leaves only a claim.
+        # The column that names the bound's prover is lost, so the bound counts as imported.
         row = [*row, IMPORTED]
     try:
         variant, record = _variant_of(*row[:2]), record_of_row(row)

@@ -8,19 +8,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple, fields
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
 from fewmoves.batch.records import Record, Variant
 from fewmoves.cards.errors import InputError, InternalError, quote
 from fewmoves.cards.problem import STATUSES
-from fewmoves.files import OutputError
+from fewmoves.files import OutputError, holds_rows_of_a_store
 from fewmoves.formats.deal_lists import DealKey
 
 FORMAT_VERSION = 4
 APPLICATION_ID = int.from_bytes(b"FewM")
 _WAIT_FOR_OTHERS_S = 120
-_PAGE = 2000
+_ROWS_AT_ONCE = 2000
 
 _SCHEMA = """
 CREATE TABLE results (
@@ -66,7 +65,8 @@ class Store:
             )
         try:
             self._require_our_format(may_create)
-            self._require_intact()
+            if self._pragma("quick_check(1)") != "ok":
+                raise self._damaged("SQLite's check of it fails")
         except BaseException:
             self._database.close()
             raise
@@ -74,12 +74,7 @@ class Store:
     def __enter__(self) -> "Store":
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._database.close()
 
     def get(self, variant: Variant, deal: DealKey) -> Record | None:
@@ -88,11 +83,11 @@ class Store:
             return next((self._record(row) for row in rows.fetchall()), None)
 
     def records(self, variant: Variant) -> Iterator[Record]:
-        """Yields the records in order of deal, a page at a time, so as not to lock a batch out."""
+        """Yields the records in order of deal. A batch can write between its short queries."""
         last: DealKey = -1
         while True:
             with self._explaining():
-                query = f"{_SELECT} AND deal > ? ORDER BY deal LIMIT {_PAGE}"
+                query = f"{_SELECT} AND deal > ? ORDER BY deal LIMIT {_ROWS_AT_ONCE}"
                 rows = self._database.execute(query, (*self._key(variant), last)).fetchall()
             if not rows:
                 return
@@ -110,7 +105,7 @@ class Store:
             return path.read_bytes()
 
     def variants(self) -> list[Variant]:
-        """Lists the rules that it has rows for. It skips from each key to the next."""
+        """Lists the rules that it has rows for. It reads just one row of each."""
         query = "SELECT game, rules FROM results WHERE (game, rules) > (?, ?) ORDER BY 1, 2 LIMIT 1"
         key = ("", "")
         with self._explaining():
@@ -122,7 +117,7 @@ class Store:
         return list(self._keys)
 
     def _key(self, variant: Variant) -> tuple[str, str]:
-        """Returns the key of the variant's rows, which an earlier release may have spelt."""
+        """Returns the key that the variant's rows have, which earlier formats spelt otherwise."""
         if variant not in self._keys:
             self.variants()
         return self._keys.get(variant) or variant.key()
@@ -167,7 +162,7 @@ class Store:
         """Refuses a file that is not a store, or is a newer one. An empty file becomes a store."""
         if may_create and not self._pragma("page_count"):
             with self._transaction():
-                # Another batch may have got here first, and SQLite takes a lone byte for nothing.
+                # Another batch may have got here first, and SQLite calls a one-byte file empty.
                 if not self._path.stat().st_size:
                     self._database.execute(_SCHEMA)
                     self._database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -182,16 +177,17 @@ class Store:
                 "it was left untouched",
                 source=str(self._path),
             )
-
-    def _require_intact(self) -> None:
-        if self._pragma("quick_check(1)") != "ok":
-            raise self._damaged("SQLite's check of it fails")
+        if version < 1:
+            raise self._damaged("its header names no format")
 
     def _pragma(self, name: str) -> Any:
         with self._explaining():
             return self._database.execute(f"PRAGMA {name}").fetchone()[0]
 
     def _foreign(self, kind: type[InputError] = InputError) -> InputError:
+        """Returns the error for a file that lacks a store's header, which damage may have taken."""
+        if self._path.is_file() and holds_rows_of_a_store(self._path):
+            return self._damaged("its header is lost")
         return kind("this is not a fewmoves store; it was left untouched", source=str(self._path))
 
     def _damaged(self, detail: str) -> InputError:
@@ -210,19 +206,23 @@ class Store:
         """Turns SQLite's errors into ours."""
         try:
             yield
+        except UnicodeDecodeError:
+            # SQLite's complaint quotes the damaged text, and Python fails to decode that.
+            raise self._damaged("its schema is not text") from None
         except sqlite3.Error as error:
             # The low byte is the kind of error, and the rest its detail.
             kind = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
             if kind == sqlite3.SQLITE_NOTADB:
                 raise self._foreign(UnreadableStoreError) from None
-            if kind == sqlite3.SQLITE_CORRUPT:
+            # Our statements are sound, so one that SQLite cannot compile shows a damaged schema.
+            if kind in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
                 raise self._damaged(str(error)) from None
             reason = f"{error}; the results stored so far are unchanged"
             raise OutputError(reason, source=str(self._path)) from None
 
 
 def record_of_row(row: Sequence[Any]) -> Record:
-    """Makes a record of a row, and checks its words, which go on to terminals and CSV files."""
+    """Makes a record of a row, and checks that its text is safe to print and to put in CSV."""
     record = Record(*row[2:])
     words = (record.deal, record.moves, record.proved_by, record.cause, record.audited)
     counts = (record.lower_bound, record.length, record.states, record.conflicts)

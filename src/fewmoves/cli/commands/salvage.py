@@ -40,6 +40,8 @@ def _print_salvage(saved: fewmoves.Salvaged, store: str) -> None:
         say(f"Left behind: {plural(saved.lost_pages, 'unreadable page')}, with any rows there.")
     if saved.refused_rows:
         say(f"Left behind: {plural(saved.refused_rows, 'row')} with damaged content.")
+    if saved.repeated_rows:
+        say(f"Left behind: the rows that copies of {plural(saved.repeated_rows, 'row')} replaced.")
     if saved.is_complete:
         say("Nothing was left behind.")
     else:
