@@ -23,7 +23,7 @@ def solved_store(path, deals, **settings):
             board = variant.problem(deal).board
             result = fewmoves.solve(board, metric=variant.metric, autoplay=variant.autoplay)
             bounds = result.lower_bound, result.upper_bound
-            moves = " ".join(result.moves) or None
+            moves = None if result.upper_bound is None else " ".join(result.moves)
             store.save(variant, [Record(deal, result.status, *bounds, moves, "search")])
     return path
 
@@ -138,3 +138,22 @@ def test_a_report_does_not_guess_the_rules(tmp_path, held, named, chosen):
             fewmoves.report(tmp_path / "store", **named)
     else:
         assert fewmoves.report(tmp_path / "store", **named).variant == variant_of(**chosen)
+
+
+def test_golf_lines_say_what_to_send_home_first(tmp_path):
+    store, golf = tmp_path / "store", tmp_path / "golf"
+    fewmoves.report(solved_store(store, range(1, 60), ranks=5, metric="player"), golf=golf)
+    lines = golf.read_text().splitlines()
+    assert any("# First send" in line for line in lines)
+    for deal, line in enumerate(lines, 1):
+        result = fewmoves.solve(fewmoves.deal(deal, ranks=5), metric="player")
+        moves, _, note = line.partition(": ")[2].partition("# ")
+        assert (tuple(moves.split()), bool(note)) == (result.moves, bool(result.home_first))
+        assert all(card in note for card in result.home_first)
+    assert run("verify", "1-59", golf, "--ranks", 5, "--metric", "player").returncode == 0
+
+
+def test_a_deal_that_autoplay_wins_survives_a_table(tmp_path):
+    store = solved_store(tmp_path / "store", [1], ranks=3, metric="player")
+    assert fewmoves.report(store, table=tmp_path / "table").total_moves == 0
+    assert fewmoves.import_table(tmp_path / "table").counts["optimal"] == 1

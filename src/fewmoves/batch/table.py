@@ -7,10 +7,12 @@ from typing import Any, TextIO
 
 from fewmoves.batch.old_tables import require_made_under
 from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
+from fewmoves.cards.autoplay import home_first
 from fewmoves.cards.errors import InputError, errors_at
 from fewmoves.files import replacing_text
 from fewmoves.formats.deal_lists import DealKey
 from fewmoves.formats.table import COLUMNS, parse_row, read_fields, rules_from_text, rules_to_text
+from fewmoves.formats.words import home_first_note
 
 _CSV_COLUMNS = (
     *COLUMNS[:-1],
@@ -21,13 +23,21 @@ _CSV_COLUMNS = (
 def export(records: Iterable[Record], variant: Variant, kind: str, path: Path) -> None:
     """Writes the records as a "table", as "csv" or as "golf" lines."""
     with replacing_text(path) as file:
-        _write(records, variant, kind, file)
+        if kind == "golf":
+            file.writelines(_golf_line(record, variant) for record in records)
+        else:
+            _write_rows(records, variant, kind, file)
 
 
-def _write(records: Iterable[Record], variant: Variant, kind: str, file: TextIO) -> None:
-    if kind == "golf":
-        file.writelines(f"{record.deal}: {record.moves or ''}".strip() + "\n" for record in records)
-        return
+def _golf_line(record: Record, variant: Variant) -> str:
+    """Returns the deal and its moves, with any comment on what to do first, as `solve` has it."""
+    line = f"{record.deal}: {record.moves or ''}".strip()
+    has_note = variant.metric == "player" and record.plan is not None
+    cards = home_first(variant.problem(record.deal), record.plan or ()) if has_note else ()
+    return f"{line} # {home_first_note(cards)}\n" if cards else f"{line}\n"
+
+
+def _write_rows(records: Iterable[Record], variant: Variant, kind: str, file: TextIO) -> None:
     # Every field is a number or text that we spelled, so none can act as a formula.
     names = [*(COLUMNS if kind == "table" else _CSV_COLUMNS), "rules"]
     delimiter = "\t" if kind == "table" else ","
@@ -35,7 +45,7 @@ def _write(records: Iterable[Record], variant: Variant, kind: str, file: TextIO)
         file, names, extrasaction="ignore", delimiter=delimiter, lineterminator="\n"
     )
     writer.writeheader()
-    # A table passes imported audits on, as it does imported bounds: to its reader all are claims.
+    # A table says "yes" for an imported audit too, since whoever imports it trusts none of them.
     audits = {HERE: "yes", IMPORTED: "yes" if kind == "table" else IMPORTED, None: "no"}
     # Each row has the rules, so that they survive sorting, filtering and joining.
     rules = rules_to_text(variant.parameters() | {"numbering": variant.rules.numbering})

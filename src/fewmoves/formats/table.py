@@ -16,23 +16,23 @@ from fewmoves.formats.text import read_text
 
 TABLE_FORMAT = 3
 MAX_TABLE_BYTES = 1 << 30
-# As pandas, R and spreadsheets write them.
+# How pandas, R and spreadsheets write an empty field.
 _BLANKS = ("nan", "na", "<na>", "#n/a", "none", "null")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 _ANSWERS = {"yes": True, "true": True, "imported": True, "no": False, "false": False, "": False}
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     deal: DealKey
     status: Status
     lower_bound: int | None
     length: int | None
     moves: str | None
-    # Tables of the first format lack it.
+    # Tables of format 1 have no such column.
     audited: bool
 
 
-COLUMNS = Row._fields
+COLUMNS = TableRow._fields
 
 
 def rules_to_text(settings: Mapping[str, Any]) -> str:
@@ -83,7 +83,7 @@ def read_fields(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         raise InputError(reason, source=str(path), line=start + rows.line_num) from None
 
 
-def parse_row(fields: Mapping[str, str], rules: Rules) -> Row:
+def parse_row(fields: Mapping[str, str], rules: Rules) -> TableRow:
     """Reads a row's values. Its plan is not replayed."""
 
     def text(name: str) -> str:
@@ -102,6 +102,8 @@ def parse_row(fields: Mapping[str, str], rules: Rules) -> Row:
     if audited not in _ANSWERS:
         raise InputError(f"audited is {quote(audited)}, and not yes or no")
     deal = key_of_text(rules, re.sub(r"[.,]0{1,2}$", "", text("deal")))
-    moves = " ".join(text("moves").upper().split()) or None
+    # A deal that autoplay wins by itself has a plan of no moves.
+    length, is_won = number("length"), status in ("optimal", "solved")
+    moves = " ".join(text("moves").upper().split()) or ("" if is_won and length == 0 else None)
     lower_bound = None if status == "unsolvable" else number("lower_bound")
-    return Row(deal, status, lower_bound, number("length"), moves, _ANSWERS[audited])
+    return TableRow(deal, status, lower_bound, length, moves, _ANSWERS[audited])
