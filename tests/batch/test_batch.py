@@ -26,12 +26,11 @@ from fewmoves.batch import plots
 from fewmoves.batch.records import IMPORTED, Record, Variant
 from fewmoves.batch.runner import Batch
 from fewmoves.batch.store import Store
-from fewmoves.batch.tasks import Chunk, Settings, Task, solve_chunk
+from fewmoves.batch.tasks import BatchRequest, Chunk, DealTask, solve_chunk
 from fewmoves.cards.rules import make_rules
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.limits import Limits
 from fewmoves.planner.strategy import Strategy
-from fewmoves.request import Request
 from fewmoves.stopping import StopToken
 
 # In Baker's Game deals are quick, and both wins and losses common.
@@ -359,14 +358,14 @@ def test_a_signal_keeps_the_work_in_progress(tmp_path, number):
     assert fewmoves.explain_bound(20426).bound < row.lower_bound < row.length
 
 
-def request(strategy, limits):
-    return Request("cards", "none", None, strategy, limits)
+def request(strategy, limits, rules=FREECELL.rules, reprove=False):
+    return BatchRequest("cards", "none", None, strategy, limits, rules, reprove)
 
 
 def test_cpu_time_includes_the_solvers_processes():
-    settings = Settings(FREECELL, request(Strategy(engine="sat"), Limits()))
+    settings = request(Strategy(engine="sat"), Limits())
     before = time.process_time()
-    [record], _ = solve_chunk(Chunk("", settings, [Task(17)], 1))
+    [record], _ = solve_chunk(Chunk("", settings, [DealTask(17)], 1))
     assert record.cpu_seconds > time.process_time() - before + 0.05
 
 
@@ -377,22 +376,22 @@ def test_cpu_time_includes_the_solvers_processes():
 def test_a_rerun_skips_what_the_same_limit_has_stopped(known, option):
     def settings(seconds):
         strategy = Strategy(audit=option == "audit")
-        return Settings(FREECELL, request(strategy, Limits(seconds)), reprove=option == "reprove")
+        return request(strategy, Limits(seconds), reprove=option == "reprove")
 
     record = None
     if known:
         moves, prover = fewmoves.published(1).moves, IMPORTED if known == "imported" else "search"
         record = Record(1, "optimal", 87, 87, " ".join(moves), prover)
     with racing_clock():
-        [tried], _ = solve_chunk(Chunk("", settings(1), [Task(1, record)], 1))
+        [tried], _ = solve_chunk(Chunk("", settings(1), [DealTask(1, record)], 1))
     record = record.improved_by(tried) if record else tried
     assert (settings(1).can_improve(record), settings(2).can_improve(record)) == (False, True)
 
 
 def work(record, goal, limits=None):
     """Returns the record of deal 2 as a batch with this goal would leave it."""
-    settings = Settings(Variant(make_rules(cells=2)), request(Strategy(goal), limits or Limits()))
-    [tried], _ = solve_chunk(Chunk("", settings, [Task(2, record)], 1))
+    settings = request(Strategy(goal), limits or Limits(), make_rules(cells=2))
+    [tried], _ = solve_chunk(Chunk("", settings, [DealTask(2, record)], 1))
     return record.improved_by(tried) if record and tried else record or tried
 
 
@@ -451,7 +450,7 @@ def test_a_workers_own_error_is_not_blamed_on_the_scheduler(tmp_path):
     failed = Future()
     failed.set_exception(OSError(errno.ENOSPC, "No space left on device"))
     with Store(tmp_path / "store", may_create=True) as store:
-        settings = Settings(FREECELL, Strategy(), Limits())
+        settings = request(Strategy(), Limits())
         batch = Batch(read_deal_list("1", FREECELL.rules), store, settings, StopToken())
         with pytest.raises(fewmoves.OutputError, match=r"a worker failed.*No space left"):
-            batch._collect([Task(1)], failed)
+            batch._collect([DealTask(1)], failed)

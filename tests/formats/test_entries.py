@@ -412,7 +412,7 @@ def test_reports_that_were_joined_read_back():
 def test_a_file_is_read_only_as_far_as_it_is_drawn(tmp_path):
     path = tmp_path / "solutions"
     path.write_bytes(f"2: {golf(2)}\n".encode() * 10_000 + b"\0")
-    pairs = iter(pair_with_deals(make_rules(), None, path, "auto", cells_given=False).pairs)
+    pairs = iter(pair_with_deals(make_rules(), None, path, "auto", given=()).pairs)
     assert next(pairs)[0] == fewmoves.deal(2)
 
 
@@ -425,7 +425,7 @@ def test_entries_and_their_lines_survive_the_cuts_between_reads(tmp_path, monkey
     (tmp_path / "packed").write_bytes(lzma.compress(text.replace("\n", "\r\n").encode("utf-16")))
     rules = make_rules()
     deals = read_deal_list("1-10", rules)
-    pairing = pair_with_deals(rules, deals, tmp_path / "packed", "auto", cells_given=False)
+    pairing = pair_with_deals(rules, deals, tmp_path / "packed", "auto", given=())
     *good, last = [written for _, written in pairing.pairs]
     assert [len(written.moves) for written in good] == [len(plan(deal)) for deal in range(1, 9)]
     assert last.unreadable.line == text.count("\n") + 1

@@ -12,7 +12,7 @@ from fewmoves.batch.salvage import Salvaged, find_records
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
-from fewmoves.batch.tasks import Settings
+from fewmoves.batch.tasks import BatchRequest
 from fewmoves.cards.errors import InputError
 from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.deal_lists import read_deal_list
@@ -65,14 +65,13 @@ def run_batch(
     listed = read_deal_list(as_deal_list(deals), rules)
     if decide and (options["fast"] or options["engine"] not in ("auto", "search")):
         raise InputError("a batch that only decides its deals takes neither fast nor a SAT engine")
-    workers = request.limits.jobs
-    settings = Settings.of(request, rules, next(iter(listed)), reprove)
+    for_each_deal = BatchRequest.for_deals(request, listed, reprove)
 
     def work(stop: StopToken) -> BatchTotals:
         with Store(Path(store), may_create=True) as opened:
-            batch = Batch(listed, opened, settings, stop, on_progress)
+            batch = Batch(listed, opened, for_each_deal, stop, on_progress)
             with keeping_result(batch.totals):
-                batch.run(scheduler, workers)
+                batch.run(scheduler, request.limits.jobs)
         return batch.totals
 
     return interruptible(work)
@@ -107,15 +106,15 @@ def report(
         OutputError: An export could not be written.
     """
     exports = {"csv": csv, "golf": golf, "table": table}
-    paths = {kind: Path(path) for kind, path in exports.items() if path is not None}
     with Store(Path(store)) as opened:
         if plots is not None:
             make_folder(Path(plots))
         variant = choose_variant(opened.variants(), _named(options))
         totals = Totals(variant, opened.records(variant))
         with keeping_result(totals):
-            for kind, path in paths.items():
-                export(opened.records(variant), variant, kind, path)
+            for kind, path in exports.items():
+                if path is not None:
+                    export(opened.records(variant), variant, kind, Path(path))
             if plots is not None:
                 from fewmoves.batch.plots import draw_plots
 

@@ -17,7 +17,7 @@ from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.text import read_text, source_name
 from fewmoves.grading.comparison import EarlierRun
-from fewmoves.grading.gradebook import Demands, Gradebook, RowMaker
+from fewmoves.grading.gradebook import Demands, Gradebook, GradeRowMaker
 from fewmoves.grading.grader import Grader
 from fewmoves.grading.grades import Grade
 from fewmoves.grading.pairing import (
@@ -109,7 +109,7 @@ def grade(
         return grader.grade(*pair, budget, options["on_progress"] if is_single else None)
 
     def work(stop: StopToken) -> Gradebook:
-        grades, rows, maker = [], [], RowMaker()
+        grades, rows, maker = [], [], GradeRowMaker()
         for item in work_on_each(grade_one, pairs, is_single, request.limits, stop):
             rows.append(row := maker.row_of(item))
             if earlier and against:
@@ -150,9 +150,7 @@ def pair_solutions(
         return pair_with_files(listed, os.fspath(solutions), notation)
     if board is not None:
         return Pairing(pair_with_board(as_board(board), solutions, notation))
-    return pair_with_deals(
-        rules, listed, solutions, notation, cells_given="cells" in given, given=given
-    )
+    return pair_with_deals(rules, listed, solutions, notation, given)
 
 
 def peek_at(pairs: Iterable[Pair]) -> tuple[Iterator[Pair], bool]:

@@ -38,7 +38,12 @@ _LOCAL_SETTINGS = {
 
 
 def _renew_dask_thread() -> None:
-    """Replaces Dask's helper thread. A fork does not copy it, so Dask would wait for ever."""
+    """Replaces Dask's helper thread. A fork does not copy it, so Dask would wait for ever.
+
+    Dask has no public way to do this, or to do without the thread: its scheduler hands it every
+    submitted task, whatever `distributed.comm.offload` says. `test_a_batch_runs_in_a_forked_pool`
+    fails if the private name changes.
+    """
     distributed.utils._offload_executor = ThreadPoolExecutor(1, "Dask-Offload")
 
 
@@ -123,7 +128,7 @@ class Cluster(Executor):
 
 @contextmanager
 def _noticing_lost_scheduler() -> Iterator[None]:
-    """Words the errors of a call to the scheduler. A task's own errors never pass through here."""
+    """Turns a failed call to the scheduler into an `OutputError`. Tasks' errors go elsewhere."""
     try:
         yield
     except (OSError, RuntimeError, AttributeError, ClosedClientError):
@@ -151,12 +156,14 @@ def _start_local_cluster(workers: int, exits: ExitStack) -> LocalCluster:
     folder = tempfile.TemporaryDirectory(prefix="fewmoves-", ignore_cleanup_errors=True)
     scratch = {"temporary-directory": exits.enter_context(folder)}
     exits.enter_context(dask.config.set(_LOCAL_SETTINGS | scratch))
-    # A pool's processes may have no children, lest those outlive them. Dask's never do.
+    # Python forbids a pool's processes to have children, which might outlive them. Dask's
+    # workers end with their parent, so the ban is lifted.
     process = multiprocessing.current_process()
     if process.daemon:
         process.daemon = False
         exits.callback(setattr, process, "daemon", True)
-    # SIGHUP would kill the tracker. Starting it unblocks the other signals, so that comes first.
+    # Python's resource tracker must be shielded from SIGHUP too. Starting it unblocks the other
+    # signals, so it gets a block of its own.
     with shielded_from_signals():
         resource_tracker.ensure_running()
     with shielded_from_signals():

@@ -10,17 +10,12 @@ from typing import Any
 
 from fewmoves.batch.records import Record, Variant
 from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.rules import GAMES, Rules
 from fewmoves.limits import Limits
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy
 
-# For a game, the next stricter one that has the same deals.
-_STRICTER_GAME = {
-    "worm-hole": "unstable-worm-hole",
-    "unstable-worm-hole": "strict-worm-hole",
-    "strict-worm-hole": "black-hole",
-}
 _MAX_DEALS_SEARCHED = 100
 # The searches share these states equally.
 _STATES = 3_000_000
@@ -68,16 +63,23 @@ def _strictest_fit(variant: Variant, records: Sequence[Record]) -> Variant:
 
 
 def _tightenings(variant: Variant) -> Iterator[dict[str, Any]]:
-    """Yields each smallest change of the rules that can make a deal longer, or lose it."""
+    """Yields the changes of the rules that can make a deal longer, or lose it."""
     rules = variant.rules
     yield {"cells": rules.cells - 1}
-    if game := _STRICTER_GAME.get(rules.game):
-        yield {"game": game, "cells": None}
+    # The hole games share their deals, and differ only in what they allow of the cell.
+    for other in GAMES.values():
+        if other.foundations == rules.foundations == "hole" and _freedom(other) < _freedom(rules):
+            yield {"game": other.game, "cells": None}
     if variant.metric != "cards":
         yield {"metric": "cards"}
     # The other autoplay rules make only safe moves, as does this one in games built in suit.
-    if variant.autoplay != "greedy" and rules.game == "freecell":
+    if variant.autoplay != "greedy" and rules.build == "colour":
         yield {"autoplay": "greedy"}
+
+
+def _freedom(rules: Rules) -> tuple[int, bool, bool]:
+    """Orders the hole games: a plan that wins one also wins those with more freedom."""
+    return rules.cells, rules.cell_uses is None, not rules.cell_plays_last
 
 
 def _shortest_found(variant: Variant, record: Record, states: int) -> int | None:

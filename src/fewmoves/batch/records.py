@@ -60,7 +60,7 @@ class Variant:
         return Problem(board_from_text(str(deal), self.rules), self.metric, autoplay=self.autoplay)
 
     def settings(self) -> dict[str, str | int]:
-        """Returns the settings that select this variant."""
+        """Returns the few settings by which a user would name this variant."""
         rules, is_plain = self.rules, self.autoplay == "none" and self.metric != "player"
         counting = {"metric": self.metric} | ({} if is_plain else {"autoplay": self.autoplay})
         return {"game": rules.game, **rules.size(), **rules.departures(), **counting}
@@ -79,20 +79,23 @@ class Record:
     length: int | None
     moves: str | None
     proved_by: str | None = None
-    # Why the last try ended without a proof, and its limits, goal and engine as JSON.
+    # Why the last attempt to solve the deal ended without a proof.
     cause: str | None = None
+    # That attempt's limits, goal and engine, as JSON.
     limits: str | None = None
+    # The CPU time of all attempts together.
     cpu_seconds: float = 0.0
-    # Of the one try that settled the deal.
+    # The CPU time of the one attempt that settled the deal.
     proof_seconds: float | None = None
     # HERE if the auditor has confirmed the bound; IMPORTED if a table says that it has.
     audited: str | None = None
-    # Over all tries here. None if there was none, or it was before stores held them.
+    # The searches' states and the solvers' conflicts, summed over the attempts. None for a row
+    # that was only imported, or was stored before format 3.
     states: int | None = None
     conflicts: int | None = None
     # The quick lower bound: for the FreeCell family, the lattice bound.
     lattice_bound: int | None = None
-    # The bounds during the last try, as JSON: [seconds, lower, upper] at each change that was seen.
+    # The bounds during the last attempt, as JSON: [seconds, lower, upper] at each change.
     # Auditing a settled deal does not replace it.
     history: str | None = None
 
@@ -137,7 +140,7 @@ class Record:
         bound = max(claims, key=lambda claim: (claim._strength, claim.proved_by != IMPORTED))
         audits = {claim.audited for claim in claims if claim._strength == bound._strength}
         status = status_of(bound.lower_bound, plan.length, bound.status == "unsolvable")
-        # A row from a table was never tried here, and so took no time.
+        # A row from a table, which has no CPU time, is no attempt: the earlier cause stands.
         last_try = self if new.proved_by == IMPORTED and not new.cpu_seconds else new
         return Record(
             self.deal,

@@ -13,7 +13,7 @@ from fewmoves.batch.cluster import Cluster, connect
 from fewmoves.batch.records import Record
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals
-from fewmoves.batch.tasks import Chunk, ChunkResult, Settings, Task, solve_chunk, stop_batch
+from fewmoves.batch.tasks import BatchRequest, Chunk, ChunkResult, DealTask, solve_chunk, stop_batch
 from fewmoves.files import OutputError
 from fewmoves.formats.deal_lists import DealList
 from fewmoves.planner.games import relaxation
@@ -25,7 +25,7 @@ _CHUNK_S = 1.5
 _MAX_CHUNK_DEALS = 1000
 _CHUNKS_PER_THREAD = 2
 _MAX_CHUNKS_IN_FLIGHT = 100_000
-# A deal may be lost once with a worker that another deal killed.
+# How often a deal is retried alone after its worker died, which another deal may have caused.
 _MAX_DEATHS = 2
 # How long a stopped batch waits for its workers to hand in what they have.
 _GRACE_S = 10
@@ -42,22 +42,22 @@ class Batch:
         self,
         deals: DealList,
         store: Store,
-        settings: Settings,
+        request: BatchRequest,
         stop: StopToken,
         on_progress: Callable[[BatchTotals], None] | None = None,
     ) -> None:
         self._deals = deals
         self._store = store
-        self._settings = settings
+        self._request = request
         self._stop = stop
         self._on_progress = on_progress
         self._id = uuid.uuid4().hex
         # Tasks that were handed back, and those that were on a worker when it died.
-        self._returned: deque[Task] = deque()
-        self._suspects: deque[Task] = deque()
+        self._returned: deque[DealTask] = deque()
+        self._suspects: deque[DealTask] = deque()
         self._in_flight = 0
         self._seconds_per_deal = _CHUNK_S
-        self.totals = BatchTotals(settings.variant, len(deals), settings.default_time_limit_s)
+        self.totals = BatchTotals(request.variant, len(deals), request.default_time_limit_s)
 
     def run(self, scheduler: str | None, workers: int) -> None:
         """Works until every deal is done. If stopped, it stores the work in progress first."""
@@ -80,25 +80,25 @@ class Batch:
                 if self._in_flight:
                     cluster.tell_workers(stop_batch, self._id)
 
-    def _waiting_tasks(self) -> Iterator[Task]:
+    def _waiting_tasks(self) -> Iterator[DealTask]:
         for deal in self._deals:
             if self._stop.is_set():
                 return
-            known = self._store.get(self._settings.variant, deal)
-            if known is None or self._settings.can_improve(known):
-                yield Task(deal, known)
+            known = self._store.get(self._request.variant, deal)
+            if known is None or self._request.can_improve(known):
+                yield DealTask(deal, known)
             else:
                 self._skip(known)
                 self._report()
 
-    def _chunks(self, cluster: Cluster, waiting: Iterator[Task]) -> Iterator[Chunk | NoItem]:
+    def _chunks(self, cluster: Cluster, waiting: Iterator[DealTask]) -> Iterator[Chunk | NoItem]:
         """Yields a chunk whenever the cluster has room for one, and ends when all are back."""
         while self.totals.deals < self.totals.asked and not self._stop.is_set():
             cluster.refresh()
             has_room = self._in_flight < _CHUNKS_PER_THREAD * cluster.threads
             if has_room and (tasks := self._next_tasks(waiting, cluster.threads)):
                 self._in_flight += 1
-                yield Chunk(self._id, self._settings, tasks, cluster.threads_per_host)
+                yield Chunk(self._id, self._request, tasks, cluster.threads_per_host)
             else:
                 yield NoItem.NOT_YET
         if self._in_flight:
@@ -109,7 +109,7 @@ class Batch:
                 raise _WorkersSilentError
             yield NoItem.NOT_YET
 
-    def _next_tasks(self, waiting: Iterator[Task], threads: int) -> list[Task]:
+    def _next_tasks(self, waiting: Iterator[DealTask], threads: int) -> list[DealTask]:
         if self._suspects:
             return [self._suspects.popleft()]
         # Chunks shrink towards the end, so that the workers finish together.
@@ -118,7 +118,7 @@ class Batch:
         tasks = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
         return tasks + list(islice(waiting, size - len(tasks)))
 
-    def _collect(self, tasks: list[Task], future: Future[ChunkResult]) -> None:
+    def _collect(self, tasks: list[DealTask], future: Future[ChunkResult]) -> None:
         if future.cancelled():
             self._returned += tasks
             return
@@ -138,19 +138,19 @@ class Batch:
             latest = seconds / len(records)
             self._seconds_per_deal = max(1e-4, (self._seconds_per_deal + latest) / 2)
 
-    def _note_death(self, tasks: list[Task]) -> None:
+    def _note_death(self, tasks: list[DealTask]) -> None:
         """Tries each deal again alone, and gives up one that keeps killing its worker."""
         for task in tasks:
             deaths = task.deaths + 1 if len(tasks) == 1 else task.deaths
             if deaths <= _MAX_DEATHS:
                 self._suspects.append(task._replace(deaths=deaths))
                 continue
-            bound = relaxation(self._settings.variant.problem(task.deal)).moves
+            bound = relaxation(self._request.variant.problem(task.deal)).moves
             record = Record(task.deal, "unknown", bound, None, None, "relaxation", "worker_died")
             self._save([record])
 
     def _save(self, records: list[Record]) -> None:
-        for record in self._store.save(self._settings.variant, records):
+        for record in self._store.save(self._request.variant, records):
             self.totals.add(record)
 
     def _skip(self, record: Record) -> None:

@@ -13,7 +13,8 @@ from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
-from fewmoves.formats.deal_lists import DealKey
+from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.deal_lists import DealKey, DealList
 from fewmoves.limits import Limits, default_memory_mb
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.budget import Budget
@@ -35,59 +36,67 @@ _LIMIT_OF_CAUSE = {
     "state_limit": "state_limit",
 }
 
-# In each worker process, by the id of the batch.
+# Each worker process has a token for each batch, by the batch's id.
 _stop_tokens: defaultdict[str, StopToken] = defaultdict(StopToken)
 
 
 @dataclass(frozen=True)
-class Settings:
-    """What a batch asks of each deal."""
+class BatchRequest(Request):
+    """A `Request` for each deal of a batch, with the rules that the deals are dealt under."""
 
-    variant: Variant
-    request: Request
+    rules: Rules
     # Whether imported bounds are to be proved again.
     reprove: bool = False
-    # The time limit in the request, if it is one that the user did not set.
+    # The time limit in `limits`, if it is one that the user did not set.
     default_time_limit_s: float | None = None
 
     @staticmethod
-    def of(request: Request, rules: Rules, first: DealKey, reprove: bool) -> "Settings":
-        """Checks the request on the first deal, and sets the limits of each deal."""
-        variant, budget = Variant(rules, request.metric, request.autoplay), Budget(request.limits)
-        limit_if_endless(budget, variant.problem(first), request.strategy)
-        request = replace(request, limits=replace(budget.limits, jobs=1))
-        return Settings(variant, request, reprove, budget.default_time_limit_s)
+    def for_deals(request: Request, deals: DealList, reprove: bool) -> "BatchRequest":
+        """Checks the request on the first deal. Each deal gets one core, and any default limit."""
+        first = board_from_text(str(next(iter(deals))), deals.rules)
+        budget = Budget(replace(request.limits, jobs=1))
+        limit_if_endless(budget, request.problem(first), request.strategy)
+        return BatchRequest(
+            **vars(replace(request, limits=budget.limits)),
+            rules=deals.rules,
+            reprove=reprove,
+            default_time_limit_s=budget.default_time_limit_s,
+        )
+
+    @property
+    def variant(self) -> Variant:
+        return Variant(self.rules, self.metric, self.autoplay)
 
     def doubts(self, record: Record) -> bool:
         return self.reprove and record.proved_by == IMPORTED
 
     def can_improve(self, record: Record, limits: Limits | None = None) -> bool:
         """Whether work is left on the deal, and no limit as large has already stopped that work."""
-        needs_audit = self.request.strategy.audit and record.audited != HERE
+        needs_audit = self.strategy.audit and record.audited != HERE
         if not needs_audit and not self.doubts(record) and self._meets_goal(record):
             return False
         before, name = json.loads(record.limits or "{}"), _LIMIT_OF_CAUSE.get(record.cause or "")
-        if not name or before.get(name) is None or before["engine"] != self.request.strategy.engine:
+        if not name or before.get(name) is None or before["engine"] != self.strategy.engine:
             return True
         # A limit that stopped one goal says nothing of another. Early stores do not name the goal.
-        if before.get("goal", "optimum") != self.request.strategy.goal:
+        if before.get("goal", "optimum") != self.strategy.goal:
             return True
         if needs_audit and not before.get("audit"):
             return True
-        is_default = name == "memory_limit_mb" and self.request.limits.memory_limit_mb is None
-        now = getattr(limits or self.request.limits, name) or math.inf
+        is_default = name == "memory_limit_mb" and self.limits.memory_limit_mb is None
+        now = getattr(limits or self.limits, name) or math.inf
         return bool(now > before[name] * (_MEMORY_NOISE if is_default else 1))
 
     def _meets_goal(self, record: Record) -> bool:
-        """Whether the record has what is asked. Only a finished fast run makes a plan good."""
-        goal = self.request.strategy.goal
+        """Whether the record has what is asked. A fast run must have run to its end."""
+        goal = self.strategy.goal
         is_enough = goal == "verdict" or (goal == "good_plan" and record.cause == "fast")
         return record.is_settled or (is_enough and record.moves is not None)
 
 
-class Task(NamedTuple):
+class DealTask(NamedTuple):
     deal: DealKey
-    # What the store has, to start from.
+    # The deal's record in the store, whose plan is the first upper bound.
     known: Record | None = None
     # How often a worker has died while it held this deal alone.
     deaths: int = 0
@@ -95,8 +104,8 @@ class Task(NamedTuple):
 
 class Chunk(NamedTuple):
     batch_id: str
-    settings: Settings
-    tasks: list[Task]
+    request: BatchRequest
+    tasks: list[DealTask]
     # How many chunks are worked on at once on one machine, and so share its memory.
     threads_per_host: int
 
@@ -110,13 +119,9 @@ class ChunkResult(NamedTuple):
 
 def solve_chunk(chunk: Chunk) -> ChunkResult:
     """Works on the chunk's deals in turn, until it has taken too long or the batch is stopped."""
-    started, settings, stop = time.monotonic(), chunk.settings, _stop_tokens[chunk.batch_id]
-    memory_mb = (
-        settings.request.limits.memory_limit_mb or default_memory_mb() / chunk.threads_per_host
-    )
-    solver = _DealSolver(
-        settings, replace(settings.request.limits, memory_limit_mb=memory_mb), stop
-    )
+    started, request, stop = time.monotonic(), chunk.request, _stop_tokens[chunk.batch_id]
+    memory_mb = request.limits.memory_limit_mb or default_memory_mb() / chunk.threads_per_host
+    solver = _DealSolver(request, replace(request.limits, memory_limit_mb=memory_mb), stop)
     records = []
     for task in chunk.tasks:
         if stop.is_set() or time.monotonic() - started > _LONGEST_CHUNK_S:
@@ -132,26 +137,24 @@ def stop_batch(batch_id: str) -> None:
 
 @dataclass(frozen=True)
 class _DealSolver:
-    settings: Settings
-    # The settings' limits, with the memory that this machine allows.
+    request: BatchRequest
+    # The request's limits, with the memory that this machine allows.
     limits: Limits
     stop: StopToken
 
-    def work_on(self, task: Task) -> Record | None:
-        settings, known, cpu_before = self.settings, task.known, _cpu_seconds()
-        if known and not settings.can_improve(known, self.limits):
+    def work_on(self, task: DealTask) -> Record | None:
+        request, known, cpu_before = self.request, task.known, _cpu_seconds()
+        if known and not request.can_improve(known, self.limits):
             return None
-        problem = settings.variant.problem(task.deal)
-        if known and known.is_settled and not settings.doubts(known):
+        problem = request.variant.problem(task.deal)
+        if known and known.is_settled and not request.doubts(known):
             if audited := self._audit(known, problem):
                 cpu_seconds = _cpu_seconds() - cpu_before
-                # The store adds these to what it has.
+                # The store sums times and counts, so the known ones must not be sent again.
                 return replace(audited, cpu_seconds=cpu_seconds, states=None, conflicts=None)
             if known.proved_by != IMPORTED:
                 raise InternalError(f"the audit refutes the bound of deal {task.deal}")
-        result = self._run(
-            problem, settings.request.strategy, WarmStart(known.plan if known else None)
-        )
+        result = self._run(problem, request.strategy, WarmStart(known.plan if known else None))
         cpu_seconds = _cpu_seconds() - cpu_before
         history = [[c["seconds"], c["lower_bound"], c["upper_bound"]] for c in result.history]
         record = Record(
@@ -177,7 +180,7 @@ class _DealSolver:
             # A loss is audited through its proof, which is quick to find again.
             result = self._run(problem, Strategy("verdict", audit=True), WarmStart())
             return None if result.upper_bound is not None else self._after_audit(known, result)
-        # Against a bound that is far too high, the auditor would fill the memory before it won.
+        # A quick plan refutes a bound that is far too high. The auditor would run out of memory.
         if known.is_refuted_by(self._run(problem, Strategy("good_plan"), WarmStart()).upper_bound):
             return None
         claim = LowerBound(known.length, "the store")
@@ -202,7 +205,7 @@ class _DealSolver:
         """Notes what cut the run short, and its limits, so that a rerun can skip the deal."""
         if result.stop_reason == "proved":
             return replace(record, cause=None, limits=None)
-        strategy = self.settings.request.strategy
+        strategy = self.request.strategy
         asked = {"goal": strategy.goal, "engine": strategy.engine, "audit": strategy.audit}
         limits = asdict(self.limits) | asked
         return replace(record, cause=result.stop_reason, limits=json.dumps(limits, sort_keys=True))

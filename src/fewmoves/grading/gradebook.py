@@ -65,7 +65,7 @@ class Gate(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class GradeRow:
     """What a gradebook keeps of a grade: a few hundred bytes, since a run may have very many."""
 
     # The deal as a list would spell it. A board with no name goes by its first place in the file.
@@ -86,7 +86,7 @@ class Row:
         return dict(zip(self._keys, self._values, strict=True)) | {"notes": list(self["notes"])}
 
 
-class RowMaker:
+class GradeRowMaker:
     """Turns grades into rows, and gives the same label to entries for the same unnamed board."""
 
     def __init__(self) -> None:
@@ -95,7 +95,7 @@ class RowMaker:
         self._indices: dict[tuple[str, ...], dict[str, int]] = {}
         self._rules: dict[Rules, Rules] = {}
 
-    def row_of(self, grade: Grade) -> Row:
+    def row_of(self, grade: Grade) -> GradeRow:
         self._count += 1
         board, verdict = grade.board, grade.verdict
         record: dict[str, Any] = grade.to_dict() | {"notes": verdict.notes}
@@ -111,7 +111,7 @@ class RowMaker:
         rules = self._rules.setdefault(board.rules, board.rules)
         length = len(verdict.moves) if verdict.valid else None
         values = tuple(record.values())
-        return Row(label, rules, verdict.outcome, length, self._indices[keys], values)
+        return GradeRow(label, rules, verdict.outcome, length, self._indices[keys], values)
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class Gradebook:
     """
 
     grades: tuple[Grade, ...]
-    rows: tuple[Row, ...] = field(repr=False)
+    rows: tuple[GradeRow, ...] = field(repr=False)
     missing: int = 0
     missing_deals: tuple[str, ...] = ()
     demands: Demands = Demands()
@@ -144,7 +144,7 @@ class Gradebook:
         return Counter(row.outcome for row in self.rows)
 
     @cached_property
-    def _by_deal(self) -> list[Row]:
+    def _by_deal(self) -> list[GradeRow]:
         return list({(row.deal, row.rules): row for row in self.rows}.values())
 
     @property
@@ -352,7 +352,7 @@ class Gradebook:
         writer.writerows({"deal": deal, "outcome": "missing"} for deal in self.missing_deals)
 
 
-def _is_within(row: Row, max_gap: int) -> bool | None:
+def _is_within(row: GradeRow, max_gap: int) -> bool | None:
     """Whether an entry keeps to the gap. Only a lost deal needs no solution."""
     if row.outcome in _FAULTS:
         return False
@@ -370,7 +370,7 @@ def _all_hold(answers: Iterator[bool | None]) -> bool | None:
     return False if False in found else None if None in found else True
 
 
-def _deals_of(rows: Iterable[Row]) -> list[str]:
+def _deals_of(rows: Iterable[GradeRow]) -> list[str]:
     return list(dict.fromkeys(row.deal for row in rows))
 
 

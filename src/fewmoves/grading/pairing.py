@@ -14,22 +14,22 @@ from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.errors import InputError, check_choice, errors_at, quote
 from fewmoves.cards.moves import find_move
 from fewmoves.cards.rules import Rules
-from fewmoves.choices import SOLUTION_FORMATS
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.card_names import find_card
 from fewmoves.formats.deal_lists import DealKey, DealList, key_of_text
-from fewmoves.formats.remarks import Claim
+from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.solutions.counts import quick_play
 from fewmoves.formats.solutions.entry import Entry
+from fewmoves.formats.solutions.notations import NOTATIONS
 from fewmoves.formats.solutions.positions import DECK_SIZES
 from fewmoves.formats.solutions.reading import (
     OtherBoardError,
     board_of_deal,
+    format_of_deal,
     is_deal_of,
     read_entry,
     stated_rules,
-    text_of_deal,
 )
 from fewmoves.formats.solutions.solution import NO_FORMAT, Written
 from fewmoves.formats.solutions.splitting import EmptyTextError, split_entries
@@ -114,7 +114,7 @@ def _for_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair
         raise first_other
 
 
-def _is_another_deal(deal: Claim, board: Board) -> bool:
+def _is_another_deal(deal: TextClaim, board: Board) -> bool:
     try:
         return not is_deal_of(deal, board)
     except InputError:
@@ -127,9 +127,7 @@ def pair_with_deals(
     deals: DealList | None,
     source: TextSource,
     notation: str,
-    *,
-    cells_given: bool,
-    given: Collection[str] = DECK_SIZES,
+    given: Collection[str],
 ) -> Pairing:
     """Pairs each solution with the deal that it names, or with the board that it opens with.
 
@@ -138,13 +136,12 @@ def pair_with_deals(
         deals: The deals to take, or None for all. Solutions that name none go with these in order.
         source: The text of the solutions, or the path of their file.
         notation: The name of their notation, or "auto".
-        cells_given: Whether the user chose the cells. If not, and no deals are listed, an entry may
-            state its own.
-        given: Those of DECK_SIZES that the user chose. An entry's own board may set the others.
+        given: The names of the rules that the user chose. If no deals are listed, an entry may
+            state its own cells, and its board may set the size of the deck, unless those are given.
     """
     pairing = Pairing(())
     if deals is None:
-        pairs = _traced(_as_stated(rules, source, notation, cells_given, given))
+        pairs = _traced(_as_stated(rules, source, notation, given))
     else:
         pairs = _for_deals(deals, source, notation, pairing)
     pairing.pairs = _checked(source, notation, pairs)
@@ -152,11 +149,11 @@ def pair_with_deals(
 
 
 def _as_stated(
-    rules: Rules, source: TextSource, notation: str, cells_given: bool, given: Collection[str]
+    rules: Rules, source: TextSource, notation: str, given: Collection[str]
 ) -> Iterator[Pair]:
     for entry in split_entries(source, notation):
         try:
-            own_rules = rules if cells_given else stated_rules(entry, rules)
+            own_rules = rules if "cells" in given else stated_rules(entry, rules)
             possible = _possible_deals(entry)
             if len(possible) > 1 or (possible and int(possible[0].value) < 1):
                 raise InputError(_NO_DEAL_FIELD, line=possible[0].line)
@@ -170,10 +167,10 @@ def _as_stated(
             yield _unless_dealt_otherwise(pair, deal) if deal else pair
 
 
-def _unless_dealt_otherwise(pair: Pair, deal: Claim) -> Pair:
+def _unless_dealt_otherwise(pair: Pair, deal: TextClaim) -> Pair:
     """Refuses moves that fail on a bare Spider deck, which programs deal in different orders."""
     board, written = pair
-    if text_of_deal(deal, board.rules) == deal.value or not written.moves:
+    if format_of_deal(deal, board.rules) != "golf" or not written.moves:
         return pair
     play = quick_play(board, written)
     if play and (play.is_won or not play.error):
@@ -221,8 +218,8 @@ def _with_keys(entries: Iterator[Entry], deals: DealList) -> Iterator[tuple[Deal
         if entry.deal:
             try:
                 with errors_at(line=entry.deal.line):
-                    text = text_of_deal(entry.deal, deals.rules)
-                    key = deals.own_key(key_of_text(deals.rules, text, "line"))
+                    name = format_of_deal(entry.deal, deals.rules)
+                    key = deals.own_key(key_of_text(deals.rules, entry.deal.value, name))
             except InputError as error:
                 entry = entry._replace(error=error)
         elif is_unnamed or (not entry.error and (entry.claims or entry.passage.text)):
@@ -256,7 +253,7 @@ def _counted(entries: Iterator[Entry], deals: int) -> Iterator[Entry]:
         yield from (pickle.load(spool) for _ in range(count))
 
 
-def _possible_deals(entry: Entry) -> list[Claim]:
+def _possible_deals(entry: Entry) -> list[TextClaim]:
     return [claim for claim in entry.claims if claim.subject == "possible deal"]
 
 
@@ -371,7 +368,7 @@ def _checked(source: TextSource, notation: str, pairs: Iterator[Pair]) -> Iterat
 
 
 def _check_notation(notation: str) -> None:
-    check_choice("solution format", notation, ("auto", *SOLUTION_FORMATS))
+    check_choice("solution format", notation, ("auto", *NOTATIONS))
 
 
 def _naming(source: TextSource) -> AbstractContextManager[None]:
