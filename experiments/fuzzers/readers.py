@@ -16,8 +16,9 @@ import atheris
 with atheris.instrument_imports(include=["fewmoves"]):
     import fewmoves
     from fewmoves.api import boards, solutions  # noqa: F401
-    from fewmoves.choices import OUTPUT_FORMATS, READ_FORMATS, SOLUTION_FORMATS, WRITE_FORMATS
+    from fewmoves.choices import READ_FORMATS, WRITE_FORMATS
     from fewmoves.formats.boards.writing import board_to_text
+    from fewmoves.formats.solutions.notations import NOTATIONS, OUTPUT_FORMATS
     from fewmoves.formats.text import decode
 
 # For one input, under instrumentation. A later -timeout on the command line overrides it.
@@ -41,13 +42,13 @@ def read_board(data: bytes) -> None:
 
 def read_solution(data: bytes) -> None:
     with contextlib.suppress(fewmoves.InputError):
-        game, name, text = pick(data, list(SOLUTION_FORMATS))
+        game, name, text = pick(data, list(NOTATIONS))
         fewmoves.verify_solution(BOARDS[game], text, format=name).position.to_dict()
 
 
 def read_many(data: bytes) -> None:
     with contextlib.suppress(fewmoves.InputError):
-        game, name, text = pick(data, list(SOLUTION_FORMATS))
+        game, name, text = pick(data, list(NOTATIONS))
         deals = "1-3" if len(data) % 2 else None
         fewmoves.grade(text, deals=deals, game=GAMES[game], format=name).to_dict()
 

@@ -10,8 +10,8 @@ from known import OPTIMA
 
 import fewmoves
 from fewmoves.cards.moves import CELL_INDEX, Move
-from fewmoves.choices import OUTPUT_FORMATS
 from fewmoves.formats.solutions.interpreter import expand_run
+from fewmoves.formats.solutions.notations import OUTPUT_FORMATS
 
 FC_SOLVE_MODES = [
     "",

@@ -111,6 +111,7 @@ _FIXED_FOUNDATION_COST: list[Kind] = [
     _OPEN | _ANY_COUNT | {"build": ["suit"]},
 ]
 _MANUAL_MOVES = "a foundation move that the rule leaves to the player costs a move"
+ONE_CARD_A_MOVE = "it moves one card at a time"
 
 # Engines.
 SEARCH = Scope(
@@ -130,10 +131,10 @@ SOLVERS = Scope(
     _OPEN | _SAFE_AUTOPLAY | _CONSTRAINED,
     _HOLE,
     _SPIDER | {"has_over_40_cards": [False]},
-    metric="it moves one card at a time",
+    metric=ONE_CARD_A_MOVE,
     has_over_40_cards="it grows with the square of the cards in play",
 )
-PLAIN_MODEL = Scope("the plain model", _OPEN | _CONSTRAINED, metric="it moves one card at a time")
+PLAIN_MODEL = Scope("the plain model", _OPEN | _CONSTRAINED, metric=ONE_CARD_A_MOVE)
 DISTANCES = Scope("the table of distances", _OPEN)
 LATTICE = Scope(
     "the explanation of the bound", _OPEN | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
@@ -169,10 +170,8 @@ LOSS = Scope("a certificate of a loss", _OPEN | _ANY_COUNT)
 DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
 LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)
 
-# Notations.
-_OPEN_ANYHOW = _OPEN | _ANY_COUNT | _CONSTRAINED
-EVERY_GAME: list[Kind] = [_OPEN_ANYHOW, _HOLE, _SPIDER]
-OPEN_GAMES: list[Kind] = [_OPEN_ANYHOW]
-OPEN_AND_HOLE_GAMES: list[Kind] = [_OPEN_ANYHOW, _HOLE]
+# The games of the notations, which formats/solutions/notations.py lists.
+OPEN_GAMES: list[Kind] = [_OPEN | _ANY_COUNT | _CONSTRAINED]
+OPEN_GAMES_BY_CARDS: list[Kind] = [kind | {"metric": ["cards"]} for kind in OPEN_GAMES]
 HOLE_GAMES: list[Kind] = [_HOLE]
-PDDL = Scope("PDDL", _OPEN_ANYHOW | {"metric": ["cards"]}, metric="it moves one card at a time")
+EVERY_GAME: list[Kind] = [*OPEN_GAMES, _HOLE, _SPIDER]

@@ -13,6 +13,7 @@ from typing import Any, Literal, get_args, get_origin, is_typeddict
 from fewmoves import Constraints, InputError
 from fewmoves.arguments import parameters_of, parts_of
 from fewmoves.cli.output import as_flag
+from fewmoves.formats.solutions.notations import NOTATIONS
 from fewmoves.options import HintOptions, Option, ReadingOptions, RulesOptions
 from fewmoves.paths import PathRole
 
@@ -125,6 +126,8 @@ def _settings(name: str, parts: list[Any]) -> dict[str, Any]:
     """Returns what argparse needs to parse a value of these types."""
     if name in _TYPED:
         return dict(zip(("metavar", "type", "help"), _TYPED[name], strict=True))
+    if name == "solution_format":
+        return {"metavar": "NAME", "help": f"One of: {', '.join(NOTATIONS)}."}
     if bool in parts:
         return {"action": "store_true"}
     if int in parts or float in parts:

@@ -39,19 +39,12 @@ def moves_as_text(board: Board, result: Result, notation: str) -> str:
     return fewmoves.format_solution(board, result.moves, notation, **counting)
 
 
-def moves_on_one_line(board: Board, result: Result, notation: str = "golf") -> str:
-    """Writes the result's moves on one line. A comment on what to do first ends it."""
-    if notation != "standard" and result.metric != "player":
+def moves_in_short(board: Board, result: Result, notation: str = "golf") -> str:
+    """Writes the result's moves as short words, under any comment on what to do first."""
+    if notation == "golf" and result.metric != "player":
+        # The result's own spelling is the same, and needs no replay.
         return " ".join(result.moves)
-    lines = moves_as_text(board, result, notation).splitlines()
-    return " ".join(sorted(lines, key=lambda line: line.startswith("#"))).strip()
-
-
-def moves_in_short(board: Board, result: Result) -> str:
-    """Writes the result's moves as they are spelt, under any comment on what to do first."""
-    if result.metric != "player":
-        return " ".join(result.moves)
-    return moves_as_text(board, result, "golf").rstrip()
+    return moves_as_text(board, result, notation).rstrip()
 
 
 def summary(result: Result, certificate: str | None) -> list[str]:

@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from fewmoves.cards.board import Board
 from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.boards.tokens import DECK_LABEL
-from fewmoves.formats.boards.writing import board_to_text
+from fewmoves.formats.boards.writing import deck_line
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, naming, read_text
 
@@ -63,7 +61,7 @@ class DealList:
             return key
         board = board_from_text(str(key), self.rules)
         if not is_deck:
-            return _deck_key(board)
+            return deck_line(board)
         number = with_deal_name(board).name.rpartition(" ")[2]
         return deal_key(self.rules, DealNumber(int(number))) if number else key
 
@@ -86,11 +84,7 @@ def key_of_text(rules: Rules, text: str, board_format: str = "golf") -> DealKey:
     """Returns the key of a deal that is given by its number or by its cards."""
     if deal := find_deal(rules, text):
         return deal_key(rules, deal)
-    return _deck_key(board_from_text(text, rules, board_format))
-
-
-def _deck_key(board: Board) -> str:
-    return board_to_text(board, "golf").removeprefix(DECK_LABEL).strip()
+    return deck_line(board_from_text(text, rules, board_format))
 
 
 def read_deal_list(text: str, rules: Rules, *, keep_order: bool = False) -> DealList:

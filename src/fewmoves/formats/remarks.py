@@ -41,7 +41,7 @@ Subject = Literal[
 SOLVED, GAVE_UP, UNSOLVABLE = "solved", "gave up", "unsolvable"
 
 
-class Claim(NamedTuple):
+class TextClaim(NamedTuple):
     """Something that a text says about itself, and that must agree with all the rest."""
 
     subject: Subject
@@ -202,33 +202,33 @@ def deal_of(match: re.Match[str]) -> str:
     return ("pysol" if match["numbering"].lower() == "pysolfc" else "ms") + match["deal"]
 
 
-def claims_in_titles(passage: Passage) -> Iterator[Claim]:
+def claims_in_titles(passage: Passage) -> Iterator[TextClaim]:
     """Yields the claims of the titles with which a text opens."""
     lines = (line for line in passage.lines() if not is_comment(line.text))
     for line in takewhile(lambda line: is_title(line.text), islice(lines, 2 * MAX_TITLE_LINES)):
         yield from claims_in(line)
 
 
-def claims_in(line: TextLine) -> Iterator[Claim]:
+def claims_in(line: TextLine) -> Iterator[TextClaim]:
     """Yields what a title or a statement says of the deal, rules, length and outcome."""
     number, text = line
     if outcome := outcome_in(text):
-        yield Claim("outcome", outcome, number)
+        yield TextClaim("outcome", outcome, number)
     for match in _NAMED_DEAL.finditer(text):
-        yield Claim("earlier deal" if match["later"] else "deal", deal_of(match), number)
+        yield TextClaim("earlier deal" if match["later"] else "deal", deal_of(match), number)
     if rule := _OUR_AUTOPLAY.search(text):
-        yield Claim("autoplay", rule[1] or rule[2], number)
+        yield TextClaim("autoplay", rule[1] or rule[2], number)
     ours = _OUR_RULES.search(text)
     if ours and ours[1] in GAMES:
-        yield Claim("game", ours[1], number)
+        yield TextClaim("game", ours[1], number)
         subjects: tuple[Subject, ...] = ("cells", "suits", "ranks", "columns")
         for subject in subjects:
             if size := re.search(rf"(\d+) {subject[:-1]}", ours[2]):
-                yield Claim(subject, size[1], number)
+                yield TextClaim(subject, size[1], number)
     else:
         if (game := game_in(text)) and game != "freecell":
-            yield Claim("game", game, number)
-        yield from (Claim("cells", cells, number) for cells in _CELLS.findall(text))
-        yield from (Claim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
+            yield TextClaim("game", game, number)
+        yield from (TextClaim("cells", cells, number) for cells in _CELLS.findall(text))
+        yield from (TextClaim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
     for after_name, before_name in _LENGTH.findall(text):
-        yield Claim("length", after_name or before_name.replace(",", ""), number)
+        yield TextClaim("length", after_name or before_name.replace(",", ""), number)

@@ -8,7 +8,6 @@ from functools import partial
 
 import fewmoves
 from fewmoves import Board, InputError, Result
-from fewmoves.choices import OUTPUT_FORMATS, require_notation
 from fewmoves.cli import flags, inputs
 from fewmoves.cli.output import Exit, as_flag, complain, even_if_cut_short, print_json, say
 from fewmoves.cli.progress import with_live_bounds
@@ -17,17 +16,15 @@ from fewmoves.cli.results import (
     hit_default_limit,
     moves_as_text,
     moves_in_short,
-    moves_on_one_line,
     print_result,
     stop_notes,
     summary,
 )
 from fewmoves.formats.deal_numbers import is_deal_number
+from fewmoves.formats.solutions.notations import NOTATIONS, OUTPUT_FORMATS, require_writer
 from fewmoves.formats.terminal import printable_lines
 from fewmoves.formats.words import title
 from fewmoves.paths import INPUT
-
-_LINE_FORMATS = ("steps", "golf", "standard")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -68,7 +65,7 @@ def run(args: Namespace) -> Exit:
 
 def _solve_one(args: Namespace) -> Exit:
     board = inputs.load_board(args, args.start_from)
-    require_notation(board.rules, args.format, args.metric)
+    require_writer(args.format, board, args.metric)
     if args.start_from is not None:
         solution, reading = inputs.solution_from(args.start_from), inputs.notation(args)
         keywords = flags.keywords(args, fewmoves.verify_solution) | reading
@@ -100,8 +97,9 @@ def _record_with_text(board: Board, result: Result, notation: str) -> dict[str, 
 
 
 def _solve_each(args: Namespace, is_list: bool) -> Exit:
-    if args.format not in _LINE_FORMATS:
-        raise InputError("many boards are written as golf or standard, a line for each")
+    short = [name for name in OUTPUT_FORMATS if NOTATIONS[name].is_short]
+    if args.format not in ("steps", *short):
+        raise InputError(f"many boards are written as {' or '.join(short)}, a line for each")
     unused = ("start_from", "after", "html", "solution_format", "empty_column")
     flags.refuse_unused(args, "on many boards", *unused)
     if args.certificate:
@@ -177,7 +175,9 @@ def _print_result_line(board: Board, result: Result, notation: str, is_named: bo
     if result.upper_bound is None:
         print(result.status)
     else:
-        print(moves_on_one_line(board, result, "standard" if notation == "standard" else "golf"))
+        lines = moves_in_short(board, result, "golf" if notation == "steps" else notation)
+        # A comment runs to the end of its line, so it goes last.
+        print(*sorted(lines.splitlines(), key=lambda line: line.startswith("#")))
 
 
 def _warn_if_cut_short(name: str, result: Result) -> None:

@@ -13,7 +13,7 @@ IF_COLUMNS = Remedy("board_format", ("columns",), "if they are columns")
 _PITCHES = range(2, 9)
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     """A line that is taken for a row."""
 
     line: Line
@@ -27,7 +27,7 @@ class Row(NamedTuple):
         return len(self.line.words) >= self.width
 
 
-def place_cards(rows: Sequence[Row], ruler: Line | None) -> list[Slots]:
+def place_cards(rows: Sequence[GridRow], ruler: Line | None) -> list[Slots]:
     """Returns each row with its cards at their columns' indexes, or refuses if that is unclear."""
     if delimiter := _delimiter(rows):
         return _by_fields(rows, delimiter)
@@ -44,7 +44,7 @@ def place_cards(rows: Sequence[Row], ruler: Line | None) -> list[Slots]:
     return grids[0]
 
 
-def first_blank_gap(rows: Sequence[Row]) -> Line | None:
+def first_blank_gap(rows: Sequence[GridRow]) -> Line | None:
     """Returns the first short row with room for a card between two of its words, or before them."""
     indents = [row.line.words[0].start for row in rows if row.is_full]
     for line in (row.line for row in rows if not row.is_full):
@@ -55,7 +55,7 @@ def first_blank_gap(rows: Sequence[Row]) -> Line | None:
     return None
 
 
-def are_padded(rows: Sequence[Row]) -> bool:
+def are_padded(rows: Sequence[GridRow]) -> bool:
     """Whether short rows are filled out to the length of the others, so no gap was dropped."""
     delimiter = _delimiter(rows)
     texts = [row.line.text for row in rows]
@@ -67,7 +67,7 @@ def _card_width(line: Line) -> int:
     return min(2, *(word.end - word.start for word in line.words if word.token))
 
 
-def _delimiter(rows: Sequence[Row]) -> str | None:
+def _delimiter(rows: Sequence[GridRow]) -> str | None:
     lines = [row.line for row in rows]
     spaces = [line.text[a.end : b.start] for line in lines for a, b in pairwise(line.words)]
     # A single pile has no two cards side by side.
@@ -75,7 +75,7 @@ def _delimiter(rows: Sequence[Row]) -> str | None:
     return next((mark for mark in "\t;,|" if all(mark in space for space in spaces)), None)
 
 
-def _by_fields(rows: Sequence[Row], delimiter: str) -> list[Slots]:
+def _by_fields(rows: Sequence[GridRow], delimiter: str) -> list[Slots]:
     lines, width = [row.line for row in rows], max(row.width for row in rows)
     is_padded = all(line.text.count(delimiter) == width - 1 for line in lines)
     # The bar that opens a row of a table opens no field, unless the fields are then too few.
@@ -123,7 +123,7 @@ _Measure = Callable[[Line], list[int]]
 _MEASURES: tuple[_Measure, ...] = (_starts, _ends, _starts_with_narrow_tens)
 
 
-def _under_guides(rows: Sequence[Row], guides: Sequence[Line | None]) -> Iterator[list[Slots]]:
+def _under_guides(rows: Sequence[GridRow], guides: Sequence[Line | None]) -> Iterator[list[Slots]]:
     """Yields the grids that fit under a guide, which is a line with a word in every column."""
     for guide in filter(None, guides):
         for measure in _MEASURES:
@@ -131,7 +131,7 @@ def _under_guides(rows: Sequence[Row], guides: Sequence[Line | None]) -> Iterato
                 yield grid
 
 
-def _evenly_spaced(rows: Sequence[Row]) -> Iterator[list[Slots]]:
+def _evenly_spaced(rows: Sequence[GridRow]) -> Iterator[list[Slots]]:
     """Yields each grid of evenly spaced columns that the cards fit.
 
     Blank space on the left may be empty columns, or only an indent, so both are yielded. A label
@@ -156,14 +156,14 @@ def _card_spots(line: Line, measure: _Measure) -> list[int]:
     return [spot for spot, word in zip(measure(line), line.words, strict=True) if word.token]
 
 
-def _all_end_before(rows: Sequence[Row], spot: int) -> bool:
+def _all_end_before(rows: Sequence[GridRow], spot: int) -> bool:
     """Whether the rows are padded to one length, which falls short of the spot."""
     lengths = {len(row.line.text) for row in rows[1:]}
     is_padded = len(lengths) == 1 and all(row.line.text.endswith(" ") for row in rows)
     return is_padded and lengths.pop() <= spot
 
 
-def _fit(rows: Sequence[Row], measure: _Measure, spots: Sequence[int]) -> list[Slots] | None:
+def _fit(rows: Sequence[GridRow], measure: _Measure, spots: Sequence[int]) -> list[Slots] | None:
     """Returns the rows, if each of their cards stands exactly at one of the spots."""
     if _all_end_before(rows, spots[: rows[-1].width][-1]):
         return None

@@ -9,7 +9,7 @@ from fewmoves.cards.deals import deal_out
 from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.rules import GAMES, Rules
 from fewmoves.formats.boards.games import BOARD_TEXTS
-from fewmoves.formats.boards.grid import IF_COLUMNS, Row, first_blank_gap, place_cards
+from fewmoves.formats.boards.grid import IF_COLUMNS, GridRow, first_blank_gap, place_cards
 from fewmoves.formats.boards.sheet import Line, Place, Sheet, Slots, Token
 from fewmoves.formats.boards.tokens import COLUMN_WORD
 
@@ -106,10 +106,10 @@ def _with_empty_columns(sheet: Sheet, columns: int) -> list[Line]:
     return written
 
 
-def rows_of(sheet: Sheet, rules: Rules, *, with_top_row: bool) -> list[Row]:
-    rows = [Row(line, rules.columns) for line in sheet.card_lines]
+def rows_of(sheet: Sheet, rules: Rules, *, with_top_row: bool) -> list[GridRow]:
+    rows = [GridRow(line, rules.columns) for line in sheet.card_lines]
     if with_top_row:
-        rows[0] = Row(rows[0].line, rules.cells + FOUNDATIONS, is_top=True)
+        rows[0] = GridRow(rows[0].line, rules.cells + FOUNDATIONS, is_top=True)
     return rows
 
 
@@ -137,7 +137,7 @@ def shows_top_row(sheet: Sheet, rules: Rules) -> bool:
     if not may_have_top_row(sheet, rules):
         return False
     top = sheet.card_lines[0]
-    has_gap = None in top.slots or first_blank_gap([Row(top, rules.columns)])
+    has_gap = None in top.slots or first_blank_gap([GridRow(top, rules.columns)])
     return bool(has_gap) or not tapers(sheet.card_lines, rules)
 
 

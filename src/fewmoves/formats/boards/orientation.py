@@ -206,7 +206,7 @@ def _has_hole(rows: Reading) -> bool:
     )
 
 
-def _rows(sheet: Sheet, rules: Rules) -> list[grid.Row]:
+def _rows(sheet: Sheet, rules: Rules) -> list[grid.GridRow]:
     return layouts.rows_of(sheet, rules, with_top_row=layouts.shows_top_row(sheet, rules))
 
 

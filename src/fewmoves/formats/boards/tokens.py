@@ -21,7 +21,6 @@ LABEL = re.compile(
     r"""\s*+#?\d{0,2})["']?\s*+(?:[:)]|(?<=\d)\.)""",
     re.I,
 )
-DECK_LABEL = "Playing Deck: "
 COLUMN_WORD = re.compile("col|pile|cascade|tableau|stack", re.I)
 
 SUIT = f"[{''.join(SUIT_SPELLINGS)}]"

@@ -11,7 +11,6 @@ from fewmoves.cards.drawing import drawing
 from fewmoves.cards.errors import InputError, check_choice
 from fewmoves.choices import WRITE_FORMATS
 from fewmoves.formats.boards.games import BOARD_TEXTS, unmarked_spider
-from fewmoves.formats.boards.tokens import DECK_LABEL
 
 
 def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
@@ -28,12 +27,9 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
     if board_format == "solvitaire":
         return _solvitaire_json(board)
     if board_format == "golf":
-        order = fresh_order(board)
-        if order is None:
-            raise InputError("only a fresh deal can be written as a Code Golf line")
         # Programs deal Spider in different orders, so a bare list would not be read back.
-        label = DECK_LABEL if board.rules.foundations == "runs" else ""
-        return label + " ".join(card_names(order)).replace("T", "10") + "\n"
+        label = "Playing Deck: " if board.rules.layout == "spider" else ""
+        return f"{label}{deck_line(board)}\n"
     header = BOARD_TEXTS[board.rules.foundations].header(board)
     columns = [
         [f"<{name}>" if depth < hidden else name for depth, name in enumerate(card_names(column))]
@@ -59,6 +55,14 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         mark = [] if board.hole is not None and all(columns) else [":"]
         lines = [" ".join(mark + column) for column in columns]
     return "".join(line + "\n" for line in header + lines)
+
+
+def deck_line(board: Board) -> str:
+    """Returns a deal's cards in dealing order, as the Code Golf challenge spells them."""
+    order = fresh_order(board)
+    if order is None:
+        raise InputError("only a fresh deal can be written as a Code Golf line")
+    return " ".join(card_names(order)).replace("T", "10")
 
 
 def _reads_as_face_up(board: Board) -> bool:

@@ -30,7 +30,7 @@ def read_task(text: str, rules: Rules, given: Collection[str]) -> Board:
     sections = _sections(text)
     stated, goal = _facts(sections[":init"].parts), _facts(_conjuncts(sections[":goal"]))
     ours = _our_names(stated)
-    task = _Task(text, {_renamed(fact, ours): line for fact, line in stated.items()})
+    task = _TaskFacts(text, {_renamed(fact, ours): line for fact, line in stated.items()})
     board = task.board(rules)
     for name in given:
         if (found := getattr(board.rules, name)) != getattr(rules, name):
@@ -135,7 +135,7 @@ def _count_along(successor: str, stated: dict[Fact, int]) -> dict[str, int]:
     return {name: value for value, name in enumerate(chain)}
 
 
-class _Task:
+class _TaskFacts:
     """A task's facts, in our names."""
 
     def __init__(self, text: str, stated: dict[Fact, int]) -> None:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from importlib.resources import files
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import CELL_NAMES
+from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
+from fewmoves.cards.scopes import OPEN_GAMES_BY_CARDS, Scope
 from fewmoves.formats.pddl import facts
 from fewmoves.formats.pddl.facts import Fact
 from fewmoves.formats.pddl.names import card_object, has_typed_numbers, spelt
 
 
 def require_pddl(rules: Rules) -> None:
-    if rules.foundations != "suits":
-        raise InputError(f"PDDL is for the FreeCell family, not {rules.game}")
+    Scope("PDDL", *OPEN_GAMES_BY_CARDS).require(Problem(Board(rules, ())))
 
 
 def domain_text(rules: Rules) -> str:

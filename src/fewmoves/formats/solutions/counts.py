@@ -8,7 +8,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.remarks import Claim
+from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.solutions import short
 from fewmoves.formats.solutions.conventions import GUESSED, Play
 from fewmoves.formats.solutions.implied import play_with_implied_moves
@@ -33,7 +33,7 @@ def quick_play(board: Board, written: Written) -> Play | None:
     return play_with_implied_moves(board, written, lambda: None)
 
 
-def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, list[Claim]]:
+def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, list[TextClaim]]:
     """Returns the words that are moves, and what the numbers around them claim.
 
     Raises:
@@ -42,7 +42,7 @@ def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, lis
     """
     claims = []
     if len(words.texts) > 1 and _ends_in_count(words, board, name):
-        claims.append(Claim("length", words.texts[-1], words.lines[-1]))
+        claims.append(TextClaim("length", words.texts[-1], words.lines[-1]))
         words = words.part(0, -1)
     if deal := _other_deal_named_first(words, board, name):
         return words.part(1), [*claims, deal]
@@ -66,13 +66,13 @@ def _names_deal(word: str, board: Board) -> bool:
     return board.name.endswith(f"deal {word}")
 
 
-def _meaning(words: Words, index: int, moves: int, board: Board) -> Claim:
+def _meaning(words: Words, index: int, moves: int, board: Board) -> TextClaim:
     word, line = words.texts[index], words.lines[index]
     if int(word) != moves and _names_deal(word, board):
-        return Claim("deal", f"pysol{word}" if "PySol" in board.name else f"ms{word}", line)
+        return TextClaim("deal", f"pysol{word}" if "PySol" in board.name else f"ms{word}", line)
     # Some catalogues open each solution with the number of cells that it needs.
     is_cells = len(word) == 1 and int(word) != moves > 0 and _is_lone_number(words, index)
-    return Claim("cells used" if is_cells else "length", word, line)
+    return TextClaim("cells used" if is_cells else "length", word, line)
 
 
 def _play(words: Words, board: Board, name: str) -> Play | None:
@@ -104,7 +104,7 @@ def _ends_in_count(words: Words, board: Board, name: str) -> bool:
     return bool(rest and rest.is_won and rest.convention.autoplay == "none")
 
 
-def _other_deal_named_first(words: Words, board: Board, name: str) -> Claim | None:
+def _other_deal_named_first(words: Words, board: Board, name: str) -> TextClaim | None:
     """Returns the claim of a first word such as `24`, if the other words win that deal."""
     first = words.texts[0] if len(words.texts) > _CONVINCING_MOVES else ""
     if not _is_number(first) or not short.is_move(first) or len(first) > 3:
@@ -113,7 +113,7 @@ def _other_deal_named_first(words: Words, board: Board, name: str) -> Claim | No
     if deal is None or not board.name or _names_deal(first, board):
         return None
     is_won = _wins(words.part(1), deal_board(board.rules, deal), name)
-    return Claim("deal", first, words.lines[0]) if is_won else None
+    return TextClaim("deal", first, words.lines[0]) if is_won else None
 
 
 def _count_leading_numbers(words: Words, board: Board, name: str) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.formats import remarks
-from fewmoves.formats.remarks import Claim
+from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.text import SEPARATOR_CHARACTERS, Passage, TextLine
 
 LineTest = Callable[[str], object]
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     """
 
     passage: Passage
-    claims: list[Claim]
+    claims: list[TextClaim]
     format: str | None = None
     is_one_line: bool = False
     error: InputError | None = None
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
         return cls(Passage("", line), [], error=InputError(reason, line=line))
 
     @property
-    def deal(self) -> Claim | None:
+    def deal(self) -> TextClaim | None:
         """The first claim that names its deal."""
         return next((claim for claim in self.claims if claim.subject == "deal"), None)
 
@@ -44,7 +44,7 @@ class Body:
     """The text of an entry while it is read: titles, then moves, then closing statements."""
 
     passage: Passage
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[TextClaim] = field(default_factory=list)
     # The first title that claims no outcome. With no moves below, it may be an unknown notation.
     title: TextLine | None = None
 

@@ -46,7 +46,7 @@ _SENTENCE = re.compile(
 _ANY_SENTENCE = re.compile(r"move\s++(?:a|\d++)\s++cards?\s++from\s++(?:stack|freecell)")
 _CARD_MOVED = re.compile(r"Info: Card moved is \w{2,3}", re.I)
 _DIVIDER = re.compile(r"^[ \t]*+(?:==(?:\s*+=)*+|move[ :].*|\w++ \d++ -> .*)", re.I | re.MULTILINE)
-DBM_MOVE = re.compile(
+_DBM_MOVE = re.compile(
     r"^[ \t]*+(Column|Freecell) (\d{1,2}) -> (Column|Freecell|Foundation) (\d{1,2})[ \t]*+$",
     re.MULTILINE,
 )
@@ -58,6 +58,10 @@ def is_fc_solve(text: str) -> bool:
     # Searching in lower case is many times faster than a pattern that ignores case.
     lowered = text.lower()
     return any(phrase in lowered for phrase in _PHRASES) or bool(_ANY_SENTENCE.search(lowered))
+
+
+def is_dbm(text: str) -> bool:
+    return " -> " in text and bool(_DBM_MOVE.search(text))
 
 
 def first_position(output: Passage, rules: Rules, given: Collection[str]) -> Board | None:
@@ -95,7 +99,7 @@ def read(body: Body, board: Board) -> Written:
         spellings = [" ".join(line.text.split()) for line in lines]
         return Written("fc-solve", [*map(_sentence, lines)], spellings=spellings)
     words = short.words_of(lines)
-    written = replace(short.read_standard(words, rules.cells), format="fc-solve")
+    written = short.standard_moves("fc-solve", words, rules.cells)
     if first:
         return _from_positions((piles_of(p, rules) for p in chain([first], positions)), written)
     return replace(written, empty_column=short.empty_column_readings(words, "one"))
@@ -159,9 +163,11 @@ def read_dbm(body: Body, board: Board) -> Written:
     The solver re-sorts its columns, so a move's numbers hold only in the position above it.
     """
     lines = body.move_lines(
-        lambda text: DBM_MOVE.fullmatch(text) or POSITION_LINE.fullmatch(text), _COMPLAINT, is_title
+        lambda text: _DBM_MOVE.fullmatch(text) or POSITION_LINE.fullmatch(text),
+        _COMPLAINT,
+        is_title,
     )
-    moves = [(match, line) for line, text in lines if (match := DBM_MOVE.fullmatch(text))]
+    moves = [(match, line) for line, text in lines if (match := _DBM_MOVE.fullmatch(text))]
     blocks = _positions(body.passage, board.rules)
     first = next(blocks, None)
     if first is None:
@@ -200,18 +206,3 @@ def _by_content(target: str, piles: Piles) -> str:
 
 def _cards(piles: Piles) -> set[Card]:
     return {card for pile in piles.values() for card in pile}
-
-
-def sentence(move: Move, card: Card | None, is_hole: bool) -> str:
-    """Returns one move, as `fc-solve -m` or black-hole-solve prints it."""
-
-    def place(name: str) -> str:
-        if name == HOME:
-            return "the foundations"
-        return f"stack {int(name) - 1}" if name.isdigit() else f"freecell {CELL_NAMES.index(name)}"
-
-    cards = f"{move.cards} cards" if (move.source + move.target).isdigit() else "a card"
-    text = f"Move {cards} from {place(move.source)} to {place(move.target)}"
-    if is_hole and card is not None:
-        text += f"\n\nInfo: Card moved is {card_name(card)}"
-    return text

@@ -5,7 +5,7 @@ import re
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import HOME, Move
-from fewmoves.formats.remarks import Claim
+from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.solutions.entry import Body
 from fewmoves.formats.solutions.solution import Written
 
@@ -32,7 +32,7 @@ def read(body: Body, board: Board) -> Written:
     if stray := _PAIR.sub("", whole[2]).strip(", \t"):
         raise InputError(f"{quote(stray)} is not a pair such as (0,8)", line=line)
     if whole[1]:
-        body.claims.append(Claim("length", whole[1], line))
+        body.claims.append(TextClaim("length", whole[1], line))
     pairs = [(int(source), int(target)) for source, target in _PAIR.findall(whole[2])]
     for number, pair in enumerate(pairs, 1):
         if max(pair) >= len(_PLACES):

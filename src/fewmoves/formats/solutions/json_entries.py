@@ -10,7 +10,7 @@ from fewmoves.cards.errors import InputError
 from fewmoves.cards.moves import find_move
 from fewmoves.formats import remarks
 from fewmoves.formats.deal_numbers import is_deal_number
-from fewmoves.formats.remarks import GAVE_UP, Claim
+from fewmoves.formats.remarks import GAVE_UP, TextClaim
 from fewmoves.formats.solutions.entry import Entry
 from fewmoves.formats.solutions.records import DEAL_FIELD, MOVES_FIELDS, field_name, record_entry
 from fewmoves.formats.text import JSON_DECODER, MAX_SOLUTION_BYTES, Passage, check_size, json_errors
@@ -109,7 +109,7 @@ def _entry(value: Any, line: int) -> Entry:
     fields = {field_name(name): item for name, item in given.items()}
     if fields.keys() == {"error"}:
         # What `solve` prints for a line that it could not read.
-        return Entry(Passage("", line), [Claim("outcome", GAVE_UP, line)], is_one_line=True)
+        return Entry(Passage("", line), [TextClaim("outcome", GAVE_UP, line)], is_one_line=True)
     if isinstance(fields.get("rules"), dict):
         fields = fields["rules"] | fields
     if isinstance(fields.get("columns"), list):

@@ -9,6 +9,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, HOME, Move
+from fewmoves.cards.rules import Rules
 from fewmoves.formats.pddl.facts import Fact, empty_columns, free_cells, may_be_stacked
 from fewmoves.formats.pddl.names import (
     CARDS,
@@ -20,7 +21,7 @@ from fewmoves.formats.pddl.names import (
     spelt,
     suit_name,
 )
-from fewmoves.formats.remarks import Claim
+from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.solutions.entry import Body
 from fewmoves.formats.solutions.solution import ANY_CELL, ANY_COLUMN, ANYWHERE, Written
 from fewmoves.formats.solutions.spelled_out import NamedMove, from_named_moves
@@ -103,7 +104,7 @@ def _action_of(played: Played, *, is_typed: bool) -> Fact | None:
     return action[0], card_object(card), *(word for side in action[1:] for word in ends[side][1])
 
 
-def write_plan(plan: Sequence[Played]) -> str:
+def write_plan(plan: Sequence[Played], rules: Rules) -> str:
     """Returns a plan's file, in the names of the task that its board came from."""
     lines = []
     for index, played in enumerate(plan, 1):
@@ -113,7 +114,7 @@ def write_plan(plan: Sequence[Played]) -> str:
     return "".join(lines) + f"; cost = {len(plan)} (unit cost)\n"
 
 
-def _actions_in(text: str) -> list[str] | None:
+def actions_in(text: str) -> list[str] | None:
     """Returns the actions of a line; None if it has anything else. A step may have several."""
     time = _TIME.match(text)
     assert time
@@ -126,11 +127,6 @@ def _actions_in(text: str) -> list[str] | None:
     return actions if is_whole else None
 
 
-def has_action(text: str) -> bool:
-    """Whether the line is a step of a plan."""
-    return bool(_actions_in(text))
-
-
 def read_plan(body: Body, board: Board) -> Written:
     """Reads a plan's file, or the plan within a planner's log."""
     is_logged = bool(_ANNOUNCEMENT.search(body.passage.text))
@@ -138,7 +134,7 @@ def read_plan(body: Body, board: Board) -> Written:
     body.passage = replace(body.passage, text=_COMMENT_LINE.sub("", body.passage.text))
     lines = list(
         body.move_lines(
-            lambda text: _actions_in(text) is not None,
+            lambda text: actions_in(text) is not None,
             "is not an action of FreeCell",
             lambda text: is_logged and not _ANY_ACTION.search(text[:1000]),
         )
@@ -147,12 +143,12 @@ def read_plan(body: Body, board: Board) -> Written:
     if is_logged and lines:
         lengths = body.passage.matches(_LOGGED_LENGTH)
         below = (
-            Claim("length", "".join(m.groups("")), n) for m, n in lengths if n > lines[-1].number
+            TextClaim("length", "".join(m.groups("")), n)
+            for m, n in lengths
+            if n > lines[-1].number
         )
         body.claims += islice(below, 1)
-    steps = [
-        _named_move(action, line) for line, text in lines for action in _actions_in(text) or ()
-    ]
+    steps = [_named_move(action, line) for line, text in lines for action in actions_in(text) or ()]
     return from_named_moves("pddl", steps, ("none",))
 
 

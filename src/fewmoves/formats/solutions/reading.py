@@ -1,45 +1,28 @@
 """Reads one entry: finds its notation and its moves, and checks all that it claims."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, islice
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.cards.moves import CELL_INDEX
+from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text
-from fewmoves.formats.boards.tokens import DECK_LABEL
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
-from fewmoves.formats.remarks import SOLVED, UNSOLVABLE, Claim
-from fewmoves.formats.solutions import fc_solve, golf_pairs, pddl_plans, short, spelled_out
+from fewmoves.formats.remarks import SOLVED, UNSOLVABLE, TextClaim
+from fewmoves.formats.solutions import fc_solve, short, spelled_out
 from fewmoves.formats.solutions.counts import quick_play, split_off_numbers
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry, unknown_notation
+from fewmoves.formats.solutions.notations import NOTATIONS, SCOPES, load
 from fewmoves.formats.solutions.positions import DECK_SIZES, split_opening_board
 from fewmoves.formats.solutions.solution import NO_FORMAT, Written, check_length
 from fewmoves.formats.text import Passage, TextLine
 from fewmoves.formats.words import plural
 
-_READERS: Mapping[str, Callable[[Body, Board], Written]] = {
-    "cards": spelled_out.read_cards,
-    "dbm": fc_solve.read_dbm,
-    "fc-solve": fc_solve.read,
-    "golf-pairs": golf_pairs.read,
-    "hart": spelled_out.read_hart,
-    "patsolve": spelled_out.read_patsolve,
-    "pddl": pddl_plans.read_plan,
-    "steps": spelled_out.read_steps,
-}
-_FREECELL_ONLY = ("dbm", "hart", "patsolve", "pddl")
-# The notations that one line gives away.
-_LINE_TESTS: Mapping[str, Callable[[str], object]] = {
-    "pddl": pddl_plans.has_action,
-    "steps": spelled_out.STEP.fullmatch,
-    "patsolve": spelled_out.PATSOLVE.fullmatch,
-    "hart": spelled_out.HART.fullmatch,
-}
 # A planner's log may be long before its plan starts.
 _SAMPLE_LINES = 5000
 # As in "Deal 3 (73 moves): 5h 6h".
@@ -56,21 +39,15 @@ class OtherBoardError(InputError):
 def notation_of(passage: Passage, name: str) -> str:
     """Returns the notation's name, or "short" for any of those of two characters a move."""
     if name != "auto":
-        return "short" if name in short.FORMATS else name
+        return "short" if NOTATIONS[name].is_short else name
     if _PLAIN_MOVES.fullmatch(passage.text):
         return "short"
-    if " -> " in passage.text and fc_solve.DBM_MOVE.search(passage.text):
-        return "dbm"
-    if fc_solve.is_fc_solve(passage.text):
-        return "fc-solve"
-    if golf_pairs.OPENING.search(passage.text):
-        return "golf-pairs"
-    for line in islice(passage.lines(), _SAMPLE_LINES):
-        text = remarks.without_comment(line.text)
-        for notation, fits in _LINE_TESTS.items():
-            if fits(text):
-                return notation
-    return "short"
+    for known, notation in NOTATIONS.items():
+        if notation.text_test and load(notation.text_test)(passage.text):
+            return known
+    tests = {known: load(each.line_test) for known, each in NOTATIONS.items() if each.line_test}
+    texts = (remarks.without_comment(line.text) for line in islice(passage.lines(), _SAMPLE_LINES))
+    return next((known for text in texts for known, fits in tests.items() if fits(text)), "short")
 
 
 def stated_rules(entry: Entry, rules: Rules) -> Rules:
@@ -82,16 +59,16 @@ def stated_rules(entry: Entry, rules: Rules) -> Rules:
     return rules
 
 
-def text_of_deal(deal: Claim, rules: Rules) -> str:
-    """Returns the deal as a board's text. Our tables give Spider's cards with no label."""
-    is_bare = rules.foundations == "runs" and re.fullmatch(r"\w++(?: \w++)++", deal.value)
-    return DECK_LABEL + deal.value if is_bare else deal.value
+def format_of_deal(deal: TextClaim, rules: Rules) -> str:
+    """Returns the deal's board format. Our tables list Spider's cards in order, with no label."""
+    is_bare = rules.layout == "spider" and re.fullmatch(r"\w++(?: \w++)++", deal.value)
+    return "golf" if is_bare else "line"
 
 
-def board_of_deal(deal: Claim, rules: Rules) -> Board:
+def board_of_deal(deal: TextClaim, rules: Rules) -> Board:
     """Returns the board that a claim names by its number or by its cards."""
     with errors_at(line=deal.line):
-        return board_from_text(text_of_deal(deal, rules), rules, "line")
+        return board_from_text(deal.value, rules, format_of_deal(deal, rules))
 
 
 def read_entry(
@@ -128,17 +105,18 @@ def read_entry(
         if start and not _is_same_position(start, board, is_in_order=notation != "dbm"):
             reason = f"the solution starts from another position than {board.name or 'this board'}"
             raise OtherBoardError(reason, line=_first_line(entry.passage))
-        if notation in _FREECELL_ONLY and rules.foundations != "suits":
-            raise InputError(f"{rules.game} has no {notation} notation")
         body = Body(passage, [*entry.claims])
         if passage is not entry.passage:
             body.claims += remarks.claims_in_titles(entry.passage)
         if name == "auto" and notation == "short" and _card_lines(passage, rules):
             notation = "cards"
+        # A line such as "Intractable!" looks like fc-solve's, but may report on any game.
+        if (known := notation if name == "auto" else name) in SCOPES and any(_data_lines(passage)):
+            SCOPES[known].require(Problem(board))
         if notation == "short":
             written = _read_short(body, board, name)
         else:
-            written = _READERS[notation](body, board)
+            written = load(NOTATIONS[notation].reader)(body, board)
         check_length(len(written.moves))
         claims = list(dict.fromkeys(body.claims))
         _check_rules(claims, board.rules)
@@ -195,7 +173,7 @@ def _is_same_position(start: Board, board: Board, *, is_in_order: bool) -> bool:
     return sorted(start.columns) == sorted(board.columns) and set(start.cells) == set(board.cells)
 
 
-def _check_rules(claims: Iterable[Claim], rules: Rules) -> None:
+def _check_rules(claims: Iterable[TextClaim], rules: Rules) -> None:
     for subject, value, line in claims:
         if subject == "game" and value != rules.game:
             reason = f"the solution is for {value}, not {rules.game}"
@@ -209,7 +187,7 @@ def _check_rules(claims: Iterable[Claim], rules: Rules) -> None:
                 raise InputError(reason, Remedy(setting, (stated,)), line=line)
 
 
-def _check_deals(claims: Iterable[Claim], board: Board) -> None:
+def _check_deals(claims: Iterable[TextClaim], board: Board) -> None:
     for claim in claims:
         if claim.subject == "deal" and not is_deal_of(claim, board):
             deal = f"deal {claim.value}" if is_deal_number(claim.value) else "another board"
@@ -219,7 +197,7 @@ def _check_deals(claims: Iterable[Claim], board: Board) -> None:
             raise OtherBoardError(reason, line=claim.line)
 
 
-def is_deal_of(deal: Claim, board: Board) -> bool:
+def is_deal_of(deal: TextClaim, board: Board) -> bool:
     """Whether the claim names this board."""
     with errors_at(line=deal.line):
         number = find_deal(board.rules, deal.value)
@@ -247,11 +225,11 @@ def _without_moves(entry: Entry, body: Body, board: Board, written: Written) -> 
             raise unknown_notation(body.title)
         if not entry.deal and not entry.is_one_line:
             raise InputError("no moves found", line=_first_line(entry.passage))
-    name = entry.format or (written.format if written.format in _READERS else NO_FORMAT)
+    name = entry.format or written.format
     return Written(name, [], gave_up=True, claims_unsolvable=UNSOLVABLE in outcomes)
 
 
-def _with_claims_checked(claims: Iterable[Claim], board: Board, written: Written) -> Written:
+def _with_claims_checked(claims: Iterable[TextClaim], board: Board, written: Written) -> Written:
     """Checks the outcome and the length that an entry with moves claims, and notes its cells."""
     notes = []
     for subject, value, line in claims:
@@ -285,7 +263,9 @@ def _has_length(length: int, board: Board, written: Written) -> bool:
 
 def _read_short(body: Body, board: Board, name: str) -> Written:
     def without_length_notes(line: TextLine) -> TextLine:
-        body.claims += (Claim("length", n, line.number) for n in _LENGTH_NOTE.findall(line.text))
+        body.claims += (
+            TextClaim("length", n, line.number) for n in _LENGTH_NOTE.findall(line.text)
+        )
         return TextLine(line.number, _LENGTH_NOTE.sub(" ", line.text))
 
     lines = body.move_lines(

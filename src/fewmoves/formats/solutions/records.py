@@ -7,7 +7,7 @@ from fewmoves.cards.errors import InputError, quote
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
 from fewmoves.formats.deal_numbers import is_deal_number
-from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, Claim, Subject
+from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, Subject, TextClaim
 from fewmoves.formats.solutions.entry import Entry
 from fewmoves.formats.table import stated_settings
 from fewmoves.formats.text import Passage, TextLine
@@ -64,7 +64,7 @@ def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     moves = [t for name, t in record.items() if name in MOVES_FIELDS and whole_number(t) is None]
     # Only the player's count leaves the automatic moves out. A loss may be the rule's doing.
     if record.get("autoplay") in AUTOPLAY_RULES and (record.get("metric") == "player" or not moves):
-        claims.append(Claim("autoplay", record["autoplay"], line))
+        claims.append(TextClaim("autoplay", record["autoplay"], line))
     entry = Entry(Passage("".join(moves[:1]), line), claims, is_one_line=True)
     has_outcome = any(claim.subject == "outcome" for claim in claims)
     status = next((record[name] for name in _STATUS_FIELDS if name in record), None)
@@ -84,19 +84,19 @@ def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     return entry._replace(error=InputError(reason, line=line))
 
 
-def _deal_claims(record: Mapping[str, str], line: int) -> Iterator[Claim]:
+def _deal_claims(record: Mapping[str, str], line: int) -> Iterator[TextClaim]:
     texts = [text for name, text in record.items() if DEAL_FIELD.fullmatch(name)]
     likely = [record[name] for name in LIKELY_DEAL_FIELDS if name in record]
     texts = texts or [text for text in likely if is_deal_number(whole_number(text) or text)][:1]
     for text in texts:
         # Our own JSON has "Microsoft deal 617".
         named = [] if text[0].isdigit() else [*remarks.claims_in(TextLine(line, text[:200]))]
-        yield from named or [Claim("deal", whole_number(text) or text, line)]
+        yield from named or [TextClaim("deal", whole_number(text) or text, line)]
     if not texts:
         for name, text in record.items():
             number = whole_number(text)
             if number and not _has_meaning(name):
-                yield Claim("possible deal", number, line)
+                yield TextClaim("possible deal", number, line)
 
 
 def _has_meaning(name: str) -> bool:
@@ -104,20 +104,20 @@ def _has_meaning(name: str) -> bool:
     return is_known or bool(_LENGTH_FIELD.fullmatch(name) or _STATISTIC_FIELD.search(name))
 
 
-def _other_claims(record: Mapping[str, str], line: int) -> Iterator[Claim]:
+def _other_claims(record: Mapping[str, str], line: int) -> Iterator[TextClaim]:
     for name, text in record.items():
         number = whole_number(text)
         # What `solve` prints gives the length as a bound.
         is_length = name in MOVES_FIELDS or (name == "upper_bound" and "length" not in record)
         if number is not None and name in _SIZE_FIELDS:
-            yield Claim(_SIZE_FIELDS[name], number, line)
+            yield TextClaim(_SIZE_FIELDS[name], number, line)
         elif number is not None and (is_length or _LENGTH_FIELD.fullmatch(name)):
-            yield Claim("length", number, line)
+            yield TextClaim("length", number, line)
         elif name in ("game", "variant") and (game := remarks.game_in(text)):
-            yield Claim("game", game, line)
+            yield TextClaim("game", game, line)
         elif name in _STATUS_FIELDS and (outcome := remarks.outcome_in(text.replace("_", " "))):
-            yield Claim("outcome", outcome, line)
+            yield TextClaim("outcome", outcome, line)
         elif name in _FLAG_FIELDS and text.lower() in ("false", "no", "0"):
-            yield Claim("outcome", _FLAG_FIELDS[name], line)
+            yield TextClaim("outcome", _FLAG_FIELDS[name], line)
         elif _FLAG_FIELDS.get(name) == GAVE_UP and text.lower() in ("true", "yes", "1"):
-            yield Claim("outcome", SOLVED, line)
+            yield TextClaim("outcome", SOLVED, line)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
@@ -12,6 +12,7 @@ from fewmoves.cards.errors import InputError, Remedy, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.remarks import is_statement
+from fewmoves.formats.solutions.notations import NOTATIONS, load
 from fewmoves.formats.solutions.solution import (
     ANY_CELL,
     IMPLIED,
@@ -21,8 +22,6 @@ from fewmoves.formats.solutions.solution import (
     check_length,
 )
 from fewmoves.formats.text import SEPARATORS, TextLine
-
-FORMATS = ("golf", "standard", "macroxue", "pirorikinn39")
 
 _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
@@ -146,45 +145,55 @@ def count_solutions(words: Words, cards: int) -> int:
 
 def read(words: Words, board: Board, name: str) -> Written:
     """Reads the words as moves of the named notation, or of the one that their letters suggest."""
-    rules = board.rules
     name = _guess_format(words, board) if name == "auto" else name
-    if name == "golf":
-        return _read_golf(words)
-    if rules.foundations != "suits":
-        raise InputError(f"{rules.game} has no {name} notation")
-    written = replace(read_standard(words, rules.cells), format=name)
-    if name == "pirorikinn39":
-        return replace(written, moves=[m._replace(cards=m.cards or 1) for m in written.moves])
-    homes, cards = sum(move.target == HOME for move in written.moves), len(board.cards_in_play())
-    if name == "macroxue":
-        autoplay = "greedy" if not homes else "none" if homes == cards else "horne"
-        return replace(written, autoplay=(autoplay,), empty_column=("longest",))
-    if homes >= cards:
+    written: Written = load(NOTATIONS[name].reader)(words, board)
+    return written
+
+
+def read_standard(words: Words, board: Board) -> Written:
+    """Reads the standard notation. If some card is never written home, autoplay took it."""
+    written = standard_moves("standard", words, board.rules.cells)
+    if written.moves_home() >= len(board.cards_in_play()):
         return replace(written, empty_column=empty_column_readings(words, "one", "longest"))
     readings = empty_column_readings(words, "longest", "one")
     return replace(written, autoplay=AUTOPLAY_RULES, empty_column=readings)
 
 
-def _read_golf(words: Words) -> Written:
+def read_macroxue(words: Words, board: Board) -> Written:
+    """Reads the output of macroxue's solver. Its foundation moves show its autoplay rule."""
+    written = standard_moves("macroxue", words, board.rules.cells)
+    homes, cards = written.moves_home(), len(board.cards_in_play())
+    autoplay = "greedy" if not homes else "none" if homes == cards else "horne"
+    return replace(written, autoplay=(autoplay,), empty_column=("longest",))
+
+
+def read_pirorikinn39(words: Words, board: Board) -> Written:
+    """Reads standard moves that each take one card."""
+    written = standard_moves("pirorikinn39", words, board.rules.cells)
+    return replace(written, moves=[move._replace(cards=move.cards or 1) for move in written.moves])
+
+
+def read_golf(words: Words, board: Board) -> Written:
+    """Reads our own spelling of moves."""
     spellings = _single_moves(words, find_move, re.compile("..?"), "18, 3A or 4F")
     moves = [*filter(None, map(find_move, spellings))]
-    # Under the player's count we leave the automatic moves out, and a line cannot say so.
-    # Single cards get no such leeway, since the Code Golf challenge wants every move.
+    # Under the player metric we leave the automatic moves out, and a line cannot say so. Only a
+    # solution with a run may be such a line: the Code Golf challenge wants every move written.
     has_run = any(move.cards > 1 for move in moves)
     return Written("golf", moves, may_omit_autoplay=has_run, spellings=spellings)
 
 
-def read_standard(words: Words, cells: int) -> Written:
+def standard_moves(name: str, words: Words, cells: int) -> Written:
     """Reads moves of the standard notation, with no conventions yet."""
-    spellings = _single_moves(words, _is_standard, _STANDARD, "18, 3a, 4h or 27v4")
+    find = partial(find_standard, cells=cells)
+    spellings = _single_moves(words, find, _STANDARD, "18, 3a, 4h or 27v4")
     letters = "".join(spellings).lower()
     if cells <= 5 and "f" in letters and "h" in letters:
         line = next(n for text, n in zip(*words, strict=True) if "f" in text.lower())
         raise InputError(
             f"the moves use a sixth cell, f, but the game has {cells}", Remedy("cells"), line=line
         )
-    moves = [standard_move(spelling, cells > 5) for spelling in spellings]
-    return Written("standard", moves, spellings=spellings)
+    return Written(name, [*filter(None, map(find, spellings))], spellings=spellings)
 
 
 def _single_moves(
@@ -213,24 +222,17 @@ def _single_moves(
 
 
 @lru_cache(maxsize=4096)
-def _is_standard(word: str) -> bool:
-    return bool(_STANDARD.fullmatch(word))
-
-
-@lru_cache(maxsize=4096)
-def standard_move(spelling: str, has_cell_f: bool) -> Move:
-    """Returns the move that a word of the standard notation spells."""
+def find_standard(word: str, cells: int) -> Move | None:
+    """Returns the move that a word of the standard notation spells, if it spells one."""
+    if not (match := _STANDARD.fullmatch(word.lower())):
+        return None
     places = {"h": HOME, "r": ANY_CELL} | dict(zip(STANDARD_CELLS, CELL_NAMES, strict=True))
-    if not has_cell_f:
+    if cells <= 5:
         places["f"] = HOME
-    [(source, target, count)] = _STANDARD.findall(spelling.lower())
+    source, target, count = match.groups()
     source, target = places.get(source, source), places.get(target, target)
     is_implied = source in COLUMN_INDEX and target in COLUMN_INDEX
     return Move(source, target, int(count, 16) if count else IMPLIED if is_implied else 1)
-
-
-def find_standard(word: str, cells: int) -> Move | None:
-    return standard_move(word, cells > 5) if _STANDARD.fullmatch(word) else None
 
 
 def empty_column_readings(words: Words, *likeliest: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fewmoves.cards.card import Card
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.moves import Move
+from fewmoves.cards.moves import HOME, Move
 
 # As a move's count of cards: the notation leaves it to the position.
 IMPLIED = 0
@@ -58,6 +58,10 @@ class Written:
     broken: str | None = None
     unreadable: InputError | None = None
     notes: tuple[str, ...] = ()
+
+    def moves_home(self) -> int:
+        """Counts the written moves to the foundations."""
+        return sum(move.target == HOME for move in self.moves)
 
 
 def check_length(moves: int) -> None:

@@ -102,8 +102,6 @@ def opens_with_card(text: str) -> bool:
 
 def read_cards(body: Body, board: Board) -> Written:
     """Reads a hole game's cards in the order in which they reach the hole."""
-    if board.hole is None:
-        raise InputError(f"{board.rules.game} has no cards notation")
     cards: list[Card] = []
     words = short.words_of(body.move_lines(opens_with_card, "is not a list of cards"))
     for word, line in zip(*words, strict=True):

@@ -10,7 +10,7 @@ from itertools import chain, islice, takewhile
 
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.formats import remarks
-from fewmoves.formats.remarks import DEAL, NAMED_DEAL, Claim
+from fewmoves.formats.remarks import DEAL, NAMED_DEAL, TextClaim
 from fewmoves.formats.solutions import fc_solve, short, tables
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry
 from fewmoves.formats.solutions.json_entries import is_json, json_entries
@@ -129,7 +129,7 @@ def _under_titles(entries: Iterator[Entry], lines: Sequence[TextLine]) -> Iterat
         yield entry
 
 
-def _rule_claims(claims: Iterable[Claim]) -> list[Claim]:
+def _rule_claims(claims: Iterable[TextClaim]) -> list[TextClaim]:
     subjects = ("game", "cells", "cells used", "ranks", "columns", "suits")
     return [claim for claim in claims if claim.subject in subjects]
 
@@ -158,12 +158,14 @@ def _below_titles(lines: Iterable[TextLine]) -> Iterator[TextLine]:
 
 def _sections(passages: Iterable[Passage]) -> Iterator[Entry]:
     """Starts an entry at each header, and at each further run of a solver."""
-    shared: list[Claim] = []
+    shared: list[TextClaim] = []
     section, are_boards_first = _Section(1), False
     for divider, passage in _divided(passages):
         kind = divider and divider.lastgroup
         if divider and kind in ("number", "title"):
-            deal = Claim("deal", divider["number"] or remarks.deal_of(divider), passage.first_line)
+            deal = TextClaim(
+                "deal", divider["number"] or remarks.deal_of(divider), passage.first_line
+            )
             is_preamble = section.deal is None and not section.seen
             may_hold_board = is_preamble or are_boards_first or section.is_for(deal)
             board = section.take_closing_board() if may_hold_board else None
@@ -181,7 +183,9 @@ def _sections(passages: Iterable[Passage]) -> Iterator[Entry]:
             yield section.entry(shared)
             section = _Section(passage.first_line)
         if divider and kind == "deck":
-            section.claims.append(Claim("deal", divider["deck"].strip(' ,;"'), passage.first_line))
+            section.claims.append(
+                TextClaim("deal", divider["deck"].strip(' ,;"'), passage.first_line)
+            )
         section.add(passage.text, kind)
     yield section.entry(shared)
 
@@ -200,7 +204,7 @@ def _divided(passages: Iterable[Passage]) -> Iterator[tuple[re.Match[str] | None
         yield opener, Passage(passage.text[start:], line)
 
 
-def _preamble_claims(preamble: Passage) -> list[Claim]:
+def _preamble_claims(preamble: Passage) -> list[TextClaim]:
     """Returns the claims of the lines above the first header, which must all be remarks."""
     body = Body(preamble)
     for line in body.move_lines(short.has_moves, UNKNOWN_NOTATION):
@@ -212,7 +216,7 @@ def _preamble_claims(preamble: Passage) -> list[Claim]:
 class _Section:
     """The text of an entry, while it is collected."""
 
-    def __init__(self, line: int, deal: Claim | None = None) -> None:
+    def __init__(self, line: int, deal: TextClaim | None = None) -> None:
         self.deal = deal
         self.claims = [deal] if deal else []
         # The kinds of divider within it.
@@ -233,7 +237,7 @@ class _Section:
         """Whether a divider of this kind belongs to the solver's next run."""
         return kind in self.seen or "result" in self.seen
 
-    def is_for(self, deal: Claim) -> bool:
+    def is_for(self, deal: TextClaim) -> bool:
         """Whether its header names the same deal."""
         return self.deal is not None and self.deal.value.lstrip("ms") == deal.value.lstrip("ms")
 
@@ -248,7 +252,7 @@ class _Section:
     def passage(self) -> Passage:
         return Passage("".join(self._texts), self._line)
 
-    def entry(self, shared: list[Claim]) -> Entry:
+    def entry(self, shared: list[TextClaim]) -> Entry:
         passage = self.passage()
         # The deal and the rules must be known before any card or move is read.
         titles = remarks.claims_in_titles(passage)

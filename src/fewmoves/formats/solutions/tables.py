@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.formats import remarks
-from fewmoves.formats.remarks import DEAL, GAVE_UP, Claim
+from fewmoves.formats.remarks import DEAL, GAVE_UP, TextClaim
 from fewmoves.formats.solutions import records, short
 from fewmoves.formats.solutions.entry import Entry
 from fewmoves.formats.solutions.records import DEAL_FIELD, LIKELY_DEAL_FIELDS, MOVES_FIELDS
@@ -181,20 +181,20 @@ def numbered_entry(line: TextLine) -> Entry | None:
     """Returns the entry of a line such as `17: 6a 6b` or `17,87,6a 6b`, if it is one."""
     number, text = line
     if unsolved := _UNSOLVED_ROW.fullmatch(text):
-        claims = [Claim("deal", unsolved[1], number), Claim("outcome", GAVE_UP, number)]
+        claims = [TextClaim("deal", unsolved[1], number), TextClaim("outcome", GAVE_UP, number)]
         return Entry(Passage("", number), claims, "pirorikinn39", is_one_line=True)
     if not (label := _LABELLED.fullmatch(text)):
         return _row_without_header(line)
-    claims, moves = [Claim("deal", label[1], number)], label[2].strip(' \t,;"')
+    claims, moves = [TextClaim("deal", label[1], number)], label[2].strip(' \t,;"')
     name = "macroxue" if _JOINED_MACROXUE.fullmatch(moves) else None
     return one_line_entry(TextLine(number, moves), claims, name)
 
 
-def one_line_entry(line: TextLine, claims: list[Claim], name: str | None = None) -> Entry:
+def one_line_entry(line: TextLine, claims: list[TextClaim], name: str | None = None) -> Entry:
     """Returns the entry of a line that holds a whole solution, which a lone number cannot be."""
     number, text = line
     if re.fullmatch("-?[0-9]{1,3}", text):
-        text, claims = "", [*claims, Claim("length", text, number)]
+        text, claims = "", [*claims, TextClaim("length", text, number)]
     return Entry(Passage(text, number), claims, name, is_one_line=True)
 
 
@@ -206,11 +206,11 @@ def _row_without_header(line: TextLine) -> Entry | None:
     match = _DEAL_NUMBER.fullmatch(deal)
     if not match or not re.search("[,;|\t]", text):
         return None
-    claims, moves, statistics = [Claim("deal", match[1], number)], "", 0
+    claims, moves, statistics = [TextClaim("deal", match[1], number)], "", 0
     for field in fields:
         count = records.whole_number(field)
         if count is not None and not moves and not any(c.subject == "outcome" for c in claims):
-            claims.append(Claim("length", count, number))
+            claims.append(TextClaim("length", count, number))
         elif re.fullmatch(r"-?[\d.,]++(?:e-?\d++)?", field):
             statistics += 1
         elif remarks.is_title(field) and not short.is_all_moves(field):
@@ -231,6 +231,6 @@ def _row_without_header(line: TextLine) -> Entry | None:
     return Entry(Passage(moves, number), claims, name, is_one_line=True)
 
 
-def _unclear_row(deal: Claim) -> Entry:
+def _unclear_row(deal: TextClaim) -> Entry:
     reason = "the row is not a deal, its length and its moves; name the columns in a header"
     return Entry.refused(reason, deal.line)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from fewmoves.cards.autoplay import home_first
+from fewmoves.cards.card import card_name
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move
 from fewmoves.cards.problem import Problem
-from fewmoves.choices import require_notation
+from fewmoves.cards.rules import Rules
+from fewmoves.formats.solutions.notations import NOTATIONS, load, require_writer
 from fewmoves.formats.solutions.solution import STANDARD_CELLS
 from fewmoves.formats.words import home_first_note
 from fewmoves.verify.replay import Played, play_out
@@ -13,37 +15,47 @@ from fewmoves.verify.replay import Played, play_out
 
 def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
     """Returns legal moves in one of OUTPUT_FORMATS."""
-    require_notation(problem.board.rules, name)
-    plan = list(play_out(problem, moves))
-    # Standard notation is for typing into a program. Our own have the moves that the metric counts.
-    if name == "standard" or (name in ("golf", "steps") and problem.omits_automatic_moves):
-        # A comment, so that the text still reads as the same moves.
-        cards = home_first(problem, moves)
-        note = f"# {home_first_note(cards)}\n" if cards else ""
-        return note + _as_text(problem, [each for each in plan if not each.is_automatic], name)
-    return _as_text(problem, plan, name)
+    writer = load(require_writer(name, problem.board))
+    plan, note, listed = list(play_out(problem, moves)), "", NOTATIONS[name].automatic_moves
+    if listed == "never" or (listed == "if counted" and problem.omits_automatic_moves):
+        plan = [played for played in plan if not played.is_automatic]
+        if cards := home_first(problem, moves):
+            # A comment, so that the text still reads as the same moves.
+            note = f"# {home_first_note(cards)}\n"
+    return f"{note}{writer(plan, problem.board.rules)}"
 
 
-def _as_text(problem: Problem, plan: list[Played], name: str) -> str:
-    if name == "pddl":
-        # This and fc-solve's module hold readers too, which `solve` need not load.
-        from fewmoves.formats.solutions.pddl_plans import write_plan
+def write_golf(plan: Sequence[Played], rules: Rules) -> str:
+    return " ".join(str(played.move) for played in plan) + "\n"
 
-        return write_plan(plan)
-    if name == "golf":
-        return " ".join(str(played.move) for played in plan) + "\n"
-    if name == "standard":
-        words = [_standard_word(played) for played in plan]
-        return "".join(" ".join(words[i : i + 10]) + "\n" for i in range(0, len(words), 10))
-    if name == "steps":
-        width = len(str(len(plan)))
-        return "".join(f"{n:>{width}}. {played.in_words()}\n" for n, played in enumerate(plan, 1))
-    from fewmoves.formats.solutions import fc_solve
 
-    is_hole = problem.board.rules.foundations == "hole"
-    sentences = (fc_solve.sentence(played.move, played.card, is_hole) for played in plan)
-    body = "".join(f"{sentence}\n\n{'=' * 20}\n\n" for sentence in sentences)
-    return f"Solved!\n{body}" if is_hole else f"{'-=' * 11}-\n\n{body}This game is solveable.\n"
+def write_steps(plan: Sequence[Played], rules: Rules) -> str:
+    width = len(str(len(plan)))
+    return "".join(f"{n:>{width}}. {played.in_words()}\n" for n, played in enumerate(plan, 1))
+
+
+def write_fc_solve(plan: Sequence[Played], rules: Rules) -> str:
+    """Returns what `fc-solve -m` prints, or black-hole-solve for a hole game."""
+
+    def place(name: str) -> str:
+        if name == HOME:
+            return "the foundations"
+        return f"stack {int(name) - 1}" if name.isdigit() else f"freecell {CELL_NAMES.index(name)}"
+
+    is_hole, body = rules.foundations == "hole", []
+    for move, card, _, _, _ in plan:
+        cards = f"{move.cards} cards" if (move.source + move.target).isdigit() else "a card"
+        body.append(f"Move {cards} from {place(move.source)} to {place(move.target)}")
+        if is_hole and card is not None:
+            body.append(f"Info: Card moved is {card_name(card)}")
+        body.append("=" * 20)
+    text = "".join(f"{line}\n\n" for line in body)
+    return f"Solved!\n{text}" if is_hole else f"{'-=' * 11}-\n\n{text}This game is solveable.\n"
+
+
+def write_standard(plan: Sequence[Played], rules: Rules) -> str:
+    words = [_standard_word(played) for played in plan]
+    return "".join(" ".join(words[i : i + 10]) + "\n" for i in range(0, len(words), 10))
 
 
 _STANDARD_LETTERS = {HOME: "h"} | dict(zip(CELL_NAMES, STANDARD_CELLS, strict=True))
