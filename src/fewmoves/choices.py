@@ -5,10 +5,10 @@ from typing import get_args
 from fewmoves.cards.rules import Autoplay
 from fewmoves.cards.rules import choose_autoplay as choose_autoplay
 
-# The layout of its lines that each format of a board implies.
+# The formats in which a board is read, each with the layout of its lines.
 READ_FORMATS = {
     "auto": "auto",
-    # For one of many lines: as "auto", with no warning that a plain deck is in dealing order.
+    # For a list with a board on each line: "auto" without the warning about dealing order.
     "line": "auto",
     "columns": "columns",
     "fc-solve": "columns",

@@ -74,7 +74,7 @@ def test_a_rejection_names_the_move_and_draws_the_position():
 
 
 @pytest.mark.parametrize("metric", ["cards", "runs"])
-@pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])
+@pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off", "forecell"])
 @pytest.mark.parametrize("number", [2, 4, 5, 7])
 def test_every_notation_round_trips(number, game, metric):
     board = fewmoves.deal(number, game=game)
@@ -170,7 +170,7 @@ def test_fc_solve_verifies_in_every_mode(number):
 
 
 @pytest.mark.peers
-@pytest.mark.parametrize("game", ["bakers", "seahaven", "eight-off"])
+@pytest.mark.parametrize("game", ["bakers", "seahaven", "eight-off", "forecell"])
 @pytest.mark.parametrize("mode", FC_SOLVE_MODES)
 def test_fc_solve_verifies_for_the_relatives(game, mode):
     board = fewmoves.deal(2, game=game)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
@@ -156,3 +157,78 @@ def test_implied_removals_excuse_no_other_fault():
     assert fewmoves.verify_solution(DEAL, WIN[:-1]).outcome == "unfinished"
     assert fewmoves.verify_solution(DEAL, [*WIN[:100], "11", *WIN[100:]]).failed_move == 101
     assert fewmoves.verify_solution(DEAL, [*WIN[:100], "1F", *WIN[100:]]).failed_move == 101
+
+
+def test_one_pair_of_brackets_may_hold_several_cards():
+    position = fewmoves.verify_solution(DEAL, WIN[:20]).position
+    assert parse(fewmoves.format_board(position).replace("> <", " ")) == position
+
+
+@pytest.mark.parametrize("count", [1, -1])
+def test_a_bracket_that_is_not_closed_is_refused(count):
+    with pytest.raises(InputError, match="line 3: a '<' is not closed"):
+        parse(fewmoves.format_board(DEAL).replace(">", "", count))
+
+
+def test_a_board_with_too_few_marks_is_refused():
+    one_a_column = re.sub(r"(?<!: )<(..)>", r"\1", fewmoves.format_board(DEAL))
+    with pytest.raises(InputError, match="too few cards are marked as face down"):
+        parse(one_a_column)
+    with pytest.raises(InputError, match="one for each column"):
+        parse(json.dumps(DEAL.to_dict() | {"face_down": [5]}))
+
+
+def test_an_unmarked_small_deck_with_a_stock_is_no_composed_puzzle():
+    sizes = {"suits": 2, "ranks": 5, "columns": 5}
+    position = fewmoves.deal(1, game="spider", **sizes).play("S")
+    with pytest.raises(InputError, match="write each face-down card"):
+        parse(unmarked(position, "fc-solve"), **sizes)
+
+
+def test_moves_there_and_back_do_not_pass_for_a_fresh_deal():
+    position = fewmoves.deal(4, game="spider", suits=1).play("49").play("94")
+    with pytest.raises(InputError, match=r"could be a fresh deal, or .* more of column 4"):
+        parse(unmarked(position, "fc-solve"), 1)
+    assert parse(fewmoves.format_board(position), 1) == position
+
+
+@pytest.mark.filterwarnings("ignore:the lines were read as columns")
+@pytest.mark.parametrize("number", range(1, 13))
+def test_doubt_about_the_marks_does_not_turn_columns_into_rows(number):
+    sizes = {"suits": 1, "ranks": 4, "columns": 4}
+    board = fewmoves.deal(number, game="spider", **sizes)
+    with suppress(InputError):
+        assert parse(unmarked(board, "fc-solve"), **sizes).columns == board.columns
+
+
+WITHOUT_COUNTS = [move.partition("x")[0] for move in WIN]
+
+
+@pytest.mark.parametrize("solution", [WITHOUT_COUNTS, " ".join(WITHOUT_COUNTS)], ids=type)
+def test_counts_that_are_left_out_are_worked_out(solution):
+    verdict = fewmoves.verify_solution(DEAL, solution)
+    assert verdict.moves == fewmoves.verify_solution(DEAL, WIN).moves
+    assert "the moves give no counts" in verdict.notes[-1]
+
+
+def test_open_counts_get_no_verdict_unless_the_moves_win():
+    early = fewmoves.verify_solution(DEAL, WITHOUT_COUNTS[:5])
+    assert (early.outcome, early.moves) == ("unfinished", tuple(WIN[:5]))
+    with pytest.raises(InputError, match="the moves give no counts"):
+        fewmoves.verify_solution(DEAL, WITHOUT_COUNTS[:-1])
+    settled = fewmoves.verify_solution(DEAL, WITHOUT_COUNTS[:-1], empty_column="longest")
+    assert settled.outcome == "unfinished"
+
+
+@pytest.mark.parametrize("autoplay", ["auto", "none"])
+@pytest.mark.parametrize("game", ["spider", "black-hole", "worm-hole"])
+def test_the_cards_that_steps_name_are_compared_with_the_board(game, autoplay):
+    board = DEAL if game == "spider" else fewmoves.deal(4, game=game)
+    win = fewmoves.verify_solution(DEAL, WIN) if game == "spider" else fewmoves.solve(board)
+    steps = fewmoves.format_solution(board, win.moves).splitlines()
+    assert fewmoves.verify_solution(board, "\n".join(steps), autoplay=autoplay).valid
+    first_home = next(index for index, move in enumerate(win.moves) if move.endswith("F"))
+    for index in (2, first_home):
+        wrong = re.sub(r"(?<=\. \w)\w", lambda s: "S" if s[0] == "D" else "D", steps[index])
+        text = "\n".join([*steps[:index], wrong, *steps[index + 1 :]])
+        assert fewmoves.verify_solution(board, text, autoplay=autoplay).failed_move == index + 1

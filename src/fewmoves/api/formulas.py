@@ -97,9 +97,11 @@ def encode_formula(
     plain = options["plain"]
     problem = _encodable(board, horizon, options["metric"], options["constraints"], plain)
     check_choice("format", format, get_args(FormulaFormat))
+    # Only the drawing can show every arrangement of face-down cards.
+    layout = "drawing" if problem.board.face_down else "fc-solve"
     comments = [
         f"fewmoves, {problem.board.rules.game}: is there a plan of at most {horizon} moves?",
-        *(f"  {line}" for line in board_to_text(problem.board).splitlines()),
+        *(f"  {line}" for line in board_to_text(problem.board, layout).splitlines()),
         *(_PLAIN_NOTE if plain else _FAST_NOTE),
     ]
     mark = "#" if format == "cpsat" else "c"
@@ -214,6 +216,6 @@ def _encodable(
 ) -> Problem:
     problem = as_problem(board, metric, constraints)
     (scopes.PLAIN_MODEL if is_plain else scopes.SOLVERS).require(problem)
-    if type(horizon) is not int or not 0 <= horizon <= MAX_HORIZON:
+    if not 0 <= horizon <= MAX_HORIZON:
         raise InputError(f"the horizon must be 0 to {MAX_HORIZON}, not {horizon!r}")
     return problem

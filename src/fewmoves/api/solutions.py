@@ -32,7 +32,10 @@ def verify_solution(
     """
     problem = as_problem(board, options["metric"], options["constraints"])
     written = the_solution_for(problem.board, solution, options["format"])
-    return judge(problem, written, Conventions(options["autoplay"], options["empty_column"]))
+    verdict = judge(problem, written, Conventions(options["autoplay"], options["empty_column"]))
+    if verdict.error:
+        raise verdict.error
+    return verdict
 
 
 @checks_arguments

@@ -69,19 +69,18 @@ def _shelves(board: "Board", suits: str) -> Iterator[list[Span]]:
         yield shelf("Cells", [[Span(f"{name}:", "dim"), _face(c, suits)] for name, c in cells])
     if board.hole is not None:
         yield shelf("Hole", [[_face(board.hole, suits)]])
-    elif board.face_down:
+    elif board.rules.foundations == "runs":
         runs = sum(board.foundations)
         # The cards that are left no longer show these suits, and a deck may have any.
         gone = [suits[s] for s, n in enumerate(board.foundations) if n * board.rules.suits == 8]
         note = f" (all of {' '.join(gone)})" if gone and board.rules.suits < 4 else ""
         yield shelf("Removed", [[Span(("1 run" if runs == 1 else f"{runs} runs") + note)]])
-        width = len(board.columns)
-        for start in range(0, len(board.stock), width):
-            row = board.stock[start : start + width]
-            yield shelf("" if start else "Stock", [[_face(card, suits)] for card in row])
     else:
         tops = [make_card(top, suit) if top else None for suit, top in enumerate(board.foundations)]
         yield shelf("Foundations", [[_face(card, suits)] for card in tops])
+    for start in range(0, len(board.stock), board.rules.columns):
+        row = board.stock[start : start + board.rules.columns]
+        yield shelf("" if start else "Stock", [[_face(card, suits)] for card in row])
 
 
 def _rows(board: "Board", suits: str) -> Iterator[list[Span]]:

@@ -16,7 +16,7 @@ from fewmoves.formats.boards.writing import deck_line
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, naming, read_text
 
-# A number in the game's usual numbering, or else text that reads as the board.
+# What a deal is stored under: its number in the game's own numbering, or text that reads as it.
 DealKey = int | str
 
 _ITEM = r"\s*[a-z]*\d+(?:\s*-\s*\d+)?\s*"

@@ -38,6 +38,8 @@ Subject = Literal[
     "columns",
     "suits",
 ]
+# The subjects that give one of the rules' sizes.
+SIZES: tuple[Subject, ...] = ("cells", "suits", "ranks", "columns")
 SOLVED, GAVE_UP, UNSOLVABLE = "solved", "gave up", "unsolvable"
 
 
@@ -88,11 +90,14 @@ NAMED_DEAL = (
     rf"(?:[ _](?:number|no\.?))?[ \t]*+[:=,;]?[ \t]*+\#?(?P<deal>{DEAL})(?![-/.,]?\w)"
 )
 _NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
-# What follows the name in the titles that we print.
+# The rules in the titles that we print, as in "(freecell, 4 cells)".
 _OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? (?:cell|suit|rank|column)s?)+)\)")
 _RULE = "|".join(rule for rule in AUTOPLAY_RULES if rule != "none")
-# As in the results that we print. "Under horne autoplay" beside a length has every move written.
+# Our results that leave automatic moves out, or claim a loss under a rule. A length "under horne
+# autoplay" does not match, since that plan lists every move.
 _OUR_AUTOPLAY = re.compile(rf"\b({_RULE}) autoplay is free|Unsolvable under ({_RULE}) autoplay")
+# What `words.home_first_note` writes, as a comment.
+HOME_FIRST_NOTE = re.compile(r"# First send [\w, ]{2,300} home, if the game has not\.")
 _CELLS = re.compile(r"\b(?:numfcs|(?:free ?)?cells)\s*+[:=]\s*+(\d\d?)\b", re.I)
 _CELLS_USED = re.compile(r"\b(\d\d?)[ -](?:free ?)?cells?\b", re.I)
 _LENGTH_NAME = r"(?:moves|steps|actions|length|move[ _]count)"
@@ -221,8 +226,7 @@ def claims_in(line: TextLine) -> Iterator[TextClaim]:
     ours = _OUR_RULES.search(text)
     if ours and ours[1] in GAMES:
         yield TextClaim("game", ours[1], number)
-        subjects: tuple[Subject, ...] = ("cells", "suits", "ranks", "columns")
-        for subject in subjects:
+        for subject in SIZES:
             if size := re.search(rf"(\d+) {subject[:-1]}", ours[2]):
                 yield TextClaim(subject, size[1], number)
     else:

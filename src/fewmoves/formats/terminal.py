@@ -4,5 +4,5 @@ from fewmoves.cards.errors import printable
 
 
 def printable_lines(text: str) -> str:
-    """Whatever a file or its name held, it cannot steer the terminal."""
+    """Escapes the control characters in each line, so that no input can steer the terminal."""
     return "\n".join(map(printable, text.split("\n")))

@@ -60,6 +60,10 @@ class Passage:
             start = self.text.rfind("\n", 0, match.start()) + 1
             yield TextLine(number, self.text[start : match.end()].strip())
 
+    def first_filled_line(self) -> int:
+        """Returns the number of the first of its `lines`, or of its start if it has none."""
+        return next(self.lines(), (self.first_line,))[0]
+
     def all_lines(self) -> Iterator[TextLine]:
         """Yields every line as it stands."""
         return map(TextLine, count(self.first_line), self.text.removesuffix("\n").split("\n"))
@@ -123,17 +127,6 @@ def _blocks(path: str | os.PathLike[str]) -> Iterator[bytes]:
 def check_size(size: int, max_bytes: int) -> None:
     if size > max_bytes:
         raise InputError(f"the input is larger than the limit of {max_bytes >> 20} MB")
-
-
-@contextmanager
-def text_of(source: TextSource) -> Iterator[str]:
-    """Gives the whole text, and names its file in any `InputError` from the block."""
-    if isinstance(source, str):
-        yield source
-        return
-    text = read_text(source, MAX_SOLUTION_BYTES)
-    with naming(source):
-        yield text
 
 
 def stream_passages(source: TextSource) -> Iterator[Passage]:

@@ -21,6 +21,7 @@ def listing(items: Iterable[str]) -> str:
 
 
 def title(board: Board) -> str:
+    """Returns a heading such as "Microsoft deal 1 (freecell, 4 cells)"."""
     rules = board.rules
     sizes = rules.size() | rules.departures()
     size = ", ".join(plural(count, name[:-1]) for name, count in sizes.items())

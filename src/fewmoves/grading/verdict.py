@@ -12,17 +12,19 @@ from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import choose_autoplay
+from fewmoves.cards.rules import autoplay_for, choose_autoplay
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
-from fewmoves.formats.solutions.implied import play_with_implied_moves
-from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play
+from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play, play_with_counts
 from fewmoves.formats.solutions.pddl_plans import why_misstated
 from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, LISTED, Written
 from fewmoves.formats.words import plural
 from fewmoves.verify.replay import find_fault, play_through
 
 Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable", "unchecked"]
+# The outcomes that are the solver's fault. Giving up is none.
+FAULTS: tuple[Outcome, ...] = ("illegal", "unfinished", "unreadable")
+# Called during a long replay. It raises to stop that.
 Poll = Callable[[], None]
 
 
@@ -94,7 +96,7 @@ class Verdict:
 
     @property
     def problem(self) -> Problem:
-        # The problem under which `plan` replays as it stands. It is not for users.
+        # The problem under which `plan` replays. A docstring would put this in the API's reference.
         if self.metric != "player":
             return Problem(self._start, "runs")
         return Problem(self._start, "player", autoplay=choose_autoplay(self.autoplay, "player"))
@@ -119,7 +121,7 @@ def judge(
     problem: Problem,
     written: Written,
     conventions: Conventions = GUESSED,
-    should_stop: Callable[[], bool] | None = None,
+    should_stop: Callable[[], object] | None = None,
 ) -> Verdict:
     """Replays a solution under each convention that it may follow, until one wins.
 
@@ -138,8 +140,8 @@ def judge(
             raise JudgingStoppedError
 
     rules = problem.board.rules
-    if rules.foundations != "suits" and conventions.autoplay not in ("auto", "none"):
-        raise InputError(f"autoplay is for the FreeCell family, not {rules.game}")
+    # This refuses an autoplay rule in a game that has none.
+    autoplay_for(rules, "cards", conventions.autoplay)
     if written.unreadable:
         error = written.unreadable
         return _verdict(problem, written, outcome="unreadable", reason=str(error), error=error)
@@ -147,16 +149,17 @@ def judge(
         reason = "the solver reports no solution, which does not prove that there is none"
         if written.claims_unsolvable:
             reason = "the solver calls the deal unsolvable, which is no proof"
-        # It is no fault of the solver's if the board cannot be won under its rule.
+        # The verdict keeps the solver's autoplay rule, since its claim is only about that game.
         is_stated = conventions.autoplay == "auto" and written.autoplay[0] != "none"
         rule = choose_autoplay(
             written.autoplay[0] if is_stated else conventions.autoplay, problem.metric
         )
         return _verdict(problem, written, outcome="no_solution", reason=reason, autoplay=rule)
-    if written.format == "cards" or (
-        rules.foundations == "runs" and conventions.autoplay == "auto"
-    ):
-        play = play_with_implied_moves(problem.board, written, poll)
+    if rules.foundations != "suits":
+        try:
+            play = play_with_counts(problem.board, written, conventions, poll)
+        except InputError as error:
+            return _verdict(problem, written, outcome="unreadable", reason=str(error), error=error)
         return _checked(problem, written, play, [], poll)
     if problem.metric == "player":
         conventions = replace(conventions, likeliest=choose_autoplay(None, "player"))
@@ -164,7 +167,7 @@ def judge(
     if problem.metric == "player":
         # A first move that comes before the greedy rule's may not be playable under that rule.
         tried = [each for each in tried if not (each.waits and each.autoplay == "greedy")]
-    is_guessing = conventions.autoplay == "auto" and rules.foundations == "suits"
+    is_guessing = conventions.autoplay == "auto"
     if verdict := _judge_literally(problem, written, tried, poll):
         if verdict.failed_move and written.format == "golf" and is_guessing:
             return _with_autoplay_noted(verdict, problem.board, written, poll)
@@ -200,21 +203,20 @@ def _judge_literally(
 ) -> Verdict | None:
     """Returns the verdict if the moves imply nothing more, which spares the interpreter's time."""
     moves = written.moves
-    if problem.board.rules.foundations == "suits":
-        if written.format == "macroxue" or written.cards:
-            return None
-        is_plain = all(move.cards <= 1 and move.target != ANY_CELL for move in moves)
-        if not is_plain or tried[0].autoplay != "none":
-            return None
-        has_implied = any(move.cards == IMPLIED for move in moves)
-        if has_implied and tried[0].empty_column != "one":
-            return None
-        if has_implied or any(convention.autoplay != "none" for convention in tried):
-            # If single cards win, that is what the first convention makes of the moves.
-            numbered = [(n, _single(move)) for n, move in enumerate(moves, 1)]
-            play = Play(tried[0], numbered, numbered, len(numbered))
-            verdict = _checked(problem, written, play, [], poll)
-            return verdict if verdict.winning_move == len(moves) else None
+    if written.format == "macroxue" or written.cards:
+        return None
+    is_plain = all(move.cards <= 1 and move.target != ANY_CELL for move in moves)
+    if not is_plain or tried[0].autoplay != "none":
+        return None
+    has_implied = any(move.cards == IMPLIED for move in moves)
+    if has_implied and tried[0].empty_column != "one":
+        return None
+    if has_implied or any(convention.autoplay != "none" for convention in tried):
+        # The first convention moves single cards. If that wins, no other need be tried.
+        numbered = [(n, _single(move)) for n, move in enumerate(moves, 1)]
+        play = Play(tried[0], numbered, numbered, len(numbered))
+        verdict = _checked(problem, written, play, [], poll)
+        return verdict if verdict.winning_move == len(moves) else None
     numbered = list(enumerate(moves, 1))
     return _checked(problem, written, Play(Convention(), numbered, numbered, len(moves)), [], poll)
 
@@ -227,7 +229,8 @@ def _written_out(
     play = best_play(board, written, plainly, poll)
     problem = Problem(board, "runs", autoplay=choose_autoplay(conventions.autoplay, "runs"))
     fault = find_fault(problem, _polling(play.whole, poll))
-    # In a notation that leaves such moves out, only a win shows that this writer did not.
+    # Where the notation usually omits automatic moves, an unfinished game does not show that they
+    # were written out. So this reading is then taken only if it wins.
     may_be_partial = tuple(written.autoplay) == ("none",)
     if play.error or (fault and (fault.move or not may_be_partial)):
         return failed
@@ -341,6 +344,7 @@ def _spelling(move: Move) -> str:
 
 
 def _shared(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    """Saves memory: most verdicts' numbers just count up from 1, and those share one tuple."""
     counting = _counting_to(len(numbers)) if len(numbers) < 1000 else None
     return counting if counting is not None and numbers == counting else numbers
 
@@ -357,7 +361,9 @@ def _notes(
         follow = "move follows" if extra == 1 else "moves follow"
         yield f"the game is won at move {winning_move}, and {extra} more {follow}"
     if play.unwritten_removals:
-        yield f"the game removed {plural(play.unwritten_removals, 'finished run')} by itself"
+        yield f"the game removed {plural(len(play.unwritten_removals), 'finished run')} by itself"
+    if all(m.cards == 1 for m in written.moves) and any(m.cards > 1 for _, m in play.whole):
+        yield "the moves give no counts, so those of the runs were worked out"
     if play.convention.waits:
         yield "no card went home by itself until after the first move, as in FreeCell Pro"
     if play.convention.empty_column == "search":

@@ -19,7 +19,7 @@ class GridRow(NamedTuple):
     line: Line
     # How many places it has.
     width: int
-    # It holds the cells and the foundations.
+    # Whether it is the row above the columns, with the cells and the foundations.
     is_top: bool = False
 
     @property

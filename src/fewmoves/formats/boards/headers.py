@@ -12,8 +12,8 @@ HEADER = re.compile(
     r"""[\s"',;]*+(foundations?|founds?|home|hole|free\s?cells?|fc|cells|stock|talon)\b\s*+(:?)""",
     re.I,
 )
-_HEIGHT = re.compile(rf"({SUIT})-?(10|[0-9ATJQK])", re.I)
-_HEIGHT_FIRST = re.compile(rf"(1[0-3]|[0-9ATJQK])-?({SUIT})", re.I)
+_HEIGHT = re.compile(rf"(?P<suit>{SUIT})-?(?P<rank>10|[0-9ATJQK])", re.I)
+_HEIGHT_FIRST = re.compile(rf"(?P<rank>1[0-3]|[0-9ATJQK])-?(?P<suit>{SUIT})", re.I)
 
 # fc-solve draws its cells four to a line, over dashes, and the foundations to their right.
 _DRAWN_FOUNDATIONS = re.compile(r"(?:[HCDS]-(?:10|[0-9ATJQK])(?:\s++|$)){4}$")
@@ -25,13 +25,8 @@ _OUR_CELL_LETTER = re.compile(r"\b[a-l]:")
 
 def _height(name: str) -> tuple[int, int] | None:
     """Returns the suit and the height of a foundation such as `H-5`, `5H` or the empty `0H`."""
-    if match := _HEIGHT.fullmatch(name.upper()):
-        suit, rank = match.groups()
-    elif match := _HEIGHT_FIRST.fullmatch(name.upper()):
-        rank, suit = match.groups()
-    else:
-        return None
-    return SUIT_SPELLINGS[suit], RANK_SPELLINGS.get(rank, 0)
+    match = _HEIGHT.fullmatch(name.upper()) or _HEIGHT_FIRST.fullmatch(name.upper())
+    return match and (SUIT_SPELLINGS[match["suit"]], RANK_SPELLINGS.get(match["rank"], 0))
 
 
 class Headers:

@@ -64,8 +64,9 @@ def _columns(record: dict[str, Any], is_solvitaire: bool) -> list[list[Token]]:
     if not isinstance(piles, list) or len(piles) > MAX_LINES:
         raise InputError('the JSON has no list named "tableau piles" or "columns"')
     hidden = record.get("face_down", [])
-    if not isinstance(hidden, list) or any(type(count) is not int for count in hidden):
-        raise InputError('"face_down" must be a list of counts')
+    is_counts = isinstance(hidden, list) and all(type(count) is int for count in hidden)
+    if not is_counts or len(hidden) not in (0, len(piles)):
+        raise InputError('"face_down" must be a list of counts, one for each column')
     columns = [
         _tokens(names, f"column {number}", is_solvitaire) for number, names in enumerate(piles, 1)
     ]

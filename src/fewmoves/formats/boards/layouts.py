@@ -8,8 +8,8 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_out
 from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.rules import GAMES, Rules
-from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.grid import IF_COLUMNS, GridRow, first_blank_gap, place_cards
+from fewmoves.formats.boards.piles import board_of_sheet
 from fewmoves.formats.boards.sheet import Line, Place, Sheet, Slots, Token
 from fewmoves.formats.boards.tokens import COLUMN_WORD
 
@@ -24,7 +24,7 @@ Reading = Board | InputError
 def attempt(arranged: Callable[[Sheet, Rules], Sheet], sheet: Sheet, rules: Rules) -> Reading:
     """Returns the board under one layout, or its error."""
     try:
-        return BOARD_TEXTS[rules.foundations].read(rules, arranged(sheet, rules))
+        return board_of_sheet(rules, arranged(sheet, rules))
     except InputError as error:
         return error
 

@@ -9,23 +9,22 @@ any. So both readings are made, and the evidence is weighed in this order:
 """
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, rank_of
+from fewmoves.cards.card import rank_of
 from fewmoves.cards.deals import deal_board, fresh_order, with_deal_name
 from fewmoves.cards.errors import InputError, InputWarning, Remedy
-from fewmoves.cards.rules import GAMES, Rules
+from fewmoves.cards.rules import MAX_CELLS, Rules
 from fewmoves.cards.shuffles import DealNumber
 from fewmoves.formats.boards import grid, layouts
-from fewmoves.formats.boards.games import BOARD_TEXTS
+from fewmoves.formats.boards.face_down import FaceDownError
 from fewmoves.formats.boards.layouts import IF_ROWS, Reading, attempt
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.boards.tokens import COLUMN_WORD
 
-# So many more cards on their parents are unlikely to be chance.
+# A reading with this many more cards on their parents than the other is taken to be the right one.
 _TELLING_LEAD = 3
 
 
@@ -43,7 +42,7 @@ def read_lines(sheet: Sheet, rules: Rules, layout: str) -> Board:
     census = attempt(layouts.in_any_order, sheet, rules)
     if isinstance(census, InputError) and not layouts.shows_top_row(sheet, rules):
         raise census
-    if rules.foundations == "runs" and len(sheet.card_lines) > rules.columns:
+    if rules.stock != "none" and len(sheet.card_lines) > rules.columns:
         stock = len(deal_board(rules, DealNumber(1)).stock)
         if len(sheet.stock or ()) < stock:
             reading.reason += (
@@ -64,11 +63,14 @@ def _weigh(sheet: Sheet, rules: Rules) -> Reading:
         return _unless_doubtful(sheet, rules, columns)
     rows = _as_rows(sheet, rules)
     says_rows = _is_marked_as_rows(sheet, rules, rows)
+    says_columns = _is_marked_as_columns(sheet, rules)
+    if isinstance(columns, FaceDownError) and (says_columns or not says_rows):
+        # Missing marks are no evidence for rows.
+        return columns
     if isinstance(columns, InputError):
         is_wide = any(len(line.words) >= rules.columns for line in sheet.card_lines[:2])
         return _unless_packed(sheet, rules, rows) if says_rows or is_wide else columns
 
-    says_columns = _is_marked_as_columns(sheet, rules)
     columns_arise = _could_arise(columns)
     rows_arise = _rows_could_arise(sheet, rules, rows)
     if says_columns and not says_rows:
@@ -121,6 +123,7 @@ def _unless_doubtful(sheet: Sheet, rules: Rules, columns: Reading) -> Reading:
 
 
 def _unless_packed(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
+    """Refuses rows that are packed to the left, since copying may have closed their gaps."""
     if isinstance(rows, InputError) or _keeps_gaps(sheet, rules, rows):
         return rows
     return sheet.card_lines[-1].place.error(
@@ -214,7 +217,7 @@ def _could_arise(board: Board) -> bool:
     """Whether each card that lies deeper than the deal reaches is on a parent."""
     depth = _dealt_depth(board.rules, len(board.stock))
     pairs = (pair for column in board.columns for pair in pairwise(column[depth - 1 :]))
-    return all(_has_parent(board.rules, card, [below]) for below, card in pairs)
+    return all(board.rules.builds_on(card, below) for below, card in pairs)
 
 
 def _is_as_likely(board: Board, rival: Reading) -> bool:
@@ -225,7 +228,7 @@ def _is_as_likely(board: Board, rival: Reading) -> bool:
 
 def _built_cards(board: Board) -> int:
     pairs = (pair for column in board.columns for pair in pairwise(column))
-    return sum(_has_parent(board.rules, card, [below]) for below, card in pairs)
+    return sum(board.rules.builds_on(card, below) for below, card in pairs)
 
 
 def _rows_could_arise(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
@@ -235,16 +238,14 @@ def _rows_could_arise(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
     lines = sheet.card_lines[layouts.shows_top_row(sheet, rules) :]
     depth = _dealt_depth(rules, len(sheet.stock or ()))
     deep = [cards_of(line.tokens) for line in lines[depth - 1 :]]
-    return all(_has_parent(rules, card, above) for above, row in pairwise(deep) for card in row)
-
-
-def _has_parent(rules: Rules, card: Card, others: Sequence[Card]) -> bool:
-    return any(BOARD_TEXTS[rules.foundations].builds_on(rules, card, other) for other in others)
+    cards = ((card, above) for above, row in pairwise(deep) for card in row)
+    return all(any(rules.builds_on(card, other) for other in above) for card, above in cards)
 
 
 def _dealt_depth(rules: Rules, stock: int) -> int:
-    # A deal needs the game's own cells, though a position may do with fewer.
-    fresh = deal_board(replace(rules, cells=GAMES[rules.game].cells), DealNumber(1))
+    """Returns the height beyond which a column can have grown only by moves."""
+    # A position may have fewer cells than its deal would need.
+    fresh = deal_board(replace(rules, cells=MAX_CELLS), DealNumber(1))
     if stock < len(fresh.stock):
         # A row from the stock lands on whatever is there.
         return len(fresh.cards_in_play())

@@ -9,13 +9,14 @@ from itertools import accumulate, islice, pairwise
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board, with_deal_name
 from fewmoves.cards.errors import InputError, InputWarning, Remedy, check_choice, quote
-from fewmoves.cards.rules import GAMES, Rules, make_rules
+from fewmoves.cards.moves import COLUMN_NAMES
+from fewmoves.cards.rules import Rules, make_rules
 from fewmoves.choices import READ_FORMATS
 from fewmoves.files import FilePath
-from fewmoves.formats.boards.games import BOARD_TEXTS
 from fewmoves.formats.boards.json_board import JSON_START, scan_json
 from fewmoves.formats.boards.layouts import FOUNDATIONS, IF_DECK, wrong_width
 from fewmoves.formats.boards.orientation import read_lines
+from fewmoves.formats.boards.piles import board_of_deck, board_of_sheet, ranks_of_deck
 from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.boards.tokens import COLUMN_WORD
@@ -25,7 +26,6 @@ from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean, n
 SIZES = ("cells", "ranks", "columns")
 
 _PDDL = re.compile(r"\(\s{0,99}define\s{0,99}\(", re.IGNORECASE)
-_MAX_COLUMNS = max(rules.columns for rules in GAMES.values())
 
 
 def board_from_file(
@@ -81,7 +81,7 @@ def board_from_text(
     if sheet.is_json:
         if len(sheet.columns) != rules.columns:
             raise wrong_width(len(sheet.columns), rules)
-        return BOARD_TEXTS[rules.foundations].read(rules, sheet)
+        return board_of_sheet(rules, sheet)
     if _is_deck(sheet, rules, layout):
         return _read_deck(sheet, rules, board_format)
     return read_lines(sheet, rules, layout)
@@ -107,7 +107,7 @@ def _is_deck(sheet: Sheet, rules: Rules, layout: str) -> bool:
     if len(lines) == 1:
         # With every column empty, a screen's top row is all that is left.
         return not len(lines[0].tokens) <= rules.cells + FOUNDATIONS < 4 * rules.ranks
-    if len(lines) > _MAX_COLUMNS:
+    if len(lines) > len(COLUMN_NAMES):
         return all(len(line.tokens) <= 1 for line in lines)
     # Cards too few to fill a row are the same board as a list and as columns.
     return len(lines) == 4 * rules.ranks < rules.columns and all(
@@ -120,16 +120,16 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
     if sheet.has_header or sheet.stock:
         raise InputError("a deck in dealing order has no cells, foundations or stock")
     order = [token for line in sheet.lines for token in line.tokens]
-    dealt = BOARD_TEXTS[rules.foundations].read_deck(rules, order)
+    dealt = board_of_deck(rules, order)
     if board_format == "golf" or any("deck" in line.label for line in sheet.lines):
         return dealt
-    if rules.foundations == "runs":
+    if rules.layout == "spider":
         reason = (
             "programs deal Spider in different orders, so one list of cards is no board; write the "
             "columns and a line 'Stock:', or put 'Playing Deck:' before a list in PySolFC's order"
         )
         remedy = Remedy("board_format", ("golf",), "if it is in that order")
-        # A list of deals has no such option.
+        # Lists of deals are read as "line", and have no option for another format.
         raise InputError(reason, *([] if board_format == "line" else [remedy]))
     cards = (card for card in cards_of(order) if card != dealt.hole)
     joined = replace(dealt, columns=tuple(tuple(islice(cards, len(c))) for c in dealt.columns))
@@ -190,7 +190,7 @@ def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str
     if "ranks" not in given:
         piles = [*sheet.columns, *(line.tokens for line in sheet.lines), sheet.stock or []]
         tokens = [*(token for pile in piles for token in pile), *filter(None, sheet.cells or [])]
-        ranks = BOARD_TEXTS[rules.foundations].ranks(sheet, [*cards_of(tokens)]) or rules.ranks
+        ranks = ranks_of_deck(rules, sheet, [*cards_of(tokens)]) or rules.ranks
         rules = make_rules(**{**rules.options(), "ranks": ranks})
     is_ours = sheet.game and (sheet.is_json or sheet.ruler)
     if "columns" in given or (rules.ranks == 13 and not is_ours) or _is_deck(sheet, rules, layout):

@@ -25,7 +25,7 @@ from fewmoves.formats.text import Passage, TextLine
 _RULE = re.compile(r"[-=_\s|:+]*+")
 # Some screens show an empty cell as its letter, and an empty foundation as its suit.
 _EMPTY_PLACE = re.compile("[a-h♣♦♥♠]")
-# fc-solve's ruler.
+# The line of dashes that fc-solve draws over its columns.
 _OVER_COLUMNS = re.compile(r" ?--(?:  --)++\s*+")
 
 
@@ -121,7 +121,7 @@ class _Scanner:
         self.sheet = Sheet()
         self._spelling = spelling
         self._headers = Headers(self.sheet, spelling)
-        # That of the headers, which shows how far the whole text is indented.
+        # The indent of the headers, which is taken for that of the whole text.
         self._margin = 0
         self._titles = 0
         self._has_lines = self._has_cards = False

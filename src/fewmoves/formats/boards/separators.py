@@ -15,7 +15,7 @@ _NESTED_LIST = re.compile(r"^[ \t]*+\[\s*+\[(?s:.*)\][,;]?", re.MULTILINE)
 _INNER_LIST = re.compile(r"\[([^\[\]]*+)\]")
 _NO_CARD = re.compile(r"""\b(?:null|None)\b|""|''""")
 _LONE_COLON = re.compile(r"(?<=\s)(?=:(?:\s|$))")
-# A colon after a number closes a label instead.
+# What may stand between two columns. A colon after a number does not: it ends a label such as "3:".
 _SEPARATORS = [*map(re.compile, (r"(?<!\d):", "/", r"\|", ";", r"[\])][\s,]*+[\[(]", ",", "\t"))]
 _CARD_WORD = re.compile(r"""[^\s,;:/|"'\[\]()>]+""")
 

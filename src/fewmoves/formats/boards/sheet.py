@@ -77,7 +77,7 @@ class Sheet:
 
     # The lines that may be columns or rows.
     lines: list[Line] = field(default_factory=list)
-    # Filled in once that is settled.
+    # The cards of each column, once it is settled whether the lines are columns or rows.
     columns: list[list[Token]] = field(default_factory=list)
     # The columns' numbers, as a drawing has them above or below its rows.
     ruler: Line | None = None

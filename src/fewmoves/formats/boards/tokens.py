@@ -24,7 +24,8 @@ LABEL = re.compile(
 COLUMN_WORD = re.compile("col|pile|cascade|tableau|stack", re.I)
 
 SUIT = f"[{''.join(SUIT_SPELLINGS)}]"
-# A ">" closes a face-down card, or is a cursor.
+_UNCLOSED = re.compile("<[^<>]*+(?!>)")
+# A ">" closes face-down cards, or is a cursor.
 WORD = re.compile(r"""[^\s,;|"'\[\]>]+""")
 GAP = re.compile(r"[-_.*]+")
 _JOINED_CARD = re.compile(rf"(?:10|[1-9ATJQK]){SUIT}|[{GLYPHS}]", re.I)
@@ -48,14 +49,17 @@ def scan_words(
     text: str, place: Place, spelling: Spelling, *, is_drawing: bool = False
 ) -> list[Word]:
     """Returns a line's cards and gaps. Any other word is an error."""
+    if _UNCLOSED.search(text):
+        raise place.error("a '<' is not closed; write face-down cards as in <7H> or <7H 2C>")
     words: list[Word] = []
     count = 0
     for word in words_in(text):
         if GAP.fullmatch(word[0]):
             words.append(Word(None, *word.span()))
             continue
+        is_enclosed = text.rfind("<", 0, word.end()) > text.rfind(">", 0, word.end())
         # Our drawing of Spider has its face-down cards in lower case.
-        is_face_down = "<" in word[0] or (is_drawing and word[0].islower())
+        is_face_down = is_enclosed or (is_drawing and word[0].islower())
         start = word.start() + ("<" in word[0])
         for name in card_names_in(word[0], spelling) or [word[0]]:
             count += 1

@@ -1,16 +1,18 @@
 """Boards in the formats of other programs."""
 
 import json
+from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, card_name, card_names, make_card
+from fewmoves.cards.card import RANKS, SUITS, Card, card_name, card_names
 from fewmoves.cards.deals import fresh_order
 from fewmoves.cards.drawing import drawing
 from fewmoves.cards.errors import InputError, check_choice
 from fewmoves.choices import WRITE_FORMATS
-from fewmoves.formats.boards.games import BOARD_TEXTS, unmarked_spider
+from fewmoves.formats.boards.face_down import FaceDownError, with_face_down_settled
+from fewmoves.formats.boards.piles import cards_at_home
 
 
 def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
@@ -22,7 +24,7 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         return task_text(board) if board_format == "pddl" else domain_text(board.rules)
     if board_format == "drawing":
         return "".join(span.text for span in drawing(board))
-    if board.face_down and not any(board.face_down) and not _reads_as_face_up(board):
+    if board.face_down and not _reads_back(board):
         raise InputError(f"the {board_format} format cannot say that all these cards are face up")
     if board_format == "solvitaire":
         return _solvitaire_json(board)
@@ -30,17 +32,12 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         # Programs deal Spider in different orders, so a bare list would not be read back.
         label = "Playing Deck: " if board.rules.layout == "spider" else ""
         return f"{label}{deck_line(board)}\n"
-    header = BOARD_TEXTS[board.rules.foundations].header(board)
-    columns = [
-        [f"<{name}>" if depth < hidden else name for depth, name in enumerate(card_names(column))]
-        for column, hidden in zip_longest(board.columns, board.face_down, fillvalue=0)
-        if not isinstance(column, int) and isinstance(hidden, int)
-    ]
+    header, columns = _header(board), _named_columns(board, _name_in_text)
     if board_format == "rows":
         lines = [" ".join(row) for row in zip_longest(*columns, fillvalue="--")]
         is_plainly_a_deal = fresh_order(board) and len(lines) != len(columns)
         is_plainly_a_deal = is_plainly_a_deal and "columns" not in board.rules.departures()
-        if is_plainly_a_deal and board.rules.game in ("freecell", "bakers"):
+        if is_plainly_a_deal and board.rules.foundations == "suits" and not board.cards_in_cells():
             header, lines = [], [line.rstrip(" -") for line in lines]
         elif lines and "--" not in lines[-1] and not is_plainly_a_deal:
             # Without any gap, the rows would pass for columns.
@@ -65,11 +62,41 @@ def deck_line(board: Board) -> str:
     return " ".join(card_names(order)).replace("T", "10")
 
 
-def _reads_as_face_up(board: Board) -> bool:
+def _named_columns(board: Board, name: Callable[[Card, bool], str]) -> list[list[str]]:
+    """Spells the columns. `name` takes a card, and whether it lies face down."""
+    hidden = board.face_down or (0,) * len(board.columns)
+    return [
+        [name(card, depth < count) for depth, card in enumerate(column)]
+        for column, count in zip(board.columns, hidden, strict=True)
+    ]
+
+
+def _name_in_text(card: Card, is_face_down: bool) -> str:
+    return f"<{card_name(card)}>" if is_face_down else card_name(card)
+
+
+def _reads_back(board: Board) -> bool:
     try:
-        return unmarked_spider(board) == board
-    except InputError:
+        return with_face_down_settled(board) == board
+    except FaceDownError:
         return False
+
+
+def _header(board: Board) -> list[str]:
+    """Returns the lines above the columns, as fc-solve and black-hole-solve write them."""
+    rules, counts = board.rules, board.foundations
+    if board.hole is not None:
+        home = [card_name(board.hole)]
+    elif rules.foundations == "runs":
+        home = [f"{suit}-{runs}" for suit, runs in zip(SUITS, counts, strict=True)]
+    else:
+        home = [f"{SUITS[suit]}-{('0' + RANKS)[counts[suit]]}" for suit in (2, 0, 1, 3)]
+    lines = [["Foundations:", *home]]
+    if rules.foundations == "suits" or board.cards_in_cells():
+        lines.append(["Freecells:", *("-" if c is None else card_name(c) for c in board.cells)])
+    if rules.stock != "none":
+        lines.append(["Stock:", *card_names(board.stock)])
+    return [*map(" ".join, lines)]
 
 
 def _solvitaire_json(board: Board) -> str:
@@ -77,13 +104,7 @@ def _solvitaire_json(board: Board) -> str:
         text = card_name(card).replace("T", "10")
         return text[:-1] + text[-1].lower() if is_face_down else text
 
-    hidden = board.face_down or (0,) * len(board.columns)
-    record: dict[str, Any] = {
-        "tableau piles": [
-            [name(card, depth < count) for depth, card in enumerate(column)]
-            for column, count in zip(board.columns, hidden, strict=True)
-        ]
-    }
+    record: dict[str, Any] = {"tableau piles": _named_columns(board, name)}
     if board.hole is not None:
         record["hole"] = name(board.hole)
     if board.stock:
@@ -91,10 +112,5 @@ def _solvitaire_json(board: Board) -> str:
     if any(card is not None for card in board.cells):
         record["cells"] = ["" if card is None else name(card) for card in board.cells]
     if any(board.foundations):
-        whole_run = [*range(1, board.rules.ranks + 1)]
-        record["foundations"] = [
-            name(make_card(rank, suit))
-            for suit, height in enumerate(board.foundations)
-            for rank in (whole_run * height if board.face_down else whole_run[:height])
-        ]
+        record["foundations"] = [*map(name, cards_at_home(board))]
     return json.dumps(record) + "\n"

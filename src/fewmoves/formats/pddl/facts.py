@@ -44,7 +44,7 @@ def rule_facts(board: Board, card: Card) -> list[Fact]:
 
 
 def may_be_stacked(board: Board, card: Card) -> bool:
-    """Whether the board's task lets the card go on another. The generator's let no ace.
+    """Whether the board's task lets the card go on another. The generator's tasks stack no ace.
 
     No shortest plan is lost by that: the ace could go home instead, and is no card's parent.
     """

@@ -16,6 +16,8 @@ from fewmoves.formats.pddl.syntax import Form, read_forms
 from fewmoves.formats.pddl.writing import require_pddl
 
 _PLACE_COMMENT = re.compile(r"; (?:column (\d\d?)|cell ([a-l]))$")
+_SECTIONS = ("problem", ":domain", ":requirements", ":objects", ":init", ":goal")
+# The predicates that no action changes.
 _FIXED = ("successor", "cellsuccessor", "colsuccessor", "value", "suit", "hassuit", "canstack")
 # Each predicate, and how many objects it takes.
 _PREDICATES = {
@@ -57,15 +59,7 @@ def _sections(text: str) -> dict[str, Form]:
         raise InputError(f"this PDDL has {len(tasks)} problems; give one, and not its domain")
     sections: dict[str, Form] = {}
     for form in tasks[0].parts:
-        is_known = form.head in (
-            "problem",
-            ":domain",
-            ":requirements",
-            ":objects",
-            ":init",
-            ":goal",
-        )
-        if not is_known or form.head in sections:
+        if form.head not in _SECTIONS or form.head in sections:
             raise _not_freecell(form.line, f"{quote(form.head)} is out of place")
         sections[form.head] = form
     for name in (":init", ":goal"):
@@ -159,7 +153,9 @@ class _TaskFacts:
         ranks = max((card // 4 + 1 for name, card in CARDS.items() if name in named), default=0)
         homes = {fact[1] for fact, _ in self._about("home")}
         heights = [[r for r in range(14) if card_at(r, suit) in homes] or [0] for suit in range(4)]
-        rules = make_rules(rules.game, cells=len(cells), ranks=ranks, columns=len(columns))
+        rules = make_rules(
+            **{**rules.options(), "cells": len(cells), "ranks": ranks, "columns": len(columns)}
+        )
         return Board(rules, columns, cells, tuple(map(min, heights)))
 
     def require_facts_of(self, board: Board) -> None:
@@ -169,7 +165,7 @@ class _TaskFacts:
         due = [make_card(r, suit) for suit, top in tops for r in range(top + 1, rules.ranks + 1)]
         if sorted(board.cards_in_play()) != sorted(due):
             raise InputError("the task's cards are not each in one place, so it is not FreeCell")
-        # Numbers to spare take no part in a plan, and nor do cards that are home for good.
+        # A task may also describe numbers that it never needs, and cards that are already home.
         whole = replace(board, columns=(tuple(range(52)),), cells=(), foundations=(0,) * 4)
         plenty = len(self._stated)
         whole = replace(whole, rules=replace(rules, ranks=13, cells=plenty, columns=plenty))
@@ -189,7 +185,7 @@ class _TaskFacts:
             its = {
                 fact for card in cards for fact in facts.rule_facts(replace(board, rules=kin), card)
             }
-            if kin != board.rules and its == stated:
+            if other.foundations == "suits" and kin != board.rules and its == stated:
                 return [Remedy("game", condition=f"for {game}")]
         return []
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card
 from fewmoves.cards.errors import check_choice
 from fewmoves.cards.moves import Move
 from fewmoves.choices import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS
 from fewmoves.formats.solutions.solution import Written
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, listing
-from fewmoves.verify.autoplay import goes_home
+from fewmoves.verify.autoplay import waiting_moves
+from fewmoves.verify.referee import Referee
 
 
 class Convention(NamedTuple):
@@ -20,6 +22,8 @@ class Convention(NamedTuple):
     empty_column: str = "one"
     # As in FreeCell Pro, no card goes home by itself until after the first written move.
     waits: bool = False
+    # When a finished run that no move removes leaves the table, in games that remove runs.
+    removals: Literal["never", "at the end", "at once"] = "never"
 
 
 @dataclass(frozen=True)
@@ -41,17 +45,22 @@ class Conventions:
         if self.autoplay == "auto" and self.likeliest != "none" and "none" in rules:
             rules = list(dict.fromkeys([self.likeliest, *rules, *AUTOPLAY_RULES]))
         readings = written.empty_column if self.empty_column == "auto" else [self.empty_column]
-        if tuple(rules) == ("none",):
+        if board.rules.foundations == "runs" and self.autoplay == "auto":
+            # Some programs remove a finished run at once, and others leave it to the player.
+            return [
+                Convention("none", reading, removals=removals)
+                for reading in readings
+                for removals in ("at the end", "at once")
+            ]
+        if board.rules.foundations != "suits" or tuple(rules) == ("none",):
             return [Convention("none", reading) for reading in readings]
-        ends = [column[-1] for column in board.columns if column]
-        held = [card for card in board.cells if card is not None]
+        referee = Referee(board)
         return [
             Convention(rule, reading, waits)
             for reading in readings
             for rule in rules
             for waits in (False, True)
-            if not waits
-            or any(goes_home(rule, c, board.foundations, board.rules) for c in ends + held)
+            if not waits or waiting_moves(referee, rule)
         ]
 
 
@@ -80,8 +89,10 @@ class Play:
     is_won: bool = False
     # False if the search for counts was cut short.
     is_complete: bool = True
-    # Spider's finished runs that were removed though no move says so.
-    unwritten_removals: int = 0
+    # Whether a move to an empty column had no count, and could have taken more cards or fewer.
+    has_open_count: bool = False
+    # The finished runs that were removed though no move says so: their columns and first cards.
+    unwritten_removals: tuple[tuple[str, Card], ...] = ()
 
     @property
     def is_exact_win(self) -> bool:
@@ -90,7 +101,7 @@ class Play:
 
     @property
     def merit(self) -> tuple[bool, int]:
-        """Ranks plays: a win is best, and then more written moves made."""
+        """A key to compare plays by: a win is best, and then more written moves made."""
         return self.is_won, self.done
 
     def copy(self) -> "Play":

@@ -11,15 +11,14 @@ from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.solutions import short
 from fewmoves.formats.solutions.conventions import GUESSED, Play
-from fewmoves.formats.solutions.implied import play_with_implied_moves
 from fewmoves.formats.solutions.interpreter import best_play
 from fewmoves.formats.solutions.short import Words
 from fewmoves.formats.solutions.solution import Written
 
-# Reading cannot be stopped midway, so it plays no longer solution. Any count of that many moves has
-# four digits, and is no move.
+# No time limit can stop the reading of an entry, so longer solutions are not played during it.
+# Nor need they be: their counts have four digits, and so spell no move.
 _MAX_PLAYED_MOVES = 2000
-# So many legal moves in a row are no accident.
+# If so many moves in a row are legal under a reading, that is taken for more than chance.
 _CONVINCING_MOVES = 10
 
 
@@ -27,10 +26,8 @@ def quick_play(board: Board, written: Written) -> Play | None:
     """Returns how far the moves get, without a search for counts; None if they are too many."""
     if len(written.moves) > _MAX_PLAYED_MOVES:
         return None
-    if board.rules.foundations == "suits":
-        tried = [c for c in GUESSED.to_try(board, written) if c.empty_column != "search"]
-        return best_play(board, written, tried, lambda: None)
-    return play_with_implied_moves(board, written, lambda: None)
+    tried = [c for c in GUESSED.to_try(board, written) if c.empty_column != "search"]
+    return best_play(board, written, tried, lambda: None)
 
 
 def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, list[TextClaim]]:

@@ -45,7 +45,7 @@ class Body:
 
     passage: Passage
     claims: list[TextClaim] = field(default_factory=list)
-    # The first title that claims no outcome. With no moves below, it may be an unknown notation.
+    # The first line that was taken for a title. If no moves follow, it may be an unknown notation.
     title: TextLine | None = None
 
     def move_lines(

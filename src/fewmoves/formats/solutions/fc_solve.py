@@ -80,7 +80,7 @@ def _positions(output: Passage, rules: Rules) -> Iterator[Passage]:
 
 
 def read(body: Body, board: Board) -> Written:
-    """Reads the moves, or infers them from the positions. Positions beside sentences go unread."""
+    """Reads the moves, or infers them from the positions if it has no sentences for them."""
     rules = board.rules
     positions = _positions(body.passage, rules)
     first = next(positions, None)
@@ -114,16 +114,19 @@ def _sentence(line: TextLine) -> Move:
     if not match or match[1] in ("0", "00"):
         raise InputError(f"{quote(line.text)} is not one of fc-solve's moves", line=line.number)
 
-    def place(kind: str | None, index: str) -> str:
-        if kind is None:
-            return HOME
-        names = COLUMN_NAMES if kind.lower() == "stack" else list(CELL_NAMES)
-        if int(index) >= len(names):
-            raise InputError(f"no game has a {kind} {index}", line=line.number)
-        return names[int(index)]
-
+    source, target = (_place(match[i], match[i + 1], line.number) for i in (2, 4))
     count = int(match[1]) if match[1].isdigit() else 1
-    return Move(place(match[2], match[3]), place(match[4], match[5]), count)
+    return Move(source, target, count)
+
+
+def _place(kind: str | None, index: str, line: int, piles: Piles | None = None) -> str:
+    """Returns our name for one of fc-solve's places, which must be among any given piles."""
+    if kind is None or kind == "Foundation":
+        return HOME
+    names = CELL_NAMES if kind.lower() == "freecell" else COLUMN_NAMES
+    if int(index) >= len(names) or (piles and names[int(index)] not in piles):
+        raise InputError(f"there is no {kind.lower()} {index}", line=line)
+    return names[int(index)]
 
 
 def _from_positions(positions: Iterable[Piles], stated: Written) -> Written:
@@ -175,7 +178,7 @@ def read_dbm(body: Body, board: Board) -> Written:
     before, broken = piles_of(first, board.rules), None
     steps = []
     for match, line in moves:
-        source, target = (_dbm_place(match[i], match[i + 1], before, line) for i in (1, 3))
+        source, target = (_place(match[i], match[i + 1], line, before) for i in (1, 3))
         if not before.get(source):
             broken = f"{place_name(source)} is empty in the position above it"
             break
@@ -185,16 +188,7 @@ def read_dbm(body: Body, board: Board) -> Written:
         homes = frozenset(_cards(before) - _cards(after))
         steps.append(NamedMove(move, before[source][-1], match[0], homes))
         before = after
-    return replace(from_named_moves("dbm", steps, (LISTED,)), broken=broken)
-
-
-def _dbm_place(kind: str, index: str, piles: Piles, line: int) -> str:
-    if kind == "Foundation":
-        return HOME
-    names = COLUMN_NAMES if kind == "Column" else CELL_NAMES
-    if int(index) >= len(names) or names[int(index)] not in piles:
-        raise InputError(f"there is no {kind.lower()} {index}", line=line)
-    return names[int(index)]
+    return replace(from_named_moves("dbm", steps), autoplay=(LISTED,), broken=broken)
 
 
 def _by_content(target: str, piles: Piles) -> str:

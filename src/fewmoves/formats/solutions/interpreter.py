@@ -1,4 +1,4 @@
-"""Plays a written FreeCell solution, filling in the moves and counts that it implies."""
+"""Plays a written solution, filling in the moves and counts that it implies."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
-from fewmoves.cards.moves import HOME, Move, place_name
+from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, DEAL, HOME, Move, place_name
 from fewmoves.formats.card_names import find_card
-from fewmoves.formats.solutions.conventions import Convention, Play
+from fewmoves.formats.solutions.conventions import Convention, Conventions, Play
 from fewmoves.formats.solutions.solution import (
     ANY_CELL,
     ANY_COLUMN,
@@ -18,10 +19,10 @@ from fewmoves.formats.solutions.solution import (
     LISTED,
     Written,
 )
-from fewmoves.verify.autoplay import goes_home
+from fewmoves.verify.autoplay import automatic_moves, waiting_moves
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
-# Moves played, over all the counts that are tried for one solution. A few seconds' worth.
+# The search for a solution's counts gives up after so many moves, which take a few seconds.
 MAX_TRIED_MOVES = 300_000
 MOVES_PER_POLL = 256
 
@@ -45,6 +46,33 @@ def best_play(
     return replace(best, is_complete=best.is_won or is_complete)
 
 
+def play_with_counts(
+    board: Board, written: Written, conventions: Conventions, poll: Callable[[], None]
+) -> Play:
+    """Plays the moves as they are written. If Spider's fail so, their counts may be left out.
+
+    Raises:
+        InputError: They get further with counts, but do not win, and the counts are not certain.
+    """
+    play = best_play(board, written, conventions.to_try(board, written), poll)
+    states_counts = written.cards or any(move.cards > 1 for move in written.moves)
+    if board.rules.run_moves != "in_suit" or states_counts or play.is_won or not play.error:
+        return play
+    moves = [m._replace(cards=IMPLIED) if m.target in COLUMN_INDEX else m for m in written.moves]
+    implied = replace(written, moves=moves, empty_column=("longest", "one", "search"))
+    again = best_play(board, implied, conventions.to_try(board, implied), poll)
+    if again.merit <= play.merit and again.is_complete:
+        return play
+    is_settled = conventions.empty_column in ("one", "longest")
+    if again.has_open_count and not again.is_won and not is_settled:
+        raise InputError(
+            "the moves give no counts, and no reading of those to empty columns wins; "
+            "write a run's count as in 13x4",
+            Remedy("empty_column", ("one", "longest"), "if one rule holds for them all"),
+        )
+    return again
+
+
 class _Fork(NamedTuple):
     """A count that is yet to be tried for a move, and the state before that move."""
 
@@ -52,6 +80,7 @@ class _Fork(NamedTuple):
     done: int
     board: Board
     arrivals: tuple[str, ...]
+    unwritten_removals: tuple[tuple[str, Card], ...]
     singles: int
     whole: int
 
@@ -95,6 +124,9 @@ class _Interpreter:
                 self._tried += 1
                 if self._tried % MOVES_PER_POLL == 0:
                     self._poll()
+                if self._is_removed_already(play.done):
+                    play.done += 1
+                    continue
                 move = self._locate(play.done)
                 counts = [forced_count] if forced_count else self._counts(move)
                 forced_count = 0
@@ -103,9 +135,17 @@ class _Interpreter:
                 self._make(move._replace(cards=counts[0]), play.done + 1)
                 self._autoplay(play.done + 1)
                 play.done += 1
+            else:
+                if self._convention.removals == "at the end":
+                    self._remove_finished_runs(play.done)
+                    if self._referee.cards_left():
+                        # The game goes on, so its player may want these runs on the table.
+                        kept = len(play.whole) - len(play.unwritten_removals)
+                        del play.whole[kept:], play.singles[kept:]
+                        play.unwritten_removals = ()
         except IllegalMoveError as error:
             play.error = str(error)
-        # If autoplay wins unaided, the written moves are not what won.
+        # A solution whose first move is illegal does not win, even if autoplay alone has won.
         play.is_won = not self._referee.cards_left() and bool(play.done or not play.error)
 
     def _fork(self, counts: list[int]) -> bool:
@@ -114,36 +154,54 @@ class _Interpreter:
         if (play.done, board) in self._seen:
             return False
         self._seen.add((play.done, board))
-        state = (play.done, board, tuple(self._arrivals), len(play.singles), len(play.whole))
-        self._forks += [_Fork(count, *state) for count in reversed(counts)]
+        state = play.done, board, tuple(self._arrivals), play.unwritten_removals
+        lengths = len(play.singles), len(play.whole)
+        self._forks += [_Fork(count, *state, *lengths) for count in reversed(counts)]
         return True
 
     def _return_to(self, fork: _Fork) -> None:
         play = self._play
-        play.done, play.error = fork.done, None
+        play.done, play.error, play.unwritten_removals = fork.done, None, fork.unwritten_removals
         del play.singles[fork.singles :], play.whole[fork.whole :]
         self._referee, self._arrivals = Referee(fork.board, "runs"), [*fork.arrivals]
+
+    def _named_card(self, index: int) -> Card | None:
+        return self._written.cards[index] if self._written.cards else None
 
     def _locate(self, index: int) -> Move:
         """Returns the written move, with the places that it means."""
         move, cells = self._written.moves[index], self._referee.cells
-        if self._written.cards:
-            move = self._from_card(move, self._written.cards[index])
+        if (card := self._named_card(index)) is not None:
+            move = self._from_card(move, card, index + 1)
         elif self._written.format == "macroxue" and move.source in cells:
             arrival = list(cells).index(move.source)
             if arrival >= len(self._arrivals):
                 raise IllegalMoveError(f"there is no card in cell {move.source.lower()}")
             move = move._replace(source=self._arrivals[arrival])
-        if move.target in self._referee.piles or move.target == HOME:
+        if move.target in self._referee.piles or move.target == HOME or move == DEAL:
             return move
         return move._replace(target=self._target(move))
 
-    def _from_card(self, move: Move, card: Card) -> Move:
+    def _from_card(self, move: Move, card: Card, number: int) -> Move:
         """Returns the move of a named card, which takes the cards on top of it along."""
+        rules = self._referee.rules
+        if rules.decks > 1:
+            # The card has twins, so its name can only confirm the move.
+            cards = rules.ranks if move.target == HOME else move.cards
+            found = self._referee.source(move._replace(cards=cards))[-cards]
+            if found != card:
+                where = place_name(move.source)
+                raise IllegalMoveError(
+                    f"{where} would move {card_name(found)}, not {card_name(card)}"
+                )
+            return move
         source = self._place_of(card)
         if move.source not in (ANYWHERE, source):
             raise IllegalMoveError(f"{card_name(card)} is not in {place_name(move.source)}")
         pile = self._referee.piles[source]
+        if self._written.format == "cards" and rules.cells and pile[-2:-1] == [card]:
+            # The list has only the moves to the hole, so the card above goes to the cell unsaid.
+            self._make(Move(source, CELL_NAMES[0]), number)
         cards = len(pile) - pile.index(card)
         if cards > min(self._referee.run_length(source), move.cards or cards):
             raise IllegalMoveError(f"{card_name(card)} lies under {card_name(pile[-1])}")
@@ -186,13 +244,15 @@ class _Interpreter:
         longest = min(run, referee.capacity(move.target))
         if referee.rules.fill == "kings":
             return [run if rank_of(source[-run]) == referee.rules.ranks else 1]
+        self._play.has_open_count |= longest > 1
         if self._convention.empty_column == "search":
             return list(dict.fromkeys([longest, *range(1, longest)]))
         return [longest if self._convention.empty_column == "longest" else 1]
 
     def _make(self, move: Move, number: int) -> None:
         referee, play = self._referee, self._play
-        spare = referee.spare_places(move.target) if move.cards > 1 else None
+        stands_for_singles = move.cards > 1 and referee.rules.run_moves == "limited"
+        spare = referee.spare_places(move.target) if stands_for_singles else None
         referee.play(move)
         singles = expand_run(move, *spare) if spare else [move]
         play.singles += [(number, single) for single in singles]
@@ -204,19 +264,38 @@ class _Interpreter:
 
     def _autoplay(self, number: int) -> None:
         """Makes the automatic moves that follow the written move of this number."""
-        referee, rule = self._referee, self._convention.autoplay
-        listed = self._written.homes[number - 1] if rule == LISTED and number else frozenset()
-        is_moving = rule != "none"
-        while is_moving:
-            is_moving = False
-            for name, pile in referee.piles.items():
-                by = "greedy" if pile and pile[-1] in listed else rule
-                if pile and goes_home(by, pile[-1], referee.foundations, referee.rules):
-                    self._make(Move(name, HOME), number)
-                    is_moving = True
-        for card in sorted(listed):
+        if self._convention.removals == "at once":
+            self._remove_finished_runs(number)
+        elif self._convention.autoplay == LISTED:
+            self._send_home(self._written.homes[number - 1] if number else frozenset(), number)
+        elif self._convention.autoplay != "none":
+            for move in automatic_moves(self._referee, self._convention.autoplay):
+                self._make(move, number)
+
+    def _send_home(self, cards: frozenset[Card], number: int) -> None:
+        """Sends home the cards that the solution lists, in any order that is legal."""
+        referee, piles = self._referee, self._referee.piles
+        while due := [m for m in waiting_moves(referee, "greedy") if piles[m.source][-1] in cards]:
+            self._make(due[0], number)
+        for card in sorted(cards):
             if rank_of(card) > referee.foundations[suit_of(card)]:
                 raise IllegalMoveError(f"{card_name(card)} is said to go home after it, but cannot")
+
+    def _remove_finished_runs(self, number: int) -> None:
+        referee = self._referee
+        for name, column in referee.columns.items():
+            while referee.run_length(name) == referee.rules.ranks:
+                self._play.unwritten_removals += ((name, column[-referee.rules.ranks]),)
+                self._make(Move(name, HOME), number)
+
+    def _is_removed_already(self, index: int) -> bool:
+        """Whether the written move removes a run that the game has. It then counts as written."""
+        move, removals = self._written.moves[index], self._play.unwritten_removals
+        for place, (column, card) in enumerate(removals if move.target == HOME else ()):
+            if column == move.source and self._named_card(index) in (None, card):
+                self._play.unwritten_removals = removals[:place] + removals[place + 1 :]
+                return True
+        return False
 
 
 @cache

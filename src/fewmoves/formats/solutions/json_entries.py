@@ -16,7 +16,7 @@ from fewmoves.formats.solutions.records import DEAL_FIELD, MOVES_FIELDS, field_n
 from fewmoves.formats.text import JSON_DECODER, MAX_SOLUTION_BYTES, Passage, check_size, json_errors
 
 _JSON_START = re.compile(r"""^[ \t]*+(?:\{\s*+["}]|\[\s*+(?:\{|\[\s*+["\]]))""", re.MULTILINE)
-_BETWEEN_VALUES = re.compile(r"[\s,]*+")
+_START_OF_VALUE = re.compile(r"[^\s,]")
 _BOARD_KEYS = ("columns", "cells", "foundations", "hole", "stock", "face_down")
 
 
@@ -88,18 +88,13 @@ def _values_of_many_lines(lines: Iterable[str], first_line: int) -> Iterator[tup
         size += len(text) + 1
         check_size(size, MAX_SOLUTION_BYTES)
         kept.append("" if text.lstrip().startswith(("#", "//", "```")) else text)
-    whole, position, line = "\n".join(kept).rstrip(), 0, first_line
-    while position < len(whole):
+    whole, position, line = "\n".join(kept), 0, first_line
+    while start := _START_OF_VALUE.search(whole, position):
+        line += whole.count("\n", position, start.start())
         with json_errors(first_line):
-            value, end = JSON_DECODER.raw_decode(whole, _skip_between(whole, position))
+            value, position = JSON_DECODER.raw_decode(whole, start.start())
         yield value, line
-        end = _skip_between(whole, end)
-        position, line = end, line + whole.count("\n", position, end)
-
-
-def _skip_between(text: str, position: int) -> int:
-    between = _BETWEEN_VALUES.match(text, position)
-    return between.end() if between else position
+        line += whole.count("\n", start.start(), position)
 
 
 def _entry(value: Any, line: int) -> Entry:
@@ -115,16 +110,13 @@ def _entry(value: Any, line: int) -> Entry:
     if isinstance(fields.get("columns"), list):
         fields["deck"] = {key: fields.pop(key) for key in _BOARD_KEYS if key in fields}
     entry = record_entry({name: _as_text(name, item) for name, item in fields.items()}, line)
-    moves = [item for name in fields.keys() & MOVES_FIELDS for item in _as_list(fields[name])]
+    lists = (fields[name] for name in fields.keys() & MOVES_FIELDS)
+    moves = [move for item in lists if isinstance(item, list) for move in item]
     if any(isinstance(move, list | dict) for move in moves):
         return entry._replace(error=InputError("each move must be a string", line=line))
     # Moves that are spelt just as we spell them imply nothing more.
     is_ours = bool(moves) and all(str(find_move(str(move)[:9])) == move for move in moves)
     return entry._replace(format="golf") if is_ours else entry
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def _as_text(name: str, value: Any) -> str:

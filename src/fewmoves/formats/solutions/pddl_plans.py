@@ -53,14 +53,14 @@ _ACTION = re.compile(
 )
 _TYPED = re.compile(r" (?:cell|col)n\d")
 _COMMENT_LINE = re.compile(r"^[ \t]*+;.*", re.MULTILINE)
-# What may be an action, of any domain.
+# A line that looks like an action of any domain, and so cannot be skipped as part of a log.
 _ANY_ACTION = re.compile(
     r"^\W*+(?:step\s*+[\d.]++\s*+:|[\d.]++\s*+:\s*+\(|(?<=\()[a-z][\w-]*+(?: [\w-]++)++\))"
     r"|^\W*+[\w-]++\([\w, -]*+\)\s*+$"
     rf"|\b(?:{_NAMES})[\s(]++[a-z]+\d*[\s,]++[a-z]+\d",
     re.I,
 )
-# By these LPG, Madagascar, Fast Downward and FF announce a plan within their logs.
+# The words with which LPG, Madagascar, Fast Downward and FF announce a plan in their logs.
 _ANNOUNCEMENT = re.compile(r"Plan computed:|PLAN FOUND:|Solution found!|found legal plan")
 _LOGGED_LENGTH = re.compile(
     r"^ *+Actions: ++(\d{1,9}) *+$|^(\d{1,9}) actions in the plan|Plan length: (\d{1,9})",
@@ -149,7 +149,7 @@ def read_plan(body: Body, board: Board) -> Written:
         )
         body.claims += islice(below, 1)
     steps = [_named_move(action, line) for line, text in lines for action in actions_in(text) or ()]
-    return from_named_moves("pddl", steps, ("none",))
+    return from_named_moves("pddl", steps)
 
 
 def _check_times(lines: Sequence[TextLine]) -> None:

@@ -9,7 +9,6 @@ from itertools import islice
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES
 from fewmoves.cards.rules import MAX_CELLS, Rules
 from fewmoves.formats.boards.headers import HEADER
 from fewmoves.formats.boards.reading import board_from_text
@@ -18,11 +17,12 @@ from fewmoves.formats.card_names import find_card
 from fewmoves.formats.remarks import without_comment
 from fewmoves.formats.solutions.short import is_move
 from fewmoves.formats.text import Passage
+from fewmoves.verify.referee import Referee
 
 # The cards in each column and cell, by its name in a move.
-Piles = dict[str, tuple[Card, ...]]
+Piles = dict[str, list[Card]]
 
-# The sizes that a printed board could set. One that shows more cells than the game's is refused.
+# The sizes that a board above a solution may set. It may not add cells to the game.
 DECK_SIZES = ("ranks", "columns")
 
 # A line of a position, as fc-solve prints or draws it.
@@ -49,26 +49,22 @@ def positions_in(blocks: Iterable[Passage]) -> Iterator[Passage]:
     )
 
 
-def read_position(block: Passage, rules: Rules, given: Collection[str] = DECK_SIZES) -> Board:
-    layout = "rows" if _OVER_ROWS.search(block.text) else "columns"
-    return _read_board(block, rules, layout, given)
-
-
-def _read_board(block: Passage, rules: Rules, layout: str, given: Collection[str]) -> Board:
+def read_position(
+    block: Passage, rules: Rules, given: Collection[str] = DECK_SIZES, layout: str | None = None
+) -> Board:
+    """Reads a printed board, by default in one of fc-solve's two layouts."""
+    layout = layout or ("rows" if _OVER_ROWS.search(block.text) else "columns")
     try:
         return board_from_text(block.text, rules, layout, given, first_line=block.first_line)
     except InputError as error:
-        error.line = error.line or next(block.lines(), (block.first_line,))[0]
+        error.line = error.line or block.first_filled_line()
         raise
 
 
 def piles_of(block: Passage, rules: Rules) -> Piles:
-    # A cell too many is a fault of the move that fills it, not of the text.
+    # Allow every cell, so that using one too many is reported as an illegal move, not as bad text.
     board = read_position(block, replace(rules, cells=MAX_CELLS))
-    cells = [() if card is None else (card,) for card in board.cells]
-    return dict(zip(COLUMN_NAMES, board.columns, strict=False)) | dict(
-        zip(CELL_NAMES, cells, strict=True)
-    )
+    return Referee(board).piles
 
 
 def split_opening_board(
@@ -91,7 +87,7 @@ def split_opening_board(
 
     def split_at(end: int) -> tuple[Board, Passage]:
         text = "\n".join(lines[:end]) + "\n"
-        board = _read_board(replace(passage, text=text), rules, "auto", given)
+        board = read_position(replace(passage, text=text), rules, given, "auto")
         return board, passage.part(len(text))
 
     # A hole game's moves may be cards too, so its board may end on any line.

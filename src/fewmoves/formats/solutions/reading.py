@@ -10,10 +10,11 @@ from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.cards.moves import CELL_INDEX
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules, make_rules
+from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
-from fewmoves.formats.remarks import SOLVED, UNSOLVABLE, TextClaim
+from fewmoves.formats.remarks import HOME_FIRST_NOTE, SOLVED, UNSOLVABLE, TextClaim
 from fewmoves.formats.solutions import fc_solve, short, spelled_out
 from fewmoves.formats.solutions.counts import quick_play, split_off_numbers
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry, unknown_notation
@@ -27,7 +28,7 @@ from fewmoves.formats.words import plural
 _SAMPLE_LINES = 5000
 # As in "Deal 3 (73 moves): 5h 6h".
 _LENGTH_NOTE = re.compile(r"\((\d{1,9}) moves?\)")
-# With fewer cards, one solution could have several lines that each seem whole.
+# Below so many cards, a line with that many moves home may be just a part of one solution.
 _MIN_CARDS_OF_DEAL = 20
 _PLAIN_MOVES = re.compile(r"(?:\s*+[0-9A-Za-m][0-9A-Za-r](?:[vx]\w\w?)?\b)*+\s*+")
 
@@ -101,10 +102,10 @@ def read_entry(
         board = board or start
         if board is None:
             reason = "the solution does not say which deal it is for: give the board too"
-            raise InputError(reason, line=_first_line(entry.passage))
+            raise InputError(reason, line=entry.passage.first_filled_line())
         if start and not _is_same_position(start, board, is_in_order=notation != "dbm"):
             reason = f"the solution starts from another position than {board.name or 'this board'}"
-            raise OtherBoardError(reason, line=_first_line(entry.passage))
+            raise OtherBoardError(reason, line=entry.passage.first_filled_line())
         body = Body(passage, [*entry.claims])
         if passage is not entry.passage:
             body.claims += remarks.claims_in_titles(entry.passage)
@@ -125,13 +126,8 @@ def read_entry(
         if rule:
             written = replace(written, autoplay=(rule,), may_omit_autoplay=False)
         if not written.moves and not written.broken:
-            nothing = _without_moves(entry, body, board, written)
-            return board, replace(nothing, autoplay=(rule or "none",))
+            return board, _without_moves(entry, body, board, written.format, rule)
         return board, _with_claims_checked(claims, board, written)
-
-
-def _first_line(passage: Passage) -> int:
-    return next(passage.lines(), (passage.first_line,))[0]
 
 
 def _split_start(
@@ -179,7 +175,7 @@ def _check_rules(claims: Iterable[TextClaim], rules: Rules) -> None:
             reason = f"the solution is for {value}, not {rules.game}"
             raise InputError(reason, Remedy("game", (value,)), line=line)
         setting = subject.removesuffix(" used")
-        if setting in ("cells", "ranks", "columns", "suits"):
+        if setting in remarks.SIZES:
             stated, actual = int(value), getattr(rules, setting)
             if stated > actual or (stated < actual and subject != "cells used"):
                 size = plural(stated, setting[:-1])
@@ -206,27 +202,37 @@ def is_deal_of(deal: TextClaim, board: Board) -> bool:
     return board_of_deal(deal, board.rules) == board
 
 
-def _without_moves(entry: Entry, body: Body, board: Board, written: Written) -> Written:
-    """Returns the solution of an entry with no moves, which must not claim to have any."""
+def _without_moves(entry: Entry, body: Body, board: Board, name: str, rule: str | None) -> Written:
+    """Returns the solution of an entry with no moves: a solver's failure, or a win by autoplay.
+
+    `rule` is the autoplay rule that the entry states, if any.
+    """
+    name = entry.format or name
     if not board.cards_in_play():
-        return written
+        return Written(name, [])
     outcomes = {claim.value: claim.line for claim in body.claims if claim.subject == "outcome"}
+    # With no moves below it, our comment on the cards that go home first is the whole solution.
+    if note := next(entry.passage.matches(HOME_FIRST_NOTE), None):
+        outcomes[SOLVED] = note[1]
     is_reported = bool(outcomes)
     for subject, value, line in body.claims:
         if subject == "length" and int(value) > 0:
             raise InputError(f"the length is given as {value}, but no moves follow", line=line)
         is_reported |= subject == "length"
     if SOLVED in outcomes:
+        written = Written(name, [], (rule,) if rule else AUTOPLAY_RULES)
+        if len(outcomes) == 1 and (play := quick_play(board, written)) and play.is_won:
+            return replace(written, autoplay=(play.convention.autoplay,))
         raise InputError("the deal is called solved, but no moves follow", line=outcomes[SOLVED])
     if not is_reported:
-        # On a header's line, a title is a remark on the deal. Elsewhere it may be anything.
+        # Prose on the header's own line is about the deal. Any other may be an unknown notation.
         header_line = entry.deal.line if entry.deal and not entry.is_one_line else None
         if body.title and body.title.number != header_line:
             raise unknown_notation(body.title)
         if not entry.deal and not entry.is_one_line:
-            raise InputError("no moves found", line=_first_line(entry.passage))
-    name = entry.format or written.format
-    return Written(name, [], gave_up=True, claims_unsolvable=UNSOLVABLE in outcomes)
+            raise InputError("no moves found", line=entry.passage.first_filled_line())
+    is_lost = UNSOLVABLE in outcomes
+    return Written(name, [], (rule or "none",), gave_up=True, claims_unsolvable=is_lost)
 
 
 def _with_claims_checked(claims: Iterable[TextClaim], board: Board, written: Written) -> Written:

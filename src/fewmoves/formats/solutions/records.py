@@ -17,24 +17,20 @@ MOVES_FIELDS = {
     *("move_list", "move_sequence", "solution_moves"),
 }
 DEAL_FIELD = re.compile(r"(?:ms_?)?(?:(?:deal|game)_?(?:number|num|no|nr|id)|deal)|board|deck")
-# These give the deal only if no field does so plainly.
+# These fields give the deal only if no field matches DEAL_FIELD.
 LIKELY_DEAL_FIELDS = ("game", "number", "seed")
 _LENGTH_FIELD = re.compile(
     r"(?:(?:solution|plan|path)_?)?len(?:gth)?|(?:n|num|number_of|total)_?(?:moves|steps)"
     r"|(?:move|step)s?_?count"
 )
-_SIZE_FIELDS: Mapping[str, Subject] = {
-    **dict.fromkeys(("cells", "freecells", "free_cells", "num_cells", "numfcs"), "cells"),
-    "ranks": "ranks",
-    "columns": "columns",
-    "suits": "suits",
-}
+_SIZE_FIELDS: dict[str, Subject] = {size: size for size in remarks.SIZES}
+_SIZE_FIELDS |= dict.fromkeys(("freecells", "free_cells", "num_cells", "numfcs"), "cells")
 _STATUS_FIELDS = ("status", "result", "outcome")
 # What "no" means in each of these fields.
 _FLAG_FIELDS = {"solved": GAVE_UP, "won": GAVE_UP, "success": GAVE_UP, "solvable": UNSOLVABLE}
 _STATISTIC_FIELD = re.compile("time|sec|nodes|states|iter|expan|depth|cost|bound|memory")
 
-# As pandas, R and spreadsheets write them.
+# An empty field, as pandas, R and spreadsheets write it.
 _BLANKS = ("", "-", "[]", "nan", "na", "<na>", "n/a", "none", "null")
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,20})(?:[.,]0+)?", re.ASCII)
 _SUIT = re.compile("[cdhs♣♦♥♠]", re.I)
@@ -60,9 +56,9 @@ def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     record = {name: text for name, text in fields.items() if not is_blank(text)}
     record |= stated_settings(record.get("rules", ""))
     claims = [*_deal_claims(record, line), *_other_claims(record, line)]
-    # Under such a name, a number counts the moves.
+    # A number in a field of moves is their count, and not a solution.
     moves = [t for name, t in record.items() if name in MOVES_FIELDS and whole_number(t) is None]
-    # Only the player's count leaves the automatic moves out. A loss may be the rule's doing.
+    # The rule matters if its moves are left out, as under the player metric, or for a loss.
     if record.get("autoplay") in AUTOPLAY_RULES and (record.get("metric") == "player" or not moves):
         claims.append(TextClaim("autoplay", record["autoplay"], line))
     entry = Entry(Passage("".join(moves[:1]), line), claims, is_one_line=True)

@@ -36,7 +36,8 @@ class Written:
         empty_column: The same for how many cards go to an empty column when no count is given.
         may_omit_autoplay: Any other rule counts too, but only if it turns illegal moves into a win.
         spellings: Each move as its author spelt it; empty if that is how we spell it.
-        cards: For each move, the first card moved; empty unless the notation names it.
+        cards: For each move, the first card moved; empty unless the notation names it. A deal
+            from the stock has None.
         homes: For each move, the cards that then go home; empty unless the notation lists them.
         gave_up: The solver wrote no moves.
         claims_unsolvable: It also wrote that no solution exists.
@@ -51,7 +52,7 @@ class Written:
     empty_column: Sequence[str] = ("one",)
     may_omit_autoplay: bool = False
     spellings: Sequence[str] = ()
-    cards: Sequence[Card] = ()
+    cards: Sequence[Card | None] = ()
     homes: Sequence[frozenset[Card]] = ()
     gave_up: bool = False
     claims_unsolvable: bool = False

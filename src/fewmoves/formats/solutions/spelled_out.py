@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
@@ -49,16 +50,15 @@ class NamedMove(NamedTuple):
     """A move that names its first card, and perhaps the cards that then go home."""
 
     move: Move
-    card: Card
+    card: Card | None
     spelling: str
     homes: frozenset[Card] = frozenset()
 
 
-def from_named_moves(name: str, steps: Sequence[NamedMove], autoplay: Sequence[str]) -> Written:
+def from_named_moves(name: str, steps: Sequence[NamedMove]) -> Written:
     return Written(
         name,
         [step.move for step in steps],
-        autoplay,
         spellings=[step.spelling for step in steps],
         cards=[step.card for step in steps],
         homes=[step.homes for step in steps],
@@ -83,15 +83,13 @@ def _matches(
 
 def read_steps(body: Body, board: Board) -> Written:
     """Reads the numbered steps that `solve` prints."""
-    moves, spellings, cards = [], [], []
+    steps = []
     for match, _ in _matches(body, STEP, "1. KS: column 1 to cell a"):
         _, words, deal, card, more, *places = match.groups()
         source, target = ((places[i] or places[i + 1] or HOME).upper() for i in (0, 2))
-        moves.append(DEAL if deal else Move(source, target, 1 + int(more or 0)))
-        spellings.append(words)
-        if card and board.rules.foundations == "suits":
-            cards.append(parse_card(card))
-    return Written("steps", moves, spellings=spellings, cards=cards if DEAL not in moves else ())
+        move = DEAL if deal else Move(source, target, 1 + int(more or 0))
+        steps.append(NamedMove(move, None if deal else parse_card(card), words))
+    return from_named_moves("steps", steps)
 
 
 def opens_with_card(text: str) -> bool:
@@ -114,7 +112,7 @@ def read_cards(body: Body, board: Board) -> Written:
     # Constraint models start the list with the card that is in the hole already.
     played = cards[1:] if cards[:1] == [board.hole] else cards
     steps = [NamedMove(Move(ANYWHERE, HOME), card, card_name(card)) for card in played]
-    return from_named_moves("cards", steps, ("none",))
+    return from_named_moves("cards", steps)
 
 
 def read_patsolve(body: Body, board: Board) -> Written:
@@ -125,8 +123,9 @@ def read_patsolve(body: Body, board: Board) -> Written:
         onto = match[4] and match[4].lower()
         move = Move(ANYWHERE, targets.get(onto) or card_name(parse_card(onto)), IMPLIED)
         steps.append(NamedMove(move, parse_card(match[3]), " ".join(match[2].split())))
-    is_complete = sum(step.move.target == HOME for step in steps) >= len(board.cards_in_play())
-    return from_named_moves("patsolve", steps, ("none",) if is_complete else AUTOPLAY_RULES)
+    written = from_named_moves("patsolve", steps)
+    is_complete = written.moves_home() >= len(board.cards_in_play())
+    return written if is_complete else replace(written, autoplay=AUTOPLAY_RULES)
 
 
 def read_hart(body: Body, board: Board) -> Written:
@@ -142,7 +141,8 @@ def read_hart(body: Body, board: Board) -> Written:
         first = parse_card(match[3].partition("-")[0])
         steps.append(NamedMove(move._replace(cards=IMPLIED), first, match[2], homes))
     is_listed = any(step.homes for step in steps)
-    return from_named_moves("hart", steps, (LISTED,) if is_listed else AUTOPLAY_RULES)
+    autoplay = (LISTED,) if is_listed else AUTOPLAY_RULES
+    return replace(from_named_moves("hart", steps), autoplay=autoplay)
 
 
 def _cards_of_span(text: str) -> range:

@@ -30,7 +30,7 @@ _SAMPLE_LINES = 200
 
 _DIVIDER = re.compile(
     rf"""^(?!;[ ])[ \t,;"]*+
-    (?!$)  # To try each kind on a blank line is slow.
+    (?!$)  # Skips blank lines at once, which is much faster.
     (?:
         \#(?P<number>{DEAL})(?![-/.,]?\w)
         | (?P<title>
@@ -130,8 +130,7 @@ def _under_titles(entries: Iterator[Entry], lines: Sequence[TextLine]) -> Iterat
 
 
 def _rule_claims(claims: Iterable[TextClaim]) -> list[TextClaim]:
-    subjects = ("game", "cells", "cells used", "ranks", "columns", "suits")
-    return [claim for claim in claims if claim.subject in subjects]
+    return [claim for claim in claims if claim.subject in ("game", "cells used", *remarks.SIZES)]
 
 
 def _is_file_title(text: str) -> bool:
@@ -147,6 +146,9 @@ def _below_titles(lines: Iterable[TextLine]) -> Iterator[TextLine]:
     titles = 0
     for line in lines:
         if remarks.is_comment(line.text):
+            # A win that autoplay makes unaided is written as just this comment.
+            if remarks.HOME_FIRST_NOTE.fullmatch(line.text):
+                yield line
             continue
         if titles < remarks.MAX_TITLE_LINES and _is_file_title(line.text):
             titles += 1

@@ -15,12 +15,12 @@ from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, TextLine, check_s
 
 _DELIMITERS = "\t;|,"
 _SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|mean|average):?", re.I)
-# A field of moves that is longer cannot be a few moves between commas.
+# A field this long is a whole solution, and not one of several moves that commas separate.
 _LONG_FIELD = 40
 
 _DECK = r"(?:(?:10|[2-9ATJQK])[CDHS] ){11,103}(?:10|[2-9ATJQK])[CDHS]"
 _LABELLED = re.compile(rf"""[\s,;"']*+({_DECK}|{DEAL})["']?\s*+:(.*)""", re.I)
-# pirorikinn39's solver writes nothing between the two.
+# pirorikinn39's solver writes no separator between a deal's number and these words.
 _UNSOLVED_ROW = re.compile(rf"""[\s,;"']*+({DEAL})[\s,;"']*+(couldn't solve)\W*+""", re.I)
 _DEAL_NUMBER = re.compile(rf"({DEAL})(?:\.0+)?", re.I)
 _JOINED_MACROXUE = re.compile(r"(?:[1-8a-d][1-8hr])++")

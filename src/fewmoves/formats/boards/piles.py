@@ -1,0 +1,163 @@
+"""Makes a board of a sheet, with the piles that the rules declare, and checks its cards."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain, takewhile
+
+from fewmoves.cards.board import Board
+from fewmoves.cards.card import SUITS, Card, card_name, card_names, make_card, rank_of, suit_of
+from fewmoves.cards.deals import FIRST_IN_HOLE, deck_of, lay_out
+from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.rules import ADJUSTABLE, Rules
+from fewmoves.formats.boards.face_down import with_face_down_settled
+from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token, cards_of
+from fewmoves.formats.words import plural
+
+# The search packs the height of every pile of a hole game into one word.
+_MAX_HEIGHT_BITS = 50
+
+
+def board_of_deck(rules: Rules, order: list[Token]) -> Board:
+    """Returns the deal of cards that are in dealing order. The hole's card may be left out."""
+    cards = cards_of(order)
+    lacks_hole = rules.foundations == "hole" and FIRST_IN_HOLE not in cards
+    _check_cards(rules, [*order, *_at_home([FIRST_IN_HOLE] * lacks_hole)])
+    return lay_out(rules, cards)
+
+
+def board_of_sheet(rules: Rules, sheet: Sheet) -> Board:
+    """Returns the board of a sheet whose columns are filled in."""
+    columns, stock = sheet.columns, sheet.stock or []
+    if stock and rules.stock == "none":
+        raise stock[0].place.error(f"{rules.game} has no stock", Remedy("game"))
+    cells = _checked_cells(sheet, rules)
+    in_play = [*filter(None, cells), *chain(*columns, stock)]
+    held = tuple(token.card if token else None for token in cells)
+    board = Board(rules, tuple(map(cards_of, columns)), held, stock=cards_of(stock))
+    if rules.foundations == "hole":
+        if sheet.heights or len(sheet.home or []) > 1:
+            raise InputError(f"{rules.game} has one foundation, written as 'Foundations: AS'")
+        [top] = sheet.home or _at_home([FIRST_IN_HOLE])
+        # Once play has begun, the cards that are not listed lie in the hole.
+        _check_cards(rules, [*in_play, top], may_be_missing=top.card != FIRST_IN_HOLE)
+        if sum(len(column).bit_length() for column in columns) > _MAX_HEIGHT_BITS:
+            raise InputError("the piles are too tall for this game")
+        board = replace(board, hole=top.card)
+    else:
+        is_of_runs = rules.foundations == "runs"
+        counts = (
+            _removed_runs(sheet, rules, in_play) if is_of_runs else _heights(sheet, rules.ranks)
+        )
+        board = replace(board, foundations=counts)
+        _check_cards(rules, [*_at_home(cards_at_home(board)), *in_play])
+    if len(stock) % rules.columns:
+        raise InputError(f"the stock has {len(stock)} cards, which is not a whole number of rows")
+    if rules.layout != "spider":
+        return board
+    board = replace(board, face_down=tuple(map(_count_face_down, columns)))
+    return board if sheet.counts_face_down else with_face_down_settled(board, sheet.has_header)
+
+
+def cards_at_home(board: Board) -> list[Card]:
+    """Lists the cards that the board's `foundations` count."""
+    run, is_of_runs = [*range(1, board.rules.ranks + 1)], board.rules.foundations == "runs"
+    return [
+        make_card(rank, suit)
+        for suit, count in enumerate(board.foundations)
+        for rank in (run * count if is_of_runs else run[:count])
+    ]
+
+
+def _at_home(cards: Iterable[Card]) -> list[Token]:
+    return [Token(card, Place(detail="the foundations")) for card in cards]
+
+
+def ranks_of_deck(rules: Rules, sheet: Sheet, cards: list[Card]) -> int | None:
+    """Returns the highest rank, if these cards and those at home make a whole deck."""
+    ranks = max(map(rank_of, cards), default=0)
+    if rules.foundations == "hole":
+        # Later in the game, the highest cards may simply have been played.
+        is_fresh = cards_of(sheet.home or []) in ((), (FIRST_IN_HOLE,))
+        size = len({*cards, FIRST_IN_HOLE}) if is_fresh else 0
+    elif rules.foundations == "runs":
+        size = len(cards) + ranks * (sheet.removed or sum((sheet.heights or {}).values()))
+    else:
+        heights = _heights(sheet)
+        ranks, size = max(ranks, *heights), len(cards) + sum(heights)
+    is_whole = ranks in ADJUSTABLE[rules.foundations]["ranks"] and size == 4 * rules.decks * ranks
+    return ranks if is_whole else None
+
+
+def _heights(sheet: Sheet, most: int = 13) -> tuple[int, ...]:
+    """Returns the foundations by suit. Listed cards may be all that are home, or just the tops."""
+    heights = [(sheet.heights or {}).get(suit, 0) for suit in range(4)]
+    for card in cards_of(sheet.home or []):
+        heights[suit_of(card)] = max(heights[suit_of(card)], rank_of(card))
+    for suit, height in zip(SUITS, heights, strict=True):
+        if not 0 <= height <= most:
+            raise InputError(f"the foundation of {suit} cannot stand at {height}")
+    return tuple(heights)
+
+
+def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Token]) -> tuple[int, ...]:
+    if sheet.removed:
+        # Our drawing only counts them, and the missing aces tell their suits.
+        finished = [make_card(1, suit) for suit in sheet.finished_suits]
+        deck = deck_of(rules, [*cards_of(in_play), *finished])
+        gone = Counter(deck) - Counter(cards_of(in_play))
+        runs = tuple(gone[make_card(1, suit)] for suit in range(4))
+        if sum(runs) == sheet.removed:
+            return runs
+    if sheet.home:
+        kings = [token.card for token in sheet.home if rank_of(token.card) == rules.ranks]
+        return tuple(sum(suit_of(king) == suit for king in kings) for suit in range(4))
+    removed = tuple((sheet.heights or {}).get(suit, 0) for suit in range(4))
+    if not all(0 <= runs <= 8 for runs in removed):
+        raise InputError("Spider's foundations count the runs removed in each suit, as in C-2")
+    return removed
+
+
+def _count_face_down(column: list[Token]) -> int:
+    hidden = len(list(takewhile(lambda token: token.is_face_down, column)))
+    for token in column[min(hidden, len(column) - 1) :]:
+        if token.is_face_down:
+            raise token.place.error("a face-down card must lie under a face-up one")
+    return hidden
+
+
+def _checked_cells(sheet: Sheet, rules: Rules) -> Slots:
+    slots = sheet.cells or []
+    if len(slots) > rules.cells:
+        raise sheet.cells_place.error(
+            f"{len(slots)} cells, but the game has {rules.cells}", Remedy("cells"), Remedy("game")
+        )
+    return slots + [None] * (rules.cells - len(slots))
+
+
+def _check_cards(rules: Rules, tokens: list[Token], *, may_be_missing: bool = False) -> None:
+    """Refuses a board whose cards are not those of the deck."""
+    cards = sorted(cards_of(tokens))
+    for suits in ADJUSTABLE[rules.foundations].get("suits", ()):
+        if suits != rules.suits and cards == sorted(deck_of(replace(rules, suits=suits), cards)):
+            reason = f"the board has {plural(suits, 'suit')}, not {rules.suits}"
+            raise InputError(reason, Remedy("suits", (suits,)))
+    places = defaultdict(list)
+    for token in tokens:
+        places[token.card].append(str(token.place))
+    wanted = Counter(deck_of(rules, cards))
+    faults = []
+    for card, found in places.items():
+        if not wanted[card]:
+            faults.append(f"{card_name(card)} ({found[0]}) is not in this deck")
+        elif len(found) > wanted[card]:
+            times = "is doubled" if wanted[card] == 1 and len(found) == 2 else "appears too often"
+            faults.append(f"{card_name(card)} {times} ({' and '.join(found[:3])})")
+    faults = faults[:3]
+    missing = [card for card in sorted(wanted) if len(places[card]) < wanted[card]]
+    if missing and (faults or not may_be_missing):
+        more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
+        verb = "is" if len(missing) == 1 else "are"
+        faults.append(f"{', '.join(card_names(missing[:8]))}{more} {verb} missing")
+    if faults:
+        raise InputError("; ".join(faults))
