@@ -8,12 +8,15 @@ import runpy
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from helpers import ENDGAME, ROOT, STORED, run
 
 import fewmoves
+from fewmoves.cards import scopes
+from fewmoves.cards.rules import GAMES
 from fewmoves.cli.commands import COMMANDS
 
 PAGES = {
@@ -39,7 +42,7 @@ MANY = (
 CHECK = "valid reason status lower_bound upper_bound board constraints metric"
 BOARD = "game name columns cells foundations"
 TOTALS = (
-    "deals optimal solved unsolvable unknown total_moves total_lower_bound win_rate "
+    "rules deals optimal solved unsolvable unknown total_moves total_lower_bound win_rate "
     "win_rate_interval imported causes cpu_seconds hardest longest shortest"
 )
 
@@ -67,6 +70,7 @@ CALLS = [
     ("check win", 2, ""),
     ("batch 2 --fast --store store-1.db", 0, f"{TOTALS} skipped"),
     ("report store-1.db", 0, TOTALS),
+    ("salvage store-1.db --store new.db", 0, "saved is_complete lost_pages refused_rows by_rules"),
     ("import table-1.tsv --store new.db", 0, TOTALS),
 ]
 
@@ -130,9 +134,31 @@ def test_the_notebook_runs(monkeypatch):
     assert names["won"].groupby("cells").gap.mean().is_monotonic_decreasing
 
 
-def test_the_reference_is_made_from_the_docstrings():
+def test_the_reference_is_made_from_the_code():
     make_reference = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]
     assert make_reference() == PAGES["docs/reference.md"]
+
+
+def test_a_new_game_and_a_new_scope_appear_in_the_reference(monkeypatch):
+    monkeypatch.setitem(GAMES, "new-game", replace(GAMES["bakers"], game="new-game", fill="none"))
+    monkeypatch.setattr(scopes, "NEW", scopes.Scope("a new engine", {}), raising=False)
+    text = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]()
+    assert "### `new-game`" in text
+    assert re.search(r"^\| .*new engine.* \| `none` \| no \| no \| no \|$", text, re.M)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_source_file_that_a_page_names_exists(page):
+    pattern = r"[\w./-]+\.(?:py|pyi|hpp|cpp|lean|toml|yml)\b|(?<=`)[a-z_]+/[\w/]*(?=`)"
+    folders = ["src", "encode", "verify", "planner", "tests", "experiments", "docs", ".github"]
+    paths = [*ROOT.glob("*"), *(path for name in folders for path in (ROOT / name).rglob("*"))]
+    names = {name.strip("./") for name in re.findall(pattern, PAGES[page])}
+    endings = [str(path).replace("/.", "/") for path in paths]
+    assert [name for name in names if not any(e.endswith(f"/{name}") for e in endings)] == []
+
+
+def test_the_games_page_has_every_game():
+    assert [game for game in GAMES if f"| `{game}`" not in PAGES["docs/games.md"]] == []
 
 
 def test_the_api_page_names_every_function_and_no_other():

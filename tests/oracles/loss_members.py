@@ -1,4 +1,4 @@
-"""Certificates of a loss, read as docs/loss-certificates.md says, one real position at a time.
+"""Certificates of a loss, read as docs/certificate-formats.md says, one real position at a time.
 
 A member is a tuple of 52 codes. A position is a tuple of 52 places: a card, FLOOR, CELL or HOME.
 """

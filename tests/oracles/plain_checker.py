@@ -1,4 +1,4 @@
-"""A second checker of closed sets, written from docs/certificates.md. It imports nothing of ours.
+"""A second checker of closed sets, from docs/certificate-formats.md. It imports nothing of ours.
 
 A position is a sorted tuple of columns, and a set of the cards in cells.
 """

@@ -1,4 +1,4 @@
-// The moves and the safe rule, for sets of positions. docs/loss-certificates.md defines its terms.
+// The moves and the safe rule, for sets of positions. docs/certificate-formats.md has its terms.
 #pragma once
 
 #include "../closed_set/rules.hpp"

@@ -1,4 +1,4 @@
-// Writes states as the members of a certificate of a loss (docs/loss-certificates.md).
+// Writes states as the members of a certificate of a loss (docs/certificate-formats.md).
 #pragma once
 
 #include <algorithm>

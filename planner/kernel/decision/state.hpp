@@ -44,7 +44,7 @@ struct State {
   std::uint32_t layer_hash() const { return static_cast<std::uint32_t>(mix(dealt, home)); }
 };
 
-// A state in three words, which hold the bits of each card's code in docs/loss-certificates.md.
+// A state in three words: the bits of each card's code (docs/certificate-formats.md).
 struct Key {
   Key() = default;
   explicit Key(const State& state)

@@ -1,1 +1,1 @@
-"""Files that hold a claim and its proof. docs/certificates.md defines them."""
+"""Files that hold a claim and its proof. docs/certificate-formats.md defines them."""

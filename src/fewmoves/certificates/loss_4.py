@@ -1,6 +1,6 @@
 """Format 4: a loss, as a closed set whose members each stand for many positions.
 
-docs/loss-certificates.md defines it.
+docs/certificate-formats.md defines it.
 """
 
 from collections.abc import Iterable, Iterator
