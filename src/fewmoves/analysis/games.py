@@ -1,7 +1,7 @@
 """What each move of a solution cost, and where a game was lost."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,7 +9,7 @@ from fewmoves.analysis.positions import Node, PositionGraph
 from fewmoves.analysis.survey import Survey
 from fewmoves.cards.autoplay import home_first
 from fewmoves.cards.board import Board
-from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move, parse_moves
+from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move
 from fewmoves.cards.problem import Problem, Status
 from fewmoves.formats.words import counting_note, home_first_note, plural, why_stopped
 from fewmoves.grading.verdict import Verdict
@@ -38,6 +38,7 @@ class AnalyzedMove:
         least_cost: The moves that it is proved to waste, whether or not `cost` is settled.
         better: A move that is proved to waste none, where this one wastes some or loses.
         better_in_words: The same for a reader.
+        better_move: The same as its source, its target and its number of cards.
     """
 
     move: str
@@ -52,6 +53,10 @@ class AnalyzedMove:
     least_cost: int
     better: str | None
     better_in_words: str | None
+    better_move: Move | None = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "better_move"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,13 +76,13 @@ class Analysis:
 
     board: Board
     verdict: Verdict
-    status: Status
-    lower_bound: int | None
-    upper_bound: int | None
-    steps: tuple[AnalyzedMove, ...]
-    stop_reason: StopReason | None
-    seconds: float
-    states: int
+    status: Status = "unknown"
+    lower_bound: int | None = None
+    upper_bound: int | None = None
+    steps: tuple[AnalyzedMove, ...] = ()
+    stop_reason: StopReason | None = None
+    seconds: float = 0
+    states: int = 0
     default_time_limit_s: float | None = None
     autoplay: str = "none"
 
@@ -108,7 +113,7 @@ class Analysis:
             unit = counting_note(verdict.metric, self.autoplay)
             lines = [_describe_win(len(verdict.moves), *bounds, unit)]
         else:
-            # The reason counts written moves, which the analysis's own numbers can run ahead of.
+            # The reason numbers the written moves. The steps also count runs' cards and autoplay.
             written = "written " if verdict.failed_move else ""
             lines = [_describe_fate(self), f"The solution does not win: {written}{verdict.reason}."]
         if costs := [step.least_cost for step in self.steps if step.least_cost]:
@@ -136,7 +141,7 @@ class Analysis:
             "states": self.states,
             "seconds": round(self.seconds, 3),
             "default_time_limit_s": self.default_time_limit_s,
-            "steps": [asdict(step) for step in self.steps],
+            "steps": [step.to_dict() for step in self.steps],
         }
 
 
@@ -148,19 +153,10 @@ def analyze_game(
 ) -> Analysis:
     """Settles the position after each of the verdict's moves, as far as the budget allows."""
     if verdict.outcome == "unreadable":
-        # It may have no board at all.
-        bounds: dict[str, Any] = {"status": "unknown", "lower_bound": None, "upper_bound": None}
-        return Analysis(
-            board=problem.board,
-            verdict=verdict,
-            steps=(),
-            stop_reason=None,
-            seconds=0,
-            states=0,
-            **bounds,
-        )
+        # Such an entry may have no board, so there is nothing to bound.
+        return Analysis(board=problem.board, verdict=verdict)
     graph, moves = PositionGraph(problem), verdict.plan
-    # Each position is laid out now and described at the end, which must both fit in the time.
+    # Making the positions gets a quarter of the time, since describing them later takes as long.
     line = graph.add_game(moves, budget.part(1 / 4))
     if verdict.valid:
         graph.start.update_incumbent(moves)
@@ -242,6 +238,7 @@ def _step(
         least_cost=0 if status == "unsolvable" else excess,
         better=str(better) if better else None,
         better_in_words=before.in_words(better) if better else None,
+        better_move=better,
     )
 
 
@@ -260,8 +257,8 @@ def _home_first(analysis: Analysis) -> tuple[str, ...]:
     """Names the cards that must be home before the first move, or before the better one."""
     if analysis.verdict.metric != "player" or not analysis.steps:
         return ()
-    verdict, first = analysis.verdict, analysis.steps[0]
-    better = parse_moves([first.better or first.move])
+    verdict = analysis.verdict
+    better = [analysis.steps[0].better_move or verdict.plan[0]]
     return home_first(verdict.problem, verdict.plan) or home_first(verdict.problem, better)
 
 

@@ -117,7 +117,8 @@ def rate_moves(
             _option(choice, move, first, children[first], len(automatic) + 1)
             for move, first in alike.items()
         ]
-        options.sort(key=lambda option: _rank(option, plan[len(automatic) :]))
+        best = str(plan[len(automatic)]) if len(plan) > len(automatic) else None
+        options.sort(key=lambda option: _rank(option, best))
         return hint_of(run, tuple(options))
 
     survey = Survey(graph, budget, lambda: on_progress and on_progress(hint_so_far(None)))
@@ -146,6 +147,5 @@ def _option(start: Node, move: Move, first: Move, child: Node, made: int) -> Rat
     )
 
 
-def _rank(option: RatedMove, plan: list[Move]) -> tuple[bool, bool, float]:
-    is_best = [option.move] == [str(move) for move in plan[:1]]
-    return not is_best, option.status == "unsolvable", option.upper_bound or math.inf
+def _rank(option: RatedMove, best: str | None) -> tuple[bool, bool, float]:
+    return option.move != best, option.status == "unsolvable", option.upper_bound or math.inf

@@ -36,7 +36,7 @@ def choose_opening(run: Run, may_search: bool) -> None:
     choice.update_incumbent(plan[len(listed) :])
     children = {move: graph.add_child(choice, move) for move in _safe_moves(problem, choice)}
     list(adapt_plan_to_children(choice))
-    # Where the run itself did not afford a proof, the exact search could take far longer than it.
+    # If the run could not prove its own optimum, an exact search might take far longer than it did.
     may_search &= run.bounds.have_met
     if may_search and not plan_opening_either_way(problem, len(plan), children):
         with suppress(MemoryError):
@@ -73,8 +73,8 @@ def _safe_moves(problem: Problem, choice: Node) -> list[Move]:
 
 def _search_children(choice: Node, horizon: int, run: Run) -> None:
     """Searches from each child in turn, until one has a plan of at most `horizon` moves."""
-    # The series gets an eighth of the memory, and each search three. The run may hold a proof that
-    # is yet to be written in the other half.
+    # The series gets an eighth of the memory, and each search three eighths. The other half may
+    # hold the run's proof, which is yet to be written.
     budget = run.budget
     series = SearchSeries(choice.problem, budget.working_bytes // 8)
     bounds = {child: relaxation(child.problem).moves for child in choice.children}

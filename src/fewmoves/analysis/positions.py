@@ -21,7 +21,7 @@ from fewmoves.planner.bounds import NO_PLAN, Bounds, LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.verify.replay import play_through
 
-# Games of ordinary length are always laid out whole.
+# How often `add_game` looks at the budget: so seldom that it never cuts an ordinary game short.
 _MOVES_PER_POLL = 1000
 
 

@@ -29,7 +29,7 @@ from fewmoves.planner.strategy import Goal, Strategy, WarmStart, limit_if_endles
 _NARROWING = 3
 # A search that a limit cut short starts again from nothing, so its next share is much larger.
 _SHARE_GROWTH = 4
-# Even a lone root leaves these shares at first, for the positions that follow it.
+# The budget is divided as if there were so many more roots, to keep some for later positions.
 _SPARE_SHARES = 3
 _REPORT_EVERY_S = 0.1
 
@@ -133,7 +133,7 @@ def _roots(positions: list[Node]) -> list[Node]:
 
 
 def _first_half_of_chain(root: Node) -> set[Node]:
-    """Bisects the positions that a root implies. If it is too hard, so are the nearest of them."""
+    """Returns a root that proved too hard and the nearer half of those it implies, to put off."""
     chain = [root]
     while children := chain[-1].implied_children():
         chain.append(children[0])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fewmoves.analysis.games import Analysis
+from fewmoves.grading.verdict import FAULTS
 
 _ROW_KEYS = (
     *("board", "valid", "outcome", "reason", "length", "status", "lower_bound", "upper_bound"),
@@ -49,8 +50,7 @@ class WasteReport:
     @property
     def valid(self) -> bool:
         """Whether no solution is at fault or missing. Giving up is no fault."""
-        faults = ("illegal", "unfinished", "unreadable")
-        return not self.missing and not any(row["outcome"] in faults for row in self.rows)
+        return not self.missing and not any(row["outcome"] in FAULTS for row in self.rows)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves analyze --json` prints for many games."""

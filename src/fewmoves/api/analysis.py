@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
 from fewmoves.analysis.games import Analysis, analyze_game
 from fewmoves.analysis.waste import WasteReport
-from fewmoves.api.grading import pair_solutions, peek_at, work_on_each
+from fewmoves.api.grading import pair_solutions, work_on_each
 from fewmoves.api.problems import BoardLike, Deals, as_board
 from fewmoves.arguments import checks_arguments
 from fewmoves.files import keeping_result, replacing_text
-from fewmoves.formats.solutions.conventions import Conventions
-from fewmoves.grading.grader import judge_within
+from fewmoves.grading.grader import Grader
 from fewmoves.grading.pairing import Pair, the_solution_for
 from fewmoves.grading.verdict import game_of
 from fewmoves.options import AnalyzeManyOptions, AnalyzeOptions, Solution
 from fewmoves.planner.budget import Budget
-from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
 
 
@@ -46,23 +45,17 @@ def analyze(
         OutputError: The page could not be written.
         Interrupted: Ctrl-C stopped the work. It carries the `Analysis` so far.
     """
-    request = Request.of(options, autoplay="none")
-    problem, html = request.problem(as_board(board)), options["html"]
-    conventions = Conventions(options["autoplay"], options["empty_column"])
-    written = the_solution_for(problem.board, solution, options["format"])
+    grader, board, html = Grader.of(options), as_board(board), options["html"]
+    pair = board, the_solution_for(board, solution, options["format"])
 
     def work(stop: StopToken) -> Analysis:
-        budget = Budget(request.limits, stop)
-        verdict = judge_within(problem, written, conventions, budget)
-        analysis = analyze_game(
-            game_of(problem, verdict, conventions), verdict, budget, on_progress
-        )
+        analysis = _analyze_pair(grader, pair, Budget(grader.request.limits, stop), on_progress)
         if html is not None:
             from fewmoves.page import page_of_verdict
 
-            is_whole = len(analysis.steps) == len(verdict.moves)
+            is_whole = len(analysis.steps) == len(analysis.verdict.moves)
             with keeping_result(analysis), replacing_text(Path(html)) as file:
-                file.write(page_of_verdict(verdict, analysis if is_whole else None))
+                file.write(page_of_verdict(analysis.verdict, analysis if is_whole else None))
         return analysis
 
     return interruptible(work)
@@ -89,19 +82,11 @@ def analyze_many(
         InputError: An argument is not valid, or no solution can be read.
         Interrupted: Ctrl-C stopped the work. It carries the `WasteReport` so far.
     """
-    request = Request.of(options, autoplay="none")
-    conventions = Conventions(options["autoplay"], options["empty_column"])
-    pairing = pair_solutions(solutions, None, deals, options)
-    pairs, is_single = peek_at(pairing.pairs)
-
-    def analyze_one(pair: Pair, budget: Budget) -> Analysis:
-        problem = request.problem(pair[0])
-        verdict = judge_within(problem, pair[1], conventions, budget)
-        return analyze_game(game_of(problem, verdict, conventions), verdict, budget, None)
+    grader, pairing = Grader.of(options), pair_solutions(solutions, None, deals, options)
 
     def work(stop: StopToken) -> WasteReport:
-        report = WasteReport()
-        for analysis in work_on_each(analyze_one, pairs, is_single, request.limits, stop):
+        report, limits = WasteReport(), grader.request.limits
+        for analysis in work_on_each(partial(_analyze_pair, grader), pairing, limits, stop):
             report.add(analysis)
             if on_analysis:
                 stop.catching_interrupts(on_analysis, analysis)
@@ -109,3 +94,13 @@ def analyze_many(
         return report
 
     return interruptible(work)
+
+
+def _analyze_pair(
+    grader: Grader,
+    pair: Pair,
+    budget: Budget,
+    on_progress: Callable[[Analysis], None] | None = None,
+) -> Analysis:
+    problem, verdict = grader.judge(*pair, budget)
+    return analyze_game(game_of(problem, verdict, grader.conventions), verdict, budget, on_progress)

@@ -1,7 +1,7 @@
 """Grading a whole solver."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from itertools import chain, islice, takewhile
 from pathlib import Path
@@ -10,11 +10,10 @@ from typing import Any, TypeVar, Unpack
 from fewmoves.api.problems import BoardLike, Deals, as_board, as_deal_list, rules_of
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards.constraints import CheckedConstraints, Constraints
-from fewmoves.cards.errors import errors_at
+from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.files import keeping_result, replacing_text
 from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_lists import read_deal_list
-from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.text import read_text, source_name
 from fewmoves.grading.comparison import EarlierRun
 from fewmoves.grading.gradebook import Demands, Gradebook, GradeRowMaker
@@ -33,7 +32,6 @@ from fewmoves.options import GradeOptions
 from fewmoves.paths import InputPath, OutputPath
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.parallel import run_on_threads, without_blocking
-from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
 
 Answer = TypeVar("Answer")
@@ -89,28 +87,27 @@ def grade(
         OutputError: The CSV file could not be written.
         Interrupted: Ctrl-C stopped the work. It carries the `Gradebook` so far.
     """
-    request = Request.of(options, autoplay="none")
-    conventions = Conventions(options["autoplay"], options["empty_column"])
-    demands = Demands(max_gap, max_mean_gap, min_solved, max_worse)
-    demands.check_against(against is not None)
+    wants_gaps = gap or max_mean_gap is not None
+    solves = wants_gaps or table or max_gap is not None
+    decides_gap = None if wants_gaps else max_gap
+    grader = Grader.of(options, solves=solves, uses_table=table, decides_gap=decides_gap)
+    request, demands = grader.request, Demands(max_gap, max_mean_gap, min_solved, max_worse)
+    if max_worse is not None and against is None:
+        raise InputError("there is no earlier run to be worse than", Remedy("against"))
     stated_constraints = _as_json(request.constraints)
     earlier = None
     if against is not None:
         with errors_at(source=source_name(against)):
             text = read_text(against, _MAX_EARLIER_RUN_BYTES)
             earlier = EarlierRun.read(text, request.metric, stated_constraints)
-    wants_gaps = gap or max_mean_gap is not None
-    solves = wants_gaps or table or max_gap is not None
-    grader = Grader(request, conventions, solves, table, None if wants_gaps else max_gap)
     pairing = pair_solutions(solutions, board, deals, options)
-    pairs, is_single = peek_at(pairing.pairs)
 
     def grade_one(pair: Pair, budget: Budget) -> Grade:
-        return grader.grade(*pair, budget, options["on_progress"] if is_single else None)
+        return grader.grade(*pair, budget, options["on_progress"] if pairing.is_single else None)
 
     def work(stop: StopToken) -> Gradebook:
         grades, rows, maker = [], [], GradeRowMaker()
-        for item in work_on_each(grade_one, pairs, is_single, request.limits, stop):
+        for item in work_on_each(grade_one, pairing, request.limits, stop):
             rows.append(row := maker.row_of(item))
             if earlier and against:
                 with errors_at(source=source_name(against)):
@@ -127,7 +124,7 @@ def grade(
             demands,
             earlier,
             stated_constraints,
-            is_complete=is_single or not stop.is_set(),
+            is_complete=pairing.is_single or not stop.is_set(),
         )
         if csv is not None:
             with keeping_result(book), replacing_text(Path(csv)) as file:
@@ -147,33 +144,26 @@ def pair_solutions(
     (rules, given), notation = rules_of(options), options["format"]
     listed = None if deals is None else read_deal_list(as_deal_list(deals), rules, keep_order=True)
     if listed is not None and is_pattern(solutions):
-        return pair_with_files(listed, os.fspath(solutions), notation)
-    if board is not None:
-        return Pairing(pair_with_board(as_board(board), solutions, notation))
-    return pair_with_deals(rules, listed, solutions, notation, given)
-
-
-def peek_at(pairs: Iterable[Pair]) -> tuple[Iterator[Pair], bool]:
-    """Returns the pairs again, and whether there is just one."""
-    rest = iter(pairs)
-    first = list(islice(rest, 2))
-    return chain(first, rest), len(first) == 1
+        pairing = pair_with_files(listed, os.fspath(solutions), notation)
+    elif board is not None:
+        pairing = Pairing(pair_with_board(as_board(board), solutions, notation))
+    else:
+        pairing = pair_with_deals(rules, listed, solutions, notation, given)
+    first = list(islice(pairing.pairs, 2))
+    pairing.pairs, pairing.is_single = chain(first, pairing.pairs), len(first) == 1
+    return pairing
 
 
 def work_on_each(
-    work: Callable[[Pair, Budget], Answer],
-    pairs: Iterator[Pair],
-    is_single: bool,
-    limits: Limits,
-    stop: StopToken,
+    work: Callable[[Pair, Budget], Answer], pairing: Pairing, limits: Limits, stop: StopToken
 ) -> Iterator[Answer]:
     """Yields the answer for each pair, in order. A single one gets every job, and many one each."""
-    if is_single:
-        yield work(next(pairs), Budget(limits, stop))
+    if pairing.is_single:
+        yield work(next(pairing.pairs), Budget(limits, stop))
         return
     limits_of_each = limits.for_each_job()
     # The input may be a pipe, and waiting for it must not keep Ctrl-C from ending the run.
-    waiting = takewhile(lambda _: not stop.is_set(), without_blocking(pairs))
+    waiting = takewhile(lambda _: not stop.is_set(), without_blocking(pairing.pairs))
     answers = run_on_threads(
         lambda pair, token: work(pair, Budget(limits_of_each, token)), waiting, limits.jobs, stop
     )

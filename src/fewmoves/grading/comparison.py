@@ -52,7 +52,7 @@ class EarlierRun:
 
     # By the id of the board where there is one, and else by the deal's label.
     lengths: dict[str, int | None]
-    # Each deal's name and rules. Some files give no rules.
+    # Each deal's name, and its rules if the file gives them.
     rules: dict[str, tuple[str | None, Rules | None]]
     # The autoplay rule of each length that is in the player metric.
     autoplay: dict[str, str]
@@ -81,7 +81,8 @@ class EarlierRun:
             sizes = {size: row[size] for size in ("cells", "suits", "ranks", "columns")}
             rules = make_rules(row["game"], **sizes)
         if name and not rules:
-            # Which numbering was the game's own is not known, but it was left out of the label.
+            # Early files give no rules, so the game's numbering is unknown. Their labels were bare
+            # numbers, such as 617 for "Microsoft deal 617".
             label = name.rpartition(" ")[2] if name[-1].isdigit() else name
         else:
             label = deal_label(name, rules) if name and rules else f"solution {number}"

@@ -3,20 +3,19 @@
 import csv
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TextIO, get_args
 
-from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Rules
 from fewmoves.formats.words import plural
 from fewmoves.grading.comparison import Comparison, EarlierRun
 from fewmoves.grading.grades import Grade, deal_label
-from fewmoves.grading.verdict import Outcome
+from fewmoves.grading.verdict import FAULTS, Outcome
 
 _LISTED = 5
-_FAULTS: tuple[Outcome, ...] = ("illegal", "unfinished", "unreadable")
 _CSV_COLUMNS = (
     *("deal", "outcome", "moves_written", "length"),
     *("status", "lower_bound", "upper_bound", "gap", "failed_move", "reason", "game", "cells"),
@@ -43,9 +42,9 @@ class Demands:
             if value is not None and not (isinstance(value, int | float) and 0 <= value <= top):
                 raise InputError(f"the {name} must be a number from 0 to {top:,}, not {value!r}")
 
-    def check_against(self, has_earlier_run: bool) -> None:
-        if self.max_worse is not None and not has_earlier_run:
-            raise InputError("there is no earlier run to be worse than", Remedy("against"))
+    def __bool__(self) -> bool:
+        """Whether any gate is set."""
+        return self != Demands()
 
 
 class Gate(NamedTuple):
@@ -168,7 +167,7 @@ class Gradebook:
     @property
     def valid(self) -> bool:
         """Whether every entry was checked, none is at fault, and no listed deal lacks one."""
-        has_faults = self.counts["unchecked"] or any(self.counts[outcome] for outcome in _FAULTS)
+        has_faults = self.counts["unchecked"] or any(self.counts[outcome] for outcome in FAULTS)
         return not (has_faults or self.missing or self.false_losses) and self.is_complete
 
     @property
@@ -220,7 +219,7 @@ class Gradebook:
             gates.append(self._worse_gate(demands.max_worse))
         if self.is_complete and not self.counts["unchecked"]:
             return gates
-        # The entries that were not judged could turn any gate, but for a fault that was found.
+        # Unjudged entries leave every gate open, except those that one bad entry has failed.
         is_final = ("valid", "no_false_loss", "max_gap")
         return [
             gate if gate.passed is False and gate.name in is_final else gate._replace(passed=None)
@@ -230,7 +229,8 @@ class Gradebook:
     @property
     def passed(self) -> bool | None:
         """Whether the run passes every gate. None if a limit left that open."""
-        return _all_hold(gate.passed for gate in self.gates)
+        answers = {gate.passed for gate in self.gates}
+        return False if False in answers else None if None in answers else True
 
     @property
     def is_within_max_gap(self) -> bool | None:
@@ -238,8 +238,8 @@ class Gradebook:
         return next((gate.passed for gate in self.gates if gate.name == "max_gap"), None)
 
     def _validity_gate(self) -> Gate:
-        failed = _deals_of(row for row in self.rows if row.outcome in _FAULTS)
-        # A share to be solved says how many deals may be left out.
+        failed = _deals_of(row for row in self.rows if row.outcome in FAULTS)
+        # With `min_solved`, that gate decides how many deals may be missing.
         if self.demands.min_solved is None:
             failed += self.missing_deals
         unchecked = _deals_of(row for row in self.rows if row.outcome == "unchecked")
@@ -248,21 +248,15 @@ class Gradebook:
     def _false_loss_gate(self) -> Gate:
         claims = [row for row in self.rows if row["claims_unsolvable"]]
         unknown = _deals_of(row for row in claims if row["status"] == "unknown")
-        passed = False if self.false_losses else None if unknown else True
         demand = "no winnable deal is called unsolvable"
-        return Gate("no_false_loss", demand, passed, self.false_losses or unknown)
+        return _gate_on_deals("no_false_loss", demand, self.false_losses, unknown)
 
     def _max_gap_gate(self, max_gap: int) -> Gate:
         answers = [(row, _is_within(row, max_gap)) for row in self.rows]
-        failed = [
-            *_deals_of(row for row, answer in answers if answer is False),
-            *self.missing_deals,
-        ]
+        failed = _deals_of(row for row, answer in answers if answer is False)
         unknown = _deals_of(row for row, answer in answers if answer is None)
         demand = f"every winnable deal is solved within {plural(max_gap, 'move')} of its optimum"
-        return Gate(
-            "max_gap", demand, False if failed else None if unknown else True, failed or unknown
-        )
+        return _gate_on_deals("max_gap", demand, [*failed, *self.missing_deals], unknown)
 
     def _mean_gap_gate(self, limit: float) -> Gate:
         demand = f"the mean gap is at most {limit:g}"
@@ -297,9 +291,7 @@ class Gradebook:
 
     def totals(self) -> dict[str, Any]:
         """Returns `to_dict()` without its rows."""
-        fault = next(
-            (row for row in self.rows if row.outcome in _FAULTS or row["false_loss"]), None
-        )
+        fault = next((row for row in self.rows if row.outcome in FAULTS or row["false_loss"]), None)
         return {
             "valid": self.valid,
             "moves_written": self.moves_written,
@@ -352,9 +344,14 @@ class Gradebook:
         writer.writerows({"deal": deal, "outcome": "missing"} for deal in self.missing_deals)
 
 
+def _gate_on_deals(name: str, demand: str, failed: list[str], unknown: list[str]) -> Gate:
+    """Returns a gate that every deal must pass, given those that failed and those left open."""
+    return Gate(name, demand, False if failed else None if unknown else True, failed or unknown)
+
+
 def _is_within(row: GradeRow, max_gap: int) -> bool | None:
-    """Whether an entry keeps to the gap. Only a lost deal needs no solution."""
-    if row.outcome in _FAULTS:
+    """Whether an entry is within the gap; None if that is open. A lost deal needs no solution."""
+    if row.outcome in FAULTS:
         return False
     if row["status"] in (None, "unknown"):
         return None
@@ -365,15 +362,10 @@ def _is_within(row: GradeRow, max_gap: int) -> bool | None:
     return True if row.length - (row["lower_bound"] or 0) <= max_gap else None
 
 
-def _all_hold(answers: Iterator[bool | None]) -> bool | None:
-    found = set(answers)
-    return False if False in found else None if None in found else True
-
-
 def _deals_of(rows: Iterable[GradeRow]) -> list[str]:
     return list(dict.fromkeys(row.deal for row in rows))
 
 
 def _as_text(text: str | None) -> str:
-    """Keeps a spreadsheet from running the text as a formula. It may open with a file's name."""
+    """Keeps a spreadsheet from running the text as a formula. It may start with a file's name."""
     return f"'{text}" if text and not text[0].isalnum() else text or ""

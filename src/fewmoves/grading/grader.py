@@ -1,6 +1,8 @@
 """Grades one solution: replays it, and solves its board to show how far it is from the optimum."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.constraints import CheckedConstraints
@@ -30,18 +32,41 @@ class Grader:
     # If set, the only question is whether a gap is within this, and not how wide it is.
     decides_gap: int | None = None
 
+    @staticmethod
+    def of(options: Mapping[str, Any], **questions: Any) -> "Grader":
+        """Checks a function's options. Their `autoplay` says how to read moves, not how to play."""
+        request = Request.of(options, autoplay="none")
+        return Grader(
+            request, Conventions(options["autoplay"], options["empty_column"]), **questions
+        )
+
+    def judge(self, board: Board, written: Written, budget: Budget) -> tuple[Problem, Verdict]:
+        """Replays a solution. If the time limit or Ctrl-C stops that, it is "unchecked"."""
+        # An unreadable entry may have no board, and so none of the cards that constraints name.
+        request = replace(self.request, constraints=None) if written.unreadable else self.request
+        problem = request.problem(board)
+        try:
+            return problem, judge(problem, written, self.conventions, budget.reason_to_stop)
+        except JudgingStoppedError:
+            cause = "Ctrl-C" if budget.stop.is_set() else "the time limit"
+            return problem, Verdict(
+                outcome="unchecked",
+                reason=f"{cause} stopped the replay",
+                moves_written=len(written.moves),
+                metric=problem.metric,
+                format=written.format,
+                _start=board,
+            )
+
     def grade(
         self, board: Board, written: Written, budget: Budget, on_progress: OnProgress | None = None
     ) -> Grade:
         """Replays the solution and solves its board, all within the one budget."""
-        # An unreadable entry may have no board, and so none of the cards that constraints name.
-        request = replace(self.request, constraints=None) if written.unreadable else self.request
-        problem = request.problem(board)
-        verdict = judge_within(problem, written, self.conventions, budget)
+        problem, verdict = self.judge(board, written, budget)
         if not self.solves or verdict.outcome in ("unreadable", "unchecked"):
             return Grade(board, verdict)
         problem = game_of(problem, verdict, self.conventions)
-        limit_if_endless(budget, problem, request.strategy)
+        limit_if_endless(budget, problem, self.request.strategy)
         has_rest = verdict.outcome == "unfinished" and self.decides_gap is None
         plan = list(verdict.plan) if verdict.valid else None
         result = optimum_for(problem, plan) if self.uses_table else None
@@ -59,24 +84,6 @@ class Grader:
         if plan is None:
             return Strategy("verdict")
         return Strategy(threshold=len(plan) - self.decides_gap)
-
-
-def judge_within(
-    problem: Problem, written: Written, conventions: Conventions, budget: Budget
-) -> Verdict:
-    """Replays a solution. If the time limit or Ctrl-C stops that, its outcome is "unchecked"."""
-    try:
-        return judge(problem, written, conventions, lambda: budget.reason_to_stop() is not None)
-    except JudgingStoppedError:
-        cause = "Ctrl-C" if budget.stop.is_set() else "the time limit"
-        return Verdict(
-            outcome="unchecked",
-            reason=f"{cause} stopped the replay",
-            moves_written=len(written.moves),
-            metric=problem.metric,
-            format=written.format,
-            _start=problem.board,
-        )
 
 
 def _what_remains(problem: Problem, verdict: Verdict) -> Problem:

@@ -3,7 +3,7 @@
 import os
 import pickle
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -42,7 +42,6 @@ Pair = tuple[Board, Written]
 _MAX_NAMED_MISSING = 100_000
 # If a file opens with so many unreadable entries, the file is refused.
 _MAX_LEADING_UNREADABLE = 1000
-# In a file with more solutions, the boards that they print are not traced to their numbers.
 _MAX_TRACED_BOARDS = 20
 _NO_DEAL_FIELD = "it is unclear which field gives the deal; name that field 'deal'"
 
@@ -59,11 +58,13 @@ class Pairing:
             if no entry can be read.
         missing: How many of the listed deals have no entry; known once `pairs` is exhausted.
         missing_deals: The first 100,000 of them.
+        is_single: Whether there is just one pair. `pair_solutions` looks ahead to set it.
     """
 
-    pairs: Iterable[Pair]
+    pairs: Iterator[Pair]
     missing: int = 0
     missing_deals: tuple[str, ...] = ()
+    is_single: bool = False
 
 
 def the_solution_for(board: Board, solution: TextSource | Sequence[str], notation: str) -> Written:
@@ -118,7 +119,7 @@ def _is_another_deal(deal: TextClaim, board: Board) -> bool:
     try:
         return not is_deal_of(deal, board)
     except InputError:
-        # It may be a damaged entry for this board.
+        # An entry whose deal cannot be read is kept, since it may be for this board.
         return False
 
 
@@ -139,7 +140,7 @@ def pair_with_deals(
         given: The names of the rules that the user chose. If no deals are listed, an entry may
             state its own cells, and its board may set the size of the deck, unless those are given.
     """
-    pairing = Pairing(())
+    pairing = Pairing(iter(()))
     if deals is None:
         pairs = _traced(_as_stated(rules, source, notation, given))
     else:
@@ -180,6 +181,7 @@ def _unless_dealt_otherwise(pair: Pair, deal: TextClaim) -> Pair:
 
 
 def _traced(pairs: Iterator[Pair]) -> Iterator[Pair]:
+    """Finds the deal number of each unnamed board, unless there are too many to afford that."""
     first = list(islice(pairs, _MAX_TRACED_BOARDS + 1))
     if len(first) <= _MAX_TRACED_BOARDS:
         first = [

@@ -55,7 +55,7 @@ def optimum_for(problem: Problem, plan: Sequence[Move] | None) -> Result | None:
 
 
 def _look_up(number: int) -> Result:
-    if type(number) is not int or not 1 <= number <= LAST_PUBLISHED:
+    if not 1 <= number <= LAST_PUBLISHED:
         raise InputError(f"the table has deals 1 to {LAST_PUBLISHED}, and not {number!r}")
     deal, status, bound, _, plan, *_ = _lines()[number].split("\t")
     assert int(deal) == number
