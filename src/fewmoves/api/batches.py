@@ -92,7 +92,7 @@ def report(
     The options choose among the rules in the store, and are needed only if it holds several.
 
     Args:
-        store: A store that `run_batch` or `import_table` made.
+        store: A store that a batch or an import made.
         plots: A folder for plots of the lengths, the gaps and the times.
         csv: A file for every record. A name that ends in .xz, .gz or .bz2 is compressed.
         golf: A file for the solutions, as Code Golf lines.
@@ -133,7 +133,7 @@ def import_table(
     The options give the rules of a table that does not state them. One that does must agree.
 
     Args:
-        table: What `report` wrote as `table` or `csv`.
+        table: The table or the CSV file of a report.
         store: The store, which is made if it is missing. Without one, the plans are only replayed.
 
     Returns:
@@ -145,8 +145,7 @@ def import_table(
     """
     variant, records = read_table(Path(table), _named(options))
     if store is not None:
-        with Store(Path(store), may_create=True) as opened:
-            _save_in_parts(opened, variant, records)
+        _add_to_store(store, {variant: records})
     return Totals(variant, records)
 
 
@@ -166,16 +165,16 @@ def salvage(damaged: Annotated[FilePath, STORE_INPUT], store: StorePath) -> Salv
         InputError: Either file is not a store.
     """
     found, salvaged = find_records(Path(damaged))
-    with Store(Path(store), may_create=True) as target:
-        for variant, records in found.items():
-            _save_in_parts(target, variant, list(records.values()))
+    _add_to_store(store, {variant: [*by_deal.values()] for variant, by_deal in found.items()})
     return salvaged
 
 
-def _save_in_parts(store: Store, variant: Variant, records: list[Record]) -> None:
-    """Saves many records without keeping a batch on the same store waiting."""
-    for start in range(0, len(records), _SAVED_AT_ONCE):
-        store.save(variant, records[start : start + _SAVED_AT_ONCE])
+def _add_to_store(path: FilePath, by_variant: dict[Variant, list[Record]]) -> None:
+    """Saves many records in parts, so as not to keep a batch on the same store waiting."""
+    with Store(Path(path), may_create=True) as store:
+        for variant, records in by_variant.items():
+            for start in range(0, len(records), _SAVED_AT_ONCE):
+                store.save(variant, records[start : start + _SAVED_AT_ONCE])
 
 
 def _named(options: VariantOptions) -> dict[str, object]:

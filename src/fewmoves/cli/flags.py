@@ -59,26 +59,39 @@ _HEADINGS = (
 
 def add(parser: ArgumentParser, source: Source, *skipped: str) -> None:
     """Adds a flag for each keyword that can be typed, unless the parser has it already."""
-    texts = dict(re.findall(r"^ {4}(\w+): (.*(?:\n {8}.+)*)", getdoc(source) or "", re.M))
     for parameter in _keywords_of(source):
-        name, parts = _flag_name(parameter), [*parts_of(parameter.annotation)]
+        name = _flag_name(parameter)
         if parameter.name in skipped or any(action.dest == name for action in parser._actions):
             continue
-        if Constraints in parts:
+        if Constraints in parts_of(parameter.annotation):
             _add_constraints(parser)
             continue
-        shared = next((part.help for part in parts if isinstance(part, Option)), None)
-        text = shared or texts.get(parameter.name, "")
-        settings = _settings(name, parts)
-        text = " ".join([*text.split(), settings.pop("help", "")])
-        text = re.sub(r"`([a-z_]+)`", lambda found: as_flag(found[1], None), text)
         _group(parser, _HEADINGS.get(name)).add_argument(
             as_flag(name, None),
             dest=name,
             default=parameter.default,
-            help=text.replace("%", "%%").replace('"', ""),
-            **settings,
+            **_described(source, parameter),
         )
+
+
+def add_argument(parser: ArgumentParser, function: Source, spelling: str, metavar: str) -> None:
+    """Adds a positional parameter of the function. It is a flag if its spelling has dashes."""
+    parameter = next(each for each in function.parameters if each.name == spelling.lstrip("-"))
+    settings: dict[str, Any] = _described(function, parameter) | {"metavar": metavar}
+    if spelling != parameter.name:
+        settings["required"] = parameter.default is Parameter.empty
+    parser.add_argument(spelling, **settings)
+
+
+def _described(source: Source, parameter: Parameter) -> dict[str, Any]:
+    """Returns how argparse is to parse the parameter, and its help."""
+    parts = [*parts_of(parameter.annotation)]
+    own = re.search(rf"^ {{4}}{parameter.name}: (.*(?:\n {{8}}.+)*)", getdoc(source) or "", re.M)
+    text = next((part.help for part in parts if isinstance(part, Option)), own[1] if own else "")
+    settings = _settings(_flag_name(parameter), parts)
+    text = " ".join([*text.split(), settings.get("help", "")])
+    text = re.sub(r"`([a-z_]+)`", lambda found: as_flag(found[1], None), text)
+    return settings | {"help": text.replace("%", "%%").replace('"', "")}
 
 
 def keywords(args: Namespace, source: Source) -> dict[str, Any]:
@@ -106,7 +119,7 @@ def refuse_unused(args: Namespace, reason: str, *names: str) -> None:
 
 
 def _keywords_of(source: Source) -> list[Parameter]:
-    """Returns the keywords whose values can be typed, which functions cannot."""
+    """Returns the keywords that can be flags: all but the callbacks."""
     parameters = parameters_of(source) if is_typeddict(source) else source.parameters
     return [
         parameter
@@ -117,7 +130,7 @@ def _keywords_of(source: Source) -> list[Parameter]:
 
 
 def _flag_name(parameter: Parameter) -> str:
-    """A command may read a board and moves, and write as well, so each format has its own flag."""
+    """Names a keyword's flag. That of the moves' `format` must differ from the output's."""
     is_of_moves = parameter.annotation is ReadingOptions.__annotations__["format"]
     return "solution_format" if is_of_moves else parameter.name
 

@@ -48,6 +48,15 @@ def add_boards_and_solutions(parser: ArgumentParser) -> None:
     )
 
 
+def add_position(parser: ArgumentParser, function: flags.Source, *skipped: str) -> None:
+    """Adds the arguments of a command that runs the planner on one position."""
+    add_board(parser)
+    flags.add(parser, function, *skipped)
+    add_after(parser)
+    flags.add_json(parser)
+    flags.add_verbose(parser)
+
+
 def add_after(parser: ArgumentParser) -> None:
     """Adds `--after`, and those of the flags for reading moves that the parser lacks."""
     parser.add_argument(
@@ -150,7 +159,7 @@ def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict"
     if _is_path(moves):
         prompt_for(moves, "the moves")
         return read(FileName(moves))
-    # Moves that are spelt as a hint spells them imply nothing more, if they are legal so.
+    # Moves on one line are first read as `hint` spells them, with no automatic moves between them.
     literal = None if "\n" in moves else read(moves.split())
     return literal if literal and literal.outcome != "illegal" else read(moves)
 
@@ -164,7 +173,7 @@ def solution_from(typed: str) -> str | FileName:
 
 
 def _is_path(typed: str) -> bool:
-    # No notation has a slash or an extension in a word, so that is a file even if it is missing.
+    """Whether an argument surely names a file, even a missing one: no move has a / or a suffix."""
     has_ending = re.search(r"\.[a-z]\w*$", typed) and "\n" not in typed
     return (
         typed == "-" or os.path.exists(typed) or bool(has_ending or re.fullmatch(r"\S*/\S*", typed))

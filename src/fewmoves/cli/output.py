@@ -3,19 +3,16 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from fewmoves import Board, InputError, Interrupted
+from fewmoves import Board
 from fewmoves.cards.drawing import drawing
 from fewmoves.formats.terminal import printable_lines
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-Record = TypeVar("Record")
 
 
 class Exit(IntEnum):
@@ -58,6 +55,12 @@ def say(text: str = "", style: str = "") -> None:
         print(text)
 
 
+def say_headed(lines: Sequence[str], style: str = "bold") -> None:
+    """Prints sentences, of which the first is the headline and gets the style."""
+    for number, line in enumerate(lines):
+        say(line, "" if number else style)
+
+
 def complain(message: str) -> None:
     """Prints a message on standard error."""
     print(f"fewmoves: {printable_lines(message)}", file=sys.stderr)
@@ -71,22 +74,6 @@ def as_flag(setting: str, value: str | int | None) -> str:
 
 def as_flags(settings: Mapping[str, str | int]) -> str:
     return " ".join(as_flag(*setting) for setting in settings.items())
-
-
-@contextmanager
-def even_if_cut_short(call: Callable[[], Record]) -> Iterator[Record]:
-    """Makes the call, and gives its record to print.
-
-    If Ctrl-C or an error cut the call short, it gives the record so far, and raises that
-    cause again once the record is printed.
-    """
-    try:
-        record = call()
-    except (Interrupted, InputError) as cause:
-        if cause.result is not None:
-            yield cause.result
-        raise
-    yield record
 
 
 def print_json(record: dict[str, Any]) -> None:

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import sys
 import time
-from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from fewmoves.cli import flags
 from fewmoves.cli.output import console
 from fewmoves.formats.terminal import printable_lines
 
 if TYPE_CHECKING:
-    from fewmoves import BatchTotals, Board, Result
+    from fewmoves import BatchTotals, Result
 
 Record = TypeVar("Record")
 
@@ -27,7 +25,7 @@ _MAX_LOG_S = 60.0
 def live_status(describe: Callable[[Record], str]) -> Iterator[Callable[[Record], None]]:
     """Gives a callback that shows a line of progress, once the work has lasted a second.
 
-    On a terminal the one line is redrawn. Elsewhere lines are printed ever more seldom.
+    On a terminal the one line is redrawn. Elsewhere lines are printed at growing intervals.
     """
     is_terminal, status = sys.stderr.isatty(), None
     start = time.monotonic()
@@ -72,12 +70,6 @@ def logging_turns() -> Iterator[None]:
 def live_bounds() -> AbstractContextManager[Callable[[Result], None]]:
     """Gives a callback that shows both bounds, the time and the memory."""
     return live_status(_line)
-
-
-def with_live_bounds(function: Callable[..., Record], board: Board, args: Namespace) -> Record:
-    """Calls one of the API's functions with the command's options, and shows its progress."""
-    with live_bounds() as on_progress:
-        return function(board, on_progress=on_progress, **flags.keywords(args, function))
 
 
 def _line(result: Result) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import fewmoves
-from fewmoves.cli.output import Exit, draw, say
+from fewmoves.cli.output import Exit, as_flags, draw, say, say_headed
 from fewmoves.formats.words import counting_note, plural, title, why_stopped
 
 if TYPE_CHECKING:
-    from fewmoves import Analysis, Board, Result, Totals
+    from fewmoves import Analysis, Result, Totals
 
 LIFTING_THE_DEFAULT = "Give --time-limit for another, or --time-limit inf for none."
 _PROVERS = {
@@ -22,29 +22,27 @@ _PROVERS = {
 }
 
 
-def print_result(board: Board, result: Result, body: str, certificate: str | None) -> None:
-    say(title(board), "bold")
-    draw(board)
+def print_result(result: Result, body: str, certificate: str | None) -> None:
+    say(title(result.board), "bold")
+    draw(result.board)
     if body:
         say(body)
-    headline, *details = summary(result, certificate)
-    say(headline, {"optimal": "bold green", "unsolvable": "bold red"}.get(result.status, "bold"))
-    for line in details:
-        say(line)
+    style = {"optimal": "bold green", "unsolvable": "bold red"}.get(result.status, "bold")
+    say_headed(summary(result, certificate), style)
 
 
-def moves_as_text(board: Board, result: Result, notation: str) -> str:
+def moves_as_text(result: Result, notation: str) -> str:
     """Writes the result's moves under its metric and autoplay."""
     counting: dict[str, Any] = {"metric": result.metric, "autoplay": result.autoplay}
-    return fewmoves.format_solution(board, result.moves, notation, **counting)
+    return fewmoves.format_solution(result.board, result.moves, notation, **counting)
 
 
-def moves_in_short(board: Board, result: Result, notation: str = "golf") -> str:
+def moves_in_short(result: Result, notation: str = "golf") -> str:
     """Writes the result's moves as short words, under any comment on what to do first."""
     if notation == "golf" and result.metric != "player":
         # The result's own spelling is the same, and needs no replay.
         return " ".join(result.moves)
-    return moves_as_text(board, result, notation).rstrip()
+    return moves_as_text(result, notation).rstrip()
 
 
 def summary(result: Result, certificate: str | None) -> list[str]:
@@ -97,6 +95,11 @@ def exit_status(result: Result) -> Exit:
     if result.status == "unsolvable":
         return Exit.UNSOLVABLE
     return Exit.DONE if result.is_complete else Exit.LIMIT
+
+
+def print_rules_and_totals(totals: Totals) -> None:
+    say(as_flags(totals.variant.settings()), "bold")
+    print_totals(totals)
 
 
 def print_totals(totals: Totals) -> None:

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 import fewmoves
 from fewmoves import Analysis, InputError, WasteReport
 from fewmoves.cli import flags, inputs
-from fewmoves.cli.output import Exit, even_if_cut_short, print_json, print_table, say
+from fewmoves.cli.calling import call_and_print
+from fewmoves.cli.output import Exit, print_table, say, say_headed
 from fewmoves.cli.progress import live_status
 from fewmoves.cli.results import LIFTING_THE_DEFAULT, hit_default_limit
 from fewmoves.formats.words import plural, title, why_stopped
@@ -28,25 +29,21 @@ def _analyze_many(args: Namespace, deals: str | None) -> Exit:
     if args.html:
         raise InputError("--html is for one game: give its board and its solution")
 
-    def print_row(analysis: Analysis) -> None:
-        say(f"{analysis.board.name or 'Board'}: {analysis.summary()[0]}")
-
-    def analyze() -> WasteReport:
-        return fewmoves.analyze_many(
-            inputs.solution_from(args.solution or args.board),
-            deals=deals,
-            on_analysis=None if args.json else print_row,
-            **flags.keywords(args, fewmoves.analyze_many),
-        )
-
-    with even_if_cut_short(analyze) as report:
-        if args.json:
-            print_json(report.to_dict())
-        else:
-            _print_waste(report)
+    report = call_and_print(
+        args,
+        fewmoves.analyze_many,
+        inputs.solution_from(args.solution or args.board),
+        as_text=_print_waste,
+        deals=deals,
+        on_analysis=None if args.json else _print_headline,
+    )
     if not report.valid:
         return Exit.NOT_VALID
     return Exit.LIMIT if report.open else Exit.DONE
+
+
+def _print_headline(analysis: Analysis) -> None:
+    say(f"{analysis.board.name or 'Board'}: {analysis.summary()[0]}")
 
 
 def _print_waste(report: WasteReport) -> None:
@@ -70,21 +67,10 @@ def _print_waste(report: WasteReport) -> None:
 
 
 def _analyze_one(args: Namespace) -> Exit:
-    board = inputs.load_board(args, args.solution)
-
-    def analyze() -> Analysis:
-        with live_status(_progress_line) as on_progress:
-            solution, keywords = (
-                inputs.solution_from(args.solution),
-                flags.keywords(args, fewmoves.analyze),
-            )
-            return fewmoves.analyze(board, solution, on_progress=on_progress, **keywords)
-
-    with even_if_cut_short(analyze) as analysis:
-        if args.json:
-            print_json(analysis.to_dict())
-        else:
-            _print_analysis(analysis)
+    game = inputs.load_board(args, args.solution), inputs.solution_from(args.solution)
+    analysis = call_and_print(
+        args, fewmoves.analyze, *game, as_text=_print_analysis, progress=live_status(_progress_line)
+    )
     if args.html and not args.json:
         say(f"Wrote {args.html}.")
     if analysis.verdict.outcome not in ("won", "unchecked"):
@@ -100,10 +86,7 @@ def _progress_line(analysis: Analysis) -> str:
 def _print_analysis(analysis: Analysis) -> None:
     say(title(analysis.board), "bold")
     _print_mistakes(analysis)
-    headline, *details = analysis.summary()
-    say(headline, "bold")
-    for line in details:
-        say(line)
+    say_headed(analysis.summary())
     if hit_default_limit(analysis):
         say(LIFTING_THE_DEFAULT)
     verdict = analysis.verdict

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import fewmoves
 from fewmoves.cli import flags
+from fewmoves.cli.calling import call_and_print
 from fewmoves.cli.output import Exit, draw, print_json, say
 from fewmoves.cli.progress import live_status
 from fewmoves.formats.words import counting_note, listing, plural, title
@@ -34,13 +35,10 @@ def run(args: Namespace) -> Exit:
             names = {path.relative_to(args.unpack).parts[0]: None for path in paths}
             say(f"Wrote {listing([str(Path(args.unpack, name)) for name in names])}.")
         return Exit.DONE
-    with live_status("checking: {:.0%}".format) as on_progress:
-        keywords = flags.keywords(args, fewmoves.check_certificate)
-        outcome = fewmoves.check_certificate(args.file, on_progress=on_progress, **keywords)
-    if args.json:
-        print_json(outcome.to_dict())
-    else:
-        _print_check(outcome)
+    progress = live_status("checking: {:.0%}".format)
+    outcome = call_and_print(
+        args, fewmoves.check_certificate, args.file, as_text=_print_check, progress=progress
+    )
     if outcome.stop_reason:
         return Exit.LIMIT
     return Exit.DONE if outcome.valid else Exit.NOT_VALID

@@ -11,13 +11,7 @@ from fewmoves.paths import OUTPUT
 
 def add_arguments(parser: ArgumentParser) -> None:
     inputs.add_board(parser)
-    parser.add_argument(
-        "--horizon",
-        type=int,
-        required=True,
-        metavar="H",
-        help="The most moves that a plan may have.",
-    )
+    flags.add_argument(parser, fewmoves.write_formula, "--horizon", "H")
     parser.add_argument(
         "--out",
         type=OUTPUT,

@@ -2,37 +2,29 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
-from functools import partial
 
 import fewmoves
-from fewmoves import Board, Hint
-from fewmoves.cli import flags, inputs
-from fewmoves.cli.output import Exit, draw, even_if_cut_short, print_json, print_table, say
-from fewmoves.cli.progress import with_live_bounds
+from fewmoves import Hint
+from fewmoves.cli import inputs
+from fewmoves.cli.calling import call_and_print
+from fewmoves.cli.output import Exit, draw, print_table, say
+from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import exit_status, summary
 from fewmoves.formats.words import home_first_note, listing, title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    inputs.add_board(parser)
-    flags.add(parser, fewmoves.hint)
-    inputs.add_after(parser)
-    flags.add_json(parser)
-    flags.add_verbose(parser)
+    inputs.add_position(parser, fewmoves.hint)
 
 
 def run(args: Namespace) -> Exit:
     board = inputs.load_board(args)
-    with even_if_cut_short(partial(with_live_bounds, fewmoves.hint, board, args)) as hint:
-        if args.json:
-            print_json(hint.to_dict())
-        else:
-            _print_hint(board, hint)
+    hint = call_and_print(args, fewmoves.hint, board, as_text=_print_hint, progress=live_bounds())
     return exit_status(hint)
 
 
-def _print_hint(board: Board, hint: Hint) -> None:
-    say(title(board), "bold")
+def _print_hint(hint: Hint) -> None:
+    say(title(hint.board), "bold")
     if hint.home_first:
         say(f"{home_first_note(hint.home_first)} That leaves:")
     elif hint.leaving:
@@ -44,9 +36,8 @@ def _print_hint(board: Board, hint: Hint) -> None:
         claim = "Best move" if hint.is_proved_best else "Best move found, not proved best"
         say(f"{claim}: {in_words} ({hint.best}).", "bold green")
     elif hint.status == "optimal":
-        say(
-            "Autoplay wins the game." if board.cards_in_play() else "The game is won.", "bold green"
-        )
+        is_over = not hint.board.cards_in_play()
+        say("The game is won." if is_over else "Autoplay wins the game.", "bold green")
     elif hint.status == "unsolvable":
         say("No move can win.", "bold red")
     for line in summary(hint, None):

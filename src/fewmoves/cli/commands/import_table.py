@@ -4,16 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 import fewmoves
 from fewmoves.cli import flags
-from fewmoves.cli.output import Exit, as_flags, print_json, say
-from fewmoves.cli.results import print_totals
-from fewmoves.paths import INPUT, STORE
+from fewmoves.cli.calling import call_and_print
+from fewmoves.cli.output import Exit
+from fewmoves.cli.results import print_rules_and_totals
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=INPUT, metavar="TABLE", help="What `report --table` wrote.")
-    parser.add_argument(
-        "--store", type=STORE, metavar="FILE", help="Without it, the table is only replayed."
-    )
+    flags.add_argument(parser, fewmoves.import_table, "table", "TABLE")
+    flags.add_argument(parser, fewmoves.import_table, "--store", "FILE")
     flags.add(parser, fewmoves.import_table)
     flags.add_json(parser)
     parser.epilog = (
@@ -23,11 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Exit:
-    keywords = flags.keywords(args, fewmoves.import_table)
-    totals = fewmoves.import_table(args.table, args.store, **keywords)
-    if args.json:
-        print_json(totals.to_dict())
-    else:
-        say(as_flags(totals.variant.settings()), "bold")
-        print_totals(totals)
+    call_and_print(
+        args, fewmoves.import_table, args.table, args.store, as_text=print_rules_and_totals
+    )
     return Exit.DONE

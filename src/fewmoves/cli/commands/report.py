@@ -1,37 +1,28 @@
 """`fewmoves report`."""
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
 
 import fewmoves
 from fewmoves.cli import flags
-from fewmoves.cli.output import Exit, as_flags, even_if_cut_short, print_json, say
-from fewmoves.cli.results import print_totals
-from fewmoves.paths import STORE_INPUT
+from fewmoves.cli.calling import call_and_print
+from fewmoves.cli.output import Exit, say
+from fewmoves.cli.results import print_rules_and_totals
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "store", type=STORE_INPUT, metavar="FILE", help="A store that `batch` made."
-    )
+    flags.add_argument(parser, fewmoves.report, "store", "FILE")
     flags.add(parser, fewmoves.report)
     flags.add_json(parser)
     parser.epilog = "The rules are needed only if the store holds several."
 
 
 def run(args: Namespace) -> Exit:
-    report = partial(fewmoves.report, args.store, **flags.keywords(args, fewmoves.report))
-    with even_if_cut_short(report) as totals:
-        if args.json:
-            print_json(totals.to_dict())
-        else:
-            _print_report(totals)
+    call_and_print(args, fewmoves.report, args.store, as_text=_print_report)
     return Exit.DONE
 
 
 def _print_report(totals: fewmoves.Totals) -> None:
-    say(as_flags(totals.variant.settings()), "bold")
-    print_totals(totals)
+    print_rules_and_totals(totals)
     for name in ("longest", "shortest"):
         listed = ", ".join(f"{record.deal} ({record.length})" for record in totals.extremes(name))
         say(f"{name.capitalize()}: {listed or 'none'}")

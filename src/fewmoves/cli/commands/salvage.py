@@ -1,35 +1,31 @@
 """`fewmoves salvage`."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 import fewmoves
 from fewmoves.cli import flags
-from fewmoves.cli.output import Exit, as_flags, print_json, say
+from fewmoves.cli.calling import call_and_print
+from fewmoves.cli.output import Exit, as_flags, say
 from fewmoves.formats.words import plural
-from fewmoves.paths import STORE, STORE_INPUT
 
 _GAPS_LISTED = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("damaged", type=STORE_INPUT, metavar="DAMAGED", help="The damaged store.")
-    parser.add_argument(
-        "--store", type=STORE, required=True, metavar="FILE", help="The store to copy the rows to."
-    )
+    flags.add_argument(parser, fewmoves.salvage, "damaged", "DAMAGED")
+    flags.add_argument(parser, fewmoves.salvage, "--store", "FILE")
     flags.add_json(parser)
     parser.epilog = "The exit status is 1 if anything was left behind."
 
 
 def run(args: Namespace) -> Exit:
-    saved = fewmoves.salvage(args.damaged, args.store)
-    if args.json:
-        print_json(saved.to_dict())
-    else:
-        _print_salvage(saved, args.store)
+    as_text = partial(_print_salvage, args.store)
+    saved = call_and_print(args, fewmoves.salvage, args.damaged, args.store, as_text=as_text)
     return Exit.DONE if saved.is_complete else Exit.NOT_VALID
 
 
-def _print_salvage(saved: fewmoves.Salvaged, store: str) -> None:
+def _print_salvage(store: str, saved: fewmoves.Salvaged) -> None:
     say(f"Saved {plural(saved, 'row')} to {store}.", "bold")
     for part in saved.by_rules:
         gaps = [str(low) if low == high else f"{low}-{high}" for low, high in part["gaps"]]

@@ -7,10 +7,11 @@ from contextlib import closing
 from functools import partial
 
 import fewmoves
-from fewmoves import Board, InputError, Result
+from fewmoves import InputError, Result
 from fewmoves.cli import flags, inputs
-from fewmoves.cli.output import Exit, as_flag, complain, even_if_cut_short, print_json, say
-from fewmoves.cli.progress import with_live_bounds
+from fewmoves.cli.calling import call_and_print
+from fewmoves.cli.output import Exit, as_flag, complain, print_json, say, say_headed
+from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import (
     exit_status,
     hit_default_limit,
@@ -28,15 +29,13 @@ from fewmoves.paths import INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    inputs.add_board(parser)
-    flags.add(parser, fewmoves.solve, "start_from")
+    inputs.add_position(parser, fewmoves.solve, "start_from")
     parser.add_argument(
         "--start-from",
         type=INPUT,
         metavar="SOLUTION",
         help="Take this file as the first upper bound.",
     )
-    inputs.add_after(parser)
     parser.add_argument(
         "--each", action="store_true", help="BOARD has a board on each line. Print a line for each."
     )
@@ -46,8 +45,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"How to write the moves: {', '.join(OUTPUT_FORMATS)}.",
     )
-    flags.add_json(parser)
-    flags.add_verbose(parser)
 
 
 def run(args: Namespace) -> Exit:
@@ -70,30 +67,33 @@ def _solve_one(args: Namespace) -> Exit:
         solution, reading = inputs.solution_from(args.start_from), inputs.notation(args)
         keywords = flags.keywords(args, fewmoves.verify_solution) | reading
         args.start_from = fewmoves.verify_solution(board, solution, **keywords)
-    with even_if_cut_short(partial(with_live_bounds, fewmoves.solve, board, args)) as result:
-        if args.json:
-            print_json(_record_with_text(board, result, args.format))
-        else:
-            _print_solution(board, result, args)
+    result = call_and_print(
+        args,
+        fewmoves.solve,
+        board,
+        as_text=partial(_print_solution, args),
+        as_json=partial(_print_record, args.format),
+        progress=live_bounds(),
+    )
     if args.html and args.format == "steps" and not args.json:
         say(f"Wrote {args.html}.")
     return exit_status(result)
 
 
-def _print_solution(board: Board, result: Result, args: Namespace) -> None:
+def _print_solution(args: Namespace, result: Result) -> None:
     """Prints the moves. In any notation but `steps`, all else goes to standard error."""
-    moves = moves_as_text(board, result, args.format) if result.moves or result.home_first else ""
+    moves = moves_as_text(result, args.format) if result.moves or result.home_first else ""
     if args.format == "steps":
-        print_result(board, result, moves, args.certificate)
+        print_result(result, moves, args.certificate)
     else:
         print(moves, end="")
-        lines = [title(board), *summary(result, args.certificate)]
+        lines = [title(result.board), *summary(result, args.certificate)]
         print(printable_lines("\n".join(lines)), file=sys.stderr)
 
 
-def _record_with_text(board: Board, result: Result, notation: str) -> dict[str, object]:
-    text = {} if notation == "steps" else {"text": moves_as_text(board, result, notation)}
-    return result.to_dict() | text
+def _print_record(notation: str, result: Result) -> None:
+    text = {} if notation == "steps" else {"text": moves_as_text(result, notation)}
+    print_json(result.to_dict() | text)
 
 
 def _solve_each(args: Namespace, is_list: bool) -> Exit:
@@ -111,31 +111,28 @@ def _solve_each(args: Namespace, is_list: bool) -> Exit:
                 has_errors = True
                 _print_error_line(answer.describe(as_flag), args.json)
             else:
-                board, result = answer
-                if hit_default_limit(result) and not has_stops:
-                    complain(" ".join(stop_notes(result)))
-                has_stops |= not result.is_complete
-                _print_answer(board, result, number, args, is_list)
+                if hit_default_limit(answer) and not has_stops:
+                    complain(" ".join(stop_notes(answer)))
+                has_stops |= not answer.is_complete
+                _print_answer(answer, number, args, is_list)
             sys.stdout.flush()
     if has_errors:
         return Exit.BAD_INPUT
     return Exit.LIMIT if has_stops else Exit.DONE
 
 
-def _answers(
-    args: Namespace, is_list: bool
-) -> Generator[tuple[Board, Result] | InputError, None, None]:
+def _answers(args: Namespace, is_list: bool) -> Generator[Result | InputError, None, None]:
     keywords = flags.keywords(args, fewmoves.solve_many)
     if is_list:
         flags.refuse_unused(args, "on deals' numbers", "board_format")
         boards = fewmoves.deal_many(args.board, **inputs.rules(args))
-        with closing(fewmoves.solve_many(boards, **keywords)) as results:
-            yield from ((result.board, result) for result in results)
+        yield from fewmoves.solve_many(boards, **keywords)
         return
     inputs.prompt_for(args.board, "a deck or a deal's number on each line")
     line_format = "line" if args.board_format == "auto" else args.board_format
     read = partial(fewmoves.parse_board, format=line_format, **inputs.rules(args))
-    yield from fewmoves.solve_lines(args.board, read, **keywords)
+    with closing(fewmoves.solve_lines(args.board, read, **keywords)) as answers:
+        yield from (each if isinstance(each, InputError) else each[1] for each in answers)
 
 
 def _print_error_line(message: str, as_json: bool) -> None:
@@ -146,36 +143,30 @@ def _print_error_line(message: str, as_json: bool) -> None:
         print("error")
 
 
-def _print_answer(
-    board: Board, result: Result, number: int, args: Namespace, is_list: bool
-) -> None:
+def _print_answer(result: Result, number: int, args: Namespace, is_list: bool) -> None:
     """Prints one of many results. `number` names a board that has no name of its own."""
     if args.json:
-        print_json(_record_with_text(board, result, args.format))
+        _print_record(args.format, result)
     elif is_list and args.format == "steps":
-        _print_paragraph(board, result)
+        _print_paragraph(result)
     else:
-        _print_result_line(board, result, args.format, is_named=is_list)
-        _warn_if_cut_short(board.name or f"board {number}", result)
+        _print_result_line(result, args.format, is_named=is_list)
+        _warn_if_cut_short(result.board.name or f"board {number}", result)
 
 
-def _print_paragraph(board: Board, result: Result) -> None:
+def _print_paragraph(result: Result) -> None:
     """Prints one deal of a list: its title, its moves in short, and what is proved."""
-    say(title(board), "bold")
-    if result.moves or result.home_first:
-        say(moves_in_short(board, result))
-    for line in summary(result, None):
-        say(line)
-    say()
+    moves = [moves_in_short(result)] if result.moves or result.home_first else []
+    say_headed([title(result.board), *moves, *summary(result, None), ""])
 
 
-def _print_result_line(board: Board, result: Result, notation: str, is_named: bool) -> None:
+def _print_result_line(result: Result, notation: str, is_named: bool) -> None:
     if is_named:
-        print(f"{board.name}: ", end="")
+        print(f"{result.board.name}: ", end="")
     if result.upper_bound is None:
         print(result.status)
     else:
-        lines = moves_in_short(board, result, "golf" if notation == "steps" else notation)
+        lines = moves_in_short(result, "golf" if notation == "steps" else notation)
         # A comment runs to the end of its line, so it goes last.
         print(*sorted(lines.splitlines(), key=lambda line: line.startswith("#")))
 

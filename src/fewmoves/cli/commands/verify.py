@@ -2,15 +2,16 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import fewmoves
 from fewmoves import Board, Grade, Gradebook, Result
 from fewmoves.cli import flags, inputs
-from fewmoves.cli.output import Exit, as_flag, draw, even_if_cut_short, print_json, say, wrapped
+from fewmoves.cli.calling import call_and_print
+from fewmoves.cli.output import Exit, as_flag, draw, print_json, say, wrapped
 from fewmoves.cli.progress import live_bounds, live_status
 from fewmoves.cli.results import hit_default_limit, stop_notes
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
@@ -45,79 +46,76 @@ def run(args: Namespace) -> Exit:
         flags.refuse_unused(args, "on a list of deals, or with --json", "steps")
     if not (args.gap or args.table or args.max_gap is not None or args.max_mean_gap is not None):
         flags.refuse_unused(args, "without --gap", "state_limit", "verbose")
-    names = ("max_gap", "max_mean_gap", "min_solved", "max_worse")
-    has_gates = any(getattr(args, name) is not None for name in names)
-    printer = _RowPrinter(is_silent=args.json, is_list=deals is not None)
-
-    def take(show_count: Callable[[int], None], grade: Grade) -> None:
-        count = printer.add(grade)
-        # Without JSON, the rows themselves show the progress.
-        if args.json:
-            show_count(count)
-
-    solutions = inputs.solution_from(args.solution or args.board)
-    keywords = flags.keywords(args, fewmoves.grade)
-    keywords["board"] = board
-
-    def grade() -> Gradebook:
-        with live_bounds() as on_progress, live_status("{:,} graded".format) as show_count:
-            return fewmoves.grade(
-                solutions,
-                deals=deals,
-                on_progress=on_progress,
-                on_grade=partial(take, show_count),
-                keep_grades=False,
-                **keywords,
-            )
-
-    with even_if_cut_short(grade) as book:
-        if printer.only_grade and args.json:
-            print_json(printer.only_grade.to_dict() | book.marks())
-        elif args.json:
-            _print_json_of_many(book)
-        else:
-            if printer.only_grade:
-                _print_one(printer.only_grade, args.steps)
-            else:
-                _print_totals(book)
-            if printer.stopped_by_default:
-                say(" ".join(stop_notes(printer.stopped_by_default)))
-            _print_marks(book, has_gates)
-    is_alone = len(book.rows) == 1 and not book.missing and not has_gates
+    printer = _GradePrinter(args, is_list=deals is not None)
+    book = call_and_print(
+        args,
+        fewmoves.grade,
+        inputs.solution_from(args.solution or args.board),
+        as_text=printer.print_text,
+        as_json=printer.print_json,
+        progress=printer.progress(),
+        board=board,
+        deals=deals,
+        on_grade=printer.add,
+        keep_grades=False,
+    )
+    is_alone = len(book.rows) == 1 and not book.missing and not book.demands
     if is_alone and book.counts["no_solution"]:
         return Exit.NOT_VALID
     return {True: Exit.DONE, False: Exit.NOT_VALID, None: Exit.LIMIT}[book.passed]
 
 
-class _RowPrinter:
+class _GradePrinter:
     """Prints a row for each grade as it comes. A lone grade is held back, for a fuller report."""
 
-    def __init__(self, *, is_silent: bool, is_list: bool) -> None:
-        self._is_silent = is_silent
+    def __init__(self, args: Namespace, *, is_list: bool) -> None:
+        self._args = args
         self._is_list = is_list
         self._count = 0
-        self.only_grade: Grade | None = None
+        self._only_grade: Grade | None = None
         # A result that the default time limit cut short, if there was one.
-        self.stopped_by_default: Result | None = None
+        self._stopped_by_default: Result | None = None
 
-    def add(self, grade: Grade) -> int:
-        """Takes the next grade, and returns how many there have been."""
+    @contextmanager
+    def progress(self) -> Iterator[Callable[[Result], None]]:
+        with live_bounds() as on_progress, live_status("{:,} graded".format) as self._show_count:
+            yield on_progress
+
+    def add(self, grade: Grade) -> None:
         self._count += 1
         for result in (grade.result, grade.position_result):
             if result and hit_default_limit(result):
-                self.stopped_by_default = result
-        if self._count == 1 and not self._is_list:
-            self.only_grade = grade
-            return 1
-        if self.only_grade:
-            self._print(self.only_grade, 1)
-            self.only_grade = None
-        self._print(grade, self._count)
-        return self._count
+                self._stopped_by_default = result
+        held_back = self._only_grade
+        self._only_grade = grade if self._count == 1 and not self._is_list else None
+        if self._args.json:
+            # Without JSON, the rows themselves show the progress.
+            self._show_count(self._count)
+        elif not self._only_grade:
+            if held_back:
+                self._print_row(held_back, 1)
+            self._print_row(grade, self._count)
 
-    def _print(self, grade: Grade, number: int) -> None:
-        if self._is_silent:
+    def print_text(self, book: Gradebook) -> None:
+        if self._only_grade:
+            _print_one(self._only_grade, self._args.steps)
+        else:
+            _print_totals(book)
+        if self._stopped_by_default:
+            say(" ".join(stop_notes(self._stopped_by_default)))
+        _print_marks(book)
+
+    def print_json(self, book: Gradebook) -> None:
+        if self._only_grade:
+            print_json(self._only_grade.to_dict() | book.marks())
             return
+        # This is `book.to_dict()` a row at a time, since all of it at once could fill the memory.
+        print(json.dumps(book.totals())[:-1], end=', "rows": [')
+        for index, row in enumerate(book.rows):
+            print(", " if index else "", json.dumps(row.to_dict()), sep="", end="")
+        print("]}")
+
+    def _print_row(self, grade: Grade, number: int) -> None:
         if number == 1:
             say(f"{'deal':<21} {'result':<12}{'written':>7}{'single':>8}  remarks", "bold")
         board, verdict = grade.board, grade.verdict
@@ -174,14 +172,6 @@ def _print_one(grade: Grade, with_steps: bool) -> None:
         say(_position_text(grade), "bold")
 
 
-def _print_json_of_many(book: Gradebook) -> None:
-    """Prints `book.to_dict()` a row at a time, since all of it at once could fill the memory."""
-    print(json.dumps(book.totals())[:-1], end=', "rows": [')
-    for index, row in enumerate(book.rows):
-        print(", " if index else "", json.dumps(row.to_dict()), sep="", end="")
-    print("]}")
-
-
 def _print_totals(book: Gradebook) -> None:
     tally = ", ".join(f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in book.counts.items())
     if book.absence:
@@ -202,20 +192,20 @@ def _print_totals(book: Gradebook) -> None:
             say(f"Worst deals: {', '.join(worst)}.")
 
 
-def _print_marks(book: Gradebook, has_gates: bool) -> None:
-    """Prints the comparison and the gates. A run that fails any gate passes none."""
+def _print_marks(book: Gradebook) -> None:
+    """Prints the comparison and the gates. The gates that passed are named only if all did."""
     marks = book.marks()
     if marks.get("from_table"):
         say(f"Optima from the published table, not proved here: {marks['from_table']:,}.")
     if "against" in marks:
         _print_comparison(marks["against"])
     for gate in book.gates:
-        if gate.name == "valid" and not has_gates:
+        if gate.name == "valid" and not book.demands:
             continue
         deals = f" Deals: {_some_of(gate.deals)}." if gate.deals else ""
         if gate.passed is False:
             say(f"Failed the demand that {gate.demand}.{deals}", "bold red")
-        elif gate.passed is None and (has_gates or deals):
+        elif gate.passed is None and (book.demands or deals):
             say(f"Unknown: a limit left it open whether {gate.demand}.{deals}", "bold")
         elif book.passed and gate.name not in ("valid", "no_false_loss"):
             say(f"Passed: {gate.demand}.", "bold green")
@@ -249,18 +239,13 @@ def _gap_text(grade: Grade) -> str:
     result, gap = grade.result, grade.gap
     if result is None:
         return ""
-    if result.status in ("unsolvable", "unknown"):
-        is_lost = result.status == "unsolvable"
-        rule = "" if result.autoplay == "none" else f" under {result.autoplay} autoplay"
-        return (
-            f"The deal is proved unsolvable{rule}."
-            if is_lost
-            else "It is unknown if it can be won."
-        )
+    if result.status == "unknown":
+        return "It is unknown if it can be won."
+    rule = "" if result.autoplay == "none" else f" under {result.autoplay} autoplay"
+    if result.status == "unsolvable":
+        return f"The deal is proved unsolvable{rule}."
     span = f"between {result.lower_bound} and {result.upper_bound}"
-    optimum = str(result.upper_bound) if result.status == "optimal" else span
-    if result.autoplay != "none":
-        optimum += f" under {result.autoplay} autoplay"
+    optimum = f"{result.upper_bound if result.status == 'optimal' else span}{rule}"
     if gap is None:
         bug = "The solver is wrong: the" if grade.is_false_loss else "The"
         return f"{bug} deal can be won; the optimum is {optimum}."
