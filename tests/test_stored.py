@@ -1,14 +1,17 @@
 """Files that users stored with a release open in this one. Those in stored/ never change."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from helpers import STORED, run_json
 
 import fewmoves
-from fewmoves.batch.records import Record
+from fewmoves.batch.records import Record, Variant
 from fewmoves.batch.store import Store
+from fewmoves.cards.rules import make_rules
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("*.cert")))
@@ -64,3 +67,42 @@ def test_a_table_of_format_3_brings_its_rules():
     totals = fewmoves.import_table(STORED / "table-3.tsv")
     assert str(totals.variant) == "game freecell, cells 2, metric player, autoplay horne"
     assert (totals.counts["optimal"], totals.counts["unsolvable"]) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "bound"),
+    [
+        ("closed-set", "forecell", 41),
+        ("loss", "forecell", None),
+        ("forecell", "forecell", 26),
+        ("worm-hole", "worm-hole", 11),
+    ],
+)
+def test_a_certificate_of_format_7_brings_its_rules(name, game, bound):
+    check = fewmoves.check_certificate(STORED / f"{name}-7.cert")
+    assert (check.valid, check.position.rules.game, check.lower_bound) == (True, game, bound)
+
+
+@pytest.mark.parametrize(
+    ("settings", "total"),
+    [
+        ({"game": "forecell"}, 148),
+        ({"game": "spider", "suits": 1, "ranks": 3, "columns": 5}, 62),
+        ({"game": "freecell", "ranks": 6, "metric": "player"}, 18),
+    ],
+)
+def test_a_store_of_format_4_holds_several_sets_of_rules(tmp_path, settings, total):
+    path = Path(shutil.copy(STORED / "store-4.db", tmp_path))
+    assert fewmoves.report(path, **settings).total_moves == total
+    assert fewmoves.run_batch("1-3", path, **settings).skipped == 3
+    assert fewmoves.salvage(path, tmp_path / "new").is_complete
+    assert fewmoves.report(tmp_path / "new", **settings).total_moves == total
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_new_rows_join_the_old_ones_under_their_key(tmp_path, version):
+    path = Path(shutil.copy(STORED / f"store-{version}.db", tmp_path))
+    with Store(path) as store:
+        store.save(Variant(make_rules()), [Record(9, "unknown", 70, None, None)])
+    with closing(sqlite3.connect(path)) as database:
+        assert len(database.execute("SELECT DISTINCT game, rules FROM results").fetchall()) == 1
