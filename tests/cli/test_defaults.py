@@ -111,7 +111,8 @@ def test_an_unknown_command_says_what_to_type(typed, advice):
 
 def test_a_certificate_that_needs_sat_leaves_the_optimum_to_the_search(tmp_path):
     def let_time_run_out(result):
-        if result.conflicts and result.status == "optimal":
+        # By then SAT has refuted its first horizons, but not the last.
+        if result.conflicts > 100:
             clock.side_effect = lambda: 1000
 
     rule, path = fewmoves.Constraints(never_in_cell=["KS"]), tmp_path / "proof"

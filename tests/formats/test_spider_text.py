@@ -185,11 +185,12 @@ def test_an_unmarked_small_deck_with_a_stock_is_no_composed_puzzle():
         parse(unmarked(position, "fc-solve"), **sizes)
 
 
-def test_moves_there_and_back_do_not_pass_for_a_fresh_deal():
-    position = fewmoves.deal(4, game="spider", suits=1).play("49").play("94")
-    with pytest.raises(InputError, match=r"could be a fresh deal, or .* more of column 4"):
-        parse(unmarked(position, "fc-solve"), 1)
-    assert parse(fewmoves.format_board(position), 1) == position
+@pytest.mark.parametrize("suits", [1, 2, 4])
+def test_an_unmarked_board_in_the_shape_of_a_deal_is_that_deal(suits):
+    for number in range(1, 21):
+        board = fewmoves.deal(number, game="spider", suits=suits)
+        text = re.sub("[<>]", "", fewmoves.format_board(board))
+        assert fewmoves.parse_board(text, game="spider", suits=suits) == board
 
 
 @pytest.mark.filterwarnings("ignore:the lines were read as columns")

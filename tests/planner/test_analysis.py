@@ -12,17 +12,13 @@ import fewmoves
 from fewmoves.cards.rules import GAMES
 
 CASES = [(game, "cards") for game in GAMES] + [("freecell", "runs"), ("seahaven", "runs")]
-SIZES = {
-    "freecell": {"ranks": 3, "columns": 3, "cells": 1},
-    "bakers": {"ranks": 3, "columns": 3, "cells": 1},
-    "seahaven": {"ranks": 3, "columns": 3, "cells": 2},
-    "eight-off": {"ranks": 3, "columns": 2, "cells": 4},
-}
 
 
 def small_boards(game, count):
     """Cramped enough that moves matter, and that breadth-first search is quick."""
-    size = SIZES.get(game, {"ranks": 4, "columns": 4})
+    size, cells = {"ranks": 4, "columns": 4}, max(1, len(GAMES[game].dealt_cells))
+    if GAMES[game].foundations == "suits":
+        size = {"ranks": 3, "columns": 3 if cells < 4 else 2, "cells": cells}
     for seed in range(1, count + 1):
         yield small_spider(seed) if game == "spider" else fewmoves.deal(seed, game=game, **size)
 

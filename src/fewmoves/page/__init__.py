@@ -10,7 +10,7 @@ from typing import Any
 from fewmoves.analysis.games import Analysis, AnalyzedMove, steps_of_run, summary_of_run
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import with_deal_name
-from fewmoves.cards.moves import CELL_NAMES, HOME, Move, parse_moves
+from fewmoves.cards.moves import CELL_NAMES, HOME, Move
 from fewmoves.cards.problem import Problem
 from fewmoves.formats.words import title
 from fewmoves.grading.verdict import Verdict
@@ -113,8 +113,7 @@ def _chart(
                 "written": f"{step.written_number}. {step.written_move}"
                 if is_rewritten and step.written_number
                 else None,
-                "better": step.better
-                and _move(board, parse_moves([step.better])[0], step.better_in_words),
+                "better": step.better_move and _move(board, step.better_move, step.better_in_words),
             }
             for number, step in enumerate(steps, 1)
         ],

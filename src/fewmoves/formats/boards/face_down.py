@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.card import Card, suit_of
 from fewmoves.cards.deals import deck_of, lay_out
 from fewmoves.cards.errors import InputError
 
@@ -40,7 +39,6 @@ def with_face_down_settled(board: Board, has_header: bool = True) -> Board:
         # a move, unless it ends in a break.
         is_usual = heights in (dealt, sorted(dealt, reverse=True))
         if is_usual or all(pile[-1] for pile in breaks if len(pile) >= max(1, min(dealt))):
-            _require_unplayed(board)
             return replace(board, face_down=tuple(max(0, height - 1) for height in heights))
     # With no stock, a small deck or an endgame may be a composed puzzle, which no deal leads to.
     may_be_composed = not board.stock and (rules.departures() or any(board.foundations))
@@ -50,35 +48,3 @@ def with_face_down_settled(board: Board, has_header: bool = True) -> Board:
             f"and no play turns up all the others in column {hiding[0]}; {_HOW_TO_MARK}"
         )
     return board
-
-
-def _require_unplayed(board: Board) -> None:
-    """Refuses a board in the shape of a deal, if moves could have left it so with more cards up.
-
-    The last of those moves took a card off a parent that now ends a column, and put it in the
-    sequence that ends another. And turning a card up changes the game only if the card on it is the
-    next of its suit, since the two could then move together.
-    """
-    rules, tops = board.rules, [column[-1] for column in board.columns if column]
-
-    def final_sequence(column: tuple[Card, ...]) -> tuple[Card, ...]:
-        start = len(column) - 1
-        while start > 0 and rules.builds_on(column[start], column[start - 1]):
-            start -= 1
-        return column[start:]
-
-    sequences = [*map(final_sequence, board.columns)]
-    # The first card of a sequence cannot have been moved there, unless the column was empty.
-    movable = [
-        card
-        for column, sequence in zip(board.columns, sequences, strict=True)
-        for card in sequence[sequence != column :]
-    ]
-    if not any(rules.builds_on(card, top) for card in movable for top in tops):
-        return
-    for number, sequence in enumerate(sequences, 1):
-        if any(suit_of(below) == suit_of(card) for below, card in pairwise(sequence)):
-            raise FaceDownError(
-                "no card is marked as face down, so this could be a fresh deal, or a game in which "
-                f"moves there and back have turned up more of column {number}; {_HOW_TO_MARK}"
-            )
