@@ -12,7 +12,7 @@ from fewmoves.batch.salvage import Salvaged, find_records
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
-from fewmoves.batch.tasks import Settings
+from fewmoves.batch.tasks import BatchRequest
 from fewmoves.cards.errors import InputError
 from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.deal_lists import read_deal_list
@@ -65,14 +65,13 @@ def run_batch(
     listed = read_deal_list(as_deal_list(deals), rules)
     if decide and (options["fast"] or options["engine"] not in ("auto", "search")):
         raise InputError("a batch that only decides its deals takes neither fast nor a SAT engine")
-    workers = request.limits.jobs
-    settings = Settings.of(request, rules, next(iter(listed)), reprove)
+    for_each_deal = BatchRequest.for_deals(request, listed, reprove)
 
     def work(stop: StopToken) -> BatchTotals:
         with Store(Path(store), may_create=True) as opened:
-            batch = Batch(listed, opened, settings, stop, on_progress)
+            batch = Batch(listed, opened, for_each_deal, stop, on_progress)
             with keeping_result(batch.totals):
-                batch.run(scheduler, workers)
+                batch.run(scheduler, request.limits.jobs)
         return batch.totals
 
     return interruptible(work)
@@ -93,7 +92,7 @@ def report(
     The options choose among the rules in the store, and are needed only if it holds several.
 
     Args:
-        store: A store that `run_batch` or `import_table` made.
+        store: A store that a batch or an import made.
         plots: A folder for plots of the lengths, the gaps and the times.
         csv: A file for every record. A name that ends in .xz, .gz or .bz2 is compressed.
         golf: A file for the solutions, as Code Golf lines.
@@ -107,15 +106,15 @@ def report(
         OutputError: An export could not be written.
     """
     exports = {"csv": csv, "golf": golf, "table": table}
-    paths = {kind: Path(path) for kind, path in exports.items() if path is not None}
     with Store(Path(store)) as opened:
         if plots is not None:
             make_folder(Path(plots))
         variant = choose_variant(opened.variants(), _named(options))
         totals = Totals(variant, opened.records(variant))
         with keeping_result(totals):
-            for kind, path in paths.items():
-                export(opened.records(variant), variant, kind, path)
+            for kind, path in exports.items():
+                if path is not None:
+                    export(opened.records(variant), variant, kind, Path(path))
             if plots is not None:
                 from fewmoves.batch.plots import draw_plots
 
@@ -134,7 +133,7 @@ def import_table(
     The options give the rules of a table that does not state them. One that does must agree.
 
     Args:
-        table: What `report` wrote as `table` or `csv`.
+        table: The table or the CSV file of a report.
         store: The store, which is made if it is missing. Without one, the plans are only replayed.
 
     Returns:
@@ -146,8 +145,7 @@ def import_table(
     """
     variant, records = read_table(Path(table), _named(options))
     if store is not None:
-        with Store(Path(store), may_create=True) as opened:
-            _save_in_parts(opened, variant, records)
+        _add_to_store(store, {variant: records})
     return Totals(variant, records)
 
 
@@ -167,16 +165,16 @@ def salvage(damaged: Annotated[FilePath, STORE_INPUT], store: StorePath) -> Salv
         InputError: Either file is not a store.
     """
     found, salvaged = find_records(Path(damaged))
-    with Store(Path(store), may_create=True) as target:
-        for variant, records in found.items():
-            _save_in_parts(target, variant, list(records.values()))
+    _add_to_store(store, {variant: [*by_deal.values()] for variant, by_deal in found.items()})
     return salvaged
 
 
-def _save_in_parts(store: Store, variant: Variant, records: list[Record]) -> None:
-    """Saves many records without keeping a batch on the same store waiting."""
-    for start in range(0, len(records), _SAVED_AT_ONCE):
-        store.save(variant, records[start : start + _SAVED_AT_ONCE])
+def _add_to_store(path: FilePath, by_variant: dict[Variant, list[Record]]) -> None:
+    """Saves many records in parts, so as not to keep a batch on the same store waiting."""
+    with Store(Path(path), may_create=True) as store:
+        for variant, records in by_variant.items():
+            for start in range(0, len(records), _SAVED_AT_ONCE):
+                store.save(variant, records[start : start + _SAVED_AT_ONCE])
 
 
 def _named(options: VariantOptions) -> dict[str, object]:

@@ -112,6 +112,7 @@ _ANY_COUNT: Kind = {"metric": get_args(Metric), "autoplay": get_args(Autoplay)}
 _SAFE_AUTOPLAY: Kind = {"autoplay": ["none", "horne", "raymond"]}
 _CONSTRAINED: Kind = {"never_in_cell": _EITHER, "home_before": _EITHER, "max_cell_moves": _EITHER}
 _MANUAL_MOVES = "a foundation move that the rule leaves to the player costs a move"
+ONE_CARD_A_MOVE = "it moves one card at a time"
 
 
 def _with_fixed_foundation_cost(games: Kind) -> list[Kind]:
@@ -201,10 +202,8 @@ LOSS = Scope("a certificate of a loss", _NARROW | _ANY_COUNT)
 DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
 LEAN = Scope("the proved checker", _NARROW | _SAFE_AUTOPLAY)
 
-# Notations.
-_OPEN_ANYHOW = _OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED
-EVERY_GAME: list[Kind] = [_OPEN_ANYHOW, _HOLE, _SPIDER]
-OPEN_GAMES: list[Kind] = [_OPEN_ANYHOW]
-OPEN_AND_HOLE_GAMES: list[Kind] = [_OPEN_ANYHOW, _HOLE]
+# The games of the notations, which formats/solutions/notations.py lists.
+OPEN_GAMES: list[Kind] = [_OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED]
+OPEN_GAMES_BY_CARDS: list[Kind] = [_OPEN | _ANY_COUNT | _CONSTRAINED | {"metric": ["cards"]}]
 HOLE_GAMES: list[Kind] = [_HOLE]
-PDDL = Scope("PDDL", _OPEN_ANYHOW | {"metric": ["cards"]}, metric="it moves one card at a time")
+EVERY_GAME: list[Kind] = [*OPEN_GAMES, _HOLE, _SPIDER]

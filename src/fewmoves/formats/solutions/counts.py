@@ -8,18 +8,17 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.remarks import Claim
+from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.solutions import short
 from fewmoves.formats.solutions.conventions import GUESSED, Play
-from fewmoves.formats.solutions.implied import play_with_implied_moves
 from fewmoves.formats.solutions.interpreter import best_play
 from fewmoves.formats.solutions.short import Words
 from fewmoves.formats.solutions.solution import Written
 
-# Reading cannot be stopped midway, so it plays no longer solution. Any count of that many moves has
-# four digits, and is no move.
+# No time limit can stop the reading of an entry, so longer solutions are not played during it.
+# Nor need they be: their counts have four digits, and so spell no move.
 _MAX_PLAYED_MOVES = 2000
-# So many legal moves in a row are no accident.
+# If so many moves in a row are legal under a reading, that is taken for more than chance.
 _CONVINCING_MOVES = 10
 
 
@@ -27,13 +26,11 @@ def quick_play(board: Board, written: Written) -> Play | None:
     """Returns how far the moves get, without a search for counts; None if they are too many."""
     if len(written.moves) > _MAX_PLAYED_MOVES:
         return None
-    if board.rules.foundations == "suits":
-        tried = [c for c in GUESSED.to_try(board, written) if c.empty_column != "search"]
-        return best_play(board, written, tried, lambda: None)
-    return play_with_implied_moves(board, written, lambda: None)
+    tried = [c for c in GUESSED.to_try(board, written) if c.empty_column != "search"]
+    return best_play(board, written, tried, lambda: None)
 
 
-def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, list[Claim]]:
+def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, list[TextClaim]]:
     """Returns the words that are moves, and what the numbers around them claim.
 
     Raises:
@@ -42,7 +39,7 @@ def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, lis
     """
     claims = []
     if len(words.texts) > 1 and _ends_in_count(words, board, name):
-        claims.append(Claim("length", words.texts[-1], words.lines[-1]))
+        claims.append(TextClaim("length", words.texts[-1], words.lines[-1]))
         words = words.part(0, -1)
     if deal := _other_deal_named_first(words, board, name):
         return words.part(1), [*claims, deal]
@@ -66,13 +63,13 @@ def _names_deal(word: str, board: Board) -> bool:
     return board.name.endswith(f"deal {word}")
 
 
-def _meaning(words: Words, index: int, moves: int, board: Board) -> Claim:
+def _meaning(words: Words, index: int, moves: int, board: Board) -> TextClaim:
     word, line = words.texts[index], words.lines[index]
     if int(word) != moves and _names_deal(word, board):
-        return Claim("deal", f"pysol{word}" if "PySol" in board.name else f"ms{word}", line)
+        return TextClaim("deal", f"pysol{word}" if "PySol" in board.name else f"ms{word}", line)
     # Some catalogues open each solution with the number of cells that it needs.
     is_cells = len(word) == 1 and int(word) != moves > 0 and _is_lone_number(words, index)
-    return Claim("cells used" if is_cells else "length", word, line)
+    return TextClaim("cells used" if is_cells else "length", word, line)
 
 
 def _play(words: Words, board: Board, name: str) -> Play | None:
@@ -104,7 +101,7 @@ def _ends_in_count(words: Words, board: Board, name: str) -> bool:
     return bool(rest and rest.is_won and rest.convention.autoplay == "none")
 
 
-def _other_deal_named_first(words: Words, board: Board, name: str) -> Claim | None:
+def _other_deal_named_first(words: Words, board: Board, name: str) -> TextClaim | None:
     """Returns the claim of a first word such as `24`, if the other words win that deal."""
     first = words.texts[0] if len(words.texts) > _CONVINCING_MOVES else ""
     if not _is_number(first) or not short.is_move(first) or len(first) > 3:
@@ -113,7 +110,7 @@ def _other_deal_named_first(words: Words, board: Board, name: str) -> Claim | No
     if deal is None or not board.name or _names_deal(first, board):
         return None
     is_won = _wins(words.part(1), deal_board(board.rules, deal), name)
-    return Claim("deal", first, words.lines[0]) if is_won else None
+    return TextClaim("deal", first, words.lines[0]) if is_won else None
 
 
 def _count_leading_numbers(words: Words, board: Board, name: str) -> int:

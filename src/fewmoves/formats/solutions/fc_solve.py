@@ -46,7 +46,7 @@ _SENTENCE = re.compile(
 _ANY_SENTENCE = re.compile(r"move\s++(?:a|\d++)\s++cards?\s++from\s++(?:stack|freecell)")
 _CARD_MOVED = re.compile(r"Info: Card moved is \w{2,3}", re.I)
 _DIVIDER = re.compile(r"^[ \t]*+(?:==(?:\s*+=)*+|move[ :].*|\w++ \d++ -> .*)", re.I | re.MULTILINE)
-DBM_MOVE = re.compile(
+_DBM_MOVE = re.compile(
     r"^[ \t]*+(Column|Freecell) (\d{1,2}) -> (Column|Freecell|Foundation) (\d{1,2})[ \t]*+$",
     re.MULTILINE,
 )
@@ -58,6 +58,10 @@ def is_fc_solve(text: str) -> bool:
     # Searching in lower case is many times faster than a pattern that ignores case.
     lowered = text.lower()
     return any(phrase in lowered for phrase in _PHRASES) or bool(_ANY_SENTENCE.search(lowered))
+
+
+def is_dbm(text: str) -> bool:
+    return " -> " in text and bool(_DBM_MOVE.search(text))
 
 
 def first_position(output: Passage, rules: Rules, given: Collection[str]) -> Board | None:
@@ -76,7 +80,7 @@ def _positions(output: Passage, rules: Rules) -> Iterator[Passage]:
 
 
 def read(body: Body, board: Board) -> Written:
-    """Reads the moves, or infers them from the positions. Positions beside sentences go unread."""
+    """Reads the moves, or infers them from the positions if it has no sentences for them."""
     rules = board.rules
     positions = _positions(body.passage, rules)
     first = next(positions, None)
@@ -95,7 +99,7 @@ def read(body: Body, board: Board) -> Written:
         spellings = [" ".join(line.text.split()) for line in lines]
         return Written("fc-solve", [*map(_sentence, lines)], spellings=spellings)
     words = short.words_of(lines)
-    written = replace(short.read_standard(words, rules.cells), format="fc-solve")
+    written = short.standard_moves("fc-solve", words, rules.cells)
     if first:
         return _from_positions((piles_of(p, rules) for p in chain([first], positions)), written)
     return replace(written, empty_column=short.empty_column_readings(words, "one"))
@@ -110,16 +114,19 @@ def _sentence(line: TextLine) -> Move:
     if not match or match[1] in ("0", "00"):
         raise InputError(f"{quote(line.text)} is not one of fc-solve's moves", line=line.number)
 
-    def place(kind: str | None, index: str) -> str:
-        if kind is None:
-            return HOME
-        names = COLUMN_NAMES if kind.lower() == "stack" else list(CELL_NAMES)
-        if int(index) >= len(names):
-            raise InputError(f"no game has a {kind} {index}", line=line.number)
-        return names[int(index)]
-
+    source, target = (_place(match[i], match[i + 1], line.number) for i in (2, 4))
     count = int(match[1]) if match[1].isdigit() else 1
-    return Move(place(match[2], match[3]), place(match[4], match[5]), count)
+    return Move(source, target, count)
+
+
+def _place(kind: str | None, index: str, line: int, piles: Piles | None = None) -> str:
+    """Returns our name for one of fc-solve's places, which must be among any given piles."""
+    if kind is None or kind == "Foundation":
+        return HOME
+    names = CELL_NAMES if kind.lower() == "freecell" else COLUMN_NAMES
+    if int(index) >= len(names) or (piles and names[int(index)] not in piles):
+        raise InputError(f"there is no {kind.lower()} {index}", line=line)
+    return names[int(index)]
 
 
 def _from_positions(positions: Iterable[Piles], stated: Written) -> Written:
@@ -159,9 +166,11 @@ def read_dbm(body: Body, board: Board) -> Written:
     The solver re-sorts its columns, so a move's numbers hold only in the position above it.
     """
     lines = body.move_lines(
-        lambda text: DBM_MOVE.fullmatch(text) or POSITION_LINE.fullmatch(text), _COMPLAINT, is_title
+        lambda text: _DBM_MOVE.fullmatch(text) or POSITION_LINE.fullmatch(text),
+        _COMPLAINT,
+        is_title,
     )
-    moves = [(match, line) for line, text in lines if (match := DBM_MOVE.fullmatch(text))]
+    moves = [(match, line) for line, text in lines if (match := _DBM_MOVE.fullmatch(text))]
     blocks = _positions(body.passage, board.rules)
     first = next(blocks, None)
     if first is None:
@@ -169,7 +178,7 @@ def read_dbm(body: Body, board: Board) -> Written:
     before, broken = piles_of(first, board.rules), None
     steps = []
     for match, line in moves:
-        source, target = (_dbm_place(match[i], match[i + 1], before, line) for i in (1, 3))
+        source, target = (_place(match[i], match[i + 1], line, before) for i in (1, 3))
         if not before.get(source):
             broken = f"{place_name(source)} is empty in the position above it"
             break
@@ -179,16 +188,7 @@ def read_dbm(body: Body, board: Board) -> Written:
         homes = frozenset(_cards(before) - _cards(after))
         steps.append(NamedMove(move, before[source][-1], match[0], homes))
         before = after
-    return replace(from_named_moves("dbm", steps, (LISTED,)), broken=broken)
-
-
-def _dbm_place(kind: str, index: str, piles: Piles, line: int) -> str:
-    if kind == "Foundation":
-        return HOME
-    names = COLUMN_NAMES if kind == "Column" else CELL_NAMES
-    if int(index) >= len(names) or names[int(index)] not in piles:
-        raise InputError(f"there is no {kind.lower()} {index}", line=line)
-    return names[int(index)]
+    return replace(from_named_moves("dbm", steps), autoplay=(LISTED,), broken=broken)
 
 
 def _by_content(target: str, piles: Piles) -> str:
@@ -200,18 +200,3 @@ def _by_content(target: str, piles: Piles) -> str:
 
 def _cards(piles: Piles) -> set[Card]:
     return {card for pile in piles.values() for card in pile}
-
-
-def sentence(move: Move, card: Card | None, is_hole: bool) -> str:
-    """Returns one move, as `fc-solve -m` or black-hole-solve prints it."""
-
-    def place(name: str) -> str:
-        if name == HOME:
-            return "the foundations"
-        return f"stack {int(name) - 1}" if name.isdigit() else f"freecell {CELL_NAMES.index(name)}"
-
-    cards = f"{move.cards} cards" if (move.source + move.target).isdigit() else "a card"
-    text = f"Move {cards} from {place(move.source)} to {place(move.target)}"
-    if is_hole and card is not None:
-        text += f"\n\nInfo: Card moved is {card_name(card)}"
-    return text
