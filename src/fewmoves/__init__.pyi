@@ -23,6 +23,7 @@ from .api.many import solve_lines as solve_lines
 from .api.many import solve_many as solve_many
 from .api.notation import format_solution as format_solution
 from .api.problems import deal as deal
+from .api.problems import games as games
 from .api.problems import identify as identify
 from .api.solutions import verify_solution as verify_solution
 from .api.solutions import write_page as write_page

@@ -187,3 +187,25 @@ def test_a_python_sat_without_its_private_calls_gets_a_clear_error(name, monkeyp
     monkeypatch.delattr(f"pysolvers.{name}")
     done = run("solve", 3, "--engine", "sat", "--certificate", tmp_path / "proof")
     assert (done.returncode, f"lacks {name}" in done.stderr) == (2, True)
+
+
+def test_games_lists_every_game_with_its_rules():
+    text, (listed, status) = run("games").stdout, run_json("games")
+    assert (listed, status) == (fewmoves.games(), 0)
+    assert all(game in text for game in listed)
+    assert [listed["fan"][rule] for rule in ("columns", "build", "fill")] == [18, "suit", "kings"]
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ("--game black-hole --build suit", "build must be none in black-hole"),
+        ("--game spider --run-moves unlimited", "run_moves must be in_suit in spider"),
+        ("--columns 19", "columns must be 1 to 18"),
+        ("--game forecell --cells 2", "deals 4 cards to cells"),
+        ("--run-moves unlimited --max-cell-moves 3", "side constraints"),
+    ],
+)
+def test_rules_that_make_no_sense_together_are_refused(options, complaint):
+    done = run("solve", 1, *options.split())
+    assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr

@@ -225,8 +225,9 @@ def _step(
     excess = 0 if before.upper is None else max(0, 1 + after.lower.moves - before.upper)
     plan, status = before.bounds.plan, after.bounds.status
     better = next(iter(plan)) if plan and before.is_settled and excess else None
+    rules = before.problem.board.rules
     return AnalyzedMove(
-        move=str(move),
+        move=move.spelt(rules),
         in_words=before.in_words(move),
         kind=_kind_of(before.problem.board, move),
         written_number=written[0] if written else None,
@@ -236,7 +237,7 @@ def _step(
         upper_bound=after.upper,
         cost=excess if before.bounds.status == status == "optimal" else None,
         least_cost=0 if status == "unsolvable" else excess,
-        better=str(better) if better else None,
+        better=better.spelt(rules) if better else None,
         better_in_words=before.in_words(better) if better else None,
         better_move=better,
     )

@@ -137,13 +137,14 @@ def _effect(before: Board, move: Move) -> Hashable:
 
 
 def _option(start: Node, move: Move, first: Move, child: Node, made: int) -> RatedMove:
+    rules = start.problem.board.rules
     return RatedMove(
-        move=str(move),
+        move=move.spelt(rules),
         in_words=start.in_words(move),
         status=child.bounds.status,
         lower_bound=None if child.lower.finite is None else child.lower.finite + made,
         upper_bound=None if child.upper is None else child.upper + made,
-        same_as=None if move == first else str(first),
+        same_as=None if move == first else first.spelt(rules),
     )
 
 

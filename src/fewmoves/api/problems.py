@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import Any, TypeAlias, Unpack
 
 from fewmoves.arguments import checks_arguments
@@ -10,7 +11,7 @@ from fewmoves.cards.constraints import Constraints, check_constraints
 from fewmoves.cards.deals import deal_board, with_deal_name
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Metric, Rules, choose_autoplay, make_rules
+from fewmoves.cards.rules import GAMES, Metric, Rules, choose_autoplay, make_rules
 from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.options import RulesOptions
@@ -23,6 +24,19 @@ Deals: TypeAlias = InputPath | Iterable[int | str]
 
 # Microsoft's later versions of FreeCell have this many deals.
 _LAST_RANDOM_DEAL = 1_000_000
+
+
+@checks_arguments
+def games() -> dict[str, dict[str, Any]]:
+    """Lists the games.
+
+    Returns:
+        Each game's rules, by its name, as `fewmoves games --json` prints them.
+    """
+    return {
+        game: asdict(rules) | {"dealt_cells": list(rules.dealt_cells)}
+        for game, rules in GAMES.items()
+    }
 
 
 @checks_arguments

@@ -204,7 +204,7 @@ def make_rules(game: str | None = None, **options: Any) -> Rules:
 def _respelt(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    return _SPELLINGS.get(word := value.replace("_", "-"), word)
+    return _SPELLINGS.get(word := value.lower().replace("_", "-"), word)
 
 
 def choose_autoplay(rule: str | None, metric: str) -> Autoplay:

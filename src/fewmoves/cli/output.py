@@ -81,13 +81,14 @@ def print_json(record: dict[str, Any]) -> None:
 
 
 def print_table(headings: list[str], rows: list[list[str]]) -> None:
-    """Prints the rows, if there are any. The first column is of numbers."""
+    """Prints the rows, if there are any. A first column of numbers is aligned to the right."""
     if not rows:
         return
     from rich.table import Table
 
     table = Table(*headings, box=None, pad_edge=False, header_style="bold")
-    table.columns[0].justify = "right"
+    if any(row[0].strip()[:1].isdigit() for row in rows):
+        table.columns[0].justify = "right"
     for row in rows:
         table.add_row(*map(printable_lines, row))
     out = console()

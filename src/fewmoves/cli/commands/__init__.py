@@ -9,6 +9,7 @@ COMMANDS = {
     "analyze": ("analyze", "Show which moves were wasted, and where a game was lost."),
     "hint": ("hint", "Name the best next move."),
     "show": ("show", "Draw the board as understood, or convert it."),
+    "games": ("games", "List the games and their rules."),
     "replay": ("replay", "Write a self-contained page that plays a solution."),
     "check": ("check", "Check a certificate with no solver."),
     "encode": ("encode", "Write the formula that says: a plan of at most H moves exists."),
