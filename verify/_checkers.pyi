@@ -1,6 +1,17 @@
 from collections.abc import Callable, Sequence
+from enum import Enum
 
 RECORD_BYTES: int
+
+class Build(Enum):
+    colour = 0
+    suit = 1
+    rank = 2
+
+class Fill(Enum):
+    any = 0
+    kings = 1
+    none = 2
 
 class Board:
     def __init__(
@@ -9,9 +20,10 @@ class Board:
         cell_cards: Sequence[int],
         cells: int,
         ranks: int,
-        builds_in_suit: bool,
-        kings_only: bool,
+        build: Build,
+        fill: Fill,
         moves_runs: bool,
+        has_unlimited_runs: bool,
         is_greedy: bool,
         /,
     ) -> None: ...

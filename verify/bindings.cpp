@@ -24,13 +24,21 @@ auto read(Checker& checker, nb::bytes bytes, More... more) {
 
 NB_MODULE(_checkers, module) {
   using closed_set::Auditor, closed_set::Board, closed_set::Checker;
-  using closed_set::Limit, closed_set::Members;
+  using closed_set::Build, closed_set::Fill, closed_set::Limit, closed_set::Members;
   const nb::call_guard<nb::gil_scoped_release> unlocked;
 
   module.attr("RECORD_BYTES") = closed_set::kRecordBytes;
+  nb::enum_<Build>(module, "Build")
+      .value("colour", Build::kColour)
+      .value("suit", Build::kSuit)
+      .value("rank", Build::kRank);
+  nb::enum_<Fill>(module, "Fill")
+      .value("any", Fill::kAny)
+      .value("kings", Fill::kKings)
+      .value("none", Fill::kNone);
   nb::class_<Board>(module, "Board")
-      .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, bool, bool, bool,
-                    bool>());
+      .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, Build, Fill, bool,
+                    bool, bool>());
   nb::class_<Members>(module, "Members")
       .def(nb::init<const Board&, Limit>(), nb::arg(), nb::arg().none())
       .def("__len__", [](const Members& members) { return members.set().size(); })

@@ -33,7 +33,7 @@ def is_plain_game(problem: Problem) -> bool:
     Autoplay only takes plans away, so a bound without it holds with it. Only the greedy rule can
     raise the optimum, so only that is played.
     """
-    return problem.metric == "cards" and problem.autoplay != "greedy"
+    return not problem.moves_runs and problem.autoplay != "greedy"
 
 
 def plays_greedily(problem: Problem) -> bool:
@@ -49,9 +49,10 @@ def claim_for(problem: Problem, lower_bound: int | None) -> tuple[_checkers.Boar
         board.cards_in_cells(),
         rules.cells,
         rules.ranks,
-        rules.build == "suit",
-        rules.fill == "kings",
-        problem.metric != "cards",
+        _checkers.Build[rules.build],
+        _checkers.Fill[rules.fill],
+        problem.moves_runs,
+        rules.run_moves == "unlimited",
         plays_greedily(problem),
     )
     return start, None if lower_bound is None else lower_bound - 1 - problem.fixed_moves

@@ -10,8 +10,8 @@ from unittest.mock import patch
 import plain_checker
 import pytest
 from helpers import ENDGAME, ROOT, by_search, each_seed, run_json
-from known import OPTIMA
-from oracle import middling_board, optimum, small_freecell
+from known import OPEN_GAME_OPTIMA, OPTIMA
+from oracle import middling_board, optimum, small_freecell, small_open_board
 
 import fewmoves
 from fewmoves.cards.problem import Problem
@@ -22,9 +22,9 @@ STORED = ROOT / "tests" / "stored" / "closed-set-2.cert"
 FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
 
 
-def audit(board, lower_bound):
+def audit(board, lower_bound, **counting):
     """Whether the bound holds, and the records of the members that were made."""
-    auditor = _checkers.Auditor(*claim_for(Problem(board), lower_bound), True)
+    auditor = _checkers.Auditor(*claim_for(Problem(board, **counting), lower_bound), True)
     while not auditor.is_closed and not auditor.has_found_a_win:
         auditor.advance(7)
     return not auditor.has_found_a_win, auditor.take_records()
@@ -65,6 +65,70 @@ def test_the_auditor_agrees_with_the_search_on_larger_boards(seed):
     length = by_search(board, use_beams=True)
     assert audit(board, length)[0]
     assert length is None or not audit(board, length + 1)[0]
+
+
+COUNTS = [("cards", "none"), ("runs", "none"), ("cards", "greedy"), ("player", "greedy")]
+
+
+@each_seed(72)
+@pytest.mark.parametrize("run_moves", ["limited", "unlimited"])
+def test_the_auditor_agrees_with_breadth_first_search_under_any_rules(seed, run_moves):
+    board = small_open_board(seed, run_moves=run_moves)
+    for metric, autoplay in COUNTS:
+        length = optimum(board, metric, autoplay=autoplay)
+        assert audit(board, length, metric=metric, autoplay=autoplay)[0]
+        assert length is None or not audit(board, length + 1, metric=metric, autoplay=autoplay)[0]
+
+
+@each_seed(72)
+def test_the_auditor_agrees_with_the_search_on_larger_boards_under_any_rules(seed):
+    """Their runs are long enough to tell four parents apart in the bound's cache."""
+    generator = random.Random(seed)
+    run_moves = generator.choice(["limited", "unlimited"])
+    sizes = {"ranks": 7, "columns": generator.choice([5, 6, 11]), "cells": generator.choice([0, 1])}
+    board = small_open_board(seed, run_moves=run_moves, **sizes)
+    metric = generator.choice(["cards", "runs"])
+    result = fewmoves.solve(board, engine="search", metric=metric, state_limit=50_000)
+    if result.status == "optimal":
+        assert audit(board, result.upper_bound, metric=metric)[0]
+        assert not audit(board, result.upper_bound + 1, metric=metric)[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "deal"), [("fan", 2), ("citadel", 1), ("bakers-dozen", 1), ("beleaguered-castle", 2)]
+)
+def test_whole_deals_of_the_open_games_are_certified(tmp_path, game, deal):
+    certify(fewmoves.deal(deal, game=game), tmp_path / "proof")
+    outcome = fewmoves.check_certificate(tmp_path / "proof")
+    assert (outcome.status, outcome.lower_bound) == ("optimal", OPEN_GAME_OPTIMA[game][deal])
+
+
+@pytest.mark.parametrize(
+    ("rule", "strict", "loose"),
+    [
+        ("build", "colour", "rank"),
+        ("build", "suit", "rank"),
+        ("fill", "none", "kings"),
+        ("fill", "none", "any"),
+        ("run_moves", "limited", "unlimited"),
+    ],
+)
+def test_a_proof_is_refused_under_looser_rules_with_a_shorter_plan(tmp_path, rule, strict, loose):
+    path, refusals = tmp_path / "proof", 0
+    for deal in range(1, 200):
+        first, second = (
+            fewmoves.deal(deal, ranks=5, columns=4, cells=1, **{rule: value})
+            for value in (strict, loose)
+        )
+        bound = certify(first, path, metric="runs").certified_bound
+        shorter = fewmoves.solve(second, metric="runs").upper_bound
+        if shorter not in (None, bound):
+            claim, records = plain_checker.read(path)
+            claim |= {"moves": None, "rules": second.rules.to_dict()}
+            assert "member" in fewmoves.check_certificate(save(path, claim, records)).reason
+            if (refusals := refusals + 1) == 4:
+                return
+    pytest.fail("too few deals tell the rules apart")
 
 
 def test_threads_make_as_many_members_and_each_is_checked(tmp_path):
@@ -130,10 +194,10 @@ def with_a_change(records, generator):
     return [*records[:index], tuple(changed), *records[index + 1 :]]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(96))
 def test_both_checkers_agree_and_accept_no_false_claim(tmp_path, seed):
     generator, path = random.Random(seed), tmp_path / "proof"
-    board = small_freecell(seed, FAMILY[seed % 6])
+    board = small_freecell(seed, FAMILY[seed % 6]) if seed < 60 else small_open_board(seed)
     length = certify(board, path).certified_bound
     assert length == optimum(board)
     claim, records = plain_checker.read(path)
@@ -337,8 +401,14 @@ def test_the_checker_builds_alone(tmp_path):
     claim.write_text(text)
     members.write_bytes(members.read_bytes()[:-1])
     assert "is cut off" in verdict()[1]
-    for name, line in [("runs-5", "moves_runs\n"), ("player-5", "greedy_autoplay\n")]:
+    for name, old, new in [
+        ("runs-5", "moves_runs\n", ""),
+        ("player-5", "greedy_autoplay\n", ""),
+        ("by-rank-2", "fill none", "fill any"),
+        ("by-rank-2", "build rank", "build ranks"),
+        ("unlimited-5", "unlimited_runs\n", ""),
+    ]:
         fewmoves.unpack_certificate(STORED.with_stem(name), tmp_path)
         assert verdict()[0] == 0
-        claim.write_text(claim.read_text().replace(line, ""))
+        claim.write_text(claim.read_text().replace(old, new))
         assert verdict()[0] == 1

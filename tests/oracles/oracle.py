@@ -167,6 +167,7 @@ _FREECELL_SIZES = [
     *((3, 2, 4), (3, 2, 3), (3, 3, 2), (3, 3, 1), (3, 4, 0), (3, 2, 2)),
     *((4, 3, 1), (4, 5, 0), (4, 2, 3), (4, 3, 2), (4, 4, 1), (2, 3, 4)),
 ]
+_OPEN_SIZES = [(3, 2, 1), (3, 2, 2), (3, 3, 0), (3, 3, 1), (4, 2, 2), (4, 3, 0), (4, 4, 0)]
 
 
 def small_freecell(seed, game="freecell"):
@@ -176,6 +177,16 @@ def small_freecell(seed, game="freecell"):
         ranks, columns, cells = 4, 3, generator.choice([2, 3]) if dealt == 2 else dealt
     board = fewmoves.deal(seed + 1, game=game, ranks=ranks, columns=columns, cells=cells)
     return after_random_moves(board, generator.choice([0, 0, 3, 9]), generator)
+
+
+def small_open_board(seed, **rules):
+    """The seeds go through every way to build and to fill."""
+    generator = random.Random(seed)
+    build, fill = ("rank", "colour", "rank", "suit")[seed % 4], ("any", "kings", "none")[seed % 3]
+    ranks, columns, cells = generator.choice(_OPEN_SIZES)
+    sizes = {"ranks": ranks, "columns": columns, "cells": cells}
+    board = fewmoves.deal(seed + 1, **{"build": build, "fill": fill} | sizes | rules)
+    return after_random_moves(board, generator.choice([0, 0, 3]), generator)
 
 
 def middling_board(seed):

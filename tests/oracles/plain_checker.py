@@ -49,24 +49,27 @@ def bound(columns):
 
 class Game:
     def __init__(self, rules):
-        self.rules = rules
+        # Early files name only the game.
+        build = "colour" if rules["game"] == "freecell" else "suit"
+        fill = "any" if rules["game"] in ("freecell", "bakers") else "kings"
+        self.rules = {"build": build, "fill": fill} | rules
         deck = range(4 * rules["ranks"])
         self.children = {card: [other for other in deck if self.fits(other, card)] for card in deck}
 
     def fits(self, card, below):
         if card // 4 + 1 != below // 4:
             return False
-        if self.rules["game"] == "freecell":
+        if self.rules["build"] == "colour":
             return (card % 4 in (1, 2)) != (below % 4 in (1, 2))
-        return card % 4 == below % 4
+        return self.rules["build"] == "rank" or card % 4 == below % 4
 
     def moves(self, position):
         columns, cells = position
-        takes_any = self.rules["game"] in ("freecell", "bakers")
         for card in free_cards(position):
             yield from ((card, column[-1]) for column in columns if self.fits(card, column[-1]))
             has_floor = (card,) not in columns and len(columns) < self.rules["columns"]
-            if has_floor and (takes_any or card // 4 + 1 == self.rules["ranks"]):
+            is_king = card // 4 + 1 == self.rules["ranks"]
+            if has_floor and {"any": True, "kings": is_king, "none": False}[self.rules["fill"]]:
                 yield card, FLOOR
             if card not in cells and len(cells) < self.rules["cells"]:
                 yield card, CELL

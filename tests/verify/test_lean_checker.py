@@ -3,11 +3,12 @@ that it accepts true ones, and cover what the theorem leaves out: its reading an
 
 import random
 import subprocess
+from dataclasses import replace
 from itertools import islice
 
 import pytest
-from helpers import ROOT
-from oracle import after_random_moves, middling_board, optimum, small_freecell
+from helpers import ROOT, each_seed
+from oracle import after_random_moves, middling_board, optimum, small_freecell, small_open_board
 
 import fewmoves
 from fewmoves.cards.problem import Problem
@@ -24,8 +25,8 @@ FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
 CLAIM = """\
 lower_bound 3
 ranks 13
-builds_in_suit 0
-kings_only 0
+build colour
+fill any
 cells 2
 columns 2
 in_cells
@@ -77,6 +78,24 @@ def test_true_claims_pass_and_stronger_ones_fail(run_checker, tmp_path, seed):
     assert done.stdout.endswith(f"Valid: every solution has at least {length} moves.\n")
     for false_bound in (length + 1, -1):
         assert run_checker(with_bound(claim, false_bound), members).returncode == 1
+
+
+@each_seed(72)
+def test_under_any_rules_a_proof_passes_only_where_its_claim_is_true(run_checker, tmp_path, seed):
+    board = small_open_board(seed)
+    _, claim, members = certified(board, tmp_path)
+    length, rules = optimum(board), board.rules
+    assert run_checker(claim, members).stdout.startswith(write_board(board))
+    bound = -1 if length is None else length
+    for false_bound in [] if length is None else [length + 1, -1]:
+        assert run_checker(with_bound(claim, false_bound), members).returncode == 1
+    for name, value in [("build", "rank"), ("build", "colour"), ("fill", "any"), ("fill", "kings")]:
+        other = with_bound(claim, bound).replace(
+            f"{name} {getattr(rules, name)}", f"{name} {value}"
+        )
+        if run_checker(other, members).returncode == 0:
+            truth = optimum(replace(board, rules=replace(rules, **{name: value})))
+            assert truth is None or 0 <= bound <= truth
 
 
 @pytest.mark.parametrize("deal", [2, 3, 6, 7])
@@ -156,8 +175,10 @@ def test_it_prints_the_board_the_rules_and_the_statement(run_checker):
         "Valid: the plan wins in 3 moves.",
         "Valid: every solution has at least 3 moves.",
     ]
-    seahaven = CLAIM.replace("suit 0", "suit 1").replace("only 0", "only 1")
+    seahaven = CLAIM.replace("colour", "suit").replace("any", "kings")
     assert "build in suit, and only the highest rank may" in run_checker(seahaven).stdout
+    dozen = CLAIM.replace("colour", "rank").replace("any", "none")
+    assert "build in any suit, and no card may" in run_checker(dozen).stdout
 
 
 @pytest.mark.parametrize(
@@ -177,7 +198,8 @@ def test_it_prints_the_board_the_rules_and_the_statement(run_checker):
         ("columns 2", "columns 1", 2, "is not a claim"),
         ("columns 2", "columns 3", 2, "is not a claim"),
         ("lower_bound 3", "lower_bound -2", 2, "is not a claim"),
-        ("kings_only 0", "kings_only 2", 2, "is not a claim"),
+        ("fill any", "fill queens", 2, "is not a claim"),
+        ("plan", "moves_runs\nunlimited_runs\nplan", 2, "is not a claim"),
     ],
 )
 def test_a_faulty_claim_is_refused(run_checker, old, new, status, message):

@@ -1,5 +1,6 @@
 """verify/lean/Rules.lean is what the proved checker trusts, so it is held to the verifier."""
 
+import random
 import re
 import subprocess
 from itertools import product
@@ -10,6 +11,7 @@ from helpers import ROOT
 import fewmoves
 from fewmoves.cards.card import card_name, card_names
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
+from fewmoves.cards.rules import ADJUSTABLE
 from fewmoves.certificates.board_text import write_board
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
@@ -29,7 +31,7 @@ def moves_by_verifier(board):
             referee.play(Move(source, target))
         except IllegalMoveError:
             continue
-        boards[source + target] = referee.board()
+        boards[str(Move(source, target))] = referee.board()
         referee = Referee(board, "cards")
     return boards
 
@@ -38,8 +40,8 @@ def claim_line(board):
     rules = board.rules
     cells = ["-" if card is None else card_name(card) for card in board.cells]
     lines = [
-        f"lower_bound 0;ranks {rules.ranks};builds_in_suit {rules.build == 'suit':d}",
-        f"kings_only {rules.fill == 'kings':d};cells {rules.cells};columns {rules.columns}",
+        f"lower_bound 0;ranks {rules.ranks};build {rules.build}",
+        f"fill {rules.fill};cells {rules.cells};columns {rules.columns}",
         " ".join(["in_cells", *cells]),
         *(" ".join(["column", *card_names(column)]) for column in board.columns),
     ]
@@ -89,6 +91,19 @@ def test_the_moves_are_the_verifiers_all_through_a_win_with_a_full_deck(game):
     for move in fewmoves.solve(boards[0], engine="search").moves:
         boards.append(boards[-1].play(move))
     assert_lean_agrees({board: moves_by_verifier(board) for board in boards})
+
+
+@pytest.mark.parametrize("build", ADJUSTABLE["suits"]["build"])
+@pytest.mark.parametrize("fill", ADJUSTABLE["suits"]["fill"])
+def test_the_moves_are_the_verifiers_on_random_walks_under_any_rules(build, fill):
+    generator, moves_by_board = random.Random(build + fill), {}
+    for columns in (2, 3, 5, 8, 11, 18):
+        sizes = {"ranks": generator.randint(2, 6), "cells": generator.randint(0, 2)}
+        board = fewmoves.deal(columns, build=build, fill=fill, columns=columns, **sizes)
+        for _ in range(25):
+            moves_by_board[board] = moves_by_verifier(board)
+            board = generator.choice([*moves_by_board[board].values()] or [board])
+    assert_lean_agrees(moves_by_board)
 
 
 def test_the_rules_and_the_theorem_fit_in_120_lines():

@@ -95,8 +95,8 @@ def test_a_false_claim_is_not_valid(tmp_path):
     ("name", "reason"),
     [
         ("freecell-3", "closed sets only, not DRAT proofs"),
-        ("constrained-3", "no side constraints"),
-        ("spider-1", "the games of open columns only"),
+        ("constrained-3", "does not take side constraints"),
+        ("spider-1", "does not take spider"),
     ],
 )
 def test_other_certificates_are_refused_without_a_verdict(name, reason):

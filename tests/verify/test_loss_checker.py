@@ -171,7 +171,7 @@ def test_the_checker_builds_alone(tmp_path):
     columns = "".join(f"column {' '.join(card_names(column))}\n" for column in LOST.columns)
 
     def verdict(bound, cells):
-        rules = f"ranks 13\nbuilds_in_suit 0\nkings_only 0\ncells {cells}\ncolumns 8\n"
+        rules = f"ranks 13\nbuild colour\nfill any\ncells {cells}\ncolumns 8\n"
         claim.write_text(f"lower_bound {bound}\n{rules}in_cells\n{columns}")
         done = subprocess.run([program, "--format=4", claim, members], capture_output=True)
         return done.returncode, done.stdout

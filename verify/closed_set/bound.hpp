@@ -1,6 +1,7 @@
 // THE BOUND. A card that makes no detour goes home from where it lies, before any card under it. So
 // every plan makes at least as many detours as the best order of going home leaves cards that lie
-// over an earlier one. Those cards pay.
+// over an earlier one. Those cards pay. This asks nothing about where a detour may go, so it holds
+// however columns build and fill.
 //
 // A card blocks the cards under it and the higher cards of their suits: none can go home while it
 // stays. One that blocks itself, as 9H does on 4H, is doomed, and pays in every order. One
@@ -9,7 +10,8 @@
 //
 // If runs can move, the cards that pay are those at which a detour starts. One that lies on its
 // parent may be carried off, so it blocks only that parent and the higher cards of the parent's
-// suit. The cards on a due card then need not block all that it does, so it is doubtful too.
+// suit. The cards on a due card then need not block all that it does, so it is doubtful too. No
+// other card can be carried, however much room there is, so this holds for unlimited runs too.
 #pragma once
 
 #include <algorithm>
@@ -30,11 +32,12 @@ class Bound {
       doomed_as_dealt_ |= blocks_[0][card] & only(card);
     }
     add_blockers(blockers_as_dealt_, rules.start.at(kAsDealt), blocks_[0]);
+    reset_answers(1 << 12);
   }
 
   int of(const Position& position) {
     if (misses_ > answers_.size() && answers_.size() < kMaxAnswers) {
-      answers_.assign(4 * answers_.size(), {});
+      reset_answers(4 * answers_.size());
     }
     at_ = position;
     as_dealt_ = at_.at(kAsDealt);
@@ -44,7 +47,7 @@ class Bound {
     // From the highest rank down, so that each parent comes before its child.
     for (Cards rest = on_parents_; rest;) {
       const int card = std::bit_width(rest) - 1;
-      const int parent = rules_.parent(card, at_.bits[1] & only(card));
+      const int parent = rules_.under(at_, card);
       Cards blocks = kClubs << parent & kDeck, run = only(card);
       if (!rules_.moves_runs()) {
         blocks |= blocks_[has_moved(parent)][parent];
@@ -78,7 +81,9 @@ class Bound {
     return blocks_[has_moved(target)][target] & only(card);
   }
 
-  std::size_t memory_bytes() const { return answers_.size() * sizeof(Answer); }
+  std::size_t memory_bytes() const {
+    return answers_.size() * sizeof(Answer) + key_ends_.size() * sizeof(Cards);
+  }
 
  private:
   // The fewest cards that must pay, and every card that is in some such set of them.
@@ -90,16 +95,26 @@ class Bound {
 
   bool has_moved(int card) const { return !(as_dealt_ & only(card)); }
 
+  void reset_answers(std::size_t size) {
+    answers_.assign(size, {});
+    key_ends_.assign(rules_.has_four_parents() ? size : 0, 0);
+  }
+
   // The payers among the cards, cached. They depend on what the cards block, and the key says that:
   // it has their places, and those of the cards under them, down to one on a floor or as dealt.
   Payers fewest_payers(Cards cards) {
     Cards runs = 0;
     for (int card : Each{cards & on_parents_}) runs |= runs_[1][card];
     const Cards key[3] = {cards, at_.bits[0] & runs, at_.bits[1] & runs};
-    Answer& known = answers_[hash(key) & (answers_.size() - 1)];
-    if ((key[0] ^ known.key[0]) | (key[1] ^ known.key[1]) | (key[2] ^ known.key[2])) {
+    const Cards key_end = at_.bits[2] & runs;
+    const std::size_t slot = hash({key[0], key[1], key[2] + 3 * key_end}) & (answers_.size() - 1);
+    Answer& known = answers_[slot];
+    const bool has_ends = !key_ends_.empty();
+    if ((key[0] ^ known.key[0]) | (key[1] ^ known.key[1]) | (key[2] ^ known.key[2]) ||
+        (has_ends && key_end != key_ends_[slot])) {
       ++misses_;
       known = {{key[0], key[1], key[2]}, compute(cards)};
+      if (has_ends) key_ends_[slot] = key_end;
     }
     return known.payers;
   }
@@ -170,7 +185,10 @@ class Bound {
   const Rules& rules_;
   Cards doomed_as_dealt_ = 0;
   Blockers blockers_as_dealt_{};
-  std::vector<Answer> answers_{1 << 12};
+  std::vector<Answer> answers_;
+  // In a column, only a third or fourth parent sets the last bit of a place. Those bits of the keys
+  // are kept apart, so that in other games an answer fills just half a cache line.
+  std::vector<Cards> key_ends_;
   std::size_t misses_ = 0;
 
   // Of the position last given to `of`.

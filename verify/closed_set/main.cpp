@@ -39,6 +39,15 @@ std::istream& expect(std::istream& claim, const std::string& label) {
   throw std::invalid_argument("the claim lacks its " + label);
 }
 
+// The next word's place among the names.
+int read_choice(std::istream& claim, const std::vector<std::string>& names) {
+  std::string word;
+  claim >> word;
+  const auto found = std::find(names.begin(), names.end(), word);
+  if (found == names.end()) throw std::invalid_argument("the claim names no such rule");
+  return static_cast<int>(found - names.begin());
+}
+
 // Calls read(piece) for the whole file, in pieces that hold whole records of format 2.
 template <class Read>
 void read_in_pieces(std::istream& file, Read read) {
@@ -67,8 +76,8 @@ void check(std::istream& claim, std::istream& members, bool is_format_4) {
   short lower_bound = 0, columns = 0;
   expect(claim, "lower_bound") >> lower_bound;
   expect(claim, "ranks") >> board.ranks;
-  expect(claim, "builds_in_suit") >> board.builds_in_suit;
-  expect(claim, "kings_only") >> board.kings_only;
+  board.build = Build{read_choice(expect(claim, "build"), {"colour", "suit", "rank"})};
+  board.fill = Fill{read_choice(expect(claim, "fill"), {"any", "kings", "none"})};
   expect(claim, "cells") >> board.cells;
   expect(claim, "columns") >> columns;
   board.cell_cards = read_cards(expect(claim, "in_cells"));
@@ -81,6 +90,8 @@ void check(std::istream& claim, std::istream& members, bool is_format_4) {
   for (std::string word; claim >> word && word != "plan";) {
     if (word == "moves_runs") {
       board.moves_runs = true;
+    } else if (word == "unlimited_runs") {
+      board.has_unlimited_runs = true;
     } else if (word == "greedy_autoplay") {
       board.is_greedy = true;
     } else if (word == "counts_detours_only") {

@@ -1,4 +1,4 @@
-// The move rules of the FreeCell family, and the safe rule.
+// The move rules of the games of open columns, and the safe rule.
 #pragma once
 
 #include <bit>
@@ -30,13 +30,24 @@ struct Move {
   int card, target;
 };
 
-// Once a card has moved, it can lie on no card but one of its two parents. So it has six places.
-// One that was dealt on a parent or a floor has that place, so a position has one spelling.
-enum Place { kAsDealt, kOnParent, kOnOtherParent, kOnFloor, kInCell, kAtHome };
+// Once a card has moved, it can lie on no card but a parent: one of at most four that it fits on.
+// So it has eight places. One that was dealt on a parent or a floor has that place, so a position
+// has one spelling. The two low bits of a place differ just if it is on a parent.
+enum Place {
+  kAsDealt,
+  kOnParent,
+  kOnOtherParent,
+  kOnFloor,
+  kInCell,
+  kOnThirdParent,
+  kOnFourthParent,
+  kAtHome
+};
+constexpr Place kOnParents[] = {kOnParent, kOnOtherParent, kOnThirdParent, kOnFourthParent};
 
 struct Position {
-  Cards bits[3] = {kDeck, 0, kDeck};  // Each card's place, in binary: at first, home.
-  Cards free = 0;                     // The cards in play with none on them.
+  Cards bits[3] = {kDeck, kDeck, kDeck};  // Each card's place, in binary: at first, home.
+  Cards free = 0;                         // The cards in play with none on them.
 
   Cards at(Place place) const {
     const auto having = [&](int i) { return place >> i & 1 ? bits[i] : ~bits[i]; };
@@ -45,7 +56,7 @@ struct Position {
   int place_of(int card) const {
     return (bits[0] >> card & 1) + 2 * (bits[1] >> card & 1) + 4 * (bits[2] >> card & 1);
   }
-  Cards on_parents() const { return at(kOnParent) | at(kOnOtherParent); }
+  Cards on_parents() const { return bits[0] ^ bits[1]; }
   // Due cards are home, or next in their suit. Ready ones can go home now.
   Cards due() const { return at(kAtHome) << 4 | kAces; }
   Cards ready() const { return free & due(); }
@@ -59,13 +70,21 @@ inline std::uint32_t hash(const Cards (&words)[3]) {
   return mixed >> 32;
 }
 
+// Which cards of the next rank are a card's parents: those of the other colour, the one of its own
+// suit, or all four.
+enum class Build { kColour, kSuit, kRank };
+// Which cards may go to an empty column. The kings are the highest rank of the deck.
+enum class Fill { kAny, kKings, kNone };
+
 struct Board {
   std::vector<std::vector<int>> columns;  // Buried card first. Cards not listed are home.
   std::vector<int> cell_cards;
   int cells, ranks;
-  bool builds_in_suit, kings_only;
-  bool moves_runs = false;  // A card may take the rest of its run along.
-  bool is_greedy = false;   // Every card goes home by itself, as soon as it can.
+  Build build;
+  Fill fill;
+  bool moves_runs = false;          // A card may take the rest of its run along.
+  bool has_unlimited_runs = false;  // It needs no free cells or empty columns for that.
+  bool is_greedy = false;           // Every card goes home by itself, as soon as it can.
 };
 
 class Rules {
@@ -75,13 +94,22 @@ class Rules {
   explicit Rules(const Board& board) : board_(board) {
     require(board.cells <= 52 && board.columns.size() <= 20);
     require(board.ranks >= 1 && board.ranks <= 13 && std::ssize(board.cell_cards) <= board.cells);
+    const Cards kings = kAces << 4 * (board.ranks - 1);
+    fillers_ = board.fill == Fill::kAny ? kDeck : board.fill == Fill::kKings ? kings : 0;
+    // A parent's suit is the card's with some bits flipped. Suits 1 and 2 are red, so flipping just
+    // one of the two changes the colour.
+    std::vector<int> flips{1, 2};
+    if (board.build == Build::kSuit) flips = {0};
+    if (board.build == Build::kRank) flips = {1, 2, 0, 3};
     for (int card = 0; card < 4 * board.ranks; ++card) {
       under_[kOnFloor][card] = kFloor;
       under_[kInCell][card] = kCell;
-      for (int place : {kOnParent, kOnOtherParent}) {
-        // Suits 1 and 2 are red, so flipping one of the two low bits changes the colour.
-        const int parent = under_[place][card] = (card + 4) ^ (board.builds_in_suit ? 0 : place);
-        if (parent >= 4 * board.ranks) continue;
+      place_on_[card][kFloor] = kOnFloor;
+      place_on_[card][kCell] = kInCell;
+      place_on_[card][kHome] = kAtHome;
+      for (std::size_t i = 0; i < flips.size() && !(kings & only(card)); ++i) {
+        const int parent = under_[kOnParents[i]][card] = (card + 4) ^ flips[i];
+        place_on_[card][parent] = kOnParents[i];
         parents_[card] |= only(parent);
         children_[parent] |= only(card);
         followers_[parent] |= only(card) | children_[card];
@@ -101,9 +129,11 @@ class Rules {
   }
 
   bool moves_runs() const { return board_.moves_runs; }
+  bool has_four_parents() const { return board_.build == Build::kRank; }
+  // The cards that may go to an empty column.
+  Cards fillers() const { return fillers_; }
 
   int under(const Position& at, int card) const { return under_[at.place_of(card)][card]; }
-  int parent(int card, bool other) const { return under_[kOnParent + other][card]; }
 
   // The cards at which a move can start: the free ones, and those whose run ends in a free one.
   Cards movable(const Position& position) const {
@@ -121,13 +151,14 @@ class Rules {
     const int cells = board_.cells - std::popcount(in_cells);
     const int floors = std::ssize(board_.columns) - std::popcount(position.at(kOnFloor));
     const int length = run_length(position, card);
-    // Each empty column that the run does not go to doubles the length that can move.
+    // If any card may fill one, each empty column that the run does not go to doubles the length
+    // that can move.
     const auto fits = [&](int spare) {
-      return length <= (cells + 1) << (board_.kings_only ? 0 : spare);
+      if (board_.has_unlimited_runs) return true;
+      return length <= (cells + 1) << (board_.fill == Fill::kAny ? spare : 0);
     };
     const bool has_cell = cells > 0 && length == 1;
-    const bool has_floor =
-        floors > 0 && fits(floors - 1) && (!board_.kings_only || card / 4 + 1 == board_.ranks);
+    const bool has_floor = floors > 0 && fits(floors - 1) && (fillers_ & only(card));
     const Cards spaces = Cards{has_cell} << kCell | Cards{has_floor} << kFloor;
     const Cards parents = fits(floors) ? parents_[card] & position.free & ~in_cells : 0;
     // Changing one cell or floor for another changes nothing.
@@ -143,12 +174,16 @@ class Rules {
 
   // The position after a legal move, and after the safe cards have gone home.
   //
-  // THE SAFE RULE (Raymond's). A ready card is safe if its followers are all due: the cards that
-  // could lie on it, and those that could lie on them. So 5H is safe once both black threes and 2D
-  // are home. Take any plan, and send 5H home first. Where the plan puts a black four on it, or 3D
-  // on that four, send that card home instead, and drop the later moves of all these. No card is
-  // left that could lie on 3D, and every other move stays legal. No move has been added.
-  // If a run ends in some of these cards, send those home first, and move the rest.
+  // THE SAFE RULE (Raymond's). A ready card is safe if every card that could ever lie above it is
+  // due. Take any plan, and send the card home first. Where the plan puts a card on one that has
+  // gone early, send that card home instead, and drop the later moves of all these. If a run ends
+  // in some of them, send those home first, and move the rest. No move has been added. Every other
+  // move stays legal, as it has its target and no less room. That holds where columns are never
+  // filled again too: all that could have used the emptied column has gone home instead.
+  //
+  // It is enough to test the card's followers: those that could lie on it, and on them. However
+  // columns build, each later generation is lower than one of those two, in the same suits. So by
+  // colour 5H is safe once both black threes and 2D are home, and by rank once all threes are.
   //
   // Under the greedy rule every ready card goes, since the game leaves no choice.
   Position after(Position position, Move move) const {
@@ -159,16 +194,17 @@ class Rules {
 
  private:
   static void require(bool holds) {
-    if (!holds) throw std::invalid_argument("the board is not a position of the FreeCell family");
+    if (!holds)
+      throw std::invalid_argument("the board is not a position of a game of open columns");
   }
 
   // Counts a movable card and the cards on top of it.
   int run_length(const Position& position, int card) const {
     int length = 1;
     for (; !(position.free & only(card)); ++length) {
-      const Cards children = children_[card] & position.on_parents();
-      const int first = lowest(children);
-      card = under(position, first) == card ? first : lowest(children ^ only(first));
+      Cards children = children_[card] & position.on_parents();
+      while (under(position, lowest(children)) != card) children &= children - 1;
+      card = lowest(children);
     }
     return length;
   }
@@ -189,10 +225,7 @@ class Rules {
   }
 
   void land(Position& position, int card, int target) const {
-    const int place = target >= kFloor                         ? kOnFloor + target - kFloor
-                      : target == under_[kOnParent][card]      ? kOnParent
-                      : target == under_[kOnOtherParent][card] ? kOnOtherParent
-                                                               : kAsDealt;
+    const int place = place_on_[card][target];
     for (int i = 0; i < 3; ++i) {
       position.bits[i] = (position.bits[i] & ~only(card)) | Cards(place >> i & 1) << card;
     }
@@ -200,7 +233,9 @@ class Rules {
   }
 
   Board board_;
-  int under_[5][52] = {};  // By place and card.
+  int under_[kAtHome][52] = {};                // By place and card.
+  std::uint8_t place_on_[52][kHome + 1] = {};  // By card and target. On no parent, it is as dealt.
+  Cards fillers_;
   Cards parents_[52] = {}, children_[52] = {}, followers_[52] = {};
 };
 

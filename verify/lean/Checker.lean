@@ -1,5 +1,5 @@
 import Checker.ClosedSet
-import Checker.Loss
+import Checker.LossByRank
 /-! # The checker. `Theorems.lean` says what it means when it accepts. -/
 namespace FreeCell
 
@@ -7,11 +7,12 @@ namespace FreeCell
 def check (claim : Claim) (members : ByteArray) : Except String Unit :=
   let ⟨rules, board, lowerBound, plan⟩ := claim
   if !(rules.ranks ≤ 13 && board.hasWholeDeck rules && board.matchesPosition) then
-    .error "the board is not a position of the FreeCell family"
+    .error "the board is not a position of a game of open columns"
   else if !plan.all (wins rules board) then .error "the plan does not win"
   -- A record of format 2 ends in a target, which is never this byte.
   else if members[members.size - 1]? = some endOfMember then
     if lowerBound.isSome then .error "the members are for a loss, which is not what is claimed"
+    else if rules.build = .rank then ByRank.checkLoss (board.game rules) board.position members
     else checkLoss (board.game rules) board.position members
   else
     -- Each card in play goes home in one move, and every other move is a detour.

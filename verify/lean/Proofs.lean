@@ -1,7 +1,7 @@
 import Checker
 import Proofs.Boards
 import Proofs.ClosedSet
-import Proofs.Loss
+import Proofs.LossByRank
 /-!
 # The proof of the theorem
 
@@ -34,7 +34,9 @@ theorem holds_of_check (h : check claim members = .ok ()) : claim.Holds := by
     split at h
     · split at h
       · contradiction
-      exact absurd win (checkLoss_sound h wf)
+      split at h
+      · exact absurd win (ByRank.checkLoss_sound h wf)
+      · exact absurd win (checkLoss_sound h ‹_› wf)
     · have := checkClosedSet_sound h wf win
       cases lowerBound <;> simp [enough] at this ⊢
       omega

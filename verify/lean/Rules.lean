@@ -1,7 +1,7 @@
 /-!
 # The rules, and what a certificate claims
 
-FreeCell, Baker's Game, Seahaven Towers and Eight Off, played one card at a time.
+FreeCell and the other games of open columns, played one card at a time.
 Read this file, and then `Theorems.lean`. Lean checks the rest.
 -/
 set_option autoImplicit false
@@ -17,16 +17,23 @@ structure Card where
 
 def Card.isRed (card : Card) : Bool := card.suit = .diamonds || card.suit = .hearts
 
-structure Rules where
-  ranks : Nat          -- 13 in a full deck
-  buildsInSuit : Bool  -- if not, columns build in alternating colours
-  kingsOnly : Bool     -- only a card of the highest rank may fill an empty column
+inductive Build | colour | suit | rank
+  deriving DecidableEq
+inductive Fill | any | kings | none
+  deriving DecidableEq
 
-/-- Whether a card may be put on a column. -/
+structure Rules where
+  ranks : Nat  -- 13 in a full deck
+  build : Build
+  fill : Fill
+
+/-- Whether a card may be put on a column. The kings are the highest rank of the deck. -/
 def Rules.allow (rules : Rules) (card : Card) : List Card → Bool
-  | [] => !rules.kingsOnly || card.rank + 1 = rules.ranks
-  | below :: _ => card.rank + 1 = below.rank &&
-      if rules.buildsInSuit then card.suit = below.suit else card.isRed != below.isRed
+  | [] => rules.fill = .any || (rules.fill = .kings && card.rank + 1 = rules.ranks)
+  | below :: _ => card.rank + 1 = below.rank && match rules.build with
+    | .colour => card.isRed != below.isRed
+    | .suit => card.suit = below.suit
+    | .rank => true
 
 structure Board where
   columns : List (List Card)  -- each with its exposed card first

@@ -26,8 +26,10 @@ def Board.lines (board : Board) : List String :=
     board.columns.map fun column => ":" :: column.reverse.map Card.name
 
 def Claim.lines (claim : Claim) : List String :=
-  let building := if claim.rules.buildsInSuit then "suit" else "alternating colours"
-  let filler := if claim.rules.kingsOnly then "only the highest rank" else "any card"
+  let building := match claim.rules.build with
+    | .colour => "alternating colours" | .suit => "suit" | .rank => "any suit"
+  let filler := match claim.rules.fill with
+    | .any => "any card" | .kings => "only the highest rank" | .none => "no card"
   claim.board.lines ++ [
     s!"Rules: {claim.rules.ranks} ranks, one card a move, columns build in {building}, \
       and {filler} may fill an empty one.",
@@ -45,20 +47,25 @@ def readCard (name : String) : Option Card := do
   return ⟨← rankNames.idxOf? rank, (← suitNames.find? (·.2 = suit)).1⟩
 
 def pileNames : List (Pile × String) :=
-  (.foundation, "F") :: (List.range 10).map (fun i => (.column i, toString (i + 1))) ++
+  (.foundation, "F") :: (List.range 18).map (fun i => (.column i, toString (i + 1))) ++
     "ABCDEGIJKL".toList.mapIdx fun i letter => (.cell i, letter.toString)
 
-/-- Every move, with its name in Code Golf's notation: `1A`, `A3`, `10F`. -/
+/-- Every move, with its name: `1A`, `A3`, `10F`. After the tenth, columns need a dash: `1-12`. -/
 def moveNames : List (Move × String) :=
-  pileNames.flatMap fun (source, a) => pileNames.map fun (target, b) => (⟨source, target⟩, a ++ b)
+  pileNames.flatMap fun (source, a) => pileNames.map fun (target, b) =>
+    let dash := match source, target with
+      | .column i, .column j => if max i j < 10 then "" else "-"
+      | _, _ => ""
+    (⟨source, target⟩, a ++ dash ++ b)
 
-def readFlag (word : String) : Option Bool := [("0", false), ("1", true)].lookup word
+def buildNames : List (String × Build) := [("colour", .colour), ("suit", .suit), ("rank", .rank)]
+def fillNames : List (String × Fill) := [("any", .any), ("kings", .kings), ("none", .none)]
 
 /-- Reads `claim.txt`. The cards that it does not list are home. -/
 def readClaim (text : String) : Option Claim := do
   let words line := (String.splitOn line " ").filter (· ≠ "")
-  let ["lower_bound", bound] :: ["ranks", ranks] :: ["builds_in_suit", inSuit] ::
-      ["kings_only", kingsOnly] :: ["cells", cells] :: ["columns", width] ::
+  let ["lower_bound", bound] :: ["ranks", ranks] :: ["build", build] ::
+      ["fill", fill] :: ["cells", cells] :: ["columns", width] ::
       ("in_cells" :: held) :: rest := ((text.splitOn "\n").map words).filter (· ≠ [])
     | none
   let (ranks, cells, width) := (← ranks.toNat?, ← cells.toNat?, ← width.toNat?)
@@ -74,7 +81,7 @@ def readClaim (text : String) : Option Claim := do
     | _ => none
   let board : Board := ⟨columns, held.rightpad cells none, fun _ => 0⟩
   return {
-    rules := ⟨ranks, ← readFlag inSuit, ← readFlag kingsOnly⟩
+    rules := ⟨ranks, ← buildNames.lookup build, ← fillNames.lookup fill⟩
     board := { board with home := fun suit => ranks - board.cards.countP (·.suit = suit) }
     lowerBound := ← if bound = "-1" then some none else bound.toNat?.map some
     plan }

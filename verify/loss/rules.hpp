@@ -25,9 +25,12 @@ class Rules {
   explicit Rules(const Board& board)
       : cells_(board.cells),
         columns_(static_cast<int>(board.columns.size())),
-        has_twins_(!board.builds_in_suit) {
+        has_twins_(board.build == closed_set::Build::kColour) {
     const closed_set::Rules plain(board);
-    floor_takes_ = board.kings_only ? kAces << 4 * (board.ranks - 1) : kDeck;
+    if (plain.has_four_parents() || board.has_unlimited_runs) {
+      throw std::invalid_argument("format 4 is not for these rules");
+    }
+    floor_takes_ = plain.fillers();
     start = {plain.start.at(closed_set::kOnParent), plain.start.at(closed_set::kOnOtherParent),
              plain.start.at(closed_set::kOnFloor), plain.start.at(closed_set::kInCell),
              plain.start.at(closed_set::kAsDealt)};

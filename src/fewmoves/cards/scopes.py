@@ -196,11 +196,13 @@ FORMULA_REDUCTIONS = {
 }
 
 # Certificates. A DRAT proof takes what SOLVERS does.
-CLOSED_SET = Scope("a closed set", *_with_fixed_foundation_cost(_NARROW), metric=_MANUAL_MOVES)
+CLOSED_SET = Scope(
+    "a closed set", *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS), metric=_MANUAL_MOVES
+)
 LOSS = Scope("a certificate of a loss", _NARROW | _ANY_COUNT)
 # Only where every game ends within some number of moves can SAT refute every horizon.
 DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
-LEAN = Scope("the proved checker", _NARROW | _SAFE_AUTOPLAY)
+LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)
 
 # The games of the notations, which formats/solutions/notations.py lists.
 OPEN_GAMES: list[Kind] = [_OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED]

@@ -38,7 +38,7 @@ class ClosedSetProof:
         if reason := scopes.CLOSED_SET.why_not(claim.problem):
             raise NotValidError(reason)
         if container.proof_format != _version_for(claim):
-            raise NotValidError("this format is not for the claim's metric and autoplay")
+            raise NotValidError("this format is not for the claim's runs and autoplay")
         if not 0 <= (claim.lower_bound or 0) <= closed_sets.MAX_LOWER_BOUND:
             raise NotValidError(f"the bound must be 0 to {closed_sets.MAX_LOWER_BOUND}")
         self._claim = claim
@@ -92,15 +92,17 @@ def claim_lines(claim: Claim) -> list[bytes]:
     lines = [
         f"lower_bound {-1 if bound is None else bound}",
         f"ranks {rules.ranks}",
-        f"builds_in_suit {rules.build == 'suit':d}",
-        f"kings_only {rules.fill == 'kings':d}",
+        f"build {rules.build}",
+        f"fill {rules.fill}",
         f"cells {rules.cells}",
         f"columns {rules.columns}",
         " ".join(["in_cells", *in_cells]).rstrip(" -"),
         *(" ".join(["column", *card_names(column)]) for column in board.columns),
     ]
-    if problem.metric != "cards":
+    if problem.moves_runs:
         lines.append("moves_runs")
+    if rules.run_moves == "unlimited":
+        lines.append("unlimited_runs")
     if closed_sets.plays_greedily(problem):
         lines.append("greedy_autoplay")
     if problem.omits_automatic_moves:

@@ -34,6 +34,9 @@ _SOURCES = (
 )
 _POLL_S = 0.02
 _REFUSAL = "Not valid: "
+# The program's words for the rules.
+_BUILDING = {"colour": "alternating colours", "suit": "suit", "rank": "any suit"}
+_FILLERS = {"any": "any card", "kings": "only the highest rank", "none": "no card"}
 
 
 def sources() -> dict[str, Iterable[bytes]]:
@@ -126,13 +129,11 @@ def _run(program: Path, descriptors: list[int], watch: Watch) -> tuple[int, str]
 def _statement_of(claim: Claim) -> str:
     """Returns what the program prints once it has proved this claim, and no other."""
     rules = claim.problem.board.rules
-    building = "suit" if rules.build == "suit" else "alternating colours"
-    filler = "only the highest rank" if rules.fill == "kings" else "any card"
     plan = f"Valid: the plan wins in {claim.upper_bound} moves."
     bound = f"Valid: every solution has at least {claim.lower_bound} moves."
     lines = [
-        f"Rules: {rules.ranks} ranks, one card a move, columns build in {building}, "
-        f"and {filler} may fill an empty one.",
+        f"Rules: {rules.ranks} ranks, one card a move, columns build in {_BUILDING[rules.build]}, "
+        f"and {_FILLERS[rules.fill]} may fill an empty one.",
         "No plan is claimed." if claim.plan is None else plan,
         "Valid: there is no solution." if claim.lower_bound is None else bound,
     ]

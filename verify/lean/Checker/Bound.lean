@@ -7,16 +7,16 @@ A card *pays* if a card under it goes home earlier, since it must then make a de
 blocks itself is *doomed*, and pays in every order. For the rest, some suit's lowest card goes home
 first and all that block it pay, so each suit is tried in turn.
 
-The sets `dealt`, `on1` and `on2` are those of a `State`, or parts of them. They are passed one by
-one so that they stay in registers.
+The sets `dealt`, `built`, `low` and `high` are those of a `State`, or parts of them. They are
+passed one by one so that they stay in registers.
 -/
 namespace FreeCell
 
 /-- Adds to `found` the runs that lie on the cards `bases`. -/
-def addRunsOn (inSuit : Bool) (on1 on2 bases found : Cards) (fuel : UInt8) : Cards :=
-  let next := (children1 inSuit bases &&& on1) ||| (children2 bases &&& on2)
+def addRunsOn (built low high bases found : Cards) (fuel : UInt8) : Cards :=
+  let next := built &&& childrenOf low high bases
   if _h : next = 0 ∨ fuel = 0 then found
-  else addRunsOn inSuit on1 on2 next (found ||| next) (fuel - 1)
+  else addRunsOn built low high next (found ||| next) (fuel - 1)
 termination_by fuel.toNat
 decreasing_by
   have : fuel.toNat ≠ 0 := fun e => _h (.inr (UInt8.toNat_inj.1 e))
@@ -24,40 +24,40 @@ decreasing_by
   simp [UInt8.toNat_sub]; omega
 
 /-- Hint: adds to `found` the runs that lie under the cards `tops`. -/
-def addRunsUnder (inSuit : Bool) (on1 on2 tops found : Cards) : (fuel : Nat) → Cards
+def addRunsUnder (built low high tops found : Cards) : (fuel : Nat) → Cards
   | 0 => found
   | fuel + 1 =>
-    let next := parents1 inSuit (tops &&& on1) ||| parents2 (tops &&& on2)
+    let next := parentsOf low high (tops &&& built)
     if isSubset next found then found
-    else addRunsUnder inSuit on1 on2 next (found ||| next) fuel
+    else addRunsUnder built low high next (found ||| next) fuel
 
 /-- The cards that block card `e`. -/
-@[inline] def blockersOf (deal : Deal) (dealt on1 on2 : Cards) (e : Nat) : Cards :=
+@[inline] def blockersOf (deal : Deal) (dealt built low high : Cards) (e : Nat) : Cards :=
   let asDealt := word deal.blockers e &&& dealt
-  addRunsOn deal.inSuit on1 on2 (asDealt ||| andLower e) asDealt 13
+  addRunsOn built low high (asDealt ||| andLower e) asDealt 13
 
 /-- Hint: drops each suit's lowest card while no other of the cards blocks it. -/
-def dropUnblocked (deal : Deal) (dealt on1 on2 cards : Cards) : (fuel : Nat) → Cards
+def dropUnblocked (deal : Deal) (dealt built low high cards : Cards) : (fuel : Nat) → Cards
   | 0 => cards
   | fuel + 1 =>
     let rest := drop spades (drop hearts (drop diamonds (drop clubs cards)))
-    if rest = cards then cards else dropUnblocked deal dealt on1 on2 rest fuel
+    if rest = cards then cards else dropUnblocked deal dealt built low high rest fuel
 where
   @[inline] drop (suit cards : Cards) : Cards :=
     let own := cards &&& suit
-    if own != 0 && blockersOf deal dealt on1 on2 (lowest own) &&& cards == 0
+    if own != 0 && blockersOf deal dealt built low high (lowest own) &&& cards == 0
     then cards ^^^ own ^^^ dropLowest own else cards
 
 /-- Those of the cards that pay if the first of them to go home is of this suit. -/
-@[inline] def suitBlockers (deal : Deal) (dealt on1 on2 cards suit : Cards) : Cards :=
+@[inline] def suitBlockers (deal : Deal) (dealt built low high cards suit : Cards) : Cards :=
   let own := cards &&& suit
   if own = 0 then cards
   -- This always holds, and testing it spares a proof about `lowest`.
   else if isSubset own (andHigher (lowest own)) then
-    cards &&& blockersOf deal dealt on1 on2 (lowest own)
+    cards &&& blockersOf deal dealt built low high (lowest own)
   else 0
 
-/-- Earlier answers, in five words each: `cards`, `dealt`, `on1`, `on2`, and how many pay. -/
+/-- Earlier answers, in six words each: `cards`, the four sets, and how many pay. -/
 abbrev Cache := Words
 
 /-- Gives the fewest of some cards that pay. -/
@@ -90,51 +90,55 @@ abbrev Recursion := Cards → Cache → Nat × Cache
     |> tryPaying recurse cards c3 (c3 == c0 || c3 == c1 || c3 == c2)
 
 /-- One step of `fewestPayers`. `kept` is a hint: the cards that are worth looking at. -/
-@[inline] def workOut (recurse : Recursion) (deal : Deal) (dealt on1 on2 cards kept : Cards)
+@[inline] def workOut (recurse : Recursion) (deal : Deal) (dealt built low high cards kept : Cards)
     (cache : Cache) : Nat × Cache :=
   if cards &&& kept != cards then recurse (cards &&& kept) cache else
   branch recurse cards
-    (suitBlockers deal dealt on1 on2 cards clubs) (suitBlockers deal dealt on1 on2 cards diamonds)
-    (suitBlockers deal dealt on1 on2 cards hearts) (suitBlockers deal dealt on1 on2 cards spades)
-    cache
+    (suitBlockers deal dealt built low high cards clubs)
+    (suitBlockers deal dealt built low high cards diamonds)
+    (suitBlockers deal dealt built low high cards hearts)
+    (suitBlockers deal dealt built low high cards spades) cache
 
-@[inline] def Cache.store (cache : Cache) (i : Nat) (dealt on1 on2 cards : Cards) (payers : Nat) :
-    Cache :=
-  cache |>.setIfInBounds (5 * i) cards.toNat |>.setIfInBounds (5 * i + 1) dealt.toNat
-    |>.setIfInBounds (5 * i + 2) on1.toNat |>.setIfInBounds (5 * i + 3) on2.toNat
-    |>.setIfInBounds (5 * i + 4) payers
+@[inline] def Cache.store (cache : Cache) (i : Nat) (dealt built low high cards : Cards)
+    (payers : Nat) : Cache :=
+  cache |>.setIfInBounds (6 * i) cards.toNat |>.setIfInBounds (6 * i + 1) dealt.toNat
+    |>.setIfInBounds (6 * i + 2) built.toNat |>.setIfInBounds (6 * i + 3) low.toNat
+    |>.setIfInBounds (6 * i + 4) high.toNat |>.setIfInBounds (6 * i + 5) payers
 
 /-- The answer in entry `i` if it is to this question. If not, does the work and stores that. -/
-@[inline] def cached (work : Cache → Nat × Cache) (dealt on1 on2 cards : Cards) (i : Nat)
+@[inline] def cached (work : Cache → Nat × Cache) (dealt built low high cards : Cards) (i : Nat)
     (cache : Cache) : Nat × Cache :=
-  if word cache (5 * i) == cards && word cache (5 * i + 1) == dealt &&
-      word cache (5 * i + 2) == on1 && word cache (5 * i + 3) == on2 then
-    (cache.getD (5 * i + 4) 0, cache)
+  if word cache (6 * i) == cards && word cache (6 * i + 1) == dealt &&
+      word cache (6 * i + 2) == built && word cache (6 * i + 3) == low &&
+      word cache (6 * i + 4) == high then
+    (cache.getD (6 * i + 5) 0, cache)
   else
     let answer := work cache
-    (answer.1, answer.2.store i dealt on1 on2 cards answer.1)
+    (answer.1, answer.2.store i dealt built low high cards answer.1)
 
 /-- The fewest of `cards` that pay. -/
-def fewestPayers (deal : Deal) : (fuel : Nat) → (dealt on1 on2 : Cards) → Recursion
-  | 0, _, _, _, _, cache => (0, cache)
-  | fuel + 1, dealt, on1, on2, cards, cache =>
+def fewestPayers (deal : Deal) : (fuel : Nat) → (dealt built low high : Cards) → Recursion
+  | 0, _, _, _, _, _, cache => (0, cache)
+  | fuel + 1, dealt, built, low, high, cards, cache =>
     if cards = 0 then (0, cache) else
     -- Forgetting the places that cannot matter lets many positions share an answer.
-    let relevant := addRunsUnder deal.inSuit on1 on2 cards cards 13
+    let relevant := addRunsUnder built low high cards cards 13
     let dealt := dealt &&& relevant
-    let on1 := on1 &&& relevant
-    let on2 := on2 &&& relevant
-    let hash := mix (mix (mix (mix 0 cards) dealt) on1) on2
-    let i := (((hash >>> 32) * (cache.size.toUInt64 / 5)) >>> 32).toUInt32.toNat
-    cached (fun cache => workOut (fewestPayers deal fuel dealt on1 on2) deal dealt on1 on2 cards
-      (dropUnblocked deal dealt on1 on2 cards 52) cache) dealt on1 on2 cards i cache
+    let built := built &&& relevant
+    let low := low &&& relevant
+    let high := high &&& relevant
+    let hash := mix (mix (mix (mix 0 cards) (dealt + 3 * built)) low) high
+    let i := (((hash >>> 32) * (cache.size.toUInt64 / 6)) >>> 32).toUInt32.toNat
+    cached (fun cache => workOut (fewestPayers deal fuel dealt built low high) deal dealt built low
+      high cards (dropUnblocked deal dealt built low high cards 52) cache)
+      dealt built low high cards i cache
 
 /-- The cards that block themselves: as dealt, or in a run on a card that blocks them as dealt. -/
 def State.doomed (deal : Deal) (s : State) : Cards :=
   unionOver
     (fun base =>
-      addRunsOn deal.inSuit s.on1 s.on2 (only base &&& s.dealt) 0 13 &&& word deal.blocked base)
-    (s.dealt &&& (parents1 deal.inSuit s.on1 ||| parents2 s.on2)) (s.dealt &&& deal.doomed)
+      addRunsOn s.built s.low s.high (only base &&& s.dealt) 0 13 &&& word deal.blocked base)
+    (s.dealt &&& parentsOf s.low s.high s.built) (s.dealt &&& deal.doomed)
 
 @[inline] def addPayers (n : Nat) (answer : Nat × Cache) : Nat × Cache := (n + answer.1, answer.2)
 
@@ -142,8 +146,8 @@ def State.doomed (deal : Deal) (s : State) : Cards :=
 @[inline] def State.bound (deal : Deal) (s : State) (doomed among : Cards) (cache : Cache) :
     Nat × Cache :=
   -- A card never has to pay if it lies on no other, or is next in its suit.
-  let doubtful := (s.dealt ||| s.on1 ||| s.on2) &&& (s.inPlay <<< 4) &&& deck
+  let doubtful := (s.dealt ||| s.built) &&& (s.inPlay <<< 4) &&& deck
   addPayers (size (doomed &&& among))
-    (fewestPayers deal 128 s.dealt s.on1 s.on2 (doubtful &&& among &&& ~~~doomed) cache)
+    (fewestPayers deal 128 s.dealt s.built s.low s.high (doubtful &&& among &&& ~~~doomed) cache)
 
 end FreeCell

@@ -66,32 +66,43 @@ decreasing_by exact dropLowest_lt h
 termination_by cards.toNat
 decreasing_by exact dropLowest_lt _h
 
-/-! A card's *parents* are the cards that it fits on. In a game that builds in suit, the first is
-the only one. Otherwise, flipping either of the two low bits changes the colour. -/
+/-- Whether every one of the cards passes the test. -/
+@[specialize] def allCards (test : Nat → Bool) (cards : Cards) : (fuel : Nat) → Bool
+  | 0 => false
+  | fuel + 1 =>
+    cards = 0 || (test (lowest cards) && allCards test (cards &&& ~~~only (lowest cards)) fuel)
 
-@[inline] def parent1 (inSuit : Bool) (c : Nat) : Nat := if inSuit then c + 4 else (c + 4) ^^^ 1
-@[inline] def parent2 (c : Nat) : Nat := (c + 4) ^^^ 2
+/-! ## Parents
 
-/-- The cards whose first parent is in the set. -/
-@[inline] def children1 (inSuit : Bool) (cards : Cards) : Cards :=
-  if inSuit then cards >>> (4 : Cards)
-  else ((cards >>> (5 : Cards)) &&& (clubs ||| hearts)) |||
-    ((cards >>> (3 : Cards)) &&& (diamonds ||| spades))
+A card's suit has two bits. For a card that lies on a parent, two sets say which parent that is: it
+is in `low` if their suits differ in the low bit, and in `high` if they differ in the high bit. -/
 
-/-- The cards whose second parent is in the set. -/
-@[inline] def children2 (cards : Cards) : Cards :=
-  ((cards >>> (6 : Cards)) &&& (clubs ||| diamonds)) |||
-    ((cards >>> (2 : Cards)) &&& (hearts ||| spades))
+@[inline] def parentOf (low high : Cards) (c : Nat) : Nat :=
+  (c + 4) ^^^ (if has low c then 1 else 0) ^^^ (if has high c then 2 else 0)
 
-/-- The first parents of the cards. -/
-@[inline] def parents1 (inSuit : Bool) (cards : Cards) : Cards :=
-  if inSuit then cards <<< (4 : Cards)
-  else ((cards &&& (clubs ||| hearts)) <<< (5 : Cards)) |||
-    ((cards &&& (diamonds ||| spades)) <<< (3 : Cards))
+/-- The cards with the low bit of each suit flipped. -/
+@[inline] def flipLow (cards : Cards) : Cards :=
+  ((cards >>> (1 : Cards)) &&& (clubs ||| hearts)) |||
+    ((cards <<< (1 : Cards)) &&& (diamonds ||| spades))
 
-/-- The second parents of the cards. -/
-@[inline] def parents2 (cards : Cards) : Cards :=
-  ((cards &&& (clubs ||| diamonds)) <<< (6 : Cards)) |||
-    ((cards &&& (hearts ||| spades)) <<< (2 : Cards))
+/-- The same for the high bit. -/
+@[inline] def flipHigh (cards : Cards) : Cards :=
+  ((cards >>> (2 : Cards)) &&& (clubs ||| diamonds)) |||
+    ((cards <<< (2 : Cards)) &&& (hearts ||| spades))
+
+/-- Follows `inside` for the cards of the mask, and `outside` for the others. -/
+@[inline] def blend (mask inside outside : Cards) : Cards :=
+  (mask &&& inside) ||| (~~~mask &&& outside)
+
+/-- The cards whose `parentOf` is in the set. -/
+@[inline] def childrenOf (low high cards : Cards) : Cards :=
+  let same := cards >>> (4 : Cards)
+  let other := flipHigh same
+  blend low (blend high (flipLow other) (flipLow same)) (blend high other same)
+
+/-- Hint: the `parentOf` each of the cards. -/
+@[inline] def parentsOf (low high cards : Cards) : Cards :=
+  let flipped (part : Cards) := (part &&& ~~~low) ||| flipLow (part &&& low)
+  (flipped (cards &&& ~~~high) ||| flipHigh (flipped (cards &&& high))) <<< (4 : Cards)
 
 end FreeCell

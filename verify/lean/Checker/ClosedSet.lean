@@ -46,17 +46,16 @@ cover them all at once. -/
     (count : Nat) (isTight : Bool) (doomed : Cards) (c : Nat) : Step := fun cache =>
   let cell := deal.cellFor s.cell c
   let floor := deal.floorFor s.floor c
-  let on1 := s.canParent1 deal c
-  let on2 := s.canParent2 deal c
-  if !(cell || floor || on1 || on2) then some cache else
+  let parents := s.freeParents deal c
+  if !(cell || floor || parents != 0) then some cache else
   let others := if isTight then s.bound deal doomed (~~~only c) cache else (0, cache)
   if enough needed (count + 1 + others.1) then some others.2 else
   let rest := s.remove deal c
   let covered (child : State) := checkCovered deal members needed child (count + 1)
   checkIf cell (fun cache => covered (rest.toCell c) cache) others.2
     |>.bind (checkIf floor fun cache => covered (rest.toFloor c) cache)
-    |>.bind (checkIf on1 fun cache => covered (rest.toParent1 deal c) cache)
-    |>.bind (checkIf on2 fun cache => covered (rest.toParent2 c) cache)
+    |>.bind fun cache =>
+      checkEach (fun d cache => covered (rest.toParent c d) cache) parents cache 5
 
 /-- Passes if the member is not a win that breaks the claim, and each of its moves is covered. -/
 def checkMember (deal : Deal) (members : Members) (needed : Option Nat) (s : State) (count : Nat) :
@@ -82,9 +81,9 @@ def firstFailure (deal : Deal) (members : Members) (needed : Option Nat) (number
 def checkClosedSet (game : Game) (p : Position) (needed : Option Nat) (bytes : ByteArray) :
     Except String Unit :=
   let deal := Deal.of game p
-  let start := State.of game.buildsInSuit p
+  let start := State.of game p
   (Members.read deal start (if needed.isSome then 1 else 0) bytes).bind fun members =>
-    let cache := Array.replicate (5 * min (2 ^ 20) (2 ^ 15 + members.size)) 0
+    let cache := Array.replicate (6 * min (2 ^ 20) (2 ^ 15 + members.size)) 0
     if !members.contains start 0 then .error "the board is not a member" else
     match firstFailure deal members needed 0 cache with
     | some number =>

@@ -1,9 +1,11 @@
 import Checker.State
+import Checker.Twins
 /-!
 # Sets of positions that leave open which parent a card lies on
 
-These are the members of a certificate of a loss. A member gives each card a *code*, which allows
-it one place, or either of its parents. It stands for every position that keeps to those places.
+These are the members of a loss of format 4, where a card has at most two parents. A member gives
+each card a *code*, which allows it one place, or either of its parents. It stands for every
+position that keeps to those places.
 -/
 namespace FreeCell
 
@@ -13,9 +15,13 @@ structure Codes where
   /-- The cards that have a card as dealt on them. -/
   buried : Cards
 
-def Codes.of (inSuit : Bool) (p : Position) : Codes :=
-  let s := State.of inSuit p
-  { s with buried := cardsWhere (fun d => ∃ c ∈ List.range 52, has s.dealt c ∧ p c = .on d) 52 }
+@[inline] def Deal.inSuit (deal : Deal) : Bool := deal.game.build matches .suit
+
+def Codes.of (deal : Deal) (p : Position) : Codes :=
+  let s := State.of deal.game p
+  { s with buried := s.buried p
+           on1 := cardsWhere (fun c => p c = .on (parent1 deal.inSuit c)) 52
+           on2 := cardsWhere (fun c => !deal.inSuit ∧ p c = .on (parent2 c)) 52 }
 
 /-- The cards that lie on a parent. -/
 @[inline] def Codes.built (s : Codes) : Cards := s.on1 ||| s.on2

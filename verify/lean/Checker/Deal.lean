@@ -13,6 +13,8 @@ structure Deal where
   game : Game
   /-- The cards that may fill an empty column. -/
   fillers : Cards
+  /-- For each card, those that it fits on. -/
+  parents : Words
   /-- For each card, those that must be home before it is safe to send it home. -/
   needs : Words
   /-- For each card as dealt, the card that it lies on. -/
@@ -23,8 +25,6 @@ structure Deal where
   blockers : Words
   /-- The cards that block themselves as dealt. -/
   doomed : Cards
-
-@[inline] def Deal.inSuit (deal : Deal) : Bool := deal.game.buildsInSuit
 
 /-- Whether card `c` can go to a cell, if these cards are in cells. -/
 @[inline] def Deal.cellFor (deal : Deal) (inCells : Cards) (c : Nat) : Bool :=
@@ -48,7 +48,8 @@ def blockedBy (p : Position) (c : Nat) : (fuel : Nat) → Cards
 def Deal.of (game : Game) (p : Position) : Deal :=
   let blocked := tabulate (blockedBy p · 52)
   { game, blocked
-    fillers := cardsWhere (fun c => game.kingsOnly → c / 4 + 1 = game.ranks) 52
+    fillers := cardsWhere (Fills game ·) 52
+    parents := tabulate fun c => cardsWhere (Fits game c ·) 52
     needs := tabulate fun c =>
       let followers := followers game c
       cardsWhere (fun d => followers.any fun x => d < x ∧ d % 4 = x % 4) 52

@@ -63,29 +63,28 @@ def LossMembers.covers (members : LossMembers) (deal : Deal) (s : Codes) : Bool 
   members.index.any s.hash fun number =>
     number < members.size && s.within (codesAt members.words number)
 
-@[specialize] def allCards (test : Nat → Bool) (cards : Cards) : (fuel : Nat) → Bool
-  | 0 => false
-  | fuel + 1 =>
-    cards = 0 || (test (lowest cards) && allCards test (cards &&& ~~~only (lowest cards)) fuel)
-
 /-- Whether the codes are not won, and each of their moves is covered. -/
 def LossMembers.isClosedAt (members : LossMembers) (deal : Deal) (s : Codes) : Bool :=
   s.inPlay != 0 && allCards (s.allMovesOf deal (members.covers deal)) (s.maybeFree deal) 64
 
-/-- The first member that fails, from `number` on. -/
-def LossMembers.firstFailure (members : LossMembers) (deal : Deal) (number : Nat) : Option Nat :=
-  if number < members.size then
-    if members.isClosedAt deal (codesAt members.words number)
-    then members.firstFailure deal (number + 1) else some number
+/-- The first number from `number` to before `size` that fails the test. -/
+@[specialize] def firstFailing (test : Nat → Bool) (size number : Nat) : Option Nat :=
+  if number < size then if test number then firstFailing test size (number + 1) else some number
   else none
+
+/-- Passes if the start is covered, and the set is closed at each of its `size` members. -/
+@[inline] def lossVerdict (hasStart : Bool) (size : Nat) (isClosedAt : Nat → Bool) :
+    Except String Unit :=
+  if !hasStart then .error "the board lies within no member" else
+  match firstFailing isClosedAt size 0 with
+  | some number => .error s!"member {number} is won, or has a move that no member covers"
+  | none => .ok ()
 
 def checkLoss (game : Game) (p : Position) (bytes : ByteArray) : Except String Unit :=
   let deal := Deal.of game p
-  let start := Codes.of game.buildsInSuit p
+  let start := Codes.of deal p
   (LossMembers.read deal start bytes).bind fun members =>
-    if !members.covers deal start then .error "the board lies within no member" else
-    match members.firstFailure deal 0 with
-    | some number => .error s!"member {number} is won, or has a move that no member covers"
-    | none => .ok ()
+    lossVerdict (members.covers deal start) members.size fun number =>
+      members.isClosedAt deal (codesAt members.words number)
 
 end FreeCell

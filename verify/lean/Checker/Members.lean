@@ -14,22 +14,26 @@ structure Members where
 
 @[inline] def Members.size (members : Members) : Nat := members.words.size / 5
 
+/-! With `built`, these two give each card's place. -/
+
+@[inline] def State.bit0 (s : State) : Cards := s.low ||| s.dealt ||| s.floor
+@[inline] def State.bit1 (s : State) : Cards := s.high ||| s.cell ||| s.floor
+
 @[inline] def pushMember (words : Words) (s : State) (count : Nat) : Words :=
-  words |>.push (s.dealt ||| s.floor).toNat |>.push (s.on1 ||| s.floor ||| s.cell).toNat
-    |>.push (s.on2 ||| s.cell).toNat |>.push s.free.toNat |>.push count
+  words |>.push s.bit0.toNat |>.push s.bit1.toNat |>.push s.built.toNat |>.push s.free.toNat
+    |>.push count
 
 @[inline] def stateAt (words : Words) (number : Nat) : State :=
   let free := word words (5 * number + 3)
   let a := word words (5 * number)
   let b := word words (5 * number + 1)
-  let c := word words (5 * number + 2)
-  { dealt := a &&& ~~~b, on1 := b &&& ~~~(a ||| c), on2 := c &&& ~~~b, floor := a &&& b,
-    cell := b &&& c, inPlay := a ||| b ||| c, free }
+  let built := word words (5 * number + 2)
+  { dealt := a &&& ~~~(b ||| built), cell := b &&& ~~~(a ||| built), floor := a &&& b &&& ~~~built,
+    low := a &&& built, high := b &&& built, inPlay := a ||| b ||| built, built, free }
 
 @[inline] def countAt (words : Words) (number : Nat) : Nat := words.getD (5 * number + 4) 0
 
-@[inline] def State.hash (s : State) : UInt64 :=
-  mix (mix (mix (mix (mix 0 s.dealt) s.on1) s.on2) s.floor) s.cell
+@[inline] def State.hash (s : State) : UInt64 := mix (mix (mix 0 s.bit0) s.bit1) s.built
 
 /-- The state after a move, if that is legal. Target 52 is a floor, 53 a cell, and 54 home. -/
 @[inline] def State.play (deal : Deal) (s : State) (c target : Nat) : Option State :=
@@ -38,8 +42,7 @@ structure Members where
   else if target = 54 && has s.ready c then some rest
   else if target = 53 && deal.cellFor s.cell c then some (rest.toCell c)
   else if target = 52 && deal.floorFor s.floor c then some (rest.toFloor c)
-  else if target = parent1 deal.inSuit c && s.canParent1 deal c then some (rest.toParent1 deal c)
-  else if target = parent2 c && s.canParent2 deal c then some (rest.toParent2 c)
+  else if has (s.freeParents deal c) target then some (rest.toParent c target)
   else none
 
 /-- Each record gives an earlier member and a move from it. A detour adds `detourCost`. -/

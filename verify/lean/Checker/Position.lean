@@ -19,12 +19,17 @@ structure Game extends Rules where
 def Board.game (board : Board) (rules : Rules) : Game :=
   ⟨rules, board.cells.length, board.columns.length⟩
 
-/-- Card `c` may be built on card `d`. Suits 1 and 2 are red. -/
+/-- Card `c` may be built on card `d`, which is then a *parent* of it. Suits 1 and 2 are red. -/
 def Fits (game : Game) (c d : Nat) : Prop :=
-  d / 4 = c / 4 + 1 ∧
-    if game.buildsInSuit then c % 4 = d % 4 else (c % 4 = 1 ∨ c % 4 = 2) ↔ (d % 4 = 0 ∨ d % 4 = 3)
+  d / 4 = c / 4 + 1 ∧ (game.build = .suit → c % 4 = d % 4) ∧
+    (game.build = .colour → (c % 4 = 1 ∨ c % 4 = 2 ↔ d % 4 = 0 ∨ d % 4 = 3))
+
+/-- Card `c` may go to an empty column. -/
+def Fills (game : Game) (c : Nat) : Prop :=
+  game.fill = .any ∨ (game.fill = .kings ∧ c / 4 + 1 = game.ranks)
 
 instance : Decidable (Fits game c d) := inferInstanceAs (Decidable (_ ∧ _))
+instance : Decidable (Fills game c) := inferInstanceAs (Decidable (_ ∨ _))
 
 def Suit.number : Suit → Nat | .clubs => 0 | .diamonds => 1 | .hearts => 2 | .spades => 3
 def Card.number (card : Card) : Nat := 4 * card.rank + card.suit.number

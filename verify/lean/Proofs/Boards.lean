@@ -16,8 +16,8 @@ theorem Card.number_inj {c d : Card} (h : c.number = d.number) : c = d := by
 theorem Rules.allow_fits {game : Game} (h : game.allow c (d :: rest)) :
     Fits game c.number d.number := by
   obtain ⟨_, s⟩ := c; obtain ⟨_, t⟩ := d
-  by_cases suit : game.buildsInSuit <;> cases s <;> cases t <;>
-    simp [Rules.allow, Card.isRed, Fits, Card.number, Suit.number, suit] at h ⊢ <;> omega
+  cases build : game.build <;> cases s <;> cases t <;>
+    simp [Rules.allow, Card.isRed, Fits, Card.number, Suit.number, build] at h ⊢ <;> omega
 
 /-! ## `Board.take` and `Board.put`, case by case -/
 
@@ -181,7 +181,7 @@ theorem Shows.put (shows : Shows b p) (held : c ∉ b.cards) (not_home : b.home 
       | nil =>
         refine ⟨by simp [off], shows.room_on_floors, ?_⟩
         have := c.suit.number_lt
-        clear detour old_columns old_cells; grind [Rules.allow, Board.game, Card.number]
+        clear detour old_columns old_cells; grind [Rules.allow, Fills, Board.game, Card.number]
       | cons d rest =>
         refine ⟨(shows.take .column).1, ?_, Rules.allow_fits allowed⟩
         rw [(shows.columns (d :: rest) (by simp)).1]; cases rest <;> simp [placeOn]

@@ -10,42 +10,41 @@ namespace FreeCell
 
 /-! ## The cards that block -/
 
-theorem Links.trim (links : Links deal dealt on1 on2 p) (kept) :
-    Links deal (dealt &&& kept) (on1 &&& kept) (on2 &&& kept) p :=
-  ⟨links.valid, fun c e h => links.as_dealt c e (has_and.1 h).1,
-    fun c h => links.on_parent1 c (has_and.1 h).1, fun c h => links.on_parent2 c (has_and.1 h).1⟩
+theorem Links.trim (links : Links deal dealt built low high p) (kept) :
+    Links deal (dealt &&& kept) (built &&& kept) (low &&& kept) (high &&& kept) p := by
+  refine ⟨links.valid, fun c e h => links.as_dealt c e (has_and.1 h).1, fun c h => ?_⟩
+  rw [has_and] at h
+  rw [links.on_parent c h.1, parentOf_congr] <;> simp [h.2]
 
 /-- A run blocks `e` if it lies on a card that blocks `e`, or on `e` or a lower card of its suit. -/
-theorem Links.runs_block (links : Links deal dealt on1 on2 p)
-    (h : Has (addRunsOn deal.inSuit on1 on2 bases found fuel) c)
+theorem Links.runs_block (links : Links deal dealt built low high p)
+    (h : Has (addRunsOn built low high bases found fuel) c)
     (of_bases : ∀ d, Has bases d → Blocks p d e ∨ d ≤ e ∧ d % 4 = e % 4)
     (of_found : ∀ c, Has found c → Blocks p c e) : Blocks p c e := by
-  fun_induction addRunsOn deal.inSuit on1 on2 bases found fuel with
+  fun_induction addRunsOn built low high bases found fuel with
   | case1 => exact of_found c h
   | case2 bases found fuel next _ ih =>
     have of_next : ∀ x, Has next x → Blocks p x e := by
       intro x hx
-      obtain ⟨d, on, base⟩ : ∃ d, p x = .on d ∧ Has bases d := by
-        rcases has_or.1 hx with h | h <;> rw [has_and] at h
-        · exact ⟨_, links.on_parent1 x h.2, has_children1 h.1⟩
-        · exact ⟨_, links.on_parent2 x h.2, has_children2 h.1⟩
-      rcases of_bases d base with ⟨y, over, h⟩ | h
+      have on := links.on_parent x (has_and.1 hx).1
+      have base := has_childrenOf (has_and.1 hx).2
+      rcases of_bases _ base with ⟨y, over, h⟩ | h
       · exact ⟨y, .more on over, h⟩
-      · exact ⟨d, .one on, h⟩
+      · exact ⟨_, .one on, h⟩
     exact ih h (fun d h => .inl (of_next d h)) fun c h => (has_or.1 h).elim (of_found c) (of_next c)
 
-theorem Links.blockersOf (links : Links deal dealt on1 on2 p)
-    (h : Has (blockersOf deal dealt on1 on2 e) c) : Blocks p c e := by
+theorem Links.blockersOf (links : Links deal dealt built low high p)
+    (h : Has (blockersOf deal dealt built low high e) c) : Blocks p c e := by
   have as_dealt := fun c (h : Has (word deal.blockers e &&& dealt) c) =>
     links.as_dealt c e (has_and.1 h).2 (links.valid.blockers c e (has_and.1 h).1)
   exact links.runs_block h (fun d h => (has_or.1 h).imp (as_dealt d) has_andLower) as_dealt
 
-theorem suitBlockers_subset (h : Has (suitBlockers deal dealt on1 on2 cards suit) c) :
+theorem suitBlockers_subset (h : Has (suitBlockers deal dealt built low high cards suit) c) :
     Has cards c := by
   unfold suitBlockers at h; grind
 
-theorem Links.suitBlockers (links : Links deal dealt on1 on2 p) (mem : Has cards e)
-    (of_suit : Has suit e) (h : Has (suitBlockers deal dealt on1 on2 cards suit) c) :
+theorem Links.suitBlockers (links : Links deal dealt built low high p) (mem : Has cards e)
+    (of_suit : Has suit e) (h : Has (suitBlockers deal dealt built low high cards suit) c) :
     Blocks p c e := by
   have own := has_and.2 ⟨mem, of_suit⟩
   simp only [FreeCell.suitBlockers] at h
@@ -68,44 +67,45 @@ theorem Stands.doomed (stands : Stands deal s p) (h : Has (s.doomed deal) c) : B
 /-! ## Right answers -/
 
 section
-variable (deal : Deal) (dealt on1 on2 : Cards)
+variable (deal : Deal) (dealt built low high : Cards)
 
 /-- In each position with these links, at least `payers` of the cards pay. -/
 def Right (cards : Cards) (payers : Nat) : Prop :=
-  ∀ p, Links deal dealt on1 on2 p → MustPay p (Has cards) payers
+  ∀ p, Links deal dealt built low high p → MustPay p (Has cards) payers
 
 /-- The same, in the orders in which all of `paying` pay. -/
 def RightGiven (cards paying : Cards) (payers : Nat) : Prop :=
-  ∀ p time, Links deal dealt on1 on2 p → Rising p time → (∀ c, Has paying c → Pays p time c) →
-    payers ≤ howMany fun c => Has cards c ∧ Pays p time c
+  ∀ p time, Links deal dealt built low high p → Rising p time →
+    (∀ c, Has paying c → Pays p time c) → payers ≤ howMany fun c => Has cards c ∧ Pays p time c
 
 def Cache.Ok (cache : Cache) : Prop :=
-  ∀ i, Right deal (word cache (5 * i + 1)) (word cache (5 * i + 2)) (word cache (5 * i + 3))
-    (word cache (5 * i)) (cache.getD (5 * i + 4) 0)
+  ∀ i, Right deal (word cache (6 * i + 1)) (word cache (6 * i + 2)) (word cache (6 * i + 3))
+    (word cache (6 * i + 4)) (word cache (6 * i)) (cache.getD (6 * i + 5) 0)
 
 /-- The answer is right, and so is the cache that comes with it. -/
 def GoodAnswer (cards : Cards) (answer : Nat × Cache) : Prop :=
-  Right deal dealt on1 on2 cards answer.1 ∧ Cache.Ok deal answer.2
+  Right deal dealt built low high cards answer.1 ∧ Cache.Ok deal answer.2
 
 def GoodRecursion (recurse : Recursion) : Prop :=
-  ∀ cards cache, Cache.Ok deal cache → GoodAnswer deal dealt on1 on2 cards (recurse cards cache)
+  ∀ cards cache, Cache.Ok deal cache →
+    GoodAnswer deal dealt built low high cards (recurse cards cache)
 end
 
-theorem Right.zero : Right deal dealt on1 on2 cards 0 := fun _ _ _ _ => Nat.zero_le _
+theorem Right.zero : Right deal dealt built low high cards 0 := fun _ _ _ _ => Nat.zero_le _
 
-theorem RightGiven.mono (h : RightGiven deal dealt on1 on2 cards paying payers)
-    (le : fewer ≤ payers) : RightGiven deal dealt on1 on2 cards paying fewer :=
+theorem RightGiven.mono (h : RightGiven deal dealt built low high cards paying payers)
+    (le : fewer ≤ payers) : RightGiven deal dealt built low high cards paying fewer :=
   fun p time links rising pay => Nat.le_trans le (h p time links rising pay)
 
 /-! ## Trying each suit -/
 
-theorem tryPaying_ok (good : GoodRecursion deal dealt on1 on2 recurse)
+theorem tryPaying_ok (good : GoodRecursion deal dealt built low high recurse)
     (subset : ∀ c, Has paying c → Has cards c) {best : Nat × Cache} (ok : best.2.Ok deal)
     (result : tryPaying recurse cards paying skip best = next) :
     next.2.Ok deal ∧ next.1 ≤ best.1 ∧
-      (skip = false → RightGiven deal dealt on1 on2 cards paying next.1) := by
-  have sum : ∀ rest, Right deal dealt on1 on2 (cards &&& ~~~paying) rest →
-      RightGiven deal dealt on1 on2 cards paying (size paying + rest) := by
+      (skip = false → RightGiven deal dealt built low high cards paying next.1) := by
+  have sum : ∀ rest, Right deal dealt built low high (cards &&& ~~~paying) rest →
+      RightGiven deal dealt built low high cards paying (size paying + rest) := by
     intro rest right p time links rising pay
     refine Nat.le_trans (Nat.add_le_add (size_le paying) (right p links time rising))
       (howMany_add_le ?_)
@@ -115,10 +115,10 @@ theorem tryPaying_ok (good : GoodRecursion deal dealt on1 on2 recurse)
   · exact ⟨ok, Nat.le_refl _, fun _ => (sum 0 .zero).mono (by simp_all)⟩
   · exact ⟨ok', Nat.min_le_left .., fun _ => (sum _ right).mono (Nat.min_le_right ..)⟩
 
-theorem branch_ok (good : GoodRecursion deal dealt on1 on2 recurse) (ok : Cache.Ok deal cache)
-    (subset : ∀ b ∈ [b0, b1, b2, b3], ∀ c, Has b c → Has cards c) :
+theorem branch_ok (good : GoodRecursion deal dealt built low high recurse)
+    (ok : Cache.Ok deal cache) (subset : ∀ b ∈ [b0, b1, b2, b3], ∀ c, Has b c → Has cards c) :
     (branch recurse cards b0 b1 b2 b3 cache).2.Ok deal ∧ ∀ b ∈ [b0, b1, b2, b3],
-      RightGiven deal dealt on1 on2 cards b (branch recurse cards b0 b1 b2 b3 cache).1 := by
+      RightGiven deal dealt built low high cards b (branch recurse cards b0 b1 b2 b3 cache).1 := by
   unfold branch; extract_lets least c0 c1 c2 c3
   have part : ∀ b ∈ [b0, b1, b2, b3], ∀ c, Has (b &&& least b) c → Has cards c :=
     fun b mem c h => subset b mem c (has_and.1 h).1
@@ -134,12 +134,12 @@ theorem branch_ok (good : GoodRecursion deal dealt on1 on2 recurse) (ok : Cache.
   have g1 := fun h => (g1 h).mono (fewer := r3.1) (by omega)
   have g2 := fun h => (g2 h).mono (fewer := r3.1) (by omega)
   -- A set is skipped only if it equals an earlier one.
-  have all : ∀ c ∈ [c0, c1, c2, c3], RightGiven deal dealt on1 on2 cards c r3.1 := by
+  have all : ∀ c ∈ [c0, c1, c2, c3], RightGiven deal dealt built low high cards c r3.1 := by
     clear e0 e1 e2 e3 part subset good; clear_value c0 c1 c2 c3
-    have g1 : RightGiven deal dealt on1 on2 cards c1 r3.1 := by by_cases c1 = c0 <;> simp_all
-    have g2 : RightGiven deal dealt on1 on2 cards c2 r3.1 := by
+    have g1 : RightGiven deal dealt built low high cards c1 r3.1 := by by_cases c1 = c0 <;> simp_all
+    have g2 : RightGiven deal dealt built low high cards c2 r3.1 := by
       by_cases c2 = c0 <;> by_cases c2 = c1 <;> simp_all
-    have g3 : RightGiven deal dealt on1 on2 cards c3 r3.1 := by
+    have g3 : RightGiven deal dealt built low high cards c3 r3.1 := by
       by_cases c3 = c0 <;> by_cases c3 = c1 <;> by_cases c3 = c2 <;> simp_all
     simp [g0, g1, g2, g3]
   refine ⟨ok, fun b mem p time links rising pay =>
@@ -147,21 +147,23 @@ theorem branch_ok (good : GoodRecursion deal dealt on1 on2 recurse) (ok : Cache.
   exact List.mem_map_of_mem (f := fun b => b &&& least b) mem
 
 theorem Right.of_suits (nonempty : ¬ cards = 0)
-    (h : ∀ b ∈ [clubs, diamonds, hearts, spades].map (suitBlockers deal dealt on1 on2 cards),
-      RightGiven deal dealt on1 on2 cards b payers) : Right deal dealt on1 on2 cards payers := by
+    (h : ∀ b ∈ [clubs, diamonds, hearts, spades].map (suitBlockers deal dealt built low high cards),
+      RightGiven deal dealt built low high cards b payers) :
+    Right deal dealt built low high cards payers := by
   intro p links time rising
   let suits := [clubs, diamonds, hearts, spades]
   have own : ∀ e < 64, suits.getD (e % 4) 0 ∈ suits ∧ Has (suits.getD (e % 4) 0) e := by
     decide +kernel
   obtain ⟨x, hx⟩ : ∃ x, Has cards x := by simpa [eq_zero] using nonempty
   obtain ⟨e, he, pay⟩ := some_suit_pays rising (Has cards)
-    (fun suit => Has (suitBlockers deal dealt on1 on2 cards (suits.getD suit 0)))
+    (fun suit => Has (suitBlockers deal dealt built low high cards (suits.getD suit 0)))
     (fun e c mem h => ⟨suitBlockers_subset h, links.suitBlockers mem (own e mem.lt).2 h⟩) hx
   exact h _ (List.mem_map_of_mem (own e he.lt).1) p time links rising pay
 
-theorem workOut_ok (good : GoodRecursion deal dealt on1 on2 recurse) (nonempty : ¬ cards = 0)
+theorem workOut_ok (good : GoodRecursion deal dealt built low high recurse) (nonempty : ¬ cards = 0)
     (ok : Cache.Ok deal cache) :
-    GoodAnswer deal dealt on1 on2 cards (workOut recurse deal dealt on1 on2 cards kept cache) := by
+    GoodAnswer deal dealt built low high cards
+      (workOut recurse deal dealt built low high cards kept cache) := by
   unfold workOut; split
   · exact (good _ cache ok).imp_left fun h p links => (h p links).mono fun _ h => (has_and.1 h).1
   · refine (branch_ok good ok ?_).symm.imp_left (.of_suits nonempty)
@@ -172,25 +174,27 @@ theorem workOut_ok (good : GoodRecursion deal dealt on1 on2 recurse) (nonempty :
 /-! ## The cache -/
 
 theorem Cache.Ok.empty : Cache.Ok deal (Array.replicate n 0) := fun i => by
-  have : (Array.replicate n 0).getD (5 * i + 4) 0 = 0 := by
+  have : (Array.replicate n 0).getD (6 * i + 5) 0 = 0 := by
     rw [Array.getD_eq_getD_getElem?]; grind
   rw [this]; exact .zero
 
-theorem Cache.Ok.store (ok : Cache.Ok deal cache) (right : Right deal dealt on1 on2 cards payers) :
-    (Cache.store cache i dealt on1 on2 cards payers).Ok deal := by
+theorem Cache.Ok.store (ok : Cache.Ok deal cache)
+    (right : Right deal dealt built low high cards payers) :
+    (Cache.store cache i dealt built low high cards payers).Ok deal := by
   intro j
   simp only [Cache.store, word, Array.getD_eq_getD_getElem?]
   by_cases same : i = j
   · subst same
-    by_cases inside : 5 * i + 4 < cache.size
+    by_cases inside : 6 * i + 5 < cache.size
     · simpa (disch := omega) [Array.getElem?_setIfInBounds, if_pos] using right
-    · rw [Array.getElem?_eq_none (i := 5 * i + 4) (by simp; omega)]; exact .zero
+    · rw [Array.getElem?_eq_none (i := 6 * i + 5) (by simp; omega)]; exact .zero
   · simpa (disch := omega) only [Array.getElem?_setIfInBounds_ne, word,
       Array.getD_eq_getD_getElem?] using ok j
 
 theorem cached_ok (ok : Cache.Ok deal cache)
-    (good : GoodAnswer deal dealt on1 on2 cards (work cache)) :
-    GoodAnswer deal dealt on1 on2 cards (cached work dealt on1 on2 cards i cache) := by
+    (good : GoodAnswer deal dealt built low high cards (work cache)) :
+    GoodAnswer deal dealt built low high cards
+      (cached work dealt built low high cards i cache) := by
   unfold cached; split
   · rename_i found
     simp only [Bool.and_eq_true, beq_iff_eq] at found
@@ -201,19 +205,19 @@ theorem cached_ok (ok : Cache.Ok deal cache)
 /-! ## The whole bound -/
 
 theorem GoodAnswer.untrim
-    (h : GoodAnswer deal (dealt &&& kept) (on1 &&& kept) (on2 &&& kept) cards answer) :
-    GoodAnswer deal dealt on1 on2 cards answer :=
+    (h : GoodAnswer deal (dealt &&& kept) (built &&& kept) (low &&& kept) (high &&& kept) cards
+      answer) : GoodAnswer deal dealt built low high cards answer :=
   ⟨fun p links => h.1 p (links.trim kept), h.2⟩
 
-theorem fewestPayers_ok (deal fuel) :
-    ∀ dealt on1 on2, GoodRecursion deal dealt on1 on2 (fewestPayers deal fuel dealt on1 on2) := by
+theorem fewestPayers_ok (deal fuel) : ∀ dealt built low high,
+    GoodRecursion deal dealt built low high (fewestPayers deal fuel dealt built low high) := by
   induction fuel with
-  | zero => exact fun _ _ _ _ _ ok => ⟨.zero, ok⟩
+  | zero => exact fun _ _ _ _ _ _ ok => ⟨.zero, ok⟩
   | succ fuel ih =>
-    intro dealt on1 on2 cards cache ok
+    intro dealt built low high cards cache ok
     rw [fewestPayers]; split
     · exact ⟨.zero, ok⟩
-    · exact (cached_ok ok (workOut_ok (ih _ _ _) ‹_› ok)).untrim
+    · exact (cached_ok ok (workOut_ok (ih _ _ _ _) ‹_› ok)).untrim
 
 /-- The answer has a right cache, and a bound for the cards `among` of the state. -/
 def Bounds (deal : Deal) (s : State) (among : Cards) (answer : Nat × Cache) : Prop :=
@@ -221,7 +225,8 @@ def Bounds (deal : Deal) (s : State) (among : Cards) (answer : Nat × Cache) : P
 
 theorem addPayers_ok {s : State} {doubtful : Cards}
     (blocks : ∀ p c, Stands deal s p → Has doomed c → Blocks p c c)
-    (good : GoodAnswer deal s.dealt s.on1 s.on2 (doubtful &&& among &&& ~~~doomed) answer) :
+    (good : GoodAnswer deal s.dealt s.built s.low s.high
+      (doubtful &&& among &&& ~~~doomed) answer) :
     Bounds deal s among (addPayers (size (doomed &&& among)) answer) := by
   refine ⟨good.2, fun p stands time rising => ?_⟩
   have pay : ∀ c, Has doomed c → Pays p time c := fun c h =>
@@ -232,7 +237,7 @@ theorem addPayers_ok {s : State} {doubtful : Cards}
 
 theorem State.bound_ok (s : State) (among) (ok : Cache.Ok deal cache) :
     Bounds deal s among (s.bound deal (s.doomed deal) among cache) :=
-  addPayers_ok (fun _ _ stands => stands.doomed) (fewestPayers_ok deal 128 _ _ _ _ cache ok)
+  addPayers_ok (fun _ _ stands => stands.doomed) (fewestPayers_ok deal 128 _ _ _ _ _ cache ok)
 
 /-- Where the checker does without the bound, it takes 0. -/
 theorem State.bound_or_zero_ok (s : State) (among) (wanted : Bool) (ok : Cache.Ok deal cache) :

@@ -64,65 +64,44 @@ theorem has_due {inPlay : Cards} (h : ∀ c, Has inPlay c ↔ p c ≠ .home) (de
 
 /-! ## Parents and children -/
 
-theorem parents_eq (deck : c < 52) :
-    parent1 false c = c + 5 - 2 * (c % 2) ∧ parent2 c = c + 6 - 4 * (c / 2 % 2) := by
+/-- What flipping a bit of the suit does to a card's number. -/
+theorem flips_by_suit (lt : c < 64) :
+    (Has clubs c ∨ Has hearts c → c ^^^ 1 = 1 + c) ∧
+    (Has diamonds c ∨ Has spades c → c ^^^ 1 = c - 1) ∧
+    (Has clubs c ∨ Has diamonds c → c ^^^ 2 = 2 + c) ∧
+    (Has hearts c ∨ Has spades c → c ^^^ 2 = c - 2) := by
   revert c; decide +kernel
 
-/-- How far each parent is from its child, by the child's suit. -/
-theorem parents_by_suit (lt : c < 64) :
-    (Has clubs c ∨ Has hearts c ↔ parent1 false c = c + 5) ∧
-    (Has diamonds c ∨ Has spades c ↔ parent1 false c = c + 3) ∧
-    (Has clubs c ∨ Has diamonds c ↔ parent2 c = c + 6) ∧
-    (Has hearts c ∨ Has spades c ↔ parent2 c = c + 2) := by
-  revert c; decide +kernel
+theorem has_flipLow (h : Has (flipLow x) c) : Has x (c ^^^ 1) := by
+  obtain ⟨up, down, _⟩ := flips_by_suit h.lt
+  simp [flipLow, has_shiftRight, has_shiftLeft] at h
+  rcases h with ⟨h, suit⟩ | ⟨h, suit⟩
+  · exact up suit ▸ h
+  · exact down suit ▸ h.2.2
 
-theorem has_some_suit (lt : c < 64) :
-    Has clubs c ∨ Has diamonds c ∨ Has hearts c ∨ Has spades c := by
-  revert c; decide +kernel
+theorem has_flipHigh (h : Has (flipHigh x) c) : Has x (c ^^^ 2) := by
+  obtain ⟨_, _, up, down⟩ := flips_by_suit h.lt
+  simp [flipHigh, has_shiftRight, has_shiftLeft] at h
+  rcases h with ⟨h, suit⟩ | ⟨h, suit⟩
+  · exact up suit ▸ h
+  · exact down suit ▸ h.2.2
 
-theorem has_children1 (h : Has (children1 inSuit x) c) : Has x (parent1 inSuit c) := by
-  have := parents_by_suit h.lt
-  cases inSuit
-  · simp [children1, has_shiftRight] at h; grind
-  · simpa [children1, parent1, has_shiftRight, Nat.add_comm] using h
+theorem has_childrenOf (h : Has (childrenOf low high x) c) : Has x (parentOf low high c) := by
+  have shift : ∀ {d}, Has (x >>> (4 : Cards)) d → Has x (4 + d) := (has_shiftRight (by decide)).1
+  have commute : ∀ c < 64, 4 + (c ^^^ 1 ^^^ 2) = (c + 4) ^^^ 1 ^^^ 2 ∧
+      4 + (c ^^^ 1) = (c + 4) ^^^ 1 ∧ 4 + (c ^^^ 2) = (c + 4) ^^^ 2 := by decide +kernel
+  obtain ⟨both, one, two⟩ := commute c h.lt
+  simp only [childrenOf, blend, has_or, has_and, has_not] at h
+  rcases h with ⟨l, ⟨m, h⟩ | ⟨m, h⟩⟩ | ⟨l, ⟨m, h⟩ | ⟨m, h⟩⟩ <;>
+    simp only [parentOf, has_iff, l, m, if_true, if_false, Nat.xor_zero]
+  · exact both ▸ shift (has_flipHigh (has_flipLow h))
+  · exact one ▸ shift (has_flipLow h)
+  · exact two ▸ shift (has_flipHigh h)
+  · exact Nat.add_comm .. ▸ shift h
 
-theorem has_children2 (h : Has (children2 x) c) : Has x (parent2 c) := by
-  have := parents_by_suit h.lt
-  simp [children2, has_shiftRight] at h; grind
-
-theorem has_parents1 :
-    Has (parents1 inSuit x) d ↔ d < 64 ∧ ∃ c, Has x c ∧ d = parent1 inSuit c := by
-  cases inSuit
-  · simp [parents1, has_shiftLeft]
-    constructor
-    · rintro (h | h)
-      · exact ⟨h.1, d - 5, by have := @parents_by_suit (d - 5); grind⟩
-      · exact ⟨h.1, d - 3, by have := @parents_by_suit (d - 3); grind⟩
-    · rintro ⟨_, c, h, rfl⟩
-      have := parents_by_suit h.lt; have := has_some_suit h.lt
-      have : parent1 false c = c + 5 ∨ parent1 false c = c + 3 := by grind
-      rcases this with e | e <;> simp only [e, Nat.add_sub_cancel] <;> grind
-  · simp [parents1, parent1, has_shiftLeft]
-    exact fun _ => ⟨fun _ => ⟨d - 4, by grind⟩, by grind⟩
-
-theorem has_parents2 : Has (parents2 x) d ↔ d < 64 ∧ ∃ c, Has x c ∧ d = parent2 c := by
-  simp [parents2, has_shiftLeft]
-  constructor
-  · rintro (h | h)
-    · exact ⟨h.1, d - 6, by have := @parents_by_suit (d - 6); grind⟩
-    · exact ⟨h.1, d - 2, by have := @parents_by_suit (d - 2); grind⟩
-  · rintro ⟨_, c, h, rfl⟩
-    have := parents_by_suit h.lt; have := has_some_suit h.lt
-    have : parent2 c = c + 6 ∨ parent2 c = c + 2 := by grind
-    rcases this with e | e <;> simp only [e, Nat.add_sub_cancel] <;> grind
-
-theorem Fits.parent (fits : Fits game c d) (deck : d < 52) :
-    d = parent1 game.buildsInSuit c ∨ (game.buildsInSuit = false ∧ d = parent2 c) := by
-  obtain ⟨rank, suit⟩ := fits
-  have := parents_eq (c := c) (by omega)
-  cases h : game.buildsInSuit <;> simp [h] at suit ⊢
-  · omega
-  · simp [parent1]; omega
+theorem parentOf_congr (same_low : Has low' c ↔ Has low c) (same_high : Has high' c ↔ Has high c) :
+    parentOf low' high' c = parentOf low high c := by
+  simp only [parentOf, has_iff, same_low, same_high]
 
 /-! ## Counting, loops and tables -/
 
@@ -145,10 +124,16 @@ theorem size_le (x : Cards) : size x ≤ howMany (Has x) := by
 theorem has_unionOver (h : Has (unionOver f x sum) e) : Has sum e ∨ ∃ c, Has (f c) e := by
   fun_induction unionOver f x sum <;> grind
 
-@[simp] theorem has_cardsWhere : Has (cardsWhere test 52) c ↔ c < 52 ∧ test c = true := by
-  have : ∀ n ≤ 64, Has (cardsWhere test n) c ↔ c < n ∧ test c = true := by
-    intro n; induction n <;> grind [cardsWhere]
-  exact this 52 (by omega)
+theorem has_cardsWhere_below (small : n ≤ 64) :
+    Has (cardsWhere test n) c ↔ c < n ∧ test c = true := by
+  induction n <;> grind [cardsWhere]
+
+@[simp] theorem has_cardsWhere : Has (cardsWhere test 52) c ↔ c < 52 ∧ test c = true :=
+  has_cardsWhere_below (by omega)
+
+theorem allCards_sound (h : allCards test cards fuel) (mem : Has cards c) : test c := by
+  have := mem.lt
+  induction fuel generalizing cards <;> grind [allCards]
 
 @[simp] theorem has_tabulate : Has (word (tabulate f) c) d ↔ c < 64 ∧ Has (f c) d := by
   by_cases h : c < 64 <;> simp [word, tabulate, h]

@@ -81,7 +81,7 @@ theorem checkDetours_ok (members needed s count isTight c) {cache} (ok : Cache.O
     Ensures deal (checkDetours deal members needed s count isTight (s.doomed deal) c cache)
       (∀ p t, Stands deal s p → Free p c → Legal deal.game p c t → t ≠ .home →
         Covers deal members needed (p.set c t) (count + 1)) := by
-  unfold checkDetours; extract_lets cell floor on1 on2 others rest covered
+  unfold checkDetours; extract_lets cell floor parents others rest covered
   have bounds : Bounds deal s (~~~only c) others := s.bound_or_zero_ok _ isTight ok
   clear_value others
   obtain ⟨ok', pay⟩ := bounds
@@ -89,21 +89,22 @@ theorem checkDetours_ok (members needed s count isTight c) {cache} (ok : Cache.O
   · -- The card has no detour.
     refine .pass ok fun p t stands free legal detour => ?_
     have := stands.finds_detour free legal detour
-    simp_all [cell, floor, on1, on2]
+    simp_all [cell, floor, parents]
   split
   · -- Wherever it goes, enough of the other cards pay.
     exact .pass ok' fun p t stands free legal detour =>
       .bound (stands.wf.move free legal) ((pay p stands).detour free (by simp) detour) ‹_›
   have each (condition child) := @checkIf_ok deal _ _ condition
     (@checkCovered_ok deal members needed child (count + 1))
-  refine ((((each _ _ ok').and (each _ _)).and (each _ _)).and (each _ _)).mono ?_
-  intro ⟨⟨⟨to_cell, to_floor⟩, to_parent1⟩, to_parent2⟩ p t stands free legal detour
-  obtain ⟨in_cell, on_floor, on_parent1, on_parent2⟩ := stands.detour free legal
-  rcases stands.finds_detour free legal detour with ⟨e, h⟩ | ⟨e, h⟩ | ⟨e, h⟩ | ⟨e, h⟩
+  have on_parents {cache} := checkEach_ok (deal := deal) (cards := parents) (cache := cache)
+    (fuel := 5) fun d => checkCovered_ok members needed (rest.toParent c d) (count + 1)
+  refine (((each _ _ ok').and (each _ _)).and on_parents).mono ?_
+  intro ⟨⟨to_cell, to_floor⟩, to_parent⟩ p t stands free legal detour
+  obtain ⟨in_cell, on_floor, on_parent⟩ := stands.detour free legal
+  rcases stands.finds_detour free legal detour with ⟨e, h⟩ | ⟨e, h⟩ | ⟨d, e, h⟩
   · exact to_cell h _ (in_cell e)
   · exact to_floor h _ (on_floor e)
-  · exact to_parent1 h _ (on_parent1 e)
-  · exact to_parent2 h _ (on_parent2 e)
+  · exact to_parent d h _ (on_parent d e)
 
 /-- The set is closed at each position that the state stands for. -/
 def ClosedAtState (deal : Deal) (members : Members) (needed : Option Nat) (s : State)

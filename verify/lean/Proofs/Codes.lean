@@ -1,11 +1,13 @@
 import Checker.Codes
 import Proofs.State
+import Proofs.Twins
 /-! # A move from codes leads to codes that allow the position after that move -/
 namespace FreeCell
 
 /-- `p` is one of the positions that the codes `s` stand for. -/
 structure Allows (deal : Deal) (s : Codes) (p : Position) : Prop where
   valid : deal.Valid
+  twins : deal.game.build ≠ .rank
   wf : WellFormed p
   inPlay : ∀ c, Has s.inPlay c ↔ p c ≠ .home
   floor : ∀ c, Has s.floor c → p c = .floor
@@ -16,22 +18,29 @@ structure Allows (deal : Deal) (s : Codes) (p : Position) : Prop where
   on_cards : ∀ c d, p c = .on d → Has s.dealt c ∨ Has s.on1 c ∨ Has s.on2 c
   buried : ∀ d, Has s.buried d ↔ ∃ c, Has s.dealt c ∧ p c = .on d
 
-theorem Allows.start {game : Game} (wf : WellFormed p) :
-    Allows (Deal.of game p) (Codes.of game.buildsInSuit p) p := by
+theorem Fits.parent {deal : Deal} (fits : Fits deal.game c d) (twins : deal.game.build ≠ .rank)
+    (deck : d < 52) : d = parent1 deal.inSuit c ∨ (deal.inSuit = false ∧ d = parent2 c) := by
+  have := fits.twins deck
+  unfold Deal.inSuit; cases build : deal.game.build <;> simp_all
+
+theorem Allows.start {game : Game} (twins : game.build ≠ .rank) (wf : WellFormed p) :
+    Allows (Deal.of game p) (Codes.of (Deal.of game p) p) p := by
   have stands := Stands.start (game := game) wf
-  refine ⟨stands.links.valid, wf, stands.inPlay, stands.floor, stands.cell, stands.dealt,
-    fun c => Or.imp (fun h => ⟨h, stands.links.on_parent1 c h⟩)
-      fun h => ⟨h, stands.links.on_parent2 c h⟩, stands.on_cards, fun d => ?_⟩
-  have := wf.in_deck; have := wf.below_in_play
-  simp only [Codes.of, has_cardsWhere]; clear stands; simp; grind
+  refine ⟨stands.links.valid, twins, wf, stands.inPlay, stands.floor, stands.cell, stands.dealt,
+    fun c => ?_, fun c d on => (stands.on_cards c d on).imp_right fun built => ?_,
+    fun d => State.has_buried wf⟩
+  · simp only [Codes.of, has_cardsWhere]; clear stands; grind
+  · obtain ⟨deck, fits⟩ : c < 52 ∧ Fits game c d := by simpa [State.of, has_cardsOn, on] using built
+    have := Fits.parent (deal := Deal.of game p) fits twins (wf.in_deck d (wf.below_in_play c d on))
+    simp only [Codes.of, has_cardsWhere]; clear stands built; grind
 
 theorem Allows.within (allows : Allows deal s p) (h : s.within t) : Allows deal t p := by
   simp only [Codes.within, Bool.and_eq_true, beq_iff_eq, isSubset_iff] at h
   obtain ⟨⟨⟨⟨⟨⟨⟨same_dealt, same_floor⟩, same_cell⟩, same_inPlay⟩, same_buried⟩,
     same_built⟩, _⟩, _⟩ := h
-  refine ⟨allows.valid, allows.wf, same_inPlay ▸ allows.inPlay, same_floor ▸ allows.floor,
-    same_cell ▸ allows.cell, same_dealt ▸ allows.dealt, fun c => ?_, fun c d => ?_,
-    same_buried ▸ same_dealt ▸ allows.buried⟩
+  refine ⟨allows.valid, allows.twins, allows.wf, same_inPlay ▸ allows.inPlay,
+    same_floor ▸ allows.floor, same_cell ▸ allows.cell, same_dealt ▸ allows.dealt, fun c => ?_,
+    fun c d => ?_, same_buried ▸ same_dealt ▸ allows.buried⟩
   · have := allows.built c
     have : Has s.built c ↔ Has t.built c := by rw [same_built]
     simp only [Codes.built, has_or] at this; clear same_built; grind
@@ -81,15 +90,16 @@ theorem Allows.keepOff (allows : Allows deal s p) (free : Free p d) :
       refine has_and.2 ⟨h, has_not.2 ⟨h.lt, fun child => free.2 c ?_⟩⟩
     · rw [on, (has_only.1 (has_children1 child)).1]
     · rw [on, (has_only.1 (has_children2 child)).1]
-  exact ⟨allows.valid, allows.wf, allows.inPlay, allows.floor, allows.cell, allows.dealt,
-    fun c h => still c (h.imp (has_and.1 · |>.1) (has_and.1 · |>.1)),
+  exact ⟨allows.valid, allows.twins, allows.wf, allows.inPlay, allows.floor, allows.cell,
+    allows.dealt, fun c h => still c (h.imp (has_and.1 · |>.1) (has_and.1 · |>.1)),
     fun c e on => (allows.on_cards c e on).imp_right fun h => (still c h).imp (·.1) (·.1),
     allows.buried⟩
 
 theorem Allows.remove (allows : Allows deal s p) (free : Free p c) :
     Allows deal (s.remove deal c) (p.set c .home) := by
   have deck := allows.wf.in_deck c free.1
-  refine ⟨allows.valid, allows.wf.set free (by simp), ?_, ?_, ?_, ?_, ?_, ?_, fun d => ?_⟩ <;>
+  refine ⟨allows.valid, allows.twins, allows.wf.set free (by simp), ?_, ?_, ?_, ?_, ?_, ?_,
+      fun d => ?_⟩ <;>
     simp only [Codes.remove, has_without deck]
   · have := allows.inPlay; grind
   · have := allows.floor; grind
@@ -97,15 +107,7 @@ theorem Allows.remove (allows : Allows deal s p) (free : Free p c) :
   · have := allows.dealt; grind
   · have := allows.built; grind
   · have := allows.on_cards; grind
-  · have := allows.dealt c; have := @Has.lt s.buried d; have := allows.wf.one_on_each c
-    have buried := allows.buried d
-    constructor
-    · intro h
-      obtain ⟨x, _, _⟩ := buried.1 (has_and.1 h).1
-      exact ⟨x, by grind⟩
-    · rintro ⟨x, _, _⟩
-      have := buried.2 ⟨x, by grind⟩
-      clear buried; grind
+  · exact has_buried_after_removal allows.wf (allows.dealt c) allows.buried
 
 theorem Allows.put {first second onFloor inCell : Bool} (allows : Allows deal s p)
     (off : p c = .home) (deck : c < 52) (target : ∀ d, t = .on d → Free p d ∧ (first ∨ second))
@@ -116,8 +118,8 @@ theorem Allows.put {first second onFloor inCell : Bool} (allows : Allows deal s 
   have added : ∀ (allowed : Bool) cards x,
       Has (if allowed then cards ||| only c else cards) x ↔ Has cards x ∨ (allowed ∧ x = c) := by
     clear target to_parent; grind
-  refine ⟨allows.valid, allows.wf.add off deck (target · · |>.1), fun x => ?_, fun x => ?_,
-    fun x => ?_, fun x => ?_, fun x => ?_, fun x d => ?_, fun d => ?_⟩ <;>
+  refine ⟨allows.valid, allows.twins, allows.wf.add off deck (target · · |>.1), fun x => ?_,
+    fun x => ?_, fun x => ?_, fun x => ?_, fun x => ?_, fun x d => ?_, fun d => ?_⟩ <;>
     simp only [Codes.put, added] <;> clear added
   · have := allows.inPlay x; grind
   · have := allows.floor x; grind
@@ -135,7 +137,7 @@ theorem Allows.finds_parent (allows : Allows deal s p) (legal : Legal deal.game 
   obtain ⟨free, not_cell, fits⟩ := legal
   have maybe := allows.maybeFree free
   exact ⟨has_iff.2 (has_and.2 ⟨maybe, has_not.2 ⟨maybe.lt, fun h => not_cell (allows.cell d h)⟩⟩),
-    fits.parent (allows.wf.in_deck d free.1)⟩
+    fits.parent allows.twins (allows.wf.in_deck d free.1)⟩
 
 theorem Allows.build (allows : Allows deal s p) (off : p c = .home) (deck : c < 52)
     (legal : Legal deal.game p c (.on d)) : Allows deal (s.build deal c) (p.set c (.on d)) := by
@@ -162,8 +164,8 @@ theorem Allows.same_codes (allows : Allows deal s p) (free : Free p c)
     generalize s.maybeFree deal &&& ~~~s.cell = targets at old found
     grind
   have := allows.built c
-  refine ⟨allows.valid, allows.wf.move free legal, fun x => ?_, fun x => ?_, fun x => ?_,
-    fun x => ?_, fun x => ?_, fun x e => ?_, fun e => ?_⟩ <;> clear old
+  refine ⟨allows.valid, allows.twins, allows.wf.move free legal, fun x => ?_, fun x => ?_,
+    fun x => ?_, fun x => ?_, fun x => ?_, fun x e => ?_, fun e => ?_⟩ <;> clear old
   · have := allows.inPlay x; grind
   · have := allows.floor x; grind
   · have := allows.cell x; grind
@@ -194,10 +196,8 @@ theorem Allows.move (allows : Allows deal s p) (free : Free p c) (legal : Legal 
       from_held ▸ held.put off deck nofun nofun (fun _ => rfl) nofun (by simp)⟩
   | on d =>
     by_cases new : s.hasNewParent deal c
-    · have other : d ≠ c := by have := legal.2.2.1; omega
-      refine ⟨_, .inr (to_parent new), from_held ▸ held.build off deck ⟨?_, ?_, legal.2.2⟩⟩
-      · exact (Free.after_removal allows.wf free).2 (.inl ⟨legal.1, other⟩)
-      · simpa [Position.set, other] using legal.2.1
+    · exact ⟨_, .inr (to_parent new),
+        from_held ▸ held.build off deck (legal.after_removal allows.wf free)⟩
     · exact ⟨s, .inl rfl, allows.same_codes free legal new⟩
 
 /-- `settle` makes only safe moves, so it is enough to cover where it ends. -/

@@ -17,10 +17,6 @@ theorem LossMembers.covers_sound {members : LossMembers} (h : members.covers dea
   simp only [Bool.and_eq_true, decide_eq_true_eq] at test
   exact .member ⟨number, test.1, allows.within test.2⟩ (Nat.le_refl _)
 
-theorem allCards_sound (h : allCards test cards fuel) (mem : Has cards c) : test c := by
-  have := mem.lt
-  induction fuel generalizing cards <;> grind [allCards]
-
 theorem LossMembers.isClosedAt_sound {members : LossMembers} (lt : number < members.size)
     (h : members.isClosedAt deal (codesAt members.words number))
     (allows : Allows deal (codesAt members.words number) p) :
@@ -33,28 +29,24 @@ theorem LossMembers.isClosedAt_sound {members : LossMembers} (lt : number < memb
   · exact .member ⟨number, lt, allows⟩ (Nat.le_refl _)
   · exact LossMembers.covers_sound covered allows
 
-theorem LossMembers.firstFailure_sound {members : LossMembers}
-    (h : members.firstFailure deal first = none) :
-    ∀ number < members.size, first ≤ number →
-      members.isClosedAt deal (codesAt members.words number) := by
-  fun_induction LossMembers.firstFailure members deal first <;> grind
+theorem firstFailing_sound {size : Nat} (h : firstFailing test size first = none) :
+    ∀ number < size, first ≤ number → test number := by
+  fun_induction firstFailing test size first <;> grind
 
-theorem checkLoss_sound (h : checkLoss game p bytes = .ok ()) (wf : WellFormed p) :
-    ¬ Winnable game p n k := by
+theorem lossVerdict_sound {size : Nat} (h : lossVerdict hasStart size isClosedAt = .ok ()) :
+    hasStart ∧ ∀ number < size, isClosedAt number := by
+  have := @firstFailing_sound isClosedAt 0 size
+  unfold lossVerdict at h; grind
+
+theorem checkLoss_sound (h : checkLoss game p bytes = .ok ()) (twins : game.build ≠ .rank)
+    (wf : WellFormed p) : ¬ Winnable game p n k := by
   unfold checkLoss at h; extract_lets deal start at h
   generalize LossMembers.read .. = result at h
   obtain _ | members := result
   · contradiction
-  simp only [Except.bind] at h
-  split at h
-  · contradiction
-  rename_i has_start
-  split at h
-  · contradiction
-  have closed := LossMembers.firstFailure_sound ‹_›
-  have start := members.covers_sound (count := 0) (by simpa using has_start)
-    (Allows.start (game := game) wf)
+  obtain ⟨has_start, closed⟩ := lossVerdict_sound h
+  have start := members.covers_sound (count := 0) has_start (Allows.start twins wf)
   refine start.enough (fun h _ => h) fun q _ ⟨number, lt, allows⟩ => ?_
-  exact LossMembers.isClosedAt_sound lt (closed number lt (Nat.zero_le _)) allows
+  exact LossMembers.isClosedAt_sound lt (closed number lt) allows
 
 end FreeCell

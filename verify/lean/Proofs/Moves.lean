@@ -21,8 +21,7 @@ def Won (p : Position) : Prop := ∀ c, p c = .home
 /-- Where a free card may go. -/
 def Legal (game : Game) (p : Position) (c : Nat) : Place → Prop
   | .on d => Free p d ∧ p d ≠ .cell ∧ Fits game c d
-  | .floor => p c ≠ .floor ∧ howMany (p · = .floor) < game.columns ∧
-      (game.kingsOnly → c / 4 + 1 = game.ranks)
+  | .floor => p c ≠ .floor ∧ howMany (p · = .floor) < game.columns ∧ Fills game c
   | .cell => p c ≠ .cell ∧ howMany (p · = .cell) < game.cells
   | .home => Due p c
 

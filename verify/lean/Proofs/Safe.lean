@@ -25,7 +25,7 @@ theorem Unneeded.of_two_generations (c : Nat)
     refine fun y yx => ⟨(h x xc).2 y yx, fun z zy d _ _ => ?_⟩
     have : Fits game (z + 8) c := by
       unfold Fits at xc yx zy ⊢
-      by_cases suit : game.buildsInSuit <;> simp [suit] at xc yx zy ⊢ <;> omega
+      cases build : game.build <;> simp [build] at xc yx zy ⊢ <;> omega
     exact (h (z + 8) this).1 d (by omega) (by omega)
 
 /-- `q` is `p` with some unneeded cards home already. -/
