@@ -1,5 +1,6 @@
 """Files that users stored with a release open in this one. Those in stored/ never change."""
 
+import pickle
 import shutil
 import sqlite3
 from contextlib import closing
@@ -106,3 +107,23 @@ def test_new_rows_join_the_old_ones_under_their_key(tmp_path, version):
         store.save(Variant(make_rules()), [Record(9, "unknown", 70, None, None)])
     with closing(sqlite3.connect(path)) as database:
         assert len(database.execute("SELECT DISTINCT game, rules FROM results").fetchall()) == 1
+
+
+def test_pickled_boards_of_version_0_3_keep_their_games():
+    boards = pickle.loads((STORED / "boards-0.3.pickle").read_bytes())
+    assert boards == [
+        fewmoves.deal(4, game="bakers", ranks=6, columns=4, cells=2),
+        fewmoves.deal(1, game="strict-worm-hole", ranks=5),
+        fewmoves.deal(1, game="spider", suits=2, ranks=3),
+        fewmoves.deal(1, game="seahaven", ranks=4),
+    ]
+
+
+def test_a_store_with_a_later_game_serves_the_others(tmp_path):
+    path = tmp_path / "store"
+    fewmoves.run_batch([1, 2, 3], path, ranks=3, jobs=1)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE results SET game = 'later' WHERE deal = 1")
+    assert fewmoves.run_batch([4], path, ranks=3, jobs=1).deals == 1
+    with pytest.warns(UserWarning, match="need a newer fewmoves .*'later'"):
+        assert fewmoves.report(path).deals == 3

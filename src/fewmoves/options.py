@@ -36,7 +36,7 @@ def _one_of(names: Iterable[str]) -> str:
 
 
 class RulesOptions(TypedDict, total=False):
-    game: Annotated[str | None, Option(f"{_one_of(GAMES)}. By default, the first.")]
+    game: Annotated[str | None, Option(f'The game, by default "freecell": {_one_of(GAMES)}.')]
     cells: Annotated[int | None, Option("The free cells, from 0 to 10, if not the game's own.")]
     suits: Annotated[int | None, Option("Spider's suits: 1, 2 or 4.")]
     ranks: Annotated[int | None, Option("The highest rank, for a smaller deck.")]
@@ -112,7 +112,7 @@ class ConstraintsOption(TypedDict, total=False):
 
 class MemoryOption(TypedDict, total=False):
     memory_limit_mb: Annotated[
-        float | None, Option("The most megabytes. By default, half of what is free.")
+        float | None, Option("The memory limit, in megabytes. By default, half of what is free.")
     ]
 
 
@@ -120,8 +120,8 @@ class MeterOptions(MemoryOption, total=False):
     time_limit_s: Annotated[
         float | None,
         Option(
-            "The most seconds. By default there is no limit, except that a run which might never "
-            f"end gets {DEFAULT_TIME_LIMIT_S:g}. A limit of infinity lifts that too."
+            "The time limit, in seconds. By default there is none, except that a run which might "
+            f"never end gets {DEFAULT_TIME_LIMIT_S:g}. A limit of infinity lifts that too."
         ),
     ]
 

@@ -14,6 +14,7 @@ from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
 from fewmoves.batch.tasks import BatchRequest
 from fewmoves.cards.errors import InputError
+from fewmoves.cards.rules import respelt
 from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.options import BatchOptions, VariantOptions
@@ -179,4 +180,5 @@ def _add_to_store(path: FilePath, by_variant: dict[Variant, list[Record]]) -> No
 
 def _named(options: VariantOptions) -> dict[str, object]:
     """Returns the settings that the caller gave."""
-    return {name: value for name, value in options.items() if value not in (None, "auto")}
+    given = {name: value for name, value in options.items() if value not in (None, "auto")}
+    return given | {name: respelt(given[name]) for name in given.keys() & {"game", "build", "fill"}}

@@ -104,7 +104,8 @@ def rules_of(options: Mapping[str, Any]) -> tuple[Rules, dict[str, Any]]:
     """Returns the rules, and the options of theirs that the user gave. No text may change those."""
     named = {name: options[name] for name in RulesOptions.__annotations__}
     given = {name: value for name, value in named.items() if value is not None}
-    return make_rules(**given), given
+    rules = make_rules(**given)
+    return rules, {name: getattr(rules, name) for name in given}
 
 
 def as_deal_list(deals: Deals) -> str:

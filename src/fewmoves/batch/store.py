@@ -4,6 +4,7 @@ import re
 import sqlite3
 import stat
 import tempfile
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple, fields
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from fewmoves.batch.records import Record, Variant
-from fewmoves.cards.errors import InputError, InternalError, quote
+from fewmoves.cards.errors import InputError, InputWarning, InternalError, quote
 from fewmoves.cards.problem import STATUSES
 from fewmoves.files import OutputError, holds_rows_of_a_store
 from fewmoves.formats.deal_lists import DealKey
@@ -105,21 +106,31 @@ class Store:
             return path.read_bytes()
 
     def variants(self) -> list[Variant]:
-        """Lists the rules that it has rows for. It reads just one row of each."""
+        """Lists the rules that it has rows for, and warns of any that it cannot play."""
+        for error in self._read_keys():
+            reason = f"some rows are left out: they are damaged or need a newer fewmoves ({error})"
+            warnings.warn(InputWarning(reason, source=str(self._path)), stacklevel=2)
+        return list(self._keys)
+
+    def _read_keys(self) -> list[InputError]:
+        """Finds the key of each variant by one row of it. Returns why others could not be read."""
         query = "SELECT game, rules FROM results WHERE (game, rules) > (?, ?) ORDER BY 1, 2 LIMIT 1"
-        key = ("", "")
+        key, refusals = ("", ""), []
         with self._explaining():
             while key := self._database.execute(query, key).fetchone():
                 try:
                     self._keys[Variant.from_key(*key)] = key
+                except InputError as error:
+                    # A later version may store new games and rules in this format.
+                    refusals.append(error)
                 except UNREADABLE as error:
                     raise self._damaged(f"its rules cannot be read: {error}") from None
-        return list(self._keys)
+        return refusals
 
     def _key(self, variant: Variant) -> tuple[str, str]:
         """Returns the key that the variant's rows have, which earlier formats spelt otherwise."""
         if variant not in self._keys:
-            self.variants()
+            self._read_keys()
         return self._keys.get(variant) or variant.key()
 
     def save(self, variant: Variant, records: Iterable[Record]) -> list[Record]:

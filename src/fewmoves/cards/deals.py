@@ -130,9 +130,3 @@ def with_deal_name(board: Board) -> Board:
 def deal_out(cards: Sequence[Item], columns: int) -> list[list[Item]]:
     """Deals the cards into columns, row by row."""
     return [list(cards[index::columns]) for index in range(columns)]
-
-
-def dealing_order(columns: Sequence[Sequence[Item]]) -> list[Item]:
-    """Reads the columns row by row."""
-    height = max(map(len, columns))
-    return [column[row] for row in range(height) for column in columns if row < len(column)]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from fewmoves.cards.card import Card, rank_of, suit_of
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move
-from fewmoves.cards.rules import Autoplay, Metric, make_rules
+from fewmoves.cards.rules import Autoplay, Metric
 
 if TYPE_CHECKING:
     from fewmoves.cards.board import Board
@@ -121,8 +121,8 @@ class Position:
         if self._face_down.get(move.source):
             self._face_down[move.source] = min(self._face_down[move.source], len(source) - 1)
         if rules.cell_uses and move.source in self.cells and any(self.columns.values()):
-            # An empty cell would pass for an unused one. With the cell spent, this is Black Hole.
-            self._rules = make_rules("black-hole", ranks=rules.ranks, columns=rules.columns)
+            # An empty cell would pass for an unused one. So the game goes on as one with no cell.
+            self._rules = rules.with_cell_spent()
             self.cells, self.piles = {}, self.columns
         return cards
 

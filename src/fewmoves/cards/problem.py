@@ -13,11 +13,8 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 
 # The name of something that an engine may or may not take, and its value in one problem.
 Trait = tuple[str, object]
-# Every engine takes any size of game, and is given the board, however it was dealt.
-_NO_TRAITS = (
-    *("game", "ranks", "suits", "columns", "cells"),
-    *("layout", "aces_home", "dealt_cells", "numbering"),
-)
+# Every engine takes any number of ranks, and is given the board, however it was dealt.
+_NO_TRAITS = ("game", "ranks", "layout", "aces_home", "dealt_cells", "numbering")
 _RULES_OF_PLAY = [field.name for field in fields(Rules) if field.name not in _NO_TRAITS]
 
 

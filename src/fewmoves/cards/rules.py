@@ -64,6 +64,12 @@ class Rules:
     # Whose deal a bare number names.
     numbering: Literal["microsoft", "pysol"] = "microsoft"
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickles. Version 0.3 had other fields, so its games would all pass for FreeCell."""
+        if "family" in state:
+            state = vars(make_rules(state["game"], **{name: state[name] for name in _OPTIONS[:4]}))
+        vars(self).update(state)
+
     def builds_on(self, card: Card, below: Card) -> bool:
         """Whether the card may be put on the other in a column."""
         if rank_of(card) + 1 != rank_of(below):
@@ -82,12 +88,20 @@ class Rules:
         lower = [range(max(0, card // 4 * 4 - 4), card // 4 * 4) for card in range(4 * self.ranks)]
         return [[c for c in cards if self.builds_on(c, card)] for card, cards in enumerate(lower)]
 
+    def with_cell_spent(self) -> "Rules":
+        """Returns the game that is left once a cell that can be used only once has been."""
+        rules = replace(self, cells=0, cell_uses=None, cell_plays_last=False)
+        presets = (
+            replace(preset, ranks=self.ranks, columns=self.columns) for preset in GAMES.values()
+        )
+        return next((each for each in presets if replace(each, game=self.game) == rules), rules)
+
     def options(self) -> dict[str, Any]:
         """Returns the keywords from which `make_rules` makes these rules."""
         return {"game": self.game} | {name: getattr(self, name) for name in _OPTIONS}
 
     def departures(self) -> dict[str, Any]:
-        """Returns the options that are not the game's own, apart from the one that `size` gives."""
+        """Returns the options that the user has changed, but for `size`, which is always named."""
         own, size = GAMES[self.game], self.size()
         changed = (name for name in _OPTIONS if getattr(self, name) != getattr(own, name))
         return {name: getattr(self, name) for name in changed if name not in size}
@@ -186,9 +200,9 @@ _OPTIONS = ("cells", "suits", "ranks", "columns", "build", "fill", "run_moves", 
 
 def make_rules(game: str | None = None, **options: Any) -> Rules:
     """Returns a game's rules with these changes. None leaves a rule as the game has it."""
-    own = GAMES[check_choice("game", "freecell" if game is None else _respelt(game), tuple(GAMES))]
+    own = GAMES[check_choice("game", "freecell" if game is None else respelt(game), tuple(GAMES))]
     changes = {
-        name: value if value == getattr(own, name) else _respelt(value)
+        name: value if value == getattr(own, name) else respelt(value)
         for name, value in options.items()
         if value is not None
     }
@@ -201,7 +215,8 @@ def make_rules(game: str | None = None, **options: Any) -> Rules:
     return replace(own, **changes) if changes else own
 
 
-def _respelt(value: Any) -> Any:
+def respelt(value: Any) -> Any:
+    """Returns our own spelling of a game's name, or of the value of a rule that users may set."""
     if not isinstance(value, str):
         return value
     return _SPELLINGS.get(word := value.lower().replace("_", "-"), word)

@@ -5,6 +5,7 @@ that it does not list, so a new rule is refused everywhere until it has been arg
 """
 
 from collections.abc import Iterable, Mapping
+from itertools import combinations, count
 from typing import get_args
 
 from fewmoves.cards.board import Board
@@ -19,7 +20,7 @@ _EITHER = (False, True)
 _IN_WORDS = {
     "metric": "the {} metric",
     "autoplay": "{} autoplay",
-    "has_over_40_cards": "boards of over 40 cards in this game",
+    "has_over_40_cards": "boards of over 40 cards",
     "has_over_10_columns": "more than ten columns",
     **dict.fromkeys(["never_in_cell", "home_before", "max_cell_moves"], "side constraints"),
 }
@@ -44,13 +45,20 @@ class Scope:
         """Says in a sentence why the problem is not taken, or returns None if it is."""
         if self.takes(problem):
             return None
-        rules = problem.board.rules
         misses = [problem.traits - kind for kind in self._kinds]
-        # Of the kinds with the game's rules, the nearest show what else is in the way.
-        others = [miss for miss in misses if not any(hasattr(rules, name) for name, _ in miss)]
-        fewest = min(map(len, others or misses))
-        traits = sorted({t for miss in others or misses if len(miss) == fewest for t in miss})
-        what = " with ".join(dict.fromkeys(_in_words(trait, rules.game) for trait in traits))
+        # The fewest of its traits that no kind takes together. The rules of the game come first,
+        # since no other change would then help.
+        rules = problem.board.rules
+        suspects = sorted(frozenset().union(*misses), key=lambda t: (not hasattr(rules, t[0]), t))
+        traits = next(
+            group
+            for size in count(1)
+            for group in combinations(suspects, size)
+            if not any(miss.isdisjoint(group) for miss in misses)
+        )
+        words = dict.fromkeys(_in_words(trait, rules.game) for trait in traits)
+        what = " with ".join(sorted(words, key=lambda word: word == rules.game))
+        what = what.replace(f" with {rules.game}", f" in {rules.game}")
         reason = next(
             (f": {self._reasons[name]}" for name, _ in traits if name in self._reasons), ""
         )
@@ -75,7 +83,7 @@ def refusing(reductions: Mapping[str, Scope], problem: Problem) -> frozenset[str
 
 
 _PLAIN: Kind = {name: (value,) for name, value in Problem(Board(GAMES["freecell"], ())).traits}
-_PLAIN |= {"has_over_40_cards": _EITHER}
+_PLAIN |= {"has_over_40_cards": _EITHER, "cells": range(11), "columns": range(1, 19)}
 
 # Games.
 _NARROW: Kind = {"build": ["colour", "suit"], "fill": ["any", "kings"]}
@@ -88,6 +96,8 @@ _ANY_RUNS: Kind = {"run_moves": ["limited", "unlimited"]}
 _HOLE: Kind = {
     "has_over_10_columns": _EITHER,
     "foundations": ["hole"],
+    "cells": [0, 1],
+    "columns": range(1, 18),
     "build": ["none"],
     "fill": ["none"],
     "cell_uses": [None, 1],
@@ -97,6 +107,9 @@ _HOLE: Kind = {
 }
 _SPIDER: Kind = {
     "decks": [2],
+    "suits": [1, 2, 4],
+    "cells": [0],
+    "columns": range(2, 11),
     "foundations": ["runs"],
     "stock": ["rows"],
     "build": ["rank"],

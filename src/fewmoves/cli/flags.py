@@ -45,14 +45,22 @@ def _share(text: str) -> float:
 
 # The flags that are typed otherwise than their keywords: a placeholder, a parser and more help.
 _TYPED: Mapping[str, tuple[str, Callable[[str], object], str]] = {
-    "time_limit_s": ("TIME", partial(_amount, _SECONDS, "90, 10m or 2h"), "Also 10m, 2h or inf."),
-    "memory_limit_mb": ("SIZE", partial(_amount, _MEGABYTES, "500, 500M or 2G"), "Also 2G."),
-    "min_solved": ("SHARE", _share, "Also 95%."),
+    "time_limit_s": (
+        "TIME",
+        partial(_amount, _SECONDS, "90, 10m or 2h"),
+        "Units work too: 10m, 2h or inf.",
+    ),
+    "memory_limit_mb": (
+        "SIZE",
+        partial(_amount, _MEGABYTES, "500, 500M or 2G"),
+        "Units work too: 2G.",
+    ),
+    "min_solved": ("SHARE", _share, "A percentage works too."),
 }
 _PLACEHOLDERS = {"solver": "COMMAND", "scheduler": "ADDRESS", "autoplay": "RULE"}
 _HEADINGS = (
     dict.fromkeys(HintOptions.__annotations__, "limits")
-    | dict.fromkeys(["solution_format", "empty_column"], "reading")
+    | dict.fromkeys(["board_format", "solution_format", "empty_column"], "reading")
     | dict.fromkeys([*RulesOptions.__annotations__, "metric", "autoplay"], "rules")
 )
 
@@ -91,7 +99,7 @@ def _described(source: Source, parameter: Parameter) -> dict[str, Any]:
     settings = _settings(_flag_name(parameter), parts)
     text = " ".join([*text.split(), settings.get("help", "")])
     text = re.sub(r"`([a-z_]+)`", lambda found: as_flag(found[1], None), text)
-    return settings | {"help": text.replace("%", "%%").replace('"', "")}
+    return settings | {"help": text.replace("%", "%%")}
 
 
 def keywords(args: Namespace, source: Source) -> dict[str, Any]:

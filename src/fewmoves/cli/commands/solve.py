@@ -100,10 +100,13 @@ def _solve_each(args: Namespace, is_list: bool) -> Exit:
     short = [name for name in OUTPUT_FORMATS if NOTATIONS[name].is_short]
     if args.format not in ("steps", *short):
         raise InputError(f"many boards are written as {' or '.join(short)}, a line for each")
-    unused = ("start_from", "after", "html", "solution_format", "empty_column")
-    flags.refuse_unused(args, "on many boards", *unused)
     if args.certificate:
         raise InputError("a certificate is for one board; give them one at a time")
+    dropped = flags.keywords(args, fewmoves.solve).keys() - flags.keywords(
+        args, fewmoves.solve_many
+    )
+    unused = ("start_from", "after", "solution_format", "empty_column", *sorted(dropped))
+    flags.refuse_unused(args, "on many boards", *unused)
     has_errors = has_stops = False
     with closing(_answers(args, is_list)) as answers:
         for number, answer in enumerate(answers, 1):
