@@ -56,6 +56,10 @@ class Game:
 class DecisionSearch(Search):
     """Ends in FOUND for a win, and EXHAUSTED for a loss. It ignores the cost limit."""
 
+    @property
+    def restarts(self) -> int:
+        """How often it has started again. The records taken before that are void."""
+
     def take_records(self) -> bytes:
         """The next bytes of a loss's members.bin. They count as memory until they are taken."""
 
@@ -71,7 +75,7 @@ class Decider:
         side constraints. FOUND means that its plan is a shortest one, which only small games reach.
         """
 
-def decider(board: Board, without: Sequence[str], /) -> Decider: ...
+def decider(board: Board, without: Sequence[str], max_relatives: int = ...) -> Decider: ...
 def freecell(
     board: Board,
     without: Sequence[str],

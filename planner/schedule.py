@@ -34,6 +34,8 @@ _HEAD_START_STATES = 3000
 _WORK_OF_STATE = {"best_first": 2.5, "layers": 1, "beam": 60}
 # With no cells few deals are won, and the layers find those wins too, so they get most of the time.
 _WORK_OF_STATE_WITHOUT_CELLS = {"best_first": 15, "layers": 1, "beam": 200}
+# Where columns build by rank, most losses are proved at once, and wins take the time.
+_WORK_OF_STATE_BY_RANK = {"best_first": 1, "layers": 2, "beam": 200}
 # With four cells nearly every deal is won, so the layers wait until the others have done this much.
 _WORK_BEFORE_LAYERS = 300_000
 _MIN_SLICE_WORK = 5000
@@ -149,6 +151,8 @@ class Schedule:
             self._start_decision("layers", 5 / 8),
         ]
         work_of_state = _WORK_OF_STATE if has_cells else _WORK_OF_STATE_WITHOUT_CELLS
+        if self._problem.board.rules.build == "rank":
+            work_of_state = _WORK_OF_STATE_BY_RANK
 
         is_roomy = self._problem.board.rules.cells >= 4
 
@@ -193,7 +197,8 @@ class Schedule:
         # On an ordinary deal, one wider beam brings the bounds close in far less time.
         yield from self._widen_once()
         plan = write_out(self._problem, self._bounds.plan or ())
-        if not self._can_sweep() and plan and all(move.cards == 1 for move in plan):
+        takes_runs = self._problem.board.rules.run_moves == "unlimited"
+        if not self._can_sweep() and plan and (takes_runs or all(move.cards == 1 for move in plan)):
             memory_bytes = self._budget.all_that_is_free().memory_bytes
             search = self._budget.add_engine(
                 NeighbourhoodSearch(self._problem.board, plan, memory_bytes)

@@ -59,7 +59,7 @@ class Auditor:
     def take_records(self) -> bytes: ...
 
 class LossChecker:
-    """Checks format 4. Its methods work for milliseconds, and raise ValueError at a fault."""
+    """Checks formats 4 and 8. Methods work for milliseconds, and raise ValueError at a fault."""
 
     def __init__(self, board: Board, /) -> None: ...
     @property

@@ -22,7 +22,7 @@ class ClosedSet(NamedTuple):
 
 
 class LossRecords(NamedTuple):
-    """The records of a loss whose members leave twin parents open, in pieces."""
+    """The records of a loss whose members leave parents open, in pieces."""
 
     records: list[bytes]
 

@@ -32,6 +32,7 @@ class DecisionEngine(CompiledEngine):
         self._needs_proof = needs_proof
         self._records: list[bytes] = []
         self._recorded_bytes = 0
+        self._restarts = 0
         self._max_bytes = share.memory_bytes
         decider = _kernel.decider(problem.board, [])
         super().__init__(
@@ -47,6 +48,8 @@ class DecisionEngine(CompiledEngine):
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         outcome, search = self._work(work), self._search
         assert isinstance(search, _kernel.DecisionSearch)
+        if search.restarts != self._restarts:
+            self._records, self._recorded_bytes, self._restarts = [], 0, search.restarts
         if records := search.take_records():
             self._records.append(records)
             self._recorded_bytes += len(records)
@@ -65,9 +68,10 @@ class DecisionEngine(CompiledEngine):
 
 
 class NeighbourhoodSearch(CompiledEngine):
-    """Looks for shorter plans among the positions near a plan of single-card moves.
+    """Looks for shorter plans among the positions near a plan.
 
-    On cramped deals, where beams lose their way, this is what shortens a decision search's plan.
+    The plan must move single cards, unless runs are unlimited. On cramped deals, where beams lose
+    their way, this is what shortens a decision search's plan.
     """
 
     name = "neighbourhood"

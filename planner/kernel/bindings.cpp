@@ -130,10 +130,13 @@ void bind_decision(nb::module_& module) {
       {"open_parents", &Reductions::open_parents},
       {"reopening", &Reductions::reopening},
       {"merging", &Reductions::merging},
+      {"joining", &Reductions::joining},
+      {"floors_kept", &Reductions::floors_kept},
       {"vector_instructions", &Reductions::vector_instructions},
   };
   module.attr("DECISION_REDUCTIONS") = names_of(switches);
   nb::class_<DecisionSearch, Search>(module, "DecisionSearch")
+      .def_prop_ro("restarts", &DecisionSearch::restarts)
       .def("take_records", [](DecisionSearch& search) {
         const std::string records = search.take_records();
         return nb::bytes(records.data(), records.size());
@@ -142,9 +145,14 @@ void bind_decision(nb::module_& module) {
       .def("layered_search", &Decider::layered_search)
       .def("best_first_search", &Decider::best_first_search)
       .def("shortening", &Decider::shortening);
-  module.def("decider", [](nb::handle board, const Names& without) {
-    return Decider({board_from(board)}, all_but(switches, without));
-  });
+  module.def(
+      "decider",
+      [](nb::handle board, const Names& without, int max_relatives) {
+        Reductions reductions = all_but(switches, without);
+        reductions.max_relatives = max_relatives;
+        return Decider({board_from(board)}, reductions);
+      },
+      "board"_a, "without"_a, "max_relatives"_a = Reductions().max_relatives);
 }
 
 void bind_distances(nb::module_& module) {

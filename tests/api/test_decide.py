@@ -3,13 +3,19 @@
 import json
 import zipfile
 from dataclasses import replace
+from functools import partial
 
 import pytest
+from deciding import EVERY_RULE, board_under, loss_is_proved, rule_id
 from helpers import STORED, each_seed, run, run_json
 from oracle import optimum, random_constraints, small_freecell, small_hole, small_spider
 
 import fewmoves
 from fewmoves.cards.constraints import Constraints
+from fewmoves.cards.problem import Problem
+from fewmoves.planner import _kernel
+from fewmoves.planner.engines import Share, Slice
+from fewmoves.planner.engines.decision import DecisionEngine
 
 FAMILY = ["freecell", "freecell", "bakers", "seahaven", "eight-off"]
 
@@ -22,6 +28,26 @@ def test_verdicts_match_breadth_first_search_and_are_certified(tmp_path, seed):
     assert (decision.is_complete, decision.audited) == (True, True)
     check = fewmoves.check_certificate(tmp_path / "proof")
     assert (check.valid, check.status) == (True, decision.status)
+
+
+@pytest.mark.parametrize("autoplay", ["none", "raymond", "greedy"])
+@pytest.mark.parametrize("options", EVERY_RULE, ids=rule_id)
+def test_verdicts_under_any_rules_are_certified(tmp_path, options, autoplay):
+    for seed in range(3):
+        board = board_under(options, seed, 3)
+        decision = fewmoves.decide(board, autoplay=autoplay, certificate=tmp_path / "proof")
+        assert (decision.status == "unsolvable") == (optimum(board, autoplay=autoplay) is None)
+        check = fewmoves.check_certificate(tmp_path / "proof")
+        assert (check.valid, check.status) == (True, decision.status)
+
+
+def test_records_from_before_a_restart_are_left_out_of_a_certificate(monkeypatch):
+    monkeypatch.setattr(_kernel, "decider", partial(_kernel.decider, max_relatives=1))
+    problem = Problem(fewmoves.deal(806, game="streets-and-alleys"))
+    engine = DecisionEngine(problem, "layers", Share(1, 1 << 30), needs_proof=True)
+    while not (bound := engine.advance(None, Slice(states=50)).lower_bound):
+        continue
+    assert loss_is_proved(problem.board, b"".join(bound.proof.records))
 
 
 @each_seed(6)
@@ -97,8 +123,24 @@ def test_a_batch_decides_and_audits(tmp_path):
     ],
 )
 def test_a_loss_with_another_claim_is_refused(tmp_path, change, reason):
+    assert_is_refused(tmp_path, "loss-4.cert", change, reason)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"proof_format": 4}, "building rule"),
+        ({"rules": {"game": "streets-and-alleys", "build": "suit"}}, "building rule"),
+        ({"rules": {"game": "streets-and-alleys", "run_moves": "unlimited"}}, "does not"),
+    ],
+)
+def test_a_loss_by_rank_with_another_claim_is_refused(tmp_path, change, reason):
+    assert_is_refused(tmp_path, "loss-8.cert", change, reason)
+
+
+def assert_is_refused(tmp_path, name, change, reason):
     with (
-        zipfile.ZipFile(STORED / "loss-4.cert") as old,
+        zipfile.ZipFile(STORED / name) as old,
         zipfile.ZipFile(tmp_path / "c", "w") as new,
     ):
         new.writestr(

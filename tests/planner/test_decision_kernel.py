@@ -3,7 +3,17 @@
 import random
 
 import pytest
-from deciding import MEMORY, decider_for, finish, loss_is_proved, loss_records
+from deciding import (
+    EVERY_RULE,
+    MEMORY,
+    board_under,
+    decider_for,
+    finish,
+    loss_is_proved,
+    loss_records,
+    rule_id,
+    small_losses_under,
+)
 from helpers import each_seed
 from loss_members import positions_of, reachable_positions, read_members
 from oracle import after_random_moves, middling_board, optimum, small_freecell
@@ -18,6 +28,7 @@ from fewmoves.verify.replay import find_fault
 
 GAMES = ["freecell", "bakers", "seahaven", "eight-off"]
 Outcome = _kernel.Outcome
+each_rule = pytest.mark.parametrize("options", EVERY_RULE, ids=rule_id)
 
 
 def both_searches(board, without=(), threads=1, memory=MEMORY):
@@ -49,21 +60,44 @@ def cramped_board(seed):
 @each_seed(12)
 @pytest.mark.parametrize("game", GAMES)
 def test_verdicts_are_those_of_breadth_first_search(seed, game):
-    board = small_freecell(seed, game)
+    assert_verdicts_are_right(small_freecell(seed, game))
+
+
+def assert_verdicts_are_right(board):
     names = _kernel.DECISION_REDUCTIONS
     for without in [(), names, *([name] for name in names)]:
         for search in both_searches(board, without):
             assert is_won(board, search) == (optimum(board) is not None), without
 
 
+@each_seed(6)
+@each_rule
+def test_verdicts_under_any_rules_are_those_of_breadth_first_search(seed, options):
+    assert_verdicts_are_right(board_under(options, seed, 3))
+
+
 @each_seed(60)
 @pytest.mark.parametrize("make_board", [cramped_board, middling_board])
 def test_every_verdict_on_a_larger_board_has_its_proof(seed, make_board):
-    board = make_board(seed)
+    assert_verdict_is_proved(make_board(seed))
+
+
+@each_rule
+def test_every_verdict_under_any_rules_has_its_proof(options):
+    for seed in range(40):
+        assert_verdict_is_proved(board_under(options, seed, 5 + seed % 4))
+
+
+def assert_verdict_is_proved(board):
     layered, best_first = both_searches(board)
     verdict = is_won(board, best_first)
     assert is_won(board, layered) == verdict
+    assert (
+        is_won(board, decider_for(board, max_relatives=1).layered_search(1, MEMORY, False))
+        == verdict
+    )
     assert verdict or loss_is_proved(board, loss_records(board))
+    assert verdict or loss_is_proved(board, loss_records(board, max_relatives=1))
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +116,7 @@ def small_losses():
 def test_the_states_stand_for_exactly_the_positions_that_can_be_reached(small_losses, without):
     members_in_all = positions_in_all = 0
     for board in small_losses:
-        members = read_members(loss_records(board, without))
+        members = read_members(loss_records(board, ["joining", *without]))
         positions = {position for member in members for position in positions_of(board, member)}
         assert positions == reachable_positions(board, "safe_moves" not in without)
         members_in_all += len(members)
@@ -90,12 +124,43 @@ def test_the_states_stand_for_exactly_the_positions_that_can_be_reached(small_lo
     assert members_in_all < positions_in_all
 
 
-@pytest.mark.parametrize("name", sorted({*_kernel.DECISION_REDUCTIONS} - {"vector_instructions"}))
-def test_each_reduction_saves_states(name):
-    board = fewmoves.deal(7214, cells=2) if name != "open_parents" else fewmoves.deal(11982)
+@each_rule
+def test_the_states_under_any_rules_stand_for_exactly_those_positions(options):
+    for board, records in small_losses_under(options, 3):
+        sets = (positions_of(board, member) for member in read_members(records))
+        assert set().union(*sets) == reachable_positions(board)
+
+
+@pytest.mark.parametrize(
+    "name", sorted({*_kernel.DECISION_REDUCTIONS} - {"vector_instructions", "joining"})
+)
+@pytest.mark.parametrize("build", ["colour", "rank"])
+def test_each_reduction_saves_states(name, build):
+    if name == "floors_kept":
+        board = fewmoves.deal(64, game="bakers-dozen", build=build)
+    elif build == "rank":
+        board = fewmoves.deal(5, game="streets-and-alleys")
+    else:
+        board = fewmoves.deal(7214, cells=2) if name != "open_parents" else fewmoves.deal(11982)
+    assert_saves_states(board, name)
+
+
+def test_joining_saves_states():
+    assert_saves_states(fewmoves.deal(850, game="streets-and-alleys"), "joining")
+
+
+def assert_saves_states(board, name):
     with_it, without_it = both_searches(board)[0], both_searches(board, [name])[0]
-    assert finish(with_it) == finish(without_it) == Outcome.EXHAUSTED
-    assert with_it.expansions < without_it.expansions
+    assert finish(with_it) == Outcome.EXHAUSTED
+    assert without_it.advance(0, 1e6, with_it.expansions + 1) == Outcome.RUNNING
+
+
+def test_a_win_among_joined_states_is_not_believed():
+    board = fewmoves.deal(806, game="streets-and-alleys")
+    search = decider_for(board, max_relatives=1).layered_search(1, MEMORY, False)
+    assert finish(search) == Outcome.EXHAUSTED
+    assert search.restarts > 0
+    assert loss_is_proved(board, loss_records(board, max_relatives=1))
 
 
 @pytest.mark.parametrize("threads", [1, 2, 3])
@@ -104,6 +169,24 @@ def test_full_deals_are_decided_with_any_number_of_threads(threads):
     assert loss_is_proved(lost, loss_records(lost, threads=threads))
     assert not is_won(fewmoves.deal(11982), both_searches(fewmoves.deal(11982), (), threads)[1])
     assert all(is_won(won, search) for search in both_searches(won, (), threads))
+
+
+@pytest.mark.parametrize(
+    ("game", "lost"),
+    [
+        ("streets-and-alleys", [1, 2, 3, 5, 6]),
+        ("beleaguered-castle", [1, 3]),
+        ("citadel", []),
+        ("bakers-dozen", []),
+        ("forecell", [1]),
+        ("fan", [1, 5, 7]),
+    ],
+)
+def test_the_first_deals_of_other_games_are_decided(game, lost):
+    for number in range(1, 8):
+        board = fewmoves.deal(number, game=game)
+        assert is_won(board, both_searches(board, (), 2)[1]) == (number not in lost)
+        assert number not in lost or loss_is_proved(board, loss_records(board, threads=2))
 
 
 def test_a_win_is_found_again_where_the_hashes_of_its_layers_crowd_together():
@@ -168,7 +251,16 @@ def length_of(board, plan):
 @each_seed(12)
 @pytest.mark.parametrize("game", GAMES)
 def test_shortening_a_small_game_ends_with_the_optimum(seed, game):
-    board = small_freecell(seed, game)
+    assert_shortening_ends_with_the_optimum(small_freecell(seed, game))
+
+
+@each_seed(6)
+@each_rule
+def test_shortening_under_any_rules_ends_with_the_optimum(seed, options):
+    assert_shortening_ends_with_the_optimum(board_under(options, seed, 3))
+
+
+def assert_shortening_ends_with_the_optimum(board):
     plain = decider_for(board, _kernel.DECISION_REDUCTIONS).layered_search(1, MEMORY, False)
     if finish(plain) == Outcome.EXHAUSTED:
         assert optimum(board) is None

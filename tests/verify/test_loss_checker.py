@@ -6,9 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from deciding import decider_for, finish, loss_is_proved, loss_records
+from deciding import (
+    EVERY_RULE,
+    board_under,
+    decider_for,
+    finish,
+    loss_is_proved,
+    loss_records,
+    rule_id,
+    small_losses_under,
+)
 from helpers import each_seed
-from loss_members import positions_of, reachable_positions, read_members, write_members
+from loss_members import WON, positions_of, reachable_positions, read_members, write_members
 from oracle import optimum, small_freecell
 
 import fewmoves
@@ -48,15 +57,18 @@ GAMES = pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eigh
 
 @GAMES
 def test_no_member_can_be_left_out_that_has_a_position_of_its_own(game):
-    refusals = 0
-    for board, members in small_losses(game, 3):
-        assert loss_is_proved(board, write_members(members))
-        sets = [set(positions_of(board, member)) for member in members]
-        for index, own in enumerate(sets):
-            if own - set().union(*sets[:index], *sets[index + 1 :]):
-                assert not is_accepted(board, write_members(members[:index] + members[index + 1 :]))
-                refusals += 1
-    assert refusals > 50
+    assert sum(count_needed_members(*loss) for loss in small_losses(game, 3)) > 50
+
+
+def count_needed_members(board, members):
+    """Checks that none can be left out that has a position of its own, and counts those."""
+    assert loss_is_proved(board, write_members(members))
+    sets, refusals = [set(positions_of(board, member)) for member in members], 0
+    for index, own in enumerate(sets):
+        if own - set().union(*sets[:index], *sets[index + 1 :]):
+            assert not is_accepted(board, write_members(members[:index] + members[index + 1 :]))
+            refusals += 1
+    return refusals
 
 
 @GAMES
@@ -90,7 +102,67 @@ def test_a_board_that_can_be_won_has_no_certificate(seed, game):
         finish(search)
         records = search.take_records()
         assert not is_accepted(board, records)
-        assert not is_accepted(board, write_members([*read_members(records), (0,) * 52]))
+        assert not is_accepted(board, write_members([*read_members(records), WON]))
+
+
+each_rule = pytest.mark.parametrize("options", EVERY_RULE, ids=rule_id)
+BY_RANK = [options for options in EVERY_RULE if options["build"] == "rank"]
+
+
+@each_rule
+def test_under_any_rules_no_member_can_be_left_out_that_has_a_position_of_its_own(options):
+    for board, records in small_losses_under(options, 2):
+        assert count_needed_members(board, read_members(records))
+
+
+@pytest.mark.parametrize("options", BY_RANK, ids=rule_id)
+def test_changed_ways_and_codes_pass_only_if_they_still_cover_every_position(options):
+    generator, refusals = random.Random(1), 0
+    for board, records in small_losses_under(options, 2):
+        members, reachable = read_members(records), reachable_positions(board)
+        for _ in range(40):
+            changed = [list(member) for member in members]
+            member = generator.choice(changed)
+            card = generator.choice([card for card in range(48) if member[card]])
+            if generator.random() < 0.25:
+                member[card] = generator.choice([0, 1, 2, 3, 4, 5, 6])
+            else:
+                member[52 + card // 4] &= generator.getrandbits(24)
+            if is_accepted(board, write_members(changed)):
+                assert reachable <= set().union(*(positions_of(board, each) for each in changed))
+            else:
+                refusals += 1
+    assert refusals > 40
+
+
+@each_rule
+def test_a_loss_under_stricter_rules_does_not_pass_for_a_board_that_can_be_won(options):
+    changes = [{}, {"fill": "kings"}, {"fill": "none"}, {"run_moves": "limited"}, {"build": "suit"}]
+    for seed in range(30):
+        board = board_under(options, seed, 5)
+        if finish(decider_for(board).best_first_search(1, 1 << 30)) != _kernel.Outcome.FOUND:
+            continue
+        for change in changes:
+            other = replace(board, rules=replace(board.rules, **change))
+            search = decider_for(other).layered_search(1, 1 << 30, True)
+            finish(search)
+            assert not is_accepted(board, search.take_records())
+
+
+@pytest.mark.parametrize(
+    ("ending", "fault"),
+    [
+        ([192], "is cut off"),
+        ([192, 255, 255, 255], "is cut off"),
+        ([204, 0, 0, 0, 255], "names no card"),
+        ([64 + 47, 255], "place that it cannot have"),
+        ([48, 255], "place that it cannot have"),
+    ],
+)
+def test_damage_to_ways_is_named(ending, fault):
+    board, records = next(small_losses_under(BY_RANK[0], 1))
+    with pytest.raises(ValueError, match=fault):
+        loss_is_proved(board, records + bytes(ending))
 
 
 def test_a_loss_does_not_pass_for_another_deal_or_with_more_room():
@@ -138,13 +210,14 @@ def test_a_checker_that_has_refused_never_passes():
             call()
 
 
-def test_records_may_be_cut_anywhere():
-    board, members = small_losses("freecell", 1)[0]
+@pytest.mark.parametrize("options", [EVERY_RULE[0], BY_RANK[0]], ids=rule_id)
+def test_records_may_be_cut_anywhere(options):
+    board, records = next(small_losses_under(options, 1))
     checker = _checkers.LossChecker(claim_for(Problem(board), None)[0])
-    for byte in write_members(members):
+    for byte in records:
         assert checker.read(bytes([byte])) == 1
     assert checker.finish()
-    assert checker.members == len(members)
+    assert checker.members == len(read_members(records))
 
 
 @pytest.mark.slow

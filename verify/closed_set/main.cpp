@@ -2,7 +2,7 @@
 //
 //   c++ -std=c++20 -O2 main.cpp -o checker && ./checker FOLDER/claim.txt FOLDER/members.bin
 //
-// For a certificate of format 4, put --format=4 before the two files.
+// For a certificate of a loss, put --format=4 or --format=8 before the two files.
 // It exits with 0 if the claim is proved, 1 if not, 2 for bad usage and 4 if memory runs out.
 #include <fstream>
 #include <iostream>
@@ -63,7 +63,7 @@ void check_format_2(const Board& board, Limit max_detours, std::istream& file) {
   Checker(members).check(0, members.set().size());
 }
 
-void check_format_4(const Board& board, std::istream& members) {
+void check_loss(const Board& board, std::istream& members) {
   loss::Checker checker(board);
   read_in_pieces(members, [&](std::string_view records) {
     while (!records.empty()) records.remove_prefix(checker.read(records));
@@ -71,7 +71,7 @@ void check_format_4(const Board& board, std::istream& members) {
   while (!checker.finish()) continue;
 }
 
-void check(std::istream& claim, std::istream& members, bool is_format_4) {
+void check(std::istream& claim, std::istream& members, bool is_loss) {
   Board board{};
   short lower_bound = 0, columns = 0;
   expect(claim, "lower_bound") >> lower_bound;
@@ -102,9 +102,9 @@ void check(std::istream& claim, std::istream& members, bool is_format_4) {
   }
   if (counts_detours_only) cards = 0;
 
-  if (is_format_4) {
-    if (lower_bound >= 0) throw std::invalid_argument("format 4 proves only losses");
-    check_format_4(board, members);
+  if (is_loss) {
+    if (lower_bound >= 0) throw std::invalid_argument("this format proves only losses");
+    check_loss(board, members);
   } else {
     check_format_2(board, lower_bound < 0 ? std::nullopt : std::optional(lower_bound - 1 - cards),
                    members);
@@ -117,8 +117,10 @@ void check(std::istream& claim, std::istream& members, bool is_format_4) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  const bool is_format_4 = count > 1 && arguments[1] == std::string_view("--format=4");
-  if (is_format_4) --count, ++arguments;
+  // The claim's building rule tells the two formats apart.
+  const std::string_view option = count > 1 ? arguments[1] : "";
+  const bool is_loss = option == "--format=4" || option == "--format=8";
+  if (is_loss) --count, ++arguments;
   std::ifstream claim(count == 3 ? arguments[1] : "");
   std::ifstream members(count == 3 ? arguments[2] : "", std::ios::binary);
   if (!claim || !members) {
@@ -126,7 +128,7 @@ int main(int count, char** arguments) {
     return 2;
   }
   try {
-    check(claim, members, is_format_4);
+    check(claim, members, is_loss);
   } catch (const std::invalid_argument& fault) {
     std::cout << "Not valid: " << fault.what() << ".\n";
     return 1;

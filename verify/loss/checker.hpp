@@ -10,14 +10,18 @@
 #include <string_view>
 #include <unordered_map>
 #include <utility>
+#include <variant>
 
-#include "rules.hpp"
+#include "twins.hpp"
+#include "ways.hpp"
 
 namespace loss {
 
-class Checker {
+template <class Parents>
+class CheckerOf {
  public:
-  explicit Checker(const Board& board) : rules_(board) {
+  explicit CheckerOf(const Board& board) : rules_(board) {
+    std::fill(std::begin(ways_), std::end(ways_), kAllWays);
     wait(rules_.settled(rules_.start, rules_.under(rules_.start.dealt)));
   }
 
@@ -25,8 +29,8 @@ class Checker {
 
   // An upper bound, which allows for the moment when an array doubles.
   std::size_t memory_bytes() const {
-    return (1 << 20) + 120 * std::max(peak_members_, members_.size()) + 72 * waiting_count_ +
-           160 * waiting_.size();
+    return (1 << 20) + (3 * sizeof(Member) + 24) * std::max(peak_members_, members_.size()) +
+           3 * sizeof(Entry) * waiting_count_ + 160 * waiting_.size();
   }
 
   // Works for some milliseconds at most, and returns the number of bytes that it has read, which is
@@ -36,8 +40,14 @@ class Checker {
     std::size_t count = 0;
     for (; count < records.size() && work_ < kWorkPerCall; ++count, ++work_) {
       const auto byte = static_cast<std::uint8_t>(records[count]);
-      is_cut_off_ = byte != 255;
-      if (byte != 255) {
+      is_cut_off_ = byte != 255 || bytes_of_ways_left_;
+      if (bytes_of_ways_left_) {
+        ways_[rank_] = ways_[rank_] >> 8 | std::uint32_t{byte} << 16;
+        --bytes_of_ways_left_;
+      } else if (byte >= 192 && byte < 192 + Parents::kRanksWithWays) {
+        rank_ = byte - 192;
+        bytes_of_ways_left_ = 3;
+      } else if (byte != 255) {
         if (byte >= 192 || byte % 64 >= 52) refuse(count_, "has a byte that names no card");
         bits_[byte / 64] ^= only(byte % 64);
       } else if (!add_member()) {
@@ -63,6 +73,8 @@ class Checker {
   }
 
  private:
+  using Places = typename Rules<Parents>::Places;
+
   static constexpr std::size_t kWorkPerCall = 1 << 18;
 
   struct Layer {
@@ -76,8 +88,9 @@ class Checker {
   };
   // Places within a layer. The other cards in play that are not as dealt are on floors.
   struct Entry {
-    Cards first, second, cell;
-    std::uint32_t hash() const { return closed_set::hash({cell, first | second, 0}); }
+    typename Parents::Allowed on;
+    Cards cell;
+    std::uint32_t hash() const { return closed_set::hash({cell, on.cards(), 0}); }
   };
   struct Member {
     Entry entry;
@@ -85,7 +98,7 @@ class Checker {
   };
 
   static Layer layer_of(const Places& at) { return {at.dealt, at.in_play()}; }
-  static Entry entry_of(const Places& at) { return {at.first, at.second, at.cell}; }
+  static Entry entry_of(const Places& at) { return {at.on, at.cell}; }
 
   [[noreturn]] static void refuse(std::uint64_t member, const char* fault) {
     throw std::invalid_argument("member " + std::to_string(member) + " " + fault);
@@ -100,9 +113,9 @@ class Checker {
   // Returns false if the layer before it needs more work first.
   bool add_member() {
     const auto [low, middle, high] = bits_;
-    const Places at{low & ~high, middle & ~high, high & ~low & ~middle, high & low, high & middle};
-    if ((at.cell & at.dealt) || (at.dealt & ~rules_.start.dealt) ||
-        (at.second && !rules_.has_twins())) {
+    Places at{{}, high & ~low & ~middle, high & low, high & middle};
+    if (!rules_.parents.read(at.on, low & ~high, middle & ~high, ways_) || (at.cell & at.dealt) ||
+        (at.dealt & ~rules_.start.dealt)) {
       refuse(count_, "gives a card a place that it cannot have");
     }
     if (!at.in_play()) refuse(count_, "is won");
@@ -151,13 +164,13 @@ class Checker {
     results_.clear();
     for (const std::size_t end = std::min(checked_ + 16, members_.size()); checked_ < end;
          ++checked_) {
-      const auto [first, second, cell] = members_[checked_].entry;
-      const Cards floor = layer_.in_play & ~(first | second | cell | layer_.dealt);
+      const auto& [on, cell] = members_[checked_].entry;
+      const Cards floor = layer_.in_play & ~(on.cards() | cell | layer_.dealt);
       const auto require = [&](const Places& result) {
         if (layer_of(result) != layer_) return wait(result);
         __builtin_prefetch(&head_of(results_.emplace_back(entry_of(result))));
       };
-      rules_.for_each_result({first, second, floor, cell, layer_.dealt}, buried_, require);
+      rules_.for_each_result({on, floor, cell, layer_.dealt}, buried_, require);
       work_ += 4;
     }
     for (const Entry& result : results_) {
@@ -179,9 +192,8 @@ class Checker {
     for (std::uint32_t number = head_of(entry); number; number = members_[number - 1].next) {
       const Entry& member = members_[number - 1].entry;
       ++work_;
-      if (!((entry.first & ~member.first) | (entry.second & ~member.second) |
-            ((entry.first | entry.second) ^ (member.first | member.second)) |
-            (entry.cell ^ member.cell))) {
+      if (!((entry.on.cards() ^ member.on.cards()) | (entry.cell ^ member.cell)) &&
+          entry.on.is_within(member.on)) {
         return true;
       }
     }
@@ -191,8 +203,11 @@ class Checker {
   std::uint32_t& head_of(const Entry& entry) { return heads_[entry.hash() & (heads_.size() - 1)]; }
   std::uint64_t first_member() const { return count_ - members_.size(); }
 
-  Rules rules_;
+  Rules<Parents> rules_;
+  // The member that is being read, and the rank whose ways are.
   Cards bits_[3] = {};
+  std::uint32_t ways_[Ways::kRanksWithWays];
+  int rank_ = 0, bytes_of_ways_left_ = 0;
   std::uint64_t count_ = 0;
   std::size_t work_ = 0;
   bool is_cut_off_ = false, has_failed_ = false;
@@ -207,6 +222,31 @@ class Checker {
   std::vector<std::uint32_t> heads_;
   std::vector<Entry> arrivals_, results_;
   std::size_t checked_ = 0;
+};
+
+// Reads the format that belongs to the board's building rule.
+class Checker {
+ public:
+  explicit Checker(const Board& board)
+      : checker_(board.build == closed_set::Build::kRank ? Either(CheckerOf<Ways>(board))
+                                                         : Either(CheckerOf<Twins>(board))) {}
+
+  std::uint64_t members() const {
+    return std::visit([](const auto& checker) { return checker.members(); }, checker_);
+  }
+  std::size_t memory_bytes() const {
+    return std::visit([](const auto& checker) { return checker.memory_bytes(); }, checker_);
+  }
+  std::size_t read(std::string_view records) {
+    return std::visit([&](auto& checker) { return checker.read(records); }, checker_);
+  }
+  bool finish() {
+    return std::visit([](auto& checker) { return checker.finish(); }, checker_);
+  }
+
+ private:
+  using Either = std::variant<CheckerOf<Twins>, CheckerOf<Ways>>;
+  Either checker_;
 };
 
 }  // namespace loss

@@ -11,11 +11,19 @@
 
 namespace fewmoves::decision {
 
+template <class Parents>
 class BestFirst {
  public:
+  using State = typename Moves<Parents>::State;
+  using Key = typename Parents::Key;
+
   // If `layers` is given, only the layers whose hashes it holds are entered.
-  BestFirst(const Moves& moves, int threads, MemoryBudget& budget, const Index* layers = nullptr)
-      : moves_(moves), threads_(threads), layers_(layers), frontier_(moves, threads, budget) {
+  BestFirst(const Moves<Parents>& moves, int threads, MemoryBudget& budget,
+            const Index* layers = nullptr)
+      : moves_(moves),
+        threads_(threads),
+        layers_(layers),
+        frontier_(moves, threads, budget, kNeverJoin) {
     workers_.reserve(threads);
     for (int thread = 0; thread < threads; ++thread) workers_.emplace_back(budget);
     State start = moves.start;
@@ -37,7 +45,7 @@ class BestFirst {
             frontier_.post(thread, child, 0, number * threads_ + thread);
           });
         },
-        [&](int thread, const Arrival&, std::uint32_t number) { enqueue(thread, number); });
+        [&](int thread, const auto&, std::uint32_t number) { enqueue(thread, number); });
     for (const Worker& worker : workers_) {
       if (worker.has_won) return Outcome::kFound;
     }
@@ -50,10 +58,10 @@ class BestFirst {
     for (int thread = 0; thread < threads_; ++thread) {
       if (const auto& states = frontier_.shard(thread).sets[0]) states->restore_subsumed();
     }
-    Trace trace(moves_, {.home = kAll});
+    Trace<Parents> trace(moves_);
     for (;;) {
       const Key position(trace.position);
-      const StateSet& owner = states_of(frontier_.owner_of(position.hash()));
+      const auto& owner = states_of(frontier_.owner_of(position.hash()));
       const std::uint32_t parent = owner.earliest_with(position).origin;
       if (parent == kNoParent) return trace.finish();
       trace.step_back_to(states_of(parent % threads_).node(parent / threads_).key.state());
@@ -70,26 +78,28 @@ class BestFirst {
     bool has_won = false;
   };
 
-  const StateSet& states_of(int thread) { return *frontier_.shard(thread).sets[0]; }
+  const StateSet<Parents>& states_of(int thread) { return *frontier_.shard(thread).sets[0]; }
 
   void enqueue(int thread, std::uint32_t number) {
     if (number >= ~std::uint32_t{0} / threads_) throw std::bad_alloc();  // Its id would not fit.
     Worker& worker = workers_[thread];
-    const State state = states_of(thread).node(number).key.state();
+    const Key& key = states_of(thread).node(number).key;
+    const State state = key.state();
     worker.has_won |= state.is_won();
     // Most deals are easy, and are won soonest by a search that at first rushes ahead.
     const int rush = number < kRushedStates ? 8 * state.level() : 0;
-    frontier_.shard(thread).queue.push(number, priority(state, worker.counts) + rush);
+    frontier_.shard(thread).queue.push(number,
+                                       priority(state, key.openness(), worker.counts) + rush);
   }
 
   // Ranks a new state; the higher the sooner. Progress, free space, open parents and kings on
   // floors count for it. Its likeness to earlier states counts against it, which keeps the search
   // out of the huge regions where cards only shuffle back and forth.
-  int priority(const State& state, Index& counts) const {
+  int priority(const State& state, int openness, Index& counts) const {
     constexpr int kKeepsItPositive = 850;
     const Cards floors = state.on_floors(), parked = floors | state.cells;
-    const int merit = state.level() + 3 * count(state.on_either_parent()) +
-                      12 * count(floors & moves_.kings) - 4 * count(floors) - count(state.cells);
+    const int merit = state.level() + 3 * openness + 12 * count(floors & moves_.kings) -
+                      4 * count(floors) - count(state.cells);
     counts.reserve(3);
     // Counts this state among those that share a trait, and returns twice the logarithm of the sum.
     const auto repeats = [&](int trait, Cards value) {
@@ -102,10 +112,10 @@ class BestFirst {
            2 * repeats(2, state.home);
   }
 
-  const Moves& moves_;
+  const Moves<Parents>& moves_;
   int threads_;
   const Index* layers_;
-  Frontier frontier_;
+  Frontier<Parents> frontier_;
   std::vector<Worker> workers_;
 };
 

@@ -46,16 +46,19 @@ class BucketQueue {
   std::size_t size_ = 0;
 };
 
-// A child on its way to its owner.
-struct Arrival {
-  Key key;
-  std::uint32_t hash;
-  std::uint32_t origin;
-  int set;  // Which of its owner's sets it belongs in.
-};
-
+template <class Parents>
 class Frontier {
  public:
+  using State = typename Moves<Parents>::State;
+  using Key = typename Parents::Key;
+
+  // A child on its way to its owner.
+  struct Arrival {
+    Key key;
+    std::uint32_t hash;
+    std::uint32_t origin;
+    int set;  // Which of its owner's sets it belongs in.
+  };
   struct alignas(64) Mailbox {
     [[gnu::noinline]] void grow() { arrivals.resize(capacity = 2 * capacity + 64); }
 
@@ -66,17 +69,18 @@ class Frontier {
   struct alignas(64) Shard {
     Shard(MemoryBudget& budget, int threads) : queue(budget), outboxes(threads) {}
 
-    std::array<std::unique_ptr<StateSet>, kLevels> sets;
+    std::array<std::unique_ptr<StateSet<Parents>>, kLevels> sets;
     BucketQueue queue;  // The states of one set that wait to be expanded.
     std::vector<std::uint32_t> taken;
     std::vector<Mailbox> outboxes;
     std::uint64_t expansions = 0;
   };
 
-  Frontier(const Moves& moves, int threads, MemoryBudget& budget)
+  Frontier(const Moves<Parents>& moves, int threads, MemoryBudget& budget, int max_relatives)
       : moves_(moves),
         budget_(budget),
         threads_(threads),
+        max_relatives_(max_relatives),
         use_avx2_(moves.reductions.vector_instructions && has_avx2()) {
     shards_.reserve(threads);
     for (int thread = 0; thread < threads; ++thread) shards_.emplace_back(budget, threads);
@@ -138,7 +142,7 @@ class Frontier {
       start_loading(&shard.sets[set]->node(number = shard.queue.pop()));
     }
     for (std::uint32_t number : shard.taken) {
-      const StateSet::Node& node = shard.sets[set]->node(number);
+      const auto& node = shard.sets[set]->node(number);
       if (node.is_subsumed) continue;
       ++shard.expansions;
       expand(thread, number, node.key.state());
@@ -156,8 +160,9 @@ class Frontier {
       for (std::size_t first = 0; first < arrivals.size(); first += kBatch) {
         const std::span batch(&arrivals[first], std::min(kBatch, arrivals.size() - first));
         for (const Arrival& arrival : batch) {
-          if (!sets[arrival.set]) sets[arrival.set] = std::make_unique<StateSet>(budget_);
-          sets[arrival.set]->prefetch_slot(arrival.hash);
+          auto& set = sets[arrival.set];
+          if (!set) set = std::make_unique<StateSet<Parents>>(budget_, max_relatives_);
+          set->prefetch_slot(arrival.hash);
         }
         for (const Arrival& arrival : batch) sets[arrival.set]->prefetch_node(arrival.hash);
         for (const Arrival& arrival : batch) {
@@ -169,9 +174,10 @@ class Frontier {
     }
   }
 
-  const Moves& moves_;
+  const Moves<Parents>& moves_;
   MemoryBudget& budget_;
   int threads_;
+  int max_relatives_;
   bool use_avx2_;
   std::vector<Shard> shards_;
   std::optional<ThreadPool> pool_;

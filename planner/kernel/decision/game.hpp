@@ -1,6 +1,6 @@
-// Searches that decide whether a position of the FreeCell family can be won. They move one card at
-// a time, and ignore costs, cost limits and side constraints. A plan's move is a card and its
-// place.
+// Searches that decide whether a game of open columns can be won. They move one card at a time,
+// unless runs are unlimited, and ignore costs, cost limits and side constraints. A plan's move is a
+// card and its place.
 #pragma once
 
 #include <memory>
@@ -17,7 +17,12 @@ struct Reductions {
   bool open_parents = true;
   bool reopening = true;
   bool merging = true;
+  bool joining = true;
+  bool floors_kept = true;
   bool vector_instructions = true;
+  // The layered search at first joins states once there are more than so many with one set of
+  // places.
+  int max_relatives = 16;
 };
 
 // Its outcome is kFound for a win, and kExhausted for a loss.
@@ -27,6 +32,8 @@ class DecisionSearch : public Search {
   int lower_bound() const override { return 0; }
   // Returns the bytes of members.bin that have become ready since the last call.
   virtual std::string take_records() = 0;
+  // How often the search has started again. The records taken before that are void.
+  virtual int restarts() const = 0;
 };
 
 class Decider {
@@ -39,7 +46,7 @@ class Decider {
                                                  bool keeps_records) const;
   // Takes the states that look best first, and keeps them all. It is the quicker on wins.
   std::unique_ptr<DecisionSearch> best_first_search(int threads, std::size_t memory_bytes) const;
-  // Looks for ever shorter plans near the given one, which must win by moves of single cards. A
+  // Looks for ever shorter plans near the given one, which must win by such moves. A
   // plan's cost is its detours. It ends only if it has tried every position, or runs out of memory.
   std::unique_ptr<Search> shortening(Plan plan, std::size_t memory_bytes) const;
 

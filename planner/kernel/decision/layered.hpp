@@ -14,15 +14,20 @@
 
 namespace fewmoves::decision {
 
+template <class Parents>
 class Layered {
  public:
+  using State = typename Moves<Parents>::State;
+  using Key = typename Parents::Key;
+
   // `records` is null if no certificate is wanted.
-  Layered(const Moves& moves, int threads, MemoryBudget& budget, RecordStream* records)
+  Layered(const Moves<Parents>& moves, int threads, MemoryBudget& budget, int max_relatives,
+          RecordStream<Key>* records)
       : moves_(moves),
         threads_(threads),
         budget_(budget),
         records_(records),
-        frontier_(moves, threads, budget),
+        frontier_(moves, threads, budget, max_relatives),
         links_(budget) {
     workers_.reserve(threads);
     for (int thread = 0; thread < threads; ++thread) workers_.emplace_back(budget);
@@ -46,6 +51,12 @@ class Layered {
       return start_next_level() ? Outcome::kRunning : Outcome::kExhausted;
     }
     return Outcome::kRunning;
+  }
+
+  // After kFound: whether the win is certain, since no states were joined on the way.
+  bool is_exact() {
+    for (int level = level_; level < kLevels; ++level) note_joins(level);
+    return !has_joined_;
   }
 
   // After kFound: the hashes of the layers that led to the win. A collision only adds a layer.
@@ -73,7 +84,7 @@ class Layered {
 
     ChargedVector<Link> links;  // From the present level.
     std::array<Link, 256> recent_links{};
-    std::optional<LevelRecords> records;
+    std::optional<LevelRecords<Key>> records;
     std::uint32_t recorded = 0;  // How many states of the present level.
   };
 
@@ -82,6 +93,13 @@ class Layered {
       if (frontier_.shard(thread).sets[level]) return true;
     }
     return false;
+  }
+
+  void note_joins(int level) {
+    for (int thread = 0; thread < threads_; ++thread) {
+      const auto& states = frontier_.shard(thread).sets[level];
+      has_joined_ |= states && states->has_joined();
+    }
   }
 
   void expand(std::size_t max_states) {
@@ -93,7 +111,7 @@ class Layered {
             frontier_.post(thread, child, child.level(), layer);
           });
         },
-        [&](int thread, const Arrival& arrival, std::uint32_t number) {
+        [&](int thread, const auto& arrival, std::uint32_t number) {
           if (arrival.set == level_) return enqueue(thread, number);
           Worker& worker = workers_[thread];
           const Link link(arrival.origin, arrival.key.state().layer_hash());
@@ -104,9 +122,9 @@ class Layered {
   }
 
   void enqueue(int thread, std::uint32_t number) {
-    Frontier::Shard& shard = frontier_.shard(thread);
-    const StateSet::Node& node = shard.sets[level_]->node(number);
-    if (!node.is_subsumed) shard.queue.push(number, count(node.key.on_either_parent()));
+    auto& shard = frontier_.shard(thread);
+    const auto& node = shard.sets[level_]->node(number);
+    if (!node.is_subsumed) shard.queue.push(number, node.key.openness());
   }
 
   // Records some members of the finished level, and returns true once all are in the stream.
@@ -124,7 +142,7 @@ class Layered {
         if (!node.is_subsumed) worker.records->add(node.key);
       }
     });
-    std::vector<const LevelRecords::Piece*> pieces;
+    std::vector<const typename LevelRecords<Key>::Piece*> pieces;
     for (int thread = 0; thread < threads_; ++thread) {
       if (left(thread)) return false;
     }
@@ -137,6 +155,7 @@ class Layered {
 
   // Frees the finished level and queues the next that has states. Returns false if there is none.
   bool start_next_level() {
+    note_joins(level_);
     gather_links();
     for (int thread = 0; thread < threads_; ++thread) {
       frontier_.shard(thread).sets[level_].reset();
@@ -164,14 +183,15 @@ class Layered {
     links_.erase(std::unique(links_.begin() + first, links_.end()), links_.end());
   }
 
-  const Moves& moves_;
+  const Moves<Parents>& moves_;
   int threads_;
   MemoryBudget& budget_;
-  RecordStream* records_;
-  Frontier frontier_;
+  RecordStream<Key>* records_;
+  Frontier<Parents> frontier_;
   std::vector<Worker> workers_;
   ChargedVector<Link> links_;
   int level_;
+  bool has_joined_ = false;
 };
 
 }  // namespace fewmoves::decision

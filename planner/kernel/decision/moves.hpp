@@ -1,4 +1,31 @@
 // The moves of a state, each made in all the state's positions that allow it.
+//
+// `Parents` is Twins or Ways, and knows all about the cards that lie on parents. Its `Choices` are
+// part of a state, and a position is a state that leaves nothing open.
+//
+//   parents(cards)               The cards on which one of these may be put.
+//   maybe_free(at, cards)        Those of the cards on which no child lies in some position,
+//   surely_free(at, cards)       and in any.
+//   uncover(at, card)            Keeps the positions in which no child lies on the card.
+//   detach(at, card)             Takes the card off its parent, if it has one.
+//   attach(at, card, parent)     Puts a detached card on a parent that is free in all positions.
+//   for_each_landing(at, cards, bases, visit)
+//                                Calls visit(card, land) for each card that can go onto one of the
+//                                bases, unless `at` allows that already. The bases must be free in
+//                                some position. land(choices) allows the detached card all of
+//                                them, and the parents that it had.
+//   reopen(key, access)          See Moves::reopen.
+//   undo_reopening(position, before, access, reversed)
+//                                Goes back to a position of `before`, and appends the moves undone.
+//   position_like(at, model)     A position of `at` in which the cards lie as they do in the model.
+//   parent_in(position, card)
+//
+// Its `Key` is a state as it is stored. Of two keys with the same places:
+//
+//   is_within(other)             Whether the other stands for every position that this does.
+//   merge(other)                 See StateSet::absorb. Returns whether the key has grown.
+//   join(other)                  Allows each rank all that the other does too.
+//   openness()                   Grows with the number of positions.
 #pragma once
 
 #include <array>
@@ -14,26 +41,26 @@ using freecell::kCell, freecell::kFloor, freecell::kHome;
 // The destination of a move onto whichever of the card's parents are free.
 constexpr int kParent = kHome + 1;
 
+template <class Parents>
 class Moves {
  public:
+  using State = decision::State<typename Parents::Choices>;
+  using Key = typename Parents::Key;
+
   Moves(const freecell::Deal& deal, Reductions switches)
       : reductions(switches),
+        parents(deal.rules.build),
         kings(freecell::kAces << 4 * (deal.rules.ranks - 1)),
         cells_(deal.rules.cells),
         columns_(static_cast<int>(deal.columns.size())),
-        same_suit_(deal.rules.build == Build::kSuit),
-        floor_takes_(deal.rules.fill == Fill::kKings ? kings : kAll) {
+        carries_runs_(!deal.rules.runs_need_room),
+        floor_takes_(deal.rules.fill == Fill::kAny     ? kAll
+                     : deal.rules.fill == Fill::kKings ? kings
+                                                       : 0) {
     for (int card : deal.cell_cards) start.cells |= only(card);
     start.home = kAll & ~start.cells;
     for (int column = 0; column < columns_; ++column) deal_column(column, deal.columns[column]);
-    for (int card = 0; card < kCardCount; ++card) {
-      children_[card] = {children(only(card), 1), children(only(card), 2)};
-    }
   }
-
-  // The first or second parents of the cards; and the cards whose such parent is one of them.
-  Cards parents(Cards cards, int which) const { return other_suit(cards, which) << 4; }
-  Cards children(Cards cards, int which) const { return other_suit(cards, which) >> 4; }
 
   // Calls visit(card, destination, child) for each move. Safe cards are not played yet.
   template <class Visit>
@@ -45,7 +72,7 @@ class Moves {
   template <class Visit>
   void for_each_child(const State& state, Visit visit) const {
     const Cards loose = loose_cards(state), safe = safe_cards(state.home);
-    for_each_move(state, loose, [&](int card, int destination, State child) {
+    for_each_move(state, loose, [&](int card, int destination, State& child) {
       const Cards now_loose = loose | dealt_on_[card];
       if (destination == kHome || (safe & now_loose)) play_safe_cards(child, now_loose, [](int) {});
       visit(child);
@@ -55,113 +82,130 @@ class Moves {
   // The position after a move of a plan, or nothing if the move is illegal.
   std::optional<State> after_placing(const State& position, int card, int place) const {
     if (card < 0 || card >= kCardCount || place < 0 || place > kHome) return {};
-    const Cards free = loose_cards(position) & ~maybe_covered(position);
-    const Cards stays = place == kCell    ? position.cells
-                        : place == kFloor ? position.on_floors()
-                                          : 0;
-    if (has(free & stays, card)) return position;  // It changes one cell or floor for another.
-    std::optional<State> next;
-    for_each_move(position, [&](int moved, int destination, State child) {
-      if (moved != card || destination != (place < kFloor ? kParent : place)) return;
-      if (destination == kParent) {
-        child.first &= ~only(card) | children(only(place) & free, 1);
-        child.second &= ~only(card) | children(only(place) & free, 2);
-        if (!has(child.on_parents(), card)) return;
-      }
-      next = child;
-    });
-    return next;
+    const Cards free = parents.surely_free(position.choices, loose_cards(position));
+    if (!has(takes_run(place) ? carried_cards(position) : free, card)) return {};
+    State next = taken(position, card, place);
+    bool is_legal;
+    if (place == kHome) {
+      is_legal = has(freecell::next_in_suit(position.home), card);
+      next.home |= only(card);
+    } else if (place == kCell) {
+      is_legal = count(position.cells) < cells_;
+      next.cells |= only(card);
+    } else if (place == kFloor) {
+      is_legal = has(floor_takes_, card) && count(position.on_floors()) < columns_;
+    } else {
+      is_legal = has(parents.parents(only(card)) & free & ~position.cells, place);
+      if (is_legal) parents.attach(next.choices, card, place);
+    }
+    return is_legal ? std::optional(next) : std::nullopt;
   }
 
   // SAFE MOVES. Sends home each safe card that is uncovered in all the state's positions, and calls
-  // played(card). freecell/layout.hpp says why a position that can be won stays so.
+  // played(card). Every card that could ever lie above a safe card is due. So a win can do without
+  // it: what would be put on it goes home instead, be it a card or a run. That only leaves more
+  // room, whichever cards may fill a column.
   template <class Played>
   void play_safe_cards(State& state, Played played) const {
     play_safe_cards(state, loose_cards(state), played);
   }
 
-  // REOPENING. Returns the cards that can change parents without leaving the state's places, so
-  // that the state may allow them either. Say 7H is uncovered and lies on 8S, and 8C is free: then
-  // 7H can move over. If 6C lies on 7H, but can itself move over to 7D and back, so can 7H. This
-  // adds only positions that can be reached, and saves finding them move by move.
-  Cards reopenable(const State& state) const {
-    if (!reductions.reopening || !reductions.open_parents) return 0;
-    const Cards bases = loose_cards(state) & ~state.cells;
-    const Cards candidates = state.on_parents() & ~twins(state.on_parents()) & bases &
-                             children(bases, 1) & children(bases, 2);
-    Cards movable = 0;
-    while (candidates & ~state.on_either_parent() & ~movable) {
-      const Cards more =
-          candidates & ~maybe_covered({state.first & ~movable, state.second & ~movable});
-      if (more == movable) break;
-      movable = more;
-    }
-    return movable;
+  // REOPENING. Lets cards change parents, as far as they can without leaving the state's places.
+  // This adds only positions that can be reached, and saves finding them move by move.
+  void reopen(Key& key) const {
+    if (reductions.reopening && reductions.open_parents) parents.reopen(key, access(key.state()));
   }
 
-  // The state's positions in which `card` is uncovered, with that card taken off onto a floor.
-  State lifted(const State& state, int card) const {
-    return {state.first & ~(only(card) | children_[card][0]),
-            state.second & ~(only(card) | children_[card][1]), state.cells & ~only(card),
-            state.dealt & ~only(card), state.home};
+  Access access(const State& state) const {
+    return {loose_cards(state) & ~state.cells, carries_runs_ ? carried_cards(state) : 0};
+  }
+
+  // Whether a card that moves there takes along what lies on it.
+  bool takes_run(int destination) const {
+    return carries_runs_ && destination != kHome && destination != kCell;
+  }
+
+  // The state's positions in which `card` can leave for there, with that card taken off.
+  State taken(State state, int card, int destination) const {
+    if (!takes_run(destination)) parents.uncover(state.choices, card);
+    parents.detach(state.choices, card);
+    state.cells &= ~only(card);
+    state.dealt &= ~only(card);
+    return state;
   }
 
   Reductions reductions;
+  Parents parents;
   Cards kings;  // The cards of the top rank.
   State start;
 
  private:
-  void deal_column(int column, const std::vector<int>& cards) {
-    Cards below = 0;
+  // A column's cards that are as dealt leave it from the top down, so their number says which are
+  // left.
+  struct Column {
+    Cards dealt = 0;
+    // By that number: the cards that they lie on, and the cards under them at any depth.
+    std::array<Cards, kCardCount> covered{}, pinned{};
+  };
+
+  void deal_column(int index, const std::vector<int>& cards) {
+    Column& column = dealt_columns_[index];
+    Cards below = 0, all_below = 0;
     for (int card : cards) {
-      if (below & parents(only(card), 1)) {
-        start.first |= only(card);
-      } else if (below & parents(only(card), 2)) {
-        start.second |= only(card);
+      if (below & parents.parents(only(card))) {
+        parents.attach(start.choices, card, lowest(below));
       } else if (below) {
-        const int earlier = count(dealt_in_[column]);
-        covered_in_[column][earlier + 1] = covered_in_[column][earlier] | below;
-        dealt_in_[column] |= only(card);
+        const int earlier = count(column.dealt);
+        column.covered[earlier + 1] = column.covered[earlier] | below;
+        column.pinned[earlier + 1] = all_below;
+        column.dealt |= only(card);
         dealt_on_[card] = below;
       }
-      start.home &= ~only(card);
-      below = only(card);
+      all_below |= below = only(card);
     }
-    start.dealt |= dealt_in_[column];
+    start.home &= ~all_below;
+    start.dealt |= column.dealt;
   }
 
   template <class Visit>
   void for_each_move(const State& state, Cards loose, Visit visit) const {
-    const Cards free = loose & ~surely_covered(state), floors = state.on_floors();
+    const Cards free = parents.maybe_free(state.choices, loose), floors = state.on_floors();
     for (int card : Each{free & freecell::next_in_suit(state.home)}) {
-      State child = lifted(state, card);
+      State child = taken(state, card, kHome);
       child.home |= only(card);
       visit(card, kHome, child);
     }
-    // If the card's twin may lie on either parent, both are free, and each leaves it the other. If
-    // the twin lies on one for sure, only the other is free. So the twin's choice never changes.
-    const Cards to_first = children(free & ~state.cells, 1) & ~state.first;
-    const Cards to_second = children(free & ~state.cells, 2) & ~state.second;
-    const auto land = [&](int card, Cards first, Cards second) {
-      State child = lifted(state, card);
-      child.first |= first & only(card);
-      child.second |= second & only(card);
-      visit(card, kParent, child);
-    };
+    // FLOORS KEPT. Once all the cards that may fill a column are on floors or home, emptying one
+    // gains nothing. A win can then leave each card on its floor until it goes home: whatever was
+    // to lie on it still can, and the parent or the cell that it was to take stays free.
+    const bool keeps_floors = reductions.floors_kept && !(floor_takes_ & ~floors & ~state.home);
+    const Cards leaving = keeps_floors ? ~floors : kAll;
+    const Cards movable = (carries_runs_ ? carried_cards(state) : free) & leaving;
+    const Cards bases = free & ~state.cells;
     if (reductions.open_parents) [[likely]] {
-      for (int card : Each{free & (to_first | to_second)}) {
-        land(card, to_first | state.first, to_second | state.second);
-      }
+      parents.for_each_landing(state.choices, movable, bases, [&](int card, auto land) {
+        State child = taken(state, card, kParent);
+        land(child.choices);
+        visit(card, kParent, child);
+      });
     } else {
-      for (int card : Each{free & to_first}) land(card, kAll, 0);
-      for (int card : Each{free & to_second}) land(card, 0, kAll);
+      for (int card : Each{movable}) {
+        for (int base : Each{bases & parents.parents(only(card))}) {
+          State child = taken(state, card, kParent);
+          parents.attach(child.choices, card, base);
+          visit(card, kParent, child);
+        }
+      }
     }
     if (count(floors) < columns_) {
-      for (int card : Each{free & floor_takes_ & ~floors}) visit(card, kFloor, lifted(state, card));
+      for (int card : Each{movable & floor_takes_ & ~floors}) {
+        State child = taken(state, card, kFloor);
+        visit(card, kFloor, child);
+      }
     }
     if (count(state.cells) < cells_) {
-      for (int card : Each{free & ~state.cells}) {
-        State child = lifted(state, card);
+      for (int card : Each{free & leaving & ~state.cells}) {
+        State child = taken(state, card, kCell);
         child.cells |= only(card);
         visit(card, kCell, child);
       }
@@ -171,61 +215,48 @@ class Moves {
   // `loose` must be loose_cards(state), but may also hold cards that are home.
   template <class Played>
   void play_safe_cards(State& state, Cards loose, Played played) const {
-    for (Cards ready;
-         (ready = safe_cards(state.home) & loose) && (ready &= ~maybe_covered(state));) {
+    for (Cards ready; (ready = safe_cards(state.home) & loose) &&
+                      (ready = parents.surely_free(state.choices, ready));) {
       for (int card : Each{ready}) {
         loose |= dealt_on_[card];
-        state = lifted(state, card);
+        parents.detach(state.choices, card);
+        state.cells &= ~only(card);
+        state.dealt &= ~only(card);
         state.home |= only(card);
         played(card);
       }
     }
   }
 
-  Cards other_suit(Cards cards, int which) const {
-    return same_suit_ ? (which == 1 ? cards : 0) : flip_suits(cards, which);
-  }
+  // The cards in play that no card covers as dealt.
+  Cards loose_cards(const State& state) const { return all_but(&Column::covered, state); }
+  // The cards in play with no such card anywhere above them. Whatever lies on one is a run.
+  Cards carried_cards(const State& state) const { return all_but(&Column::pinned, state); }
 
-  // The cards in play that no card covers as dealt. Such cards leave a column from its top down,
-  // so their number says which are left.
-  Cards loose_cards(const State& state) const {
-    Cards covered = state.home;
-    for (int column = 0; column < columns_; ++column) {
-      covered |= covered_in_[column][count(state.dealt & dealt_in_[column])];
+  Cards all_but(std::array<Cards, kCardCount> Column::* table, const State& state) const {
+    Cards cards = state.home;
+    for (int index = 0; index < columns_; ++index) {
+      const Column& column = dealt_columns_[index];
+      cards |= (column.*table)[count(state.dealt & column.dealt)];
     }
-    return kAll & ~covered;
+    return kAll & ~cards;
   }
 
-  // The cards that a child lies on in some of the state's positions; and in all of them.
-  Cards maybe_covered(const State& state) const {
-    return parents(state.first, 1) | parents(state.second, 2);
-  }
-  Cards surely_covered(const State& state) const {
-    const Cards both_twins = state.on_parents() & twins(state.on_parents());
-    return parents(state.first & (~state.second | both_twins), 1) |
-           parents(state.second & (~state.first | both_twins), 2);
-  }
-
-  // Raymond's rule: the due cards whose children and grandchildren are all due.
+  // Raymond's rule: the due cards whose children and grandchildren are all due. Any card that could
+  // lie higher up is then home.
   Cards safe_cards(Cards home) const {
     if (!reductions.safe_moves) return 0;
-    const auto any_parents = [&](Cards cards) {
-      return (same_suit_ ? cards : freecell::other_colour(cards)) << 4;
-    };
-    const Cards due = freecell::next_in_suit(home), wanted = any_parents(kAll & ~due);
-    return due & ~home & ~wanted & ~any_parents(wanted);
+    const Cards due = freecell::next_in_suit(home), wanted = parents.parents(kAll & ~due);
+    return due & ~home & ~wanted & ~parents.parents(wanted);
   }
 
   int cells_;
   int columns_;
-  bool same_suit_;
+  bool carries_runs_;
   Cards floor_takes_;
   // What each card lies on while it is as dealt. Once the card has moved, that is loose or home.
   std::array<Cards, kCardCount> dealt_on_{};
-  std::array<std::array<Cards, 2>, kCardCount> children_;  // As first parent, and as second.
-  // By column: its cards that are as dealt at the start, and those that the lowest few lie on.
-  std::array<Cards, freecell::kMaxColumns> dealt_in_{};
-  std::array<std::array<Cards, kCardCount>, freecell::kMaxColumns> covered_in_{};
+  std::array<Column, freecell::kMaxColumns> dealt_columns_{};
 };
 
 }  // namespace fewmoves::decision

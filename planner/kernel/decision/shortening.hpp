@@ -3,7 +3,7 @@
 // A pass first grows a neighbourhood around each position of the plan, and then finds a shortest
 // plan that stays within them. A shorter plan starts the next pass; otherwise the neighbourhood
 // doubles. States leave their parents open, and only their places need be in the neighbourhood, so
-// a shortcut can rejoin the plan with some twins the other way round.
+// a shortcut can rejoin the plan with some cards on other parents.
 #pragma once
 
 #include <optional>
@@ -15,9 +15,13 @@
 
 namespace fewmoves::decision {
 
+template <class Parents>
 class Shortening : public Search {
  public:
-  // Throws std::invalid_argument unless the plan wins, one card at a time.
+  using State = typename Moves<Parents>::State;
+  using Key = typename Parents::Key;
+
+  // Throws std::invalid_argument unless the plan wins, and moves runs only if they are unlimited.
   Shortening(const freecell::Deal& deal, const Reductions& reductions, Plan plan,
              std::size_t memory_bytes)
       : Search(memory_bytes),
@@ -73,7 +77,7 @@ class Shortening : public Search {
     reached_.reset();
   }
 
-  std::uint32_t insert(StateSet& set, const State& state, std::uint32_t parent) const {
+  std::uint32_t insert(StateSet<Parents>& set, const State& state, std::uint32_t parent) const {
     const Key key(state);
     return set.insert(moves_, key, static_cast<std::uint32_t>(key.hash()), parent);
   }
@@ -121,7 +125,7 @@ class Shortening : public Search {
     const State state = reached_->node(number).key.state();
     if (state.is_won()) return finish_pass();
     expansions_ += by_detours;
-    moves_.for_each_move(state, [&](int, int destination, State child) {
+    moves_.for_each_move(state, [&](int, int destination, State& child) {
       if ((destination != kHome) != by_detours) return;
       moves_.play_safe_cards(child, [](int) {});
       if (near_->has_places_of(Key(child))) insert(*reached_, child, number);
@@ -130,7 +134,7 @@ class Shortening : public Search {
 
   [[gnu::noinline]] void finish_pass() {
     reached_->restore_subsumed();
-    Trace trace(moves_, {.home = kAll});
+    Trace<Parents> trace(moves_);
     while (const std::uint32_t parent = reached_->earliest_with(Key(trace.position)).origin) {
       trace.step_back_to(reached_->node(parent).key.state());
     }
@@ -149,19 +153,19 @@ class Shortening : public Search {
 
   void end_with_optimum() { outcome_ = has_plan() ? Outcome::kFound : Outcome::kExhausted; }
 
-  Moves moves_;
+  Moves<Parents> moves_;
   bool use_avx2_;
   Plan plan_;
   int detours_ = 0;
   std::vector<State> positions_;  // Along the plan, after their safe moves.
   std::uint64_t expansions_ = 0;
 
-  std::optional<StateSet> near_;
+  std::optional<StateSet<Parents>> near_;
   std::vector<Region> regions_;
   std::size_t quota_ = 16;  // Of turns for each region.
   std::size_t next_region_ = 0;
 
-  std::optional<StateSet> reached_;
+  std::optional<StateSet<Parents>> reached_;
   // How many of those have made their foundation moves, and how many their detours.
   std::uint32_t done_[2] = {};
   std::uint32_t depth_end_ = 0;

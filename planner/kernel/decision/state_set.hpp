@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 #include "decision/moves.hpp"
@@ -9,8 +10,13 @@
 
 namespace fewmoves::decision {
 
+constexpr int kNeverJoin = std::numeric_limits<int>::max();
+
+template <class Parents>
 class StateSet {
  public:
+  using Key = typename Parents::Key;
+
   struct Node {
     Key key;
     std::uint32_t origin;     // Where it came from, in the search's own terms.
@@ -18,7 +24,9 @@ class StateSet {
     std::uint32_t is_subsumed : 1;  // A later state has all its positions, and takes its place.
   };
 
-  explicit StateSet(MemoryBudget& budget) : budget_(budget), index_(budget), chunks_(budget) {
+  // States with the same places are relatives. See `join` for what happens beyond `max_relatives`.
+  explicit StateSet(MemoryBudget& budget, int max_relatives = kNeverJoin)
+      : budget_(budget), max_relatives_(max_relatives), index_(budget), chunks_(budget) {
     add_chunks();
   }
 
@@ -34,15 +42,19 @@ class StateSet {
 
   // Stores the state, made as open as it can be, and returns its number. Returns 0 instead if it is
   // within a stored state: all its moves are then among those of that one.
-  std::uint32_t insert(const Moves& moves, Key key, std::uint32_t hash, std::uint32_t origin) {
+  std::uint32_t insert(const Moves<Parents>& moves, Key key, std::uint32_t hash,
+                       std::uint32_t origin) {
     index_.reserve(1 + index_.size() / 2);  // Half empty, since most probes find nothing.
     Index::Slot& slot = slot_for(key, hash);
-    for (std::uint32_t number = slot.number; number;) {
+    int length = 0;
+    for (std::uint32_t number = slot.number; number; ++length) {
       const Node& other = node(number);
-      if (!key.beyond(other.key)) return 0;
+      if (key.is_within(other.key)) return 0;
       number = other.next;
     }
-    key.allow_either_parent(moves.reopenable(key.state()));
+    if (length >= max_relatives_) [[unlikely]]
+      join(key, slot.number);
+    moves.reopen(key);
     std::uint32_t relatives = slot.number;
     if (relatives) relatives = absorb(key, relatives, moves.reductions);
     if (++size_ / kChunkSize == chunks_.size()) add_chunks();
@@ -50,6 +62,9 @@ class StateSet {
     index_.fill(slot, hash, size_);
     return size_;
   }
+
+  // Whether it may hold positions that were never inserted.
+  bool has_joined() const { return has_joined_; }
 
   bool has_places_of(const Key& key) const {
     return slot_for(key, static_cast<std::uint32_t>(key.hash())).number;
@@ -71,7 +86,7 @@ class StateSet {
     std::uint32_t earliest = size_;
     const Index::Slot& slot = slot_for(position, static_cast<std::uint32_t>(position.hash()));
     for (std::uint32_t number = slot.number; number; number = node(number).next) {
-      if (!position.beyond(node(number).key)) earliest = std::min(earliest, number);
+      if (position.is_within(node(number).key)) earliest = std::min(earliest, number);
     }
     return node(earliest);
   }
@@ -87,12 +102,23 @@ class StateSet {
                        [&](std::uint32_t number) { return key.has_places_of(node(number).key); });
   }
 
+  // JOINING. Where the choices of several ranks depend on each other, one set of places can need
+  // thousands of states. This makes the key allow each rank all that any of its relatives does, so
+  // that it replaces them. It loses no position, and so a search that then runs out of states has
+  // still proved a loss. But it adds some that may be out of reach, so a win proves nothing.
+  void join(Key& key, std::uint32_t first) {
+    for (std::uint32_t number = first; number; number = node(number).next) {
+      key.join(node(number).key);
+    }
+    has_joined_ = true;
+  }
+
   // Widens the key by merging, takes the states within it off the list that starts at `first`, and
   // returns the list's new start.
   //
-  // MERGING. Say a stored state has the sevens the other way round, and otherwise allows all that
-  // the new one does. Then it holds the new state's positions with the sevens exchanged, so the new
-  // state may allow them either parent.
+  // MERGING. Say a stored state has the sevens on other parents, and otherwise allows all that the
+  // new one does. Then it holds the new state's positions with the sevens changed so, and the new
+  // state may allow them those parents too.
   std::uint32_t absorb(Key& key, std::uint32_t first, const Reductions& reductions) {
     const bool may_merge = reductions.merging && reductions.open_parents;
     for (bool has_grown = true; std::exchange(has_grown, false);) {
@@ -100,12 +126,8 @@ class StateSet {
       for (std::uint32_t number = first; number;) {
         Node& other = node(number);
         number = other.next;
-        const Cards extra = key.beyond(other.key), one = extra & -extra;
-        if (may_merge && (extra & ~key.on_either_parent()) && !(extra & ~one & ~twins(one))) {
-          key.allow_either_parent(extra);
-          has_grown = true;
-        }
-        if (other.key.beyond(key)) {
+        if (may_merge && key.merge(other.key)) has_grown = true;
+        if (!other.key.is_within(key)) {
           previous = &other;
           continue;
         }
@@ -129,6 +151,8 @@ class StateSet {
   }
 
   MemoryBudget& budget_;
+  int max_relatives_;
+  bool has_joined_ = false;
   Index index_;
   std::vector<Block<Node>> blocks_;
   ChargedVector<Node*> chunks_;

@@ -86,7 +86,6 @@ _PLAIN: Kind = {name: (value,) for name, value in Problem(Board(GAMES["freecell"
 _PLAIN |= {"has_over_40_cards": _EITHER, "cells": range(11), "columns": range(1, 19)}
 
 # Games.
-_NARROW: Kind = {"build": ["colour", "suit"], "fill": ["any", "kings"]}
 _OPEN: Kind = {
     "build": ["colour", "suit", "rank"],
     "fill": ["any", "kings", "none"],
@@ -152,7 +151,7 @@ SEARCH_TO_THE_END = Scope(
     "the proof of a whole deal", _OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED, _HOLE
 )
 SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT)
-DECISION = Scope("the decision search", _NARROW | _ANY_COUNT)
+DECISION = Scope("the decision search", _OPEN | _ANY_RUNS | _ANY_COUNT)
 # The formulas move a run only where it needs no room. There the two metrics are the same.
 _FORMULA_MOVES: list[Kind] = [
     _OPEN,
@@ -212,7 +211,7 @@ FORMULA_REDUCTIONS = {
 CLOSED_SET = Scope(
     "a closed set", *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS), metric=_MANUAL_MOVES
 )
-LOSS = Scope("a certificate of a loss", _NARROW | _ANY_COUNT)
+LOSS = Scope("a certificate of a loss", _OPEN | _ANY_RUNS | _ANY_COUNT)
 # Only where every game ends within some number of moves can SAT refute every horizon.
 DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
 LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)

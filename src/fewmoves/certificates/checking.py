@@ -10,7 +10,7 @@ from fewmoves.arguments import checks_arguments
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError
 from fewmoves.certificates import closed_set_2, drat_1, drat_3, drat_6, loss_4
-from fewmoves.certificates.claim import VERSION, Claim, NotValidError, read_claim
+from fewmoves.certificates.claim import Claim, NotValidError, read_claim
 from fewmoves.certificates.container import Container, noticing_damage, opened
 from fewmoves.certificates.watch import LimitError, Watch
 from fewmoves.files import FilePath, make_folder, replacing
@@ -38,6 +38,7 @@ _PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
     loss_4.VERSION: loss_4.LossProof,
     closed_set_2.VERSION_WITH_RUNS: closed_set_2.ClosedSetProof,
     drat_6.VERSION: drat_6.DratProof,
+    loss_4.VERSION_WITH_WAYS: loss_4.LossProof,
 }
 
 
@@ -182,7 +183,7 @@ def _read(container: Container, path: FilePath) -> tuple[Claim, Proof]:
         if version not in _PROOFS:
             raise InputError(
                 f"{path}: the certificate has format {version!r:.20}, "
-                f"and this fewmoves reads formats up to {VERSION}"
+                f"and this fewmoves reads formats up to {max(_PROOFS)}"
             )
         claim = read_claim(container.fields)
         return claim, _PROOFS[version](claim, container)
