@@ -19,7 +19,7 @@ def lemma_bytes(literals: Iterable[int]) -> bytes:
 
 
 def literals_in(step: bytes) -> list[int] | None:
-    """Of a step without its zero. None if it is malformed."""
+    """Returns the literals of a step that lacks its closing zero, or None if it is malformed."""
     codes = re.findall(rb"[\x80-\xff]{0,3}[\x01-\x7f]", step[1:])
     if step[:1] not in (b"a", b"d") or sum(map(len, codes)) != len(step) - 1:
         return None

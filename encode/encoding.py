@@ -14,7 +14,10 @@ _STEPS_PER_SPARE_MOVE = 4
 
 
 class Encoding:
-    """Call `regroup` any number of times, and only then `extend` and `within`."""
+    """A formula that grows a step at a time, and counts the cost of the steps so far.
+
+    Call `regroup` any number of times, and only then `extend` and `within`.
+    """
 
     def __init__(
         self, problem: Problem, steps_of: StepsOf = games.steps_of, formula: Formula | None = None
@@ -34,7 +37,7 @@ class Encoding:
 
     @property
     def opening_bound(self) -> int:
-        """What a plan takes at least, if each group holds a cost that must be paid."""
+        """The fewest moves that a plan could have, if one cost in each group must be paid."""
         return self.game.least_moves + len(self._groups)
 
     def likely_steps(self, horizon: int) -> int:
@@ -59,8 +62,11 @@ class Encoding:
             self.step_costs.append(self.game.add_step())
 
     def extend(self, steps: int) -> None:
-        """Counts each step as it is written, so that variables are numbered the same however
-        many steps are added at a time."""
+        """Writes steps until there are so many, and adds their costs to the count.
+
+        Each is counted as it is written, so variables are numbered the same however many steps are
+        added at a time.
+        """
         self._total_cost()
         while self.steps < steps:
             self.write_steps(self.steps + 1)

@@ -72,7 +72,7 @@ def _wcnf_lines(formula: Formula, costs: list[int], offset: int, kind: str) -> I
 
 
 def _copy_groups(problem: Problem, encoding: Encoding) -> None:
-    """Groups the costs as the sat engine would. The cores of the opening position are quick."""
+    """Groups the costs as the sat engine would. It needs only step 0, so it is quick."""
     from fewmoves.encode.sat_solver import SatSolver, regroup_by_cores
 
     opening = Encoding(problem)

@@ -36,7 +36,7 @@ class Formula:
         self.variables += count
 
     def new_reserved(self, name: str) -> int:
-        """An ordinary variable once the reserved ones have run out."""
+        """Returns the next reserved variable, or an ordinary one if they have run out."""
         if len(self.leading) == len(self.reserved):
             return self.new(name)
         self.leading.append(variable := self.reserved[len(self.leading)])

@@ -38,5 +38,5 @@ class Refutation:
     families: tuple[str, ...]
     log: Path
     chunks: tuple[ProofChunk, ...]
-    # By the solver that refuted them.
+    # For each solver, the cubes that it refuted.
     cubes: tuple[list[Cube], ...]

@@ -44,14 +44,14 @@ class SatSolver:
             self._solver.set_phases(self._formula.leading)
 
     def solve(self, assumptions: Sequence[int], conflicts: int = -1) -> bool | None:
-        """None if so many conflicts were not enough."""
+        """Returns whether the formula has a model, or None if so many conflicts did not tell."""
         self.follow_formula()
         self._solver.conf_budget(conflicts)
         answer: bool | None = self._solver.solve_limited(assumptions)
         return answer
 
     def adopt(self, lemmas: list[list[int]]) -> None:
-        """They must follow from the formula."""
+        """Adds another solver's lemmas. They must follow from the formula."""
         self._solver.append_formula(lemmas)
 
     def core(self) -> list[int]:

@@ -22,7 +22,8 @@ from fewmoves.planner.engines.sat.messages import CubeTask, Job, Outcome, Solver
 from fewmoves.planner.result import StopReason
 from fewmoves.stopping import shielded_from_signals
 
-# By name, since each library is slow to load and only the workers need it.
+# The solvers' classes are given by name, since their libraries are slow to load and only the
+# workers need them.
 SOLVERS = {
     "sat": "fewmoves.planner.engines.sat.solver:CubeSolver",
     "cpsat": "fewmoves.planner.engines.cpsat:CpSatSolver",

@@ -90,7 +90,10 @@ class DratProof:
         self._recipe = Recipe(horizon, steps, groups)
 
     def _read_encoder(self, problem: Problem) -> StepsOf:
-        """Every choice of families keeps a shortest plan, so the choice need not be trusted."""
+        """Returns the encoder with the families that the claim names.
+
+        Every choice of families keeps a shortest plan, so the choice need not be trusted.
+        """
         known, named = games.families_of(problem), self._read_families(problem)
         if not isinstance(named, list) or not all(isinstance(name, str) for name in named):
             raise NotValidError("the claim's families must be a list of names")
@@ -156,7 +159,10 @@ class DratProof:
             raise NotValidError(error) from None
 
     def _proof_lines(self) -> Iterator[str]:
-        """For one checker, so a deletion is kept only if no other solver could have the clause."""
+        """Yields all the solvers' proofs as one, in text, for an outside checker.
+
+        That has one set of clauses, so a deletion is kept only if no other solver could have it.
+        """
         private: Counter[tuple[int, frozenset[int]]] = Counter()
         for solver, is_deletion, clause in self._steps():
             lemma = solver, frozenset(clause)
