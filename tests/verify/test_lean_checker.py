@@ -2,12 +2,13 @@
 that it accepts true ones, and cover what the theorem leaves out: its reading and printing."""
 
 import random
+import re
 import subprocess
 from dataclasses import replace
 from itertools import islice
 
 import pytest
-from helpers import ROOT, each_seed
+from helpers import ROOT, STORED, each_seed
 from oracle import after_random_moves, middling_board, optimum, small_freecell, small_open_board
 
 import fewmoves
@@ -108,8 +109,8 @@ def test_a_set_with_its_last_member_gone_or_cut_off_fails(run_checker, tmp_path,
 
 
 def certified_losses(game, folder):
-    """Yields claims and members of format 4, for lost deals and for positions of their games."""
-    cells = {"freecell": 1, "eight-off": 4}.get(game, 2)
+    """Yields claims and members of formats 4 and 8, for lost deals and later positions."""
+    cells = {"bakers": 2, "seahaven": 2, "eight-off": 4, "freecell": 1}.get(game, 0)
     for seed in range(1, 100):
         board = fewmoves.deal(seed, game=game, ranks=8, columns=5, cells=cells)
         board = after_random_moves(board, seed % 3 * 2, random.Random(seed))
@@ -120,7 +121,9 @@ def certified_losses(game, folder):
                 yield board, claim.read_text(), members.read_bytes()
 
 
-@pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])
+@pytest.mark.parametrize(
+    "game", ["freecell", "bakers", "seahaven", "eight-off", "streets-and-alleys", "bakers-dozen"]
+)
 def test_losses_pass_and_fail_with_more_cells_or_a_member_gone(run_checker, tmp_path, game):
     losses = list(islice(certified_losses(game, tmp_path), 8))
     assert len(losses) == 8
@@ -151,6 +154,42 @@ def test_faulty_members_of_a_loss_are_refused(run_checker, bound, members, reaso
     done = run_checker(with_bound(CLAIM, bound), bytes(members))
     assert done.returncode == 1
     assert reason in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("members", "reason"),
+    [
+        ([255], "the board lies within no member"),
+        ([204, 255], "member 0 has a byte with no meaning"),
+        ([255, 192, 255, 255, 255], "member 1 is cut off"),
+        ([64 + 47, 255], "a code that it cannot have"),
+        ([255, 128 + 47, 64 + 51, 128 + 51, 255], "member 0 is won"),
+    ],
+)
+def test_faulty_members_of_a_loss_by_rank_are_refused(run_checker, members, reason):
+    done = run_checker(with_bound(CLAIM.replace("colour", "rank"), -1), bytes(members))
+    assert done.returncode == 1
+    assert reason in done.stdout
+
+
+def test_a_loss_by_rank_fails_with_too_few_ways(run_checker, tmp_path):
+    _, claim, members = next(certified_losses("streets-and-alleys", tmp_path))
+    # Every member then lets the threes lie on the fours in no way at all.
+    pieces = re.findall(rb"[\xc0-\xcb]...|.", members, flags=re.DOTALL)
+    fewer = b"".join([b"\xc2\0\0\0", *(piece for piece in pieces if piece[0] != 0xC2)])
+    assert "within no member" in run_checker(claim, fewer).stdout
+
+
+@pytest.mark.parametrize(("game", "deal"), [("fan", 1), ("fan", 2), ("streets-and-alleys", 2)])
+def test_whole_deals_pass_through_the_command(tmp_path, game, deal):
+    result = fewmoves.solve(fewmoves.deal(deal, game=game), certificate=tmp_path / "proof")
+    outcome = fewmoves.check_certificate(tmp_path / "proof", verified=True)
+    assert (outcome.status, outcome.lower_bound) == (result.status, result.lower_bound)
+
+
+def test_unlimited_runs_get_no_verdict():
+    with pytest.raises(fewmoves.InputError, match="does not take the rule `run_moves unlimited`"):
+        fewmoves.check_certificate(STORED / "unlimited-5.cert", verified=True)
 
 
 @pytest.mark.parametrize("game", ["freecell", "bakers", "seahaven", "eight-off"])

@@ -154,7 +154,7 @@ class Rules {
     // If any card may fill one, each empty column that the run does not go to doubles the length
     // that can move.
     const auto fits = [&](int spare) {
-      if (board_.has_unlimited_runs) return true;
+      if (length == 1 || board_.has_unlimited_runs) return true;
       return length <= (cells + 1) << (board_.fill == Fill::kAny ? spare : 0);
     };
     const bool has_cell = cells > 0 && length == 1;

@@ -9,7 +9,7 @@ def check (claim : Claim) (members : ByteArray) : Except String Unit :=
   if !(rules.ranks ≤ 13 && board.hasWholeDeck rules && board.matchesPosition) then
     .error "the board is not a position of a game of open columns"
   else if !plan.all (wins rules board) then .error "the plan does not win"
-  -- A record of format 2 ends in a target, which is never this byte.
+  -- Formats 4 and 8 end in this byte. A record of format 2 ends in a target, which never is.
   else if members[members.size - 1]? = some endOfMember then
     if lowerBound.isSome then .error "the members are for a loss, which is not what is claimed"
     else if rules.build = .rank then ByRank.checkLoss (board.game rules) board.position members

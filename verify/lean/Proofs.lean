@@ -14,6 +14,8 @@ About the game alone:
 * `Closed.lean`: so a closed set is a proof.
 
 About the program: each other file of `Proofs/` proves the file of `Checker/` with the same name.
+An optimum needs `State`, `Bound` and `ClosedSet`. A loss needs `Twins`, `Codes` and `Loss`, or, if
+columns build by rank, `Ways`, `Matchings` and `LossByRank`.
 -/
 namespace FreeCell
 

@@ -14,6 +14,7 @@ namespace FreeCell
 
 /-- Adds to `found` the runs that lie on the cards `bases`. -/
 def addRunsOn (built low high bases found : Cards) (fuel : UInt8) : Cards :=
+  if isSubset built found then found else
   let next := built &&& childrenOf low high bases
   if _h : next = 0 ∨ fuel = 0 then found
   else addRunsOn built low high next (found ||| next) (fuel - 1)
@@ -45,7 +46,11 @@ def dropUnblocked (deal : Deal) (dealt built low high cards : Cards) : (fuel : N
 where
   @[inline] drop (suit cards : Cards) : Cards :=
     let own := cards &&& suit
-    if own != 0 && blockersOf deal dealt built low high (lowest own) &&& cards == 0
+    if own = 0 then cards else
+    let e := lowest own
+    -- The runs take longer to follow, so they are looked at last, and only if they can matter.
+    if word deal.blockers e &&& dealt &&& cards == 0 &&
+      (built &&& cards == 0 || blockersOf deal dealt built low high e &&& cards == 0)
     then cards ^^^ own ^^^ dropLowest own else cards
 
 /-- Those of the cards that pay if the first of them to go home is of this suit. -/

@@ -1,6 +1,6 @@
 import Checker.Codes
 import Checker.Index
-/-! # The check of a loss: format 4 -/
+/-! # The check of a loss where columns build by colour or in suit: format 4 -/
 namespace FreeCell
 
 /-! ## The members. This part is all a hint: any set that is closed is a proof. -/

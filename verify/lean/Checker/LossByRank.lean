@@ -19,6 +19,9 @@ structure Members where
   if r = 0 || 13 ≤ r then allWays else
   (word words (10 * number + 4 + (r - 1) / 2) >>> if r % 2 = 0 then 24 else 0) &&& allWays
 
+/-- The ways of ranks `r` and `r + 1`, as they are stored. -/
+@[inline] def pack (ways : Words) (r : Nat) : UInt64 := word ways r ||| word ways (r + 1) <<< 24
+
 /-- A member without its ways, which need not be unpacked to be compared. -/
 @[inline] def placesAt (words : Words) (number : Nat) : Matchings :=
   let codes := Codes.ofBits (word words (10 * number)) (word words (10 * number + 1))
@@ -45,7 +48,7 @@ def readMembers (deal : Deal) (dealt : Cards) (bytes : ByteArray) (i : Nat) (bit
         let buried := unionOver (word deal.under) s.dealt 0
         let words := words |>.push bit0.toNat |>.push bit1.toNat |>.push bit2.toNat
         let words := Nat.fold 6 (init := words.push buried.toNat) fun pair _ words =>
-          words.push (word ways (2 * pair) ||| word ways (2 * pair + 1) <<< 24).toNat
+          words.push (pack ways (2 * pair)).toNat
         readMembers deal dealt bytes (i + 1) bit0 bit1 bit2 ways words
     else if byte < 192 && byte % 64 < 52 then
       let flip (k : UInt8) : Cards := (byte / 64 == k).toUInt64 <<< (byte % 64).toUInt64
@@ -79,8 +82,14 @@ def hasWaysOf (words : Words) (number : Nat) (ways : Words) : (n : Nat) → Bool
 /-- Whether the set, once settled, lies within a member. -/
 def Members.covers (members : Members) (deal : Deal) (s : Matchings) : Bool :=
   let s := s.settle deal
+  -- Thousands of members may have the same places. A hint passes over most of them quickly.
+  let (w0, w1, w2) := (pack s.ways 1, pack s.ways 3, pack s.ways 5)
+  let (w3, w4, w5) := (pack s.ways 7, pack s.ways 9, pack s.ways 11)
   members.index.any (hash s) fun number =>
-    number < members.size && liesWithin s members.words number
+    let first := 10 * number + 4
+    let extra (ways : UInt64) (pair : Nat) := ways &&& ~~~word members.words (first + pair)
+    extra w0 0 ||| extra w1 1 ||| extra w2 2 ||| extra w3 3 ||| extra w4 4 ||| extra w5 5 == 0 &&
+      number < members.size && liesWithin s members.words number
 
 /-- Whether the set is not won, and each of its moves is covered. -/
 def Members.isClosedAt (members : Members) (deal : Deal) (s : Matchings) : Bool :=

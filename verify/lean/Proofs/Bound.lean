@@ -22,8 +22,8 @@ theorem Links.runs_block (links : Links deal dealt built low high p)
     (of_bases : ∀ d, Has bases d → Blocks p d e ∨ d ≤ e ∧ d % 4 = e % 4)
     (of_found : ∀ c, Has found c → Blocks p c e) : Blocks p c e := by
   fun_induction addRunsOn built low high bases found fuel with
-  | case1 => exact of_found c h
-  | case2 bases found fuel next _ ih =>
+  | case1 | case2 => exact of_found c h
+  | case3 bases found fuel _ next _ ih =>
     have of_next : ∀ x, Has next x → Blocks p x e := by
       intro x hx
       have on := links.on_parent x (has_and.1 hx).1

@@ -31,7 +31,7 @@ theorem Members.covers_sound {members : Members} (passed : members.covers deal s
   generalize s.settle deal = settled at passed h
   obtain ⟨number, test⟩ := Index.any_sound passed
   simp only [Bool.and_eq_true, decide_eq_true_eq] at test
-  exact .member ⟨number, test.1, liesWithin_sound test.2 h⟩ (Nat.le_refl _)
+  exact .member ⟨number, test.1.2, liesWithin_sound test.2 h⟩ (Nat.le_refl _)
 
 theorem Members.isClosedAt_sound {members : Members} (passed : members.isClosedAt deal s)
     (h : Matches deal s p) :
