@@ -14,9 +14,11 @@ import fewmoves
 from fewmoves.cards.card import RANKS
 from fewmoves.cards.deals import fresh_order
 from fewmoves.cards.drawing import drawing
+from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import GAMES
 from fewmoves.choices import WRITE_FORMATS
 from fewmoves.formats.boards.writing import board_to_text
+from fewmoves.formats.solutions.notations import SCOPES
 from fewmoves.formats.words import title
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -45,7 +47,11 @@ def test_deal_numbers(number, row):
 @pytest.mark.parametrize("number", [5, 123456])
 @pytest.mark.parametrize(
     ("game", "name"),
-    [("black-hole", "black_hole"), ("seahaven", "seahaven"), ("eight-off", "eight_off")],
+    [
+        (game, game.replace("kings-only-bakers", "ko_bakers_game").replace("-", "_"))
+        for game in GAMES
+        if game not in ("freecell", "bakers", "good-measure", "spider") and "worm" not in game
+    ],
 )
 def test_other_games_are_dealt_as_in_pysolfc(game, name, number):
     from pysol_cards.cards import CardRenderer
@@ -64,14 +70,20 @@ def test_every_format_round_trips(game, seed):
     board = fewmoves.deal(seed + 1, game=game)
     if seed % 3 == 1:
         board = after_random_moves(board, generator.randrange(8), generator)
-    elif seed % 3 == 2 and game != "spider":
+    elif seed % 3 == 2 and GAMES[game].build == "rank":
+        # Some of these deals take long to decide.
+        board = after_random_moves(board, 0 if game == "spider" else 50, generator)
+    elif seed % 3 == 2:
         moves = fewmoves.solve(board, fast=True).moves
         board = fewmoves.verify_solution(board, moves[: generator.randrange(50)]).position
         # Once its cell is spent, Unstable Worm Hole is Black Hole.
         game = board.rules.game
     assert fewmoves.parse_board(json.dumps(board.to_dict()), game=game) == board
     for name in WRITE_FORMATS:
-        lacks_it = {"golf": not fresh_order(board), "pddl": board.rules.foundations != "suits"}
+        lacks_it = {
+            "golf": not fresh_order(board),
+            "pddl": not SCOPES["pddl"].takes(Problem(board)),
+        }
         if name != "pddl-domain" and not lacks_it.get(name):
             text = board_to_text(board, name)
             for layout in ("auto", name.replace("drawing", "rows")):

@@ -51,7 +51,7 @@ class Board:
             "cells": [None if card is None else card_name(card) for card in self.cells],
             "foundations": dict(zip(SUITS, self.foundations, strict=True)),
         }
-        extras: dict[str, Any] = {}
+        extras = self.rules.changes_of_play()
         if self.hole is not None:
             extras["hole"] = card_name(self.hole)
         if self.face_down:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fewmoves.cards.card import RANKS, SUIT_SYMBOLS, SUITS, Card, card_name, is_red, make_card
 from fewmoves.cards.moves import CELL_NAMES
+from fewmoves.cards.rules import Rules
 
 if TYPE_CHECKING:
     from fewmoves.cards.board import Board
@@ -43,7 +44,13 @@ def as_html(board: "Board") -> str:
 
 
 def _heading(board: "Board") -> str:
-    return f"{board.name} ({board.rules.game})" if board.name else board.rules.game
+    game = ", ".join([board.rules.game, *changes_in_words(board.rules)])
+    return f"{board.name} ({game})" if board.name else game
+
+
+def changes_in_words(rules: Rules) -> list[str]:
+    """Names the changed rules that a drawing does not show, as their flags do: "build rank"."""
+    return [f"{name.replace('_', '-')} {value}" for name, value in rules.changes_of_play().items()]
 
 
 def _face(card: Card | None, suits: str, is_face_down: bool = False) -> Span:

@@ -106,6 +106,10 @@ class Rules:
         changed = (name for name in _OPTIONS if getattr(self, name) != getattr(own, name))
         return {name: getattr(self, name) for name in changed if name not in size}
 
+    def changes_of_play(self) -> dict[str, Any]:
+        """Returns the departures that the piles of a board do not show."""
+        return {name: value for name, value in self.departures().items() if name not in SIZES}
+
     def size(self) -> dict[str, int]:
         """Returns the option that players name along with the game: its suits, or its cells."""
         return {"suits": self.suits} if self.foundations == "runs" else {"cells": self.cells}
@@ -180,6 +184,9 @@ _SPELLINGS = {
     "alternate-color": "colour",
     "all": "any",
 }
+GAME_NAMES = {
+    name: game for name in (*GAMES, *_SPELLINGS) if (game := _SPELLINGS.get(name, name)) in GAMES
+}
 
 # The rules that a user may change, and their values, by the game's kind of foundations.
 ADJUSTABLE: Mapping[Foundations, Mapping[str, Sequence[Any]]] = {
@@ -195,7 +202,8 @@ ADJUSTABLE: Mapping[Foundations, Mapping[str, Sequence[Any]]] = {
     "hole": {"ranks": range(3, 14), "columns": range(1, 18)},
     "runs": {"suits": (1, 2, 4), "ranks": range(2, 14), "columns": range(2, 11)},
 }
-_OPTIONS = ("cells", "suits", "ranks", "columns", "build", "fill", "run_moves", "aces_home")
+SIZES = ("cells", "suits", "ranks", "columns")
+_OPTIONS = (*SIZES, "build", "fill", "run_moves", "aces_home")
 
 
 def make_rules(game: str | None = None, **options: Any) -> Rules:

@@ -218,6 +218,14 @@ LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)
 
 # The games of the notations, which formats/solutions/notations.py lists.
 OPEN_GAMES: list[Kind] = [_OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED]
-OPEN_GAMES_BY_CARDS: list[Kind] = [_OPEN | _ANY_COUNT | _CONSTRAINED | {"metric": ["cards"]}]
+NARROW_GAMES: list[Kind] = [kind | {"has_over_10_columns": [False]} for kind in OPEN_GAMES]
+PDDL_GAMES: list[Kind] = [
+    _OPEN | _ANY_COUNT | _CONSTRAINED | {"metric": ["cards"], "fill": ["any", "kings"]}
+]
+WHY_NOT_PDDL = {
+    "metric": ONE_CARD_A_MOVE,
+    "run_moves": ONE_CARD_A_MOVE,
+    "fill": "a task has no fact to say that empty columns stay empty",
+}
 HOLE_GAMES: list[Kind] = [_HOLE]
 EVERY_GAME: list[Kind] = [*OPEN_GAMES, _HOLE, _SPIDER]

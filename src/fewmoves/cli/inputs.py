@@ -184,7 +184,9 @@ def _is_file_name(typed: str) -> bool:
     """Whether an argument names a file, and is not itself cards or moves."""
     words = re.findall(r"[^\s,;]+", typed)
     has_digit = any(character.isdigit() for character in typed)
-    is_one_move = re.fullmatch(r"\d\w|[a-l][\dfh]", typed, re.IGNORECASE)
+    is_one_move = re.fullmatch(
+        r"\d\w|[a-l][\dfh]|\d\d?-\d\d?|1\d[a-l]|[a-l]1\d", typed, re.IGNORECASE
+    )
     is_unspaced_deck = re.fullmatch(r"(?:(?:10|[2-9ATJQK])[CDHS]){12,}", typed, re.IGNORECASE)
     is_text = is_one_move or is_unspaced_deck or (len(words) > 1 and has_digit)
     return _is_path(typed) or not is_text

@@ -6,12 +6,13 @@ data in an unknown notation is refused, and not dropped.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice, takewhile
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from fewmoves.cards.card import SUIT_SYMBOLS
-from fewmoves.cards.rules import GAMES
+from fewmoves.cards.errors import InputError
+from fewmoves.cards.rules import GAME_NAMES, GAMES, SIZES, Rules, make_rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.card_names import GLYPHS
 from fewmoves.formats.text import Passage, TextLine
@@ -19,34 +20,28 @@ from fewmoves.formats.text import Passage, TextLine
 MAX_TITLE_LINES = 5
 MAX_TITLE_LENGTH = 160
 
-Subject = Literal[
-    "deal",
-    # The deal from which the entry's position was reached by earlier moves.
-    "earlier deal",
-    # A number under an unknown name, such as "id", in a record that does not name its deal.
-    "possible deal",
-    "length",
-    # SOLVED, GAVE_UP or UNSOLVABLE.
-    "outcome",
-    "game",
-    # The rule whose automatic moves are left out, or under which the deal is called lost.
-    "autoplay",
-    "cells",
-    # In prose, as in "done with 3 cells", which a game with more cells does not contradict.
-    "cells used",
-    "ranks",
-    "columns",
-    "suits",
-]
-# The subjects that give one of the rules' sizes.
-SIZES: tuple[Subject, ...] = ("cells", "suits", "ranks", "columns")
+# All that the user may choose of the rules, the game included.
+RULES = tuple(Rules().options())
+# Those that the piles of a board do not show.
+RULES_OF_PLAY = tuple(name for name in RULES if name not in ("game", *SIZES))
 SOLVED, GAVE_UP, UNSOLVABLE = "solved", "gave up", "unsolvable"
 
 
 class TextClaim(NamedTuple):
-    """Something that a text says about itself, and that must agree with all the rest."""
+    """Something that a text says about itself, and that must agree with all the rest.
 
-    subject: Subject
+    The subject is one of RULES, or:
+
+    - "deal";
+    - "earlier deal": the deal from which earlier moves reached the entry's position;
+    - "possible deal": a number under an unknown name, such as "id", in a record with no deal;
+    - "length";
+    - "outcome": SOLVED, GAVE_UP or UNSOLVABLE;
+    - "autoplay": the rule whose moves are left out, or under which the deal is called lost;
+    - "cells used": in prose, as in "done with 3 cells", which more cells do not contradict.
+    """
+
+    subject: str
     value: str
     line: int
 
@@ -90,8 +85,8 @@ NAMED_DEAL = (
     rf"(?:[ _](?:number|no\.?))?[ \t]*+[:=,;]?[ \t]*+\#?(?P<deal>{DEAL})(?![-/.,]?\w)"
 )
 _NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
-# The rules in the titles that we print, as in "(freecell, 4 cells)".
-_OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? (?:cell|suit|rank|column)s?)+)\)")
+# The rules in the titles that we print, as in "(freecell, 4 cells, build rank)".
+_OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? [a-z]+)+)((?:, [a-z-]+ \w+)*)\)")
 _RULE = "|".join(rule for rule in AUTOPLAY_RULES if rule != "none")
 # Our results that leave automatic moves out, or claim a loss under a rule. A length "under horne
 # autoplay" does not match, since that plan lists every move.
@@ -192,12 +187,31 @@ def reports_no_solution(text: str) -> bool:
 
 def game_in(text: str) -> str | None:
     """Returns our name for the game that the text names, if it names one."""
-    name = (
-        "-" + "-".join(re.findall("[a-z]+", text[:MAX_TITLE_LENGTH].lower().replace("'", ""))) + "-"
-    )
+    plain = re.sub("['\u2019]", "", text[:MAX_TITLE_LENGTH].lower()).replace("&", " and ")
+    # "A fan" is a person.
+    words = f"-{'-'.join(re.findall('[a-z]+', plain))}-".replace("-a-fan-", "-")
     # FreeCell comes last, since programs for its relatives are named after it too.
-    games = sorted(GAMES, key=lambda game: (game == "freecell", -len(game)))
-    return next((game for game in games if f"-{game}-" in name), None)
+    names = sorted({*GAME_NAMES, *GAMES}, key=lambda name: (name == "freecell", -len(name), name))
+    return next((GAME_NAMES.get(name, name) for name in names if f"-{name}-" in words), None)
+
+
+def rules_of_play_in(fields: Mapping[str, object], game: str | None = None) -> dict[str, str]:
+    """Returns those of RULES_OF_PLAY that the fields state.
+
+    Our own text names only the rules that differ from its game's. For such text, give that `game`.
+    """
+    own = GAMES.get(game or "")
+    stated = {name: str(getattr(own, name)) for name in RULES_OF_PLAY} if own else {}
+    for name in fields.keys() & RULES_OF_PLAY:
+        text = str(fields[name]).lower()
+        value = int(float(text)) if re.fullmatch(r"[0-9](?:\.0+)?", text) else text
+        try:
+            stated[name] = str(getattr(make_rules(None, **{name: value}), name))
+        except InputError:
+            # Another program's "build" may be its version.
+            if own:
+                stated[name] = text
+    return stated
 
 
 def deal_of(match: re.Match[str]) -> str:
@@ -229,6 +243,9 @@ def claims_in(line: TextLine) -> Iterator[TextClaim]:
         for subject in SIZES:
             if size := re.search(rf"(\d+) {subject[:-1]}", ours[2]):
                 yield TextClaim(subject, size[1], number)
+        changes = dict(re.findall(r"(\w+) (\w+)", ours[3].replace("-", "_")))
+        for subject, value in rules_of_play_in(changes, ours[1]).items():
+            yield TextClaim(subject, value, number)
     else:
         if (game := game_in(text)) and game != "freecell":
             yield TextClaim("game", game, number)

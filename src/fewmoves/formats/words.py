@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.drawing import changes_in_words
+from fewmoves.cards.rules import SIZES
 
 EMPTY_COLUMN_PHRASES = {
     "one": "one card",
@@ -24,8 +26,8 @@ def title(board: Board) -> str:
     """Returns a heading such as "Microsoft deal 1 (freecell, 4 cells)"."""
     rules = board.rules
     sizes = rules.size() | rules.departures()
-    size = ", ".join(plural(count, name[:-1]) for name, count in sizes.items())
-    return f"{board.name or 'Board'} ({rules.game}, {size})"
+    counts = [plural(count, name[:-1]) for name, count in sizes.items() if name in SIZES]
+    return f"{board.name or 'Board'} ({', '.join([rules.game, *counts, *changes_in_words(rules)])})"
 
 
 def counting_note(metric: str | None, autoplay: str | None) -> str:

@@ -78,8 +78,8 @@ class EarlierRun:
     def _add(self, row: dict[str, Any], number: int) -> None:
         name, rules = row["board"], None
         if "game" in row:
-            sizes = {size: row[size] for size in ("cells", "suits", "ranks", "columns")}
-            rules = make_rules(row["game"], **sizes)
+            # A rule that an earlier release did not record is the game's own.
+            rules = make_rules(**{option: row.get(option) for option in Rules().options()})
         if name and not rules:
             # Early files give no rules, so the game's numbering is unknown. Their labels were bare
             # numbers, such as 617 for "Microsoft deal 617".

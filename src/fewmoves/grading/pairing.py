@@ -75,7 +75,8 @@ def the_solution_for(board: Board, solution: TextSource | Sequence[str], notatio
             board cannot be read.
     """
     if not isinstance(solution, str | os.PathLike):
-        moves = [move for word in solution if (move := find_move(word)) and word == str(move)]
+        found = ((word, move) for word in solution if (move := find_move(word)))
+        moves = [move for word, move in found if word in (str(move), move.spelt(board.rules))]
         # In a hole game, 2C is a card and no move.
         has_cards = board.hole is not None and any(find_card(word) is not None for word in solution)
         if notation == "auto" and len(moves) == len(solution) and not has_cards:

@@ -12,7 +12,7 @@ from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import autoplay_for, choose_autoplay
+from fewmoves.cards.rules import Rules, autoplay_for, choose_autoplay
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
 from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play, play_with_counts
@@ -45,12 +45,13 @@ class Verdict:
         error: For an unreadable solution, the error that `reason` words.
         claims_unsolvable: The solver did not just give up, but wrote that no solution exists.
         winning_move: The written move that wins. Any after it are left out of `moves`.
-        moves: The legal moves, with automatic ones filled in, and runs expanded under `cards`.
-            Under `player` it has only the player's own.
+        moves: The legal moves, with automatic ones filled in, and under `cards` with the runs
+            that need room expanded. Under `player` it has only the player's own.
         written_numbers: For each of `moves`, the written move that it is part of or follows: from
             1, or 0 for none.
         written_moves: Each written move, as its author spelt it.
-        single_card_moves: The length with every run moved card by card.
+        single_card_moves: The length with every run moved card by card. A run that needs no room,
+            as in Relaxed FreeCell, still counts as one move.
         metric: How `moves` counts a run.
         format: The notation that was read.
         autoplay: The autoplay rule under which it was read.
@@ -86,7 +87,7 @@ class Verdict:
     @property
     def all_moves(self) -> tuple[str, ...]:
         """The legal moves, with the automatic ones under any metric."""
-        return tuple(map(str, write_out(self.problem, self.plan)))
+        return tuple(map(_speller(self._start.rules), write_out(self.problem, self.plan)))
 
     @property
     def position(self) -> Board:
@@ -322,8 +323,9 @@ def _verdict(
     **fields: Any,
 ) -> Verdict:
     """Returns a verdict that shares its strings and tuples with others, since a run has many."""
-    moves = tuple(map(_spelling, plan))
-    spellings = tuple(map(sys.intern, written.spellings or map(_spelling, written.moves)))
+    spell = _speller(problem.board.rules)
+    moves = tuple(map(spell, plan))
+    spellings = tuple(map(sys.intern, written.spellings or map(spell, written.moves)))
     return Verdict(
         moves_written=len(written.moves),
         moves=moves,
@@ -338,9 +340,9 @@ def _verdict(
     )
 
 
-@lru_cache(maxsize=4096)
-def _spelling(move: Move) -> str:
-    return sys.intern(str(move))
+@lru_cache(maxsize=16)
+def _speller(rules: Rules) -> Callable[[Move], str]:
+    return lru_cache(maxsize=4096)(lambda move: sys.intern(move.spelt(rules)))
 
 
 def _shared(numbers: tuple[int, ...]) -> tuple[int, ...]:

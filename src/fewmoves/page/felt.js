@@ -61,7 +61,8 @@ let style, columnRoom, drawn;
 // Gives each pile its place, and returns the size of the whole.
 function arrange(box) {
   const { pitch, fan, label } = style;
-  const perRow = columnNames.length > 10 ? style.pilesInRow : columnNames.length;
+  const rows = columnNames.length > 10 ? Math.ceil(columnNames.length / style.pilesInRow) : 1;
+  const perRow = Math.ceil(columnNames.length / rows);
   const shelfPiles = leftShelf.length + rightShelf.length;
   const hasTwoShelves = style === COMPACT && shelfPiles > Math.max(perRow, 8) && box.height > box.width;
   const across = Math.max(perRow, hasTwoShelves ? leftShelf.length : shelfPiles);
@@ -71,7 +72,7 @@ function arrange(box) {
   leftShelf.forEach((name, index) => put(name, index, top - shelfHeight));
 
   // A tall column is squeezed before all the cards are made smaller for its sake.
-  const width = across * pitch + 4, rows = Math.ceil(columnNames.length / perRow);
+  const width = across * pitch + 4;
   const wanted = fan * (TALLEST - 1), least = Math.min(wanted, fan * 7);
   const free = (width * box.height / box.width - top + label) / rows - shelfHeight;
   columnRoom = Math.max(least, Math.min(wanted, free));

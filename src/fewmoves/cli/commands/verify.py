@@ -149,11 +149,10 @@ def _print_one(grade: Grade, with_steps: bool) -> None:
     if verdict.valid:
         counts = {"runs": "counting a run as one", "player": "by the player"}.get(verdict.metric)
         runs = f", {len(verdict.moves)} {counts}" if counts else ""
-        say(
-            f"Valid: {plural(verdict.moves_written, 'move')} written, "
-            f"{plural(verdict.single_card_moves, 'single-card move')}{runs}.",
-            "bold green",
-        )
+        length = f"{plural(verdict.single_card_moves, 'single-card move')}{runs}"
+        if grade.board.rules.run_moves == "unlimited":
+            length = f"{len(verdict.moves)} {counts or 'counting a run as one'}"
+        say(f"Valid: {plural(verdict.moves_written, 'move')} written, {length}.", "bold green")
     else:
         if verdict.failed_move or verdict.outcome == "unfinished":
             draw(verdict.position)
@@ -174,11 +173,13 @@ def _print_one(grade: Grade, with_steps: bool) -> None:
 
 def _print_totals(book: Gradebook) -> None:
     tally = ", ".join(f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in book.counts.items())
+    has_runs = any(row.rules.run_moves == "unlimited" for row in book.rows)
+    unit = "counting a run as one" if has_runs else "single-card moves"
     if book.absence:
         say(f"Missing: {book.absence}.", "bold red")
     say(
         f"{plural(len(book.rows), 'solution')}: {tally or 'none'}. The valid ones have "
-        f"{book.moves_written:,} moves written and {book.single_card_moves:,} single-card moves.",
+        f"{book.moves_written:,} moves written and {book.single_card_moves:,} {unit}.",
         "bold green" if book.valid else "bold red",
     )
     say(f"Solved: {book.solved_share:.1%} of {plural(book.deals, 'deal')}.")

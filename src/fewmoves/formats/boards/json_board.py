@@ -4,10 +4,12 @@ import re
 from typing import Any
 
 from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.rules import GAME_NAMES
 from fewmoves.formats.boards.scanning import take_titles
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token
 from fewmoves.formats.boards.tokens import MAX_LINES, MAX_WORDS
 from fewmoves.formats.card_names import SUIT_SPELLINGS, find_card, not_a_card
+from fewmoves.formats.remarks import rules_of_play_in
 from fewmoves.formats.text import JSON_DECODER, Passage, json_errors
 
 JSON_START = re.compile(r"^[ \t]*+(?=\{)", re.MULTILINE)
@@ -28,8 +30,10 @@ def scan_json(passage: Passage, start: int) -> Sheet:
     if key := _only_key(record, _CELL_KEYS):
         sheet.cells, sheet.cells_place = _slots(record[key], key), Place(detail=key)
     if "game" in record:
-        sheet.game = str(record["game"])
+        name = str(record["game"])
+        sheet.game = GAME_NAMES.get(name.replace("_", "-"), name)
         sheet.cell_count = None if sheet.cells is None else len(sheet.cells)
+    sheet.other_rules |= rules_of_play_in(record, sheet.game if "game" in record else None)
     if "stock" in record:
         sheet.stock = _tokens(record["stock"], "stock")[:: -1 if is_solvitaire else 1]
     home = record.get("foundations")

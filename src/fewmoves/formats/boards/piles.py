@@ -49,14 +49,28 @@ def board_of_sheet(rules: Rules, sheet: Sheet) -> Board:
         counts = (
             _removed_runs(sheet, rules, in_play) if is_of_runs else _heights(sheet, rules.ranks)
         )
+        if rules.aces_home and not sheet.has_foundations:
+            # The rules say that so many aces are home, so the text need not.
+            absent = tuple(int(make_card(1, suit) not in cards_of(in_play)) for suit in range(4))
+            counts = absent if sum(absent) == rules.aces_home else counts
         board = replace(board, foundations=counts)
         _check_cards(rules, [*_at_home(cards_at_home(board)), *in_play])
+        require_aces_home(board)
     if len(stock) % rules.columns:
         raise InputError(f"the stock has {len(stock)} cards, which is not a whole number of rows")
     if rules.layout != "spider":
         return board
     board = replace(board, face_down=tuple(map(_count_face_down, columns)))
     return board if sheet.counts_face_down else with_face_down_settled(board, sheet.has_header)
+
+
+def require_aces_home(board: Board) -> None:
+    """Refuses a board with fewer aces home than its deal has, since no card comes back."""
+    rules, aces = board.rules, sum(map(bool, board.foundations))
+    if aces < rules.aces_home:
+        due = plural(rules.aces_home, "ace")
+        reason = f"{rules.game} starts with {due} home, but the board has {aces}"
+        raise InputError(reason, Remedy("game"), Remedy("aces_home", (aces,)))
 
 
 def cards_at_home(board: Board) -> list[Card]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.card import card_name, rank_of
 from fewmoves.cards.deals import deal_board, with_deal_name
 from fewmoves.cards.errors import InputError, InputWarning, Remedy, check_choice, quote
 from fewmoves.cards.moves import COLUMN_NAMES
@@ -16,7 +17,12 @@ from fewmoves.files import FilePath
 from fewmoves.formats.boards.json_board import JSON_START, scan_json
 from fewmoves.formats.boards.layouts import FOUNDATIONS, IF_DECK, wrong_width
 from fewmoves.formats.boards.orientation import read_lines
-from fewmoves.formats.boards.piles import board_of_deck, board_of_sheet, ranks_of_deck
+from fewmoves.formats.boards.piles import (
+    board_of_deck,
+    board_of_sheet,
+    cards_at_home,
+    ranks_of_deck,
+)
 from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.boards.tokens import COLUMN_WORD
@@ -51,7 +57,7 @@ def board_from_text(
         text: A deal's number, or a board in any format.
         rules: The game, and the sizes that hold unless the text sets them.
         board_format: One of READ_FORMATS. The default suits a deal's key.
-        given: The sizes that the user chose, which the text may not change.
+        given: The rules that the user chose, which the text may not change.
         first_line: The number of the text's first line in its file.
 
     Raises:
@@ -76,6 +82,7 @@ def board_from_text(
         raise InputError(f"this is not a board in the {board_format} format")
     _match_rules(sheet, rules, "cells" in given)
     rules = _fitted_rules(sheet, rules, layout, given)
+    _match_other_rules(sheet, rules, given)
     if sheet.ruler and len(sheet.ruler.words) != rules.columns:
         raise wrong_width(len(sheet.ruler.words), rules)
     if sheet.is_json:
@@ -83,7 +90,7 @@ def board_from_text(
             raise wrong_width(len(sheet.columns), rules)
         return board_of_sheet(rules, sheet)
     if _is_deck(sheet, rules, layout):
-        return _read_deck(sheet, rules, board_format)
+        return _with_kings_checked(_read_deck(sheet, rules, board_format))
     return read_lines(sheet, rules, layout)
 
 
@@ -95,6 +102,40 @@ def _match_rules(sheet: Sheet, rules: Rules, cells_given: bool) -> None:
         raise InputError(f"this board has {sheet.cell_count} cells", Remedy("cells"))
     while cells_given and sheet.cells and len(sheet.cells) > rules.cells and not sheet.cells[-1]:
         sheet.cells.pop()
+
+
+def _match_other_rules(sheet: Sheet, rules: Rules, given: Collection[str]) -> None:
+    """Refuses a board that states another rule, or warns if the user has chosen that rule."""
+    for name, value in sheet.other_rules.items():
+        if value != str(getattr(rules, name)):
+            error = other_rule("this board", name, value, rules)
+            if name not in given or name in SIZES:
+                raise error
+            warnings.warn(InputWarning(error.reason), stacklevel=2)
+
+
+def other_rule(
+    what: str, name: str, value: str, rules: Rules, line: int | None = None
+) -> InputError:
+    """Returns the error for a text that states another value of a rule."""
+    rule, actual = name.replace("_", "-"), getattr(rules, name)
+    reason = f"{what} is for the rule `{rule} {value:.20}`, but the game has `{rule} {actual}`"
+    choice = int(value) if re.fullmatch("[0-9]{1,2}", value) else value[:20]
+    return InputError(reason, Remedy(name, (choice,)), line=line)
+
+
+def _with_kings_checked(board: Board) -> Board:
+    """Refuses a deck whose kings are yet to be buried: it would be dealt as another board."""
+    rules = board.rules
+    # Taking aces out shifts the cards, and so may uncover kings that were buried.
+    if rules.layout == "kings_buried" and not rules.aces_home:
+        for below, card in (pair for column in board.columns for pair in pairwise(column)):
+            if rank_of(below) < rank_of(card) == rules.ranks:
+                raise InputError(
+                    f"{rules.game} buries its kings, but this deck puts {card_name(card)} on "
+                    f"{card_name(below)}; list the cards with the kings buried"
+                )
+    return board
 
 
 def _is_deck(sheet: Sheet, rules: Rules, layout: str) -> bool:
@@ -131,9 +172,13 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
         remedy = Remedy("board_format", ("golf",), "if it is in that order")
         # Lists of deals are read as "line", and have no option for another format.
         raise InputError(reason, *([] if board_format == "line" else [remedy]))
-    cards = (card for card in cards_of(order) if card != dealt.hole)
+    away = {dealt.hole, *cards_at_home(dealt)}
+    cards = (card for card in cards_of(order) if card not in away)
     joined = replace(dealt, columns=tuple(tuple(islice(cards, len(c))) for c in dealt.columns))
     if READ_FORMATS[board_format] == "columns" or _is_grouped_by_column(sheet, dealt):
+        if any(dealt.foundations):
+            reason = "one list of columns does not show which cards are home; give each a line"
+            raise InputError(reason, IF_DECK)
         return joined
     if name := with_deal_name(joined).name:
         reason = f"the cards were read column after column, which makes {name}"

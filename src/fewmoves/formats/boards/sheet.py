@@ -99,6 +99,7 @@ class Sheet:
     # What its titles, or our own JSON and drawings, say of the rules.
     game: str | None = None
     cell_count: int | None = None
+    other_rules: dict[str, str] = field(default_factory=dict)
 
     @property
     def has_foundations(self) -> bool:

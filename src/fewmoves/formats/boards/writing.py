@@ -37,7 +37,8 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         lines = [" ".join(row) for row in zip_longest(*columns, fillvalue="--")]
         is_plainly_a_deal = fresh_order(board) and len(lines) != len(columns)
         is_plainly_a_deal = is_plainly_a_deal and "columns" not in board.rules.departures()
-        if is_plainly_a_deal and board.rules.foundations == "suits" and not board.cards_in_cells():
+        is_bare = not board.cards_in_cells() and not any(board.foundations)
+        if is_plainly_a_deal and board.rules.foundations == "suits" and is_bare:
             header, lines = [], [line.rstrip(" -") for line in lines]
         elif lines and "--" not in lines[-1] and not is_plainly_a_deal:
             # Without any gap, the rows would pass for columns.
@@ -57,6 +58,8 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
 def deck_line(board: Board) -> str:
     """Returns a deal's cards in dealing order, as the Code Golf challenge spells them."""
     order = fresh_order(board)
+    if order is None and board.rules.layout == "due_cards_home":
+        raise InputError(f"a board of {board.rules.game} does not show the order of its deck")
     if order is None:
         raise InputError("only a fresh deal can be written as a Code Golf line")
     return " ".join(card_names(order)).replace("T", "10")

@@ -9,14 +9,14 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.moves import CELL_NAMES
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
-from fewmoves.cards.scopes import OPEN_GAMES_BY_CARDS, Scope
+from fewmoves.cards.scopes import PDDL_GAMES, WHY_NOT_PDDL, Scope
 from fewmoves.formats.pddl import facts
 from fewmoves.formats.pddl.facts import Fact
 from fewmoves.formats.pddl.names import card_object, has_typed_numbers, spelt
 
 
 def require_pddl(rules: Rules) -> None:
-    Scope("PDDL", *OPEN_GAMES_BY_CARDS).require(Problem(Board(rules, ())))
+    Scope("PDDL", *PDDL_GAMES, **WHY_NOT_PDDL).require(Problem(Board(rules, ())))
 
 
 def domain_text(rules: Rules) -> str:

@@ -1,7 +1,7 @@
 """The output of fc-solve in each of its modes, of its dbm solver, and of black-hole-solve."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -50,6 +50,8 @@ _DBM_MOVE = re.compile(
     r"^[ \t]*+(Column|Freecell) (\d{1,2}) -> (Column|Freecell|Foundation) (\d{1,2})[ \t]*+$",
     re.MULTILINE,
 )
+# With -sn, it writes the numbers of two columns side by side, however many digits they have.
+_TWO_COLUMNS = re.compile(r"(\d{2,4})(v\w)?", re.I)
 _COMPLAINT = "is not a line of fc-solve's"
 
 
@@ -88,6 +90,8 @@ def read(body: Body, board: Board) -> Written:
     def is_output(text: str) -> bool:
         if first and POSITION_LINE.fullmatch(text):
             return True
+        if rules.columns > 10 and _opens_with_two_columns(text):
+            return True
         return bool(_CARD_MOVED.fullmatch(text) or _is_sentence(text) or short.has_moves(text))
 
     lines = [
@@ -99,10 +103,39 @@ def read(body: Body, board: Board) -> Written:
         spellings = [" ".join(line.text.split()) for line in lines]
         return Written("fc-solve", [*map(_sentence, lines)], spellings=spellings)
     words = short.words_of(lines)
-    written = short.standard_moves("fc-solve", words, rules.cells)
-    if first:
-        return _from_positions((piles_of(p, rules) for p in chain([first], positions)), written)
-    return replace(written, empty_column=short.empty_column_readings(words, "one"))
+    blocks = chain([first], positions) if first else ()
+    seen, broken = _moves_between(piles_of(block, rules) for block in blocks)
+    if rules.columns > 10:
+        words = words._replace(texts=[*_with_dashes(words, seen, rules)])
+    written = short.standard_moves("fc-solve", words, rules)
+    if not first:
+        return replace(written, empty_column=short.empty_column_readings(words, "one"))
+    return _with_counts(written, seen) if words.texts else Written("fc-solve", seen, broken=broken)
+
+
+def _opens_with_two_columns(text: str) -> bool:
+    words = short.split_line(text, 1)
+    is_numbers = [bool(_TWO_COLUMNS.fullmatch(word)) for word in words]
+    return is_numbers[:1] == [True] and (is_numbers[-1] or short.is_move(words[-1]))
+
+
+def _with_dashes(words: short.Words, seen: Sequence[Move], rules: Rules) -> Iterator[str]:
+    """Parts the two columns of each move. Only the positions can tell 1-12 from 11-2."""
+    names = COLUMN_NAMES[: rules.columns]
+    for index, (word, line) in enumerate(zip(*words, strict=True)):
+        match = _TWO_COLUMNS.fullmatch(word)
+        splits = [(match[1][:cut], match[1][cut:]) for cut in (1, 2)] if match else []
+        pairs = [pair for pair in splits if pair[0] in names and pair[1] in names]
+        if len(pairs) > 1 and index < len(seen) and seen[index][:2] in pairs:
+            pairs = [seen[index][:2]]
+        readings = ["-".join(pair) for pair in pairs]
+        if len(readings) > 1:
+            reason = (
+                f"{quote(word)} (move {index + 1}) could be {' or '.join(readings)}; "
+                "run fc-solve without -sn and -snx, or without -m so that it prints the positions"
+            )
+            raise InputError(reason, line=line)
+        yield readings[0] + (match[2] or "") if match and readings else word
 
 
 def _is_sentence(text: str) -> bool:
@@ -129,18 +162,19 @@ def _place(kind: str | None, index: str, line: int, piles: Piles | None = None) 
     return names[int(index)]
 
 
-def _from_positions(positions: Iterable[Piles], stated: Written) -> Written:
-    """Takes the moves from the positions, or just the counts that short moves leave out."""
+def _moves_between(positions: Iterable[Piles]) -> tuple[list[Move], str | None]:
+    """Returns the move from each position to the next, and the reason if they end early."""
     seen: list[Move] = []
-    broken = None
     for before, after in pairwise(positions):
         move = _difference(before, after)
         if move is None:
-            broken = "the next position does not follow from this one by one move"
-            break
+            return seen, "the next position does not follow from this one by one move"
         seen.append(move)
-    if not stated.moves:
-        return replace(stated, moves=seen, broken=broken)
+    return seen, None
+
+
+def _with_counts(stated: Written, seen: Sequence[Move]) -> Written:
+    """Takes the counts that short moves leave out from the moves that the positions show."""
     agreed = [
         b if a[:2] == b[:2] and not a.cards else a for a, b in zip(stated.moves, seen, strict=False)
     ]

@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any
 
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.moves import find_move
+from fewmoves.cards.moves import COLUMN_NAMES, find_move
+from fewmoves.cards.rules import Rules
 from fewmoves.formats import remarks
 from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.remarks import GAVE_UP, TextClaim
@@ -17,6 +18,7 @@ from fewmoves.formats.text import JSON_DECODER, MAX_SOLUTION_BYTES, Passage, che
 
 _JSON_START = re.compile(r"""^[ \t]*+(?:\{\s*+["}]|\[\s*+(?:\{|\[\s*+["\]]))""", re.MULTILINE)
 _START_OF_VALUE = re.compile(r"[^\s,]")
+_SHARED_KEYS = ("rules", *remarks.RULES)
 _BOARD_KEYS = ("columns", "cells", "foundations", "hole", "stock", "face_down")
 
 
@@ -51,7 +53,7 @@ def _records(value: Any) -> list[Any]:
     lists = [key for key, item in value.items() if isinstance(item, list) and key != "history"]
     if len(lists) == 1 and {*map(type, value[lists[0]])} == {dict}:
         # What stands beside the list holds for all of its records.
-        shared = {key: item for key, item in value.items() if key in ("game", "cells", "rules")}
+        shared = {key: item for key, item in value.items() if key in _SHARED_KEYS}
         return [shared | item for item in value[lists[0]]]
     return [value]
 
@@ -115,8 +117,14 @@ def _entry(value: Any, line: int) -> Entry:
     if any(isinstance(move, list | dict) for move in moves):
         return entry._replace(error=InputError("each move must be a string", line=line))
     # Moves that are spelt just as we spell them imply nothing more.
-    is_ours = bool(moves) and all(str(find_move(str(move)[:9])) == move for move in moves)
-    return entry._replace(format="golf") if is_ours else entry
+    return entry._replace(format="golf") if moves and _are_spelt_as_ours(moves) else entry
+
+
+def _are_spelt_as_ours(words: list[Any]) -> bool:
+    moves = [move for word in words if (move := find_move(str(word)[:9]))]
+    is_wide = any(place in COLUMN_NAMES[10:] for move in moves for place in move[:2])
+    rules = Rules(columns=len(COLUMN_NAMES)) if is_wide else None
+    return [move.spelt(rules) for move in moves] == words
 
 
 def _as_text(name: str, value: Any) -> str:

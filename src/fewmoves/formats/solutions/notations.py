@@ -28,6 +28,7 @@ class Notation(NamedTuple):
             `Words`, and the notation is recognised by their letters.
         text_test: Recognises the notation by the whole text. These are tried first, in order.
         line_test: Recognises it by one line.
+        reasons: Why it takes no other problems, by trait.
         automatic_moves: Whether the writer lists the moves that autoplay makes.
     """
 
@@ -37,6 +38,7 @@ class Notation(NamedTuple):
     is_short: bool = False
     text_test: str | None = None
     line_test: str | None = None
+    reasons: Mapping[str, str] = {}
     automatic_moves: Literal["always", "never", "if counted"] = "always"
 
 
@@ -73,24 +75,31 @@ NOTATIONS: Mapping[str, Notation] = {
         text_test="fc_solve:is_fc_solve",
     ),
     "golf-pairs": Notation(
-        scopes.OPEN_GAMES, "golf_pairs:read", text_test="golf_pairs:OPENING.search"
+        scopes.NARROW_GAMES,
+        "golf_pairs:read",
+        text_test="golf_pairs:OPENING.search",
+        reasons={"has_over_10_columns": "its numbers from 8 on are cells and foundations"},
     ),
     "pddl": Notation(
-        scopes.OPEN_GAMES_BY_CARDS,
+        scopes.PDDL_GAMES,
         "pddl_plans:read_plan",
         "pddl_plans:write_plan",
         line_test="pddl_plans:actions_in",
+        reasons=scopes.WHY_NOT_PDDL,
     ),
     "patsolve": Notation(
         scopes.OPEN_GAMES, "spelled_out:read_patsolve", line_test="spelled_out:PATSOLVE.fullmatch"
     ),
     "hart": Notation(
-        scopes.OPEN_GAMES, "spelled_out:read_hart", line_test="spelled_out:HART.fullmatch"
+        scopes.NARROW_GAMES,
+        "spelled_out:read_hart",
+        line_test="spelled_out:HART.fullmatch",
+        reasons={"has_over_10_columns": "it has one character for a place"},
     ),
     "cards": Notation(scopes.HOLE_GAMES, "spelled_out:read_cards"),
 }
 SCOPES = {
-    name: scopes.Scope(f"the {name} notation", *notation.kinds, metric=scopes.ONE_CARD_A_MOVE)
+    name: scopes.Scope(f"the {name} notation", *notation.kinds, **notation.reasons)
     for name, notation in NOTATIONS.items()
 }
 OUTPUT_FORMATS = tuple(name for name, notation in NOTATIONS.items() if notation.writer)

@@ -109,7 +109,7 @@ def write_plan(plan: Sequence[Played], rules: Rules) -> str:
     lines = []
     for index, played in enumerate(plan, 1):
         if (action := _action_of(played, is_typed=has_typed_numbers(played.before))) is None:
-            raise InputError(f"move {index}: PDDL has no action for {played.move}")
+            raise InputError(f"move {index}: PDDL has no action for {played.move.spelt(rules)}")
         lines.append(spelt(played.before, action) + "\n")
     return "".join(lines) + f"; cost = {len(plan)} (unit cost)\n"
 
@@ -188,7 +188,7 @@ def why_misstated(spelling: str, played: Played) -> str | None:
     is_typed = has_typed_numbers(board) or (not board.pddl_names and bool(_TYPED.search(spelling)))
     action = _action_of(played, is_typed=is_typed)
     if action is None:
-        return f"no action makes the move {played.move}"
+        return f"no action makes the move {played.move.spelt(board.rules)}"
     if spelling == spelt(played.before, action) or (name, *map(our_name, objects)) == action:
         return None
     return f"this move is the action {spelt(played.before, action)}"

@@ -9,10 +9,10 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.cards.moves import CELL_INDEX
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Rules, make_rules
+from fewmoves.cards.rules import SIZES, Rules, make_rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
-from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.boards.reading import board_from_text, other_rule
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.formats.remarks import HOME_FIRST_NOTE, SOLVED, UNSOLVABLE, TextClaim
 from fewmoves.formats.solutions import fc_solve, short, spelled_out
@@ -174,8 +174,10 @@ def _check_rules(claims: Iterable[TextClaim], rules: Rules) -> None:
         if subject == "game" and value != rules.game:
             reason = f"the solution is for {value}, not {rules.game}"
             raise InputError(reason, Remedy("game", (value,)), line=line)
+        if subject in remarks.RULES_OF_PLAY and value != str(getattr(rules, subject)):
+            raise other_rule("the solution", subject, value, rules, line)
         setting = subject.removesuffix(" used")
-        if setting in remarks.SIZES:
+        if setting in SIZES:
             stated, actual = int(value), getattr(rules, setting)
             if stated > actual or (stated < actual and subject != "cells used"):
                 size = plural(stated, setting[:-1])

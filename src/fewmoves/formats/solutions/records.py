@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.rules import SIZES
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
 from fewmoves.formats.deal_numbers import is_deal_number
-from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, Subject, TextClaim
+from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, TextClaim
 from fewmoves.formats.solutions.entry import Entry
 from fewmoves.formats.table import stated_settings
 from fewmoves.formats.text import Passage, TextLine
@@ -23,7 +24,7 @@ _LENGTH_FIELD = re.compile(
     r"(?:(?:solution|plan|path)_?)?len(?:gth)?|(?:n|num|number_of|total)_?(?:moves|steps)"
     r"|(?:move|step)s?_?count"
 )
-_SIZE_FIELDS: dict[str, Subject] = {size: size for size in remarks.SIZES}
+_SIZE_FIELDS = {size: size for size in SIZES}
 _SIZE_FIELDS |= dict.fromkeys(("freecells", "free_cells", "num_cells", "numfcs"), "cells")
 _STATUS_FIELDS = ("status", "result", "outcome")
 # What "no" means in each of these fields.
@@ -54,8 +55,14 @@ def is_blank(text: str) -> bool:
 def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     """Returns the entry of one record. Fields with other names than those above are statistics."""
     record = {name: text for name, text in fields.items() if not is_blank(text)}
-    record |= stated_settings(record.get("rules", ""))
+    settings = stated_settings(record.get("rules", ""))
+    record |= settings
     claims = [*_deal_claims(record, line), *_other_claims(record, line)]
+    # "none" is a value of `fill`, and no blank.
+    stated = {name: text for name, text in fields.items() if name in record or text == "none"}
+    own_game = record.get("game") if settings or "proved_by" in fields else None
+    play = remarks.rules_of_play_in({**stated, **settings}, own_game)
+    claims += (TextClaim(name, value, line) for name, value in play.items())
     # A number in a field of moves is their count, and not a solution.
     moves = [t for name, t in record.items() if name in MOVES_FIELDS and whole_number(t) is None]
     # The rule matters if its moves are left out, as under the player metric, or for a loss.

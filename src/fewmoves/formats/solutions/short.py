@@ -1,4 +1,8 @@
-"""Notations of two characters a move: Code Golf's, the standard one, and macroxue's."""
+"""Notations of two characters a move: Code Golf's, the standard one, and macroxue's.
+
+Past the tenth, a column's number would run into its neighbour's. So a dash may part two columns,
+and in a game that has more than ten, each move is a word of its own.
+"""
 
 import re
 from collections import Counter
@@ -10,6 +14,7 @@ from typing import NamedTuple
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, Remedy, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move
+from fewmoves.cards.rules import Rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.remarks import is_statement
 from fewmoves.formats.solutions.notations import NOTATIONS, load
@@ -25,15 +30,28 @@ from fewmoves.formats.text import SEPARATORS, TextLine
 
 _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
-_ARROW = re.compile(r"(?<=\w)(?: ?(?:-?>|→) ?|-)(?=\w)")
+_COLUMN = "1[0-8]|[1-9]"
+_TO = "(?: ?(?:-?>|→) ?|-)"
+# An arrow, with its two columns if they make a whole move.
+_ARROW = re.compile(
+    rf"(?<![\w>→-])({_COLUMN}){_TO}({_COLUMN})(?=(?:[vVxX]\w\w?)?(?!\w|{_TO}\w))"
+    rf"|(?<=\w){_TO}(?=\w)"
+)
+_DASHED = re.compile(rf"({_COLUMN})-({_COLUMN})(?!\d)")
 STEP_NUMBER = re.compile(r"(\d{1,9})[.):]")
 _LABEL = re.compile(r"\A\W*+(?:(?:solution|moves?)\s*+[:=]|(?:move|step) (?=\d++[:.]))", re.I)
 # fc-solve's names of cells skip from g to k.
 _SOURCE, _TARGET, _COUNT = "10|[1-9a-hk-m]", "10|[1-9a-hk-mr]", "[1-9a-d]"
 _STANDARD = re.compile(f"({_SOURCE})({_TARGET})(?:v({_COUNT}))?", re.I | re.ASCII)
+# The moves of the standard notation that have a dash, or a column past the tenth.
+_WIDE = re.compile(
+    rf"({_COLUMN}|[a-hk-m])(?:(?<=\d)-(?=\d)|(?<=\d)(?=\D)|(?<=\D))({_COLUMN}|[a-hk-mr])"
+    f"(?:v({_COUNT}))?",
+    re.I | re.ASCII,
+)
 _JOINED = re.compile(f"(?:(?:{_SOURCE})(?:{_TARGET})(?:v{_COUNT})?)++", re.I | re.ASCII)
 _CELLS_TO_HOME = re.compile("[a-gk-m]h|(?:[a-d]h)++", re.I)
-_PLACE = re.compile("1[0-7]|[1-9a-mr]", re.I | re.ASCII)
+_PLACE = re.compile(f"{_COLUMN}|[a-mr]", re.I | re.ASCII)
 
 
 class Words(NamedTuple):
@@ -50,17 +68,23 @@ def is_move(word: str) -> bool:
     """Whether the word is a move in one of these notations, or several with nothing between."""
     # A word of letters alone, such as "Face", is no pair of moves.
     is_joined = not word.isalpha() and _JOINED.fullmatch(word)
-    return bool(is_joined or _CELLS_TO_HOME.fullmatch(word) or (len(word) < 9 and find_move(word)))
+    if is_joined or _CELLS_TO_HOME.fullmatch(word):
+        return True
+    return len(word) < 9 and bool(find_move(word) or (not word.isalpha() and _WIDE.fullmatch(word)))
 
 
 def split_line(text: str, most: int = MAX_MOVES) -> list[str]:
     """Returns a line's words, and at most one more than `most`. Step numbers keep their marks."""
     if _PLAIN_LINE.fullmatch(text):
         return text.split(maxsplit=most + 1)[: most + 1]
-    found = _WORD.finditer(_ARROW.sub("", _LABEL.sub("", text)))
+    found = _WORD.finditer(_ARROW.sub(_without_arrow, _LABEL.sub("", text)))
     words = [word[0] for word, _ in zip(found, range(most + 1), strict=False)]
     # A closing bracket makes a step number only if none was opened.
     return [word.removesuffix(")") for word in words] if "(" in text else words
+
+
+def _without_arrow(match: re.Match[str]) -> str:
+    return f"{match[1]}-{match[2]}" if match[1] else ""
 
 
 def has_moves(text: str) -> bool:
@@ -78,8 +102,17 @@ def has_moves(text: str) -> bool:
 
 def is_one_move(text: str) -> bool:
     """Whether the text is a single move, as in `3a`, `3 a` or `3->a`."""
-    word = "".join(split_line(text, 2))
-    return len(word) < 9 and bool(find_move(word) or _STANDARD.fullmatch(word))
+    words = split_line(text, 2)
+    word = _paired(*words) if len(words) == 2 and _are_spaced_pairs(words, text) else "".join(words)
+    return len(word) < 9 and bool(find_move(word) or _match_standard(word))
+
+
+def _paired(source: str, target: str) -> str:
+    return f"{source}-{target}" if (source + target).isdigit() else source + target
+
+
+def _match_standard(word: str) -> re.Match[str] | None:
+    return _STANDARD.fullmatch(word) or _WIDE.fullmatch(word)
 
 
 def is_all_moves(text: str) -> bool:
@@ -104,7 +137,7 @@ def words_of(lines: Iterable[TextLine]) -> Words:
                 raise InputError(f"{quote(text)} is not spelt like the moves above", line=number)
             spaced = is_spaced
             if spaced:
-                found = [a + b for a, b in zip(found[::2], found[1::2], strict=True)]
+                found = [*map(_paired, found[::2], found[1::2])]
         check_length(len(words.texts) + len(found))
         words.texts.extend(found)
         words.lines.extend([number] * len(found))
@@ -152,7 +185,7 @@ def read(words: Words, board: Board, name: str) -> Written:
 
 def read_standard(words: Words, board: Board) -> Written:
     """Reads the standard notation. If some card is never written home, autoplay took it."""
-    written = standard_moves("standard", words, board.rules.cells)
+    written = standard_moves("standard", words, board.rules)
     if written.moves_home() >= len(board.cards_in_play()):
         return replace(written, empty_column=empty_column_readings(words, "one", "longest"))
     readings = empty_column_readings(words, "longest", "one")
@@ -161,7 +194,7 @@ def read_standard(words: Words, board: Board) -> Written:
 
 def read_macroxue(words: Words, board: Board) -> Written:
     """Reads the output of macroxue's solver. Its foundation moves show its autoplay rule."""
-    written = standard_moves("macroxue", words, board.rules.cells)
+    written = standard_moves("macroxue", words, board.rules)
     homes, cards = written.moves_home(), len(board.cards_in_play())
     autoplay = "greedy" if not homes else "none" if homes == cards else "horne"
     return replace(written, autoplay=(autoplay,), empty_column=("longest",))
@@ -169,13 +202,13 @@ def read_macroxue(words: Words, board: Board) -> Written:
 
 def read_pirorikinn39(words: Words, board: Board) -> Written:
     """Reads standard moves that each take one card."""
-    written = standard_moves("pirorikinn39", words, board.rules.cells)
+    written = standard_moves("pirorikinn39", words, board.rules)
     return replace(written, moves=[move._replace(cards=move.cards or 1) for move in written.moves])
 
 
 def read_golf(words: Words, board: Board) -> Written:
     """Reads our own spelling of moves."""
-    spellings = _single_moves(words, find_move, re.compile("..?"), "18, 3A or 4F")
+    spellings = _single_moves(words, board.rules, find_move, re.compile("..?"), "18, 3A or 4F")
     moves = [*filter(None, map(find_move, spellings))]
     # Under the player metric we leave the automatic moves out, and a line cannot say so. Only a
     # solution with a run may be such a line: the Code Golf challenge wants every move written.
@@ -183,10 +216,11 @@ def read_golf(words: Words, board: Board) -> Written:
     return Written("golf", moves, may_omit_autoplay=has_run, spellings=spellings)
 
 
-def standard_moves(name: str, words: Words, cells: int) -> Written:
+def standard_moves(name: str, words: Words, rules: Rules) -> Written:
     """Reads moves of the standard notation, with no conventions yet."""
+    cells = rules.cells
     find = partial(find_standard, cells=cells)
-    spellings = _single_moves(words, find, _STANDARD, "18, 3a, 4h or 27v4")
+    spellings = _single_moves(words, rules, find, _STANDARD, "18, 3a, 4h or 27v4")
     letters = "".join(spellings).lower()
     if cells <= 5 and "f" in letters and "h" in letters:
         line = next(n for text, n in zip(*words, strict=True) if "f" in text.lower())
@@ -197,9 +231,16 @@ def standard_moves(name: str, words: Words, cells: int) -> Written:
 
 
 def _single_moves(
-    words: Words, is_single: Callable[[str], object], pattern: re.Pattern[str], example: str
+    words: Words,
+    rules: Rules,
+    is_single: Callable[[str], object],
+    pattern: re.Pattern[str],
+    example: str,
 ) -> list[str]:
     """Returns each move's spelling. A word may hold several moves with nothing between them."""
+    is_wide = rules.columns > 10
+    if not is_wide and "-" in "".join(words.texts):
+        words = words._replace(texts=[*map(partial(_without_dash, rules), *words)])
     if max(map(len, words.texts), default=0) < 9 and all(map(is_single, words.texts)):
         return words.texts
     spellings: list[str] = []
@@ -208,6 +249,12 @@ def _single_moves(
         if len(word) < 9 and is_single(word):
             spellings.append(word)
             continue
+        if is_wide:
+            reason = (
+                f"{quote(word)} (move {len(spellings) + 1}) is not one move; with more than ten "
+                "columns, write a dash between two columns, as in 1-12, and a space between moves"
+            )
+            raise InputError(reason, line=line)
         parts = [match[0] for match in pattern.finditer(word)]
         # Among other words, 1644 is a number and not two moves.
         is_number = word.isdigit() and len(words.texts) > 1 and len(word) < 20
@@ -221,10 +268,20 @@ def _single_moves(
     return spellings
 
 
+def _without_dash(rules: Rules, word: str, line: int) -> str:
+    """Returns a move of a game of up to ten columns, as it is usually spelt."""
+    if not (match := _DASHED.match(word)):
+        return word
+    if (column := max(map(int, match.groups()))) > 10:
+        reason = f"{quote(word)} names column {column}, but {rules.game} has {rules.columns}"
+        raise InputError(reason, Remedy("game"), Remedy("columns"), line=line)
+    return word.replace("-", "")
+
+
 @lru_cache(maxsize=4096)
 def find_standard(word: str, cells: int) -> Move | None:
     """Returns the move that a word of the standard notation spells, if it spells one."""
-    if not (match := _STANDARD.fullmatch(word.lower())):
+    if not (match := _match_standard(word.lower())):
         return None
     places = {"h": HOME, "r": ANY_CELL} | dict(zip(STANDARD_CELLS, CELL_NAMES, strict=True))
     if cells <= 5:

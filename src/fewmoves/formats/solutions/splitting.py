@@ -130,7 +130,7 @@ def _under_titles(entries: Iterator[Entry], lines: Sequence[TextLine]) -> Iterat
 
 
 def _rule_claims(claims: Iterable[TextClaim]) -> list[TextClaim]:
-    return [claim for claim in claims if claim.subject in ("game", "cells used", *remarks.SIZES)]
+    return [claim for claim in claims if claim.subject in ("cells used", *remarks.RULES)]
 
 
 def _is_file_title(text: str) -> bool:

@@ -26,7 +26,7 @@ def write_solution(problem: Problem, moves: Sequence[Move], name: str) -> str:
 
 
 def write_golf(plan: Sequence[Played], rules: Rules) -> str:
-    return " ".join(str(played.move) for played in plan) + "\n"
+    return " ".join(played.move.spelt(rules) for played in plan) + "\n"
 
 
 def write_steps(plan: Sequence[Played], rules: Rules) -> str:
@@ -67,6 +67,7 @@ def _standard_word(played: Played) -> str:
     word = "".join(_STANDARD_LETTERS.get(place, place) for place in (move.source, move.target))
     if move.source not in COLUMN_INDEX or move.target not in COLUMN_INDEX:
         return word
+    word = move._replace(cards=1).spelt(board.rules)
     source, target = (board.columns[COLUMN_INDEX[place]] for place in (move.source, move.target))
     ends_in_run = len(source) > 1 and board.rules.builds_on(source[-1], source[-2])
     return f"{word}v{move.cards:x}" if ends_in_run and not target else word
