@@ -170,6 +170,10 @@ def test_a_wide_move_is_read(text):
     assert verdict.moves == ("1-12", "12F", "12F", "11F", "2F")
 
 
+def test_two_long_numbers_follow_the_spacing_of_the_lines_above():
+    assert fewmoves.verify_solution(WIDE, "1 h\n11 12").written_moves == ("1h", "11-12")
+
+
 @pytest.mark.parametrize("solution", ["1-2 2F", "12 2F", ["1-2"], ["12"]])
 def test_every_move_between_columns_of_a_wide_game_has_a_dash(solution):
     verdict = fewmoves.verify_solution(WIDE, solution)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from fewmoves import Board
 from fewmoves.cards.drawing import drawing
 from fewmoves.formats.terminal import printable_lines
+from fewmoves.formats.words import title
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -47,12 +48,17 @@ def wrapped(text: str, indent: str = "") -> str:
     return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
-def say(text: str = "", style: str = "") -> None:
-    text = wrapped(printable_lines(text))
+def say(text: str = "", style: str = "", *, wraps: bool = True) -> None:
+    text = wrapped(printable_lines(text)) if wraps else printable_lines(text)
     if style and sys.stdout.isatty():
         console().print(text, style=style)
     else:
         print(text)
+
+
+def say_title(board: Board) -> None:
+    """Prints the board's heading. It stays one line, so that a copy still states all the rules."""
+    say(title(board), "bold", wraps=False)
 
 
 def say_headed(lines: Sequence[str], style: str = "bold") -> None:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import fewmoves
-from fewmoves.cli.output import Exit, as_flags, draw, say, say_headed
-from fewmoves.formats.words import counting_note, plural, title, why_stopped
+from fewmoves.cli.output import Exit, as_flags, draw, say, say_headed, say_title
+from fewmoves.formats.words import counting_note, plural, why_stopped
 
 if TYPE_CHECKING:
     from fewmoves import Analysis, Result, Totals
@@ -23,7 +23,7 @@ _PROVERS = {
 
 
 def print_result(result: Result, body: str, certificate: str | None) -> None:
-    say(title(result.board), "bold")
+    say_title(result.board)
     draw(result.board)
     if body:
         say(body)

@@ -53,15 +53,14 @@ function positionAfter(moves) {
 }
 
 // A card is 100 by 140. `fan` is how much of a covered card shows, if its column has the room.
-const ROOMY = { pitch: 116, fan: 31, label: 32, pilesInRow: 9, face: cardFace };
-const COMPACT = { pitch: 104, fan: 48, label: 36, pilesInRow: 6, face: compactFace };
+const ROOMY = { pitch: 116, fan: 31, label: 32, face: cardFace };
+const COMPACT = { pitch: 104, fan: 48, label: 36, face: compactFace };
 const LEAST_ROOMY_CARD_PX = 64, TALLEST = Math.max(2, positionAfter(Infinity).tallest);
 let style, columnRoom, drawn;
 
 // Gives each pile its place, and returns the size of the whole.
-function arrange(box) {
+function arrange(box, rows) {
   const { pitch, fan, label } = style;
-  const rows = columnNames.length > 10 ? Math.ceil(columnNames.length / style.pilesInRow) : 1;
   const perRow = Math.ceil(columnNames.length / rows);
   const shelfPiles = leftShelf.length + rightShelf.length;
   const hasTwoShelves = style === COMPACT && shelfPiles > Math.max(perRow, 8) && box.height > box.width;
@@ -81,13 +80,21 @@ function arrange(box) {
   return { width, height: top - label + rows * rowHeight };
 }
 
+const scaleIn = (box, size) => Math.min(box.width / size.width, box.height / size.height);
+
+// Over ten columns may lie in several rows: as many as make the cards largest.
+function arrangeBest(box) {
+  const scales = (columnNames.length > 10 ? [1, 2, 3] : [1]).map((rows) => scaleIn(box, arrange(box, rows)));
+  return arrange(box, 1 + Math.max(0, scales.indexOf(Math.max(...scales))));
+}
+
 function layOut() {
   const box = felt.getBoundingClientRect();
   style = ROOMY;
-  let size = arrange(box);
-  if (100 * Math.min(box.width / size.width, box.height / size.height) < LEAST_ROOMY_CARD_PX) {
+  let size = arrangeBest(box);
+  if (100 * scaleIn(box, size) < LEAST_ROOMY_CARD_PX) {
     style = COMPACT;
-    size = arrange(box);
+    size = arrangeBest(box);
   }
   felt.classList.toggle("compact", style === COMPACT);
   felt.setAttribute("viewBox", `${48 - style.pitch / 2} 0 ${size.width} ${size.height}`);

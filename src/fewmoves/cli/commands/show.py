@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 import fewmoves
 from fewmoves.choices import WRITE_FORMATS
 from fewmoves.cli import flags, inputs
-from fewmoves.cli.output import Exit, draw, print_json, say
-from fewmoves.formats.words import title
+from fewmoves.cli.output import Exit, draw, print_json, say_title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,6 +28,6 @@ def run(args: Namespace) -> Exit:
     elif args.format:
         print(fewmoves.format_board(board, args.format), end="")
     else:
-        say(title(fewmoves.identify(board)), "bold")
+        say_title(fewmoves.identify(board))
         draw(board)
     return Exit.DONE

@@ -10,7 +10,7 @@ import fewmoves
 from fewmoves import InputError, Result
 from fewmoves.cli import flags, inputs
 from fewmoves.cli.calling import call_and_print
-from fewmoves.cli.output import Exit, as_flag, complain, print_json, say, say_headed
+from fewmoves.cli.output import Exit, as_flag, complain, print_json, say, say_title
 from fewmoves.cli.progress import live_bounds
 from fewmoves.cli.results import (
     exit_status,
@@ -160,7 +160,9 @@ def _print_answer(result: Result, number: int, args: Namespace, is_list: bool) -
 def _print_paragraph(result: Result) -> None:
     """Prints one deal of a list: its title, its moves in short, and what is proved."""
     moves = [moves_in_short(result)] if result.moves or result.home_first else []
-    say_headed([title(result.board), *moves, *summary(result, None), ""])
+    say_title(result.board)
+    for line in (*moves, *summary(result, None), ""):
+        say(line)
 
 
 def _print_result_line(result: Result, notation: str, is_named: bool) -> None:

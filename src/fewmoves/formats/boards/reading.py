@@ -22,6 +22,7 @@ from fewmoves.formats.boards.piles import (
     board_of_sheet,
     cards_at_home,
     ranks_of_deck,
+    require_aces_home,
 )
 from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
@@ -73,7 +74,9 @@ def board_from_text(
     if board_format == "pddl" or (layout == "auto" and _PDDL.search(text)):
         from fewmoves.formats.pddl.reading import read_task
 
-        return read_task(text, rules, given)
+        board = read_task(text, rules, given)
+        require_aces_home(board)
+        return board
     if start := JSON_START.search(text):
         sheet = scan_json(Passage(text, first_line), start.end())
     else:

@@ -9,7 +9,6 @@ from fewmoves.cards.card import Card, make_card
 from fewmoves.cards.errors import InputError, Remedy, quote
 from fewmoves.cards.moves import CELL_NAMES
 from fewmoves.cards.rules import GAMES, Rules, make_rules
-from fewmoves.formats.boards.piles import require_aces_home
 from fewmoves.formats.pddl import facts
 from fewmoves.formats.pddl.facts import Fact
 from fewmoves.formats.pddl.names import CARDS, card_at, number, our_name, suit_name
@@ -40,7 +39,6 @@ def read_task(text: str, rules: Rules, given: Collection[str]) -> Board:
             raise InputError(f"the task has {found} {name}, and not {getattr(rules, name)}")
     board = replace(board, pddl_names=tuple((name, theirs) for theirs, name in ours.items()))
     task.require_facts_of(board)
-    require_aces_home(board)
     if {_renamed(fact, ours) for fact in goal} != set(facts.home_facts((board.rules.ranks,) * 4)):
         raise _not_freecell(sections[":goal"].line, "the goal is not to have every card home")
     return board

@@ -132,7 +132,7 @@ def words_of(lines: Iterable[TextLine]) -> Words:
             found, steps = _without_step_numbers(found, len(words.texts), steps, number)
         # A lone number may be a count of moves, however the moves are written.
         if len(found) > 1 or (found and not found[0].isdigit()):
-            is_spaced = _are_spaced_pairs(found, text)
+            is_spaced = _are_spaced_pairs(found, text, is_expected=bool(spaced))
             if spaced not in (None, is_spaced):
                 raise InputError(f"{quote(text)} is not spelt like the moves above", line=number)
             spaced = is_spaced
@@ -160,11 +160,12 @@ def _without_step_numbers(
     return words, steps
 
 
-def _are_spaced_pairs(words: list[str], text: str) -> bool:
+def _are_spaced_pairs(words: list[str], text: str, *, is_expected: bool = False) -> bool:
     """Whether the line is `3 a`, or `3 a, 3 h`: a source and a target, with a space between."""
     if len(words) % 2 or not all(map(_PLACE.fullmatch, words)):
         return False
-    if min(map(len, words)) > 1:
+    # `11 12` is two moves, unless the lines above are spaced.
+    if min(map(len, words)) > 1 and not is_expected:
         return False
     groups = re.findall(r"\w[\w ]*+", text)
     return len(words) == 2 or all(len(group.split()) == 2 for group in groups)
