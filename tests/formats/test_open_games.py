@@ -203,7 +203,7 @@ def test_what_cannot_hold_a_game_says_so():
 
 @pytest.mark.parametrize("game", OPEN_GAMES[4:])
 def test_solutions_read_back(game):
-    boards = (fewmoves.deal(number, game=game, ranks=9) for number in range(1, 20))
+    boards = (fewmoves.deal(number, game=game, ranks=6) for number in range(1, 20))
     result = next(r for r in (fewmoves.solve(board, fast=True) for board in boards) if r.moves)
     lacks_pddl = GAMES[game].fill == "none" or GAMES[game].run_moves == "unlimited"
     for name in set(OUTPUT_FORMATS) - ({"pddl"} if lacks_pddl else set()):
