@@ -143,7 +143,7 @@ def test_a_new_game_and_a_new_scope_appear_in_the_reference(monkeypatch):
     monkeypatch.setitem(GAMES, "new-game", replace(GAMES["bakers"], game="new-game", fill="none"))
     monkeypatch.setattr(scopes, "NEW", scopes.Scope("a new engine", {}), raising=False)
     text = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]()
-    assert "### `new-game`" in text
+    assert re.search("^### .*`new-game`", text, re.M)
     assert re.search(r"^\| .*new engine.* \| `none` \| no \| no \| no \|$", text, re.M)
 
 
@@ -186,7 +186,7 @@ def test_help_explains_every_parameter_and_field(name):
     public = getattr(fewmoves, name)
     text = inspect.getdoc(public)
     if inspect.isfunction(public):
-        assert "Args:" in text
+        assert "Args:" in text or not inspect.signature(public).parameters
         words = [] if "keywords are those of" in text else inspect.signature(public).parameters
     else:
         fields = vars(public).get("__annotations__", {})

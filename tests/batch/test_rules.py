@@ -1,5 +1,7 @@
 """Rows keep their rules: in exports, in imports, and when a report chooses among them."""
 
+import re
+
 import pytest
 from helpers import STORED, run, run_json
 
@@ -157,3 +159,11 @@ def test_a_deal_that_autoplay_wins_survives_a_table(tmp_path):
     store = solved_store(tmp_path / "store", [1], ranks=3, metric="player")
     assert fewmoves.report(store, table=tmp_path / "table").total_moves == 0
     assert fewmoves.import_table(tmp_path / "table").counts["optimal"] == 1
+
+
+def test_a_store_holds_the_dashed_moves_of_a_wide_game(tmp_path):
+    rules = {"game": "bakers-dozen", "ranks": 8}
+    fewmoves.run_batch([1, 2, 3], tmp_path / "store", jobs=1, **rules)
+    totals = fewmoves.report(tmp_path / "store", table=tmp_path / "table")
+    assert re.search(r" \d+-\d+ ", (tmp_path / "table").read_text())
+    assert fewmoves.import_table(tmp_path / "table").total_moves == totals.total_moves

@@ -226,8 +226,8 @@ def test_a_store_keeps_each_rule_apart(tmp_path):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("solve 1 --game spider --autoplay greedy", "games of open columns"),
-        ("solve 1 --game black-hole --metric player", "games of open columns"),
+        ("solve 1 --game spider --autoplay greedy", "the open games"),
+        ("solve 1 --game black-hole --metric player", "the open games"),
         ("solve 1 --autoplay horne --max-cell-moves 30", "horne autoplay with side constraints"),
         ("solve 1 --autoplay greedy --engine sat", "does not take greedy autoplay"),
         ("solve 1 --metric player --audit", "does not take horne autoplay with the player metric"),

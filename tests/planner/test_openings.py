@@ -153,5 +153,5 @@ def test_a_board_has_hornes_rule_under_the_player_metric():
     for move in fewmoves.solve(board, metric="player").moves:
         board = board.play(move, metric="player")
     assert not board.cards_in_play()
-    with pytest.raises(fewmoves.InputError, match="games of open columns"):
+    with pytest.raises(fewmoves.InputError, match="the open games"):
         fewmoves.deal(1, game="spider").legal_moves(autoplay="greedy")

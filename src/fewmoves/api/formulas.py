@@ -117,7 +117,7 @@ def build_model(board: BoardLike, horizon: int, **options: Unpack[ConstraintsOpt
     """Makes the plain model, to which any clause over its literals can be added.
 
     Args:
-        board: A board of the FreeCell family, or the number of a FreeCell deal.
+        board: A board of an open game, or the number of a FreeCell deal.
         horizon: The most moves that a plan may have, from 0 to 300.
 
     Returns:
@@ -134,7 +134,7 @@ def distances(board: BoardLike, **options: Unpack[MemoryOption]) -> Distances:
     """Finds the exact distance to a win from every position that a small deck can reach.
 
     Args:
-        board: A board of the FreeCell family. Four or five ranks are about the most that fit.
+        board: A board of an open game. Four or five ranks are about the most that fit.
 
     Returns:
         A mapping from each position, as a `Board`, to its fewest single-card moves, or to None.

@@ -93,7 +93,7 @@ class Record:
     # that was only imported, or was stored before format 3.
     states: int | None = None
     conflicts: int | None = None
-    # The quick lower bound: for the FreeCell family, the lattice bound.
+    # The quick lower bound: in an open game, the lattice bound.
     lattice_bound: int | None = None
     # The bounds during the last attempt, as JSON: [seconds, lower, upper] at each change.
     # Auditing a settled deal does not replace it.

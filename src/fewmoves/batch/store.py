@@ -240,7 +240,7 @@ def record_of_row(row: Sequence[Any]) -> Record:
     if not (
         record.status in STATUSES
         and isinstance(record.deal, int | str)
-        and all(re.fullmatch(r"[\w ]*", str(word)) for word in words)
+        and all(re.fullmatch(r"[\w ]*(?:(?<=\d)-\d[\w ]*)*", str(word)) for word in words)
         and all(isinstance(count, int | None) for count in (*counts, record.lattice_bound))
         and re.fullmatch(r"[][\d.,e+nul-]*", str(record.history or ""))
         and re.fullmatch(r"(\{[ -~]*\})?", record.limits or "")

@@ -96,7 +96,7 @@ def check_constraints(
         None if cap is None else int(cap),
     )
     if checked and board.rules.foundations != "suits":
-        raise InputError(f"side constraints are for games of open columns, not {board.rules.game}")
+        raise InputError(f"side constraints are for the open games, not {board.rules.game}")
     _refuse_circular_order(checked.home_before)
     return checked
 

@@ -42,7 +42,6 @@ class Problem:
         traits = {name: getattr(board.rules, name) for name in _RULES_OF_PLAY} | {
             "has_face_down": any(board.face_down),
             "has_over_40_cards": len(board.cards_in_play()) > 40,
-            "has_over_10_columns": board.rules.columns > 10,
             "metric": self.metric,
             "autoplay": self.autoplay,
             "never_in_cell": bool(constraints.never_in_cell),

@@ -243,5 +243,5 @@ def autoplay_for(rules: Rules, metric: str, rule: str | None) -> Autoplay:
     chosen = choose_autoplay(rule, metric)
     if rules.foundations != "suits" and (metric == "player" or chosen != "none"):
         what = "the player metric" if metric == "player" else "autoplay"
-        raise InputError(f"{what} is for games of open columns, not {rules.game}")
+        raise InputError(f"{what} is for the open games, not {rules.game}")
     return chosen

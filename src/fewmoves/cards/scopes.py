@@ -21,7 +21,7 @@ _IN_WORDS = {
     "metric": "the {} metric",
     "autoplay": "{} autoplay",
     "has_over_40_cards": "boards of over 40 cards",
-    "has_over_10_columns": "more than ten columns",
+    "columns": "{} columns",
     **dict.fromkeys(["never_in_cell", "home_before", "max_cell_moves"], "side constraints"),
 }
 
@@ -89,11 +89,9 @@ _PLAIN |= {"has_over_40_cards": _EITHER, "cells": range(11), "columns": range(1,
 _OPEN: Kind = {
     "build": ["colour", "suit", "rank"],
     "fill": ["any", "kings", "none"],
-    "has_over_10_columns": _EITHER,
 }
 _ANY_RUNS: Kind = {"run_moves": ["limited", "unlimited"]}
 _HOLE: Kind = {
-    "has_over_10_columns": _EITHER,
     "foundations": ["hole"],
     "cells": [0, 1],
     "columns": range(1, 18),
@@ -148,7 +146,7 @@ SEARCH = Scope(
 )
 # The runs that the search can be counted on to finish. The others get a time limit.
 SEARCH_TO_THE_END = Scope(
-    "the proof of a whole deal", _OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED, _HOLE
+    "the proof of a whole deal", _OPEN | _ANY_RUNS | _ANY_COUNT, _OPEN | _CONSTRAINED, _HOLE
 )
 SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT)
 DECISION = Scope("the decision search", _OPEN | _ANY_RUNS | _ANY_COUNT)
@@ -218,7 +216,7 @@ LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)
 
 # The games of the notations, which formats/solutions/notations.py lists.
 OPEN_GAMES: list[Kind] = [_OPEN | _ANY_RUNS | _ANY_COUNT | _CONSTRAINED]
-NARROW_GAMES: list[Kind] = [kind | {"has_over_10_columns": [False]} for kind in OPEN_GAMES]
+NARROW_GAMES: list[Kind] = [kind | {"columns": range(1, 11)} for kind in OPEN_GAMES]
 PDDL_GAMES: list[Kind] = [
     _OPEN | _ANY_COUNT | _CONSTRAINED | {"metric": ["cards"], "fill": ["any", "kings"]}
 ]

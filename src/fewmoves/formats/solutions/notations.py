@@ -78,7 +78,7 @@ NOTATIONS: Mapping[str, Notation] = {
         scopes.NARROW_GAMES,
         "golf_pairs:read",
         text_test="golf_pairs:OPENING.search",
-        reasons={"has_over_10_columns": "its numbers from 8 on are cells and foundations"},
+        reasons={"columns": "its numbers from 8 on are cells and foundations"},
     ),
     "pddl": Notation(
         scopes.PDDL_GAMES,
@@ -94,7 +94,7 @@ NOTATIONS: Mapping[str, Notation] = {
         scopes.NARROW_GAMES,
         "spelled_out:read_hart",
         line_test="spelled_out:HART.fullmatch",
-        reasons={"has_over_10_columns": "it has one character for a place"},
+        reasons={"columns": "it has one character for a place"},
     ),
     "cards": Notation(scopes.HOLE_GAMES, "spelled_out:read_cards"),
 }
