@@ -139,8 +139,11 @@ class Schedule:
         if not self._can_decide:
             return
         goal, beams = self._strategy.goal, self._beams
-        has_cells = self._problem.board.rules.cells > 0
-        while has_cells and not beams.finished_width and self._bounds.plan is None:
+        rules = self._problem.board.rules
+        has_cells = rules.cells > 0
+        # With no cells, a narrow beam seldom wins unless cards have four parents.
+        is_beam_first = has_cells or (rules.build == "rank" and goal != "verdict")
+        while is_beam_first and not beams.finished_width and self._bounds.plan is None:
             if beams.states >= _HEAD_START_STATES:
                 break
             yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))
@@ -196,6 +199,9 @@ class Schedule:
             return
         # On an ordinary deal, one wider beam brings the bounds close in far less time.
         yield from self._widen_once()
+        # With four parents, so many states share their places that the search crawls.
+        if self._problem.board.rules.build == "rank":
+            return
         plan = write_out(self._problem, self._bounds.plan or ())
         takes_runs = self._problem.board.rules.run_moves == "unlimited"
         if not self._can_sweep() and plan and (takes_runs or all(move.cards == 1 for move in plan)):
@@ -216,7 +222,7 @@ class Schedule:
             if not beams.is_running:
                 if 2 * beams.finished_width > width:
                     return
-                beams.set_next_width(width)
+                beams.next_width = width
             yield Turn(beams)
 
     def _sweep(self) -> Iterator[Turn]:
@@ -267,8 +273,8 @@ class Schedule:
     # Sharing the time between the beams and the prover.
 
     def _beam_share(self) -> Share:
-        # The first beam fits any limit, so it need not wait for the machine's to be looked up.
-        if self._can_decide and not self._beams.finished_width:
+        # The narrowest beam fits any limit, so it need not wait for the machine's to be looked up.
+        if self._can_decide and self._beams.next_width <= self._kernel.first_width:
             return Share(1, MIN_WORKING_MB * MB)
         is_search = self._prover == "search"
         return self._budget.all_that_is_free() if is_search else self._budget.share_beside_solver()

@@ -29,7 +29,7 @@ class Beams:
         self._share = share
         self._beam: _kernel.Search | None = None
         self._earlier_states = 0
-        self._width = self._kernel.first_width
+        self.next_width = self._kernel.first_width
         self.finished_width = 0
         # The states that the next beam is expected to take.
         self.next_cost = 0.0
@@ -47,25 +47,21 @@ class Beams:
     def counts(self) -> dict[str, int]:
         return {"states": self.states, "width": self.finished_width}
 
-    def set_next_width(self, width: int) -> None:
-        """Sets the width of the next beam that starts."""
-        self._width = width
-
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         limit = cost_limit(self._problem, horizon)
         if self._beam is None:
-            self._beam = self._game.beam_search(self._width, *self._share())
+            self._beam = self._game.beam_search(self.next_width, *self._share())
         beam = self._beam
         outcome = beam.advance(limit, *work)
         if outcome == _kernel.Outcome.RUNNING:
             return Progress()
         self.close()
-        self.finished_width = self._width
+        self.finished_width = self.next_width
         # A beam that cannot match a plan from elsewhere is far too narrow.
         is_outclassed = horizon is not None and self.states == beam.expansions
         widening = _WIDENING ** (2 if is_outclassed and outcome != _kernel.Outcome.FOUND else 1)
-        self._width *= widening
-        self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self._width > _MAX_WIDTH
+        self.next_width *= widening
+        self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self.next_width > _MAX_WIDTH
         self.next_cost = widening * max(beam.expansions, self.finished_width)
         if outcome == _kernel.Outcome.FOUND:
             return Progress(plan=self._kernel.moves(self._problem.board, beam.plan()))

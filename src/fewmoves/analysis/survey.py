@@ -90,7 +90,7 @@ class Survey:
         problem, bounds = position.problem, Bounds(horizon=position.bounds.horizon)
         with closing(self._budget.part()) as budget:
             beams = budget.add_engine(Beams(problem, budget.all_that_is_free))
-            beams.set_next_width(kernel_for(problem).first_width // _NARROWING)
+            beams.next_width = kernel_for(problem).first_width // _NARROWING
             turns = takewhile(lambda _: not beams.finished_width, repeat(Turn(beams)))
             tighten(problem, bounds, turns, budget, lambda _: self._report_if_due())
         self._take(position, bounds)
