@@ -57,6 +57,10 @@ class DecisionSearch(Search):
     """Ends in FOUND for a win, and EXHAUSTED for a loss. It ignores the cost limit."""
 
     @property
+    def effort(self) -> int:
+        """Its expansions, and more where they were slow."""
+
+    @property
     def restarts(self) -> int:
         """How often it has started again. The records taken before that are void."""
 

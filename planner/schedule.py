@@ -161,7 +161,7 @@ class Schedule:
 
         def work_of(engine: DecisionEngine | Beams) -> float:
             delay = _WORK_BEFORE_LAYERS if is_roomy and engine.name == "layers" else 0
-            return engine.states * work_of_state[engine.name] + delay
+            return _effort_of(engine) * work_of_state[engine.name] + delay
 
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
             engines: list[DecisionEngine | Beams] = [*searches, beams]
@@ -171,7 +171,8 @@ class Schedule:
                 break
             # Slices grow with the work done, so that easy deals are not kept waiting.
             work = min(max(work / 4, _MIN_SLICE_WORK), _MAX_SLICE_WORK)
-            yield Turn(engine, Slice(math.inf, int(work / work_of_state[engine.name])))
+            slowness = max(1, _effort_of(engine)) / max(1, engine.states)
+            yield Turn(engine, Slice(math.inf, int(work / work_of_state[engine.name] / slowness)))
         for search in searches:
             search.close()
 
@@ -296,6 +297,10 @@ class Schedule:
     def _can_sweep(self) -> bool:
         """Whether the bounds are so close that the search finds plans more cheaply than beams."""
         return self._bounds.gap <= self._kernel.max_gap_for_sweeps
+
+
+def _effort_of(engine: DecisionEngine | Beams) -> int:
+    return engine.effort if isinstance(engine, DecisionEngine) else engine.states
 
 
 def _states_worth_sweeping(gap: int) -> int:

@@ -34,7 +34,14 @@ class DecisionEngine(CompiledEngine):
         self._recorded_bytes = 0
         self._restarts = 0
         self._max_bytes = share.memory_bytes
-        decider = _kernel.decider(problem.board, [])
+        # Its states, and more where they were slow.
+        self.effort = 0
+        rules = problem.board.rules
+        if rules.build == "rank" and rules.fill == "none":
+            # With no columns to fill, joined states seldom lead to a false win, so join them early.
+            decider = _kernel.decider(problem.board, [], max_relatives=2)
+        else:
+            decider = _kernel.decider(problem.board, [])
         super().__init__(
             decider.layered_search(*share, needs_proof)
             if order == "layers"
@@ -48,6 +55,7 @@ class DecisionEngine(CompiledEngine):
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         outcome, search = self._work(work), self._search
         assert isinstance(search, _kernel.DecisionSearch)
+        self.effort = search.effort
         if search.restarts != self._restarts:
             self._records, self._recorded_bytes, self._restarts = [], 0, search.restarts
         if records := search.take_records():

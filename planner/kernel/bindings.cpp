@@ -136,6 +136,7 @@ void bind_decision(nb::module_& module) {
   };
   module.attr("DECISION_REDUCTIONS") = names_of(switches);
   nb::class_<DecisionSearch, Search>(module, "DecisionSearch")
+      .def_prop_ro("effort", &DecisionSearch::effort)
       .def_prop_ro("restarts", &DecisionSearch::restarts)
       .def("take_records", [](DecisionSearch& search) {
         const std::string records = search.take_records();

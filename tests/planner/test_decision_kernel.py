@@ -155,6 +155,15 @@ def assert_saves_states(board, name):
     assert without_it.advance(0, 1e6, with_it.expansions + 1) == Outcome.RUNNING
 
 
+def test_long_lists_of_states_with_the_same_places_count_as_effort():
+    crowded = both_searches(fewmoves.deal(850, game="streets-and-alleys"))[1]
+    ordinary = both_searches(fewmoves.deal(11982))[1]
+    for search in (crowded, ordinary):
+        search.advance(0, 1e6, 10_000)
+    assert crowded.effort > crowded.expansions
+    assert ordinary.effort == ordinary.expansions
+
+
 def test_a_win_among_joined_states_is_not_believed():
     board = fewmoves.deal(806, game="streets-and-alleys")
     search = decider_for(board, max_relatives=1).layered_search(1, MEMORY, False)

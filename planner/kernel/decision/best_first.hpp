@@ -32,6 +32,13 @@ class BestFirst {
   }
 
   std::uint64_t expansions() const { return frontier_.expansions(); }
+  std::uint64_t extra_effort() {
+    std::uint64_t total = 0;
+    for (int thread = 0; thread < threads_; ++thread) {
+      if (const auto& states = frontier_.shard(thread).sets[0]) total += states->extra_effort();
+    }
+    return total;
+  }
 
   Outcome run_round(std::uint64_t max_states) {
     // Small rounds follow a good line sooner; large ones wait less for memory and other threads.

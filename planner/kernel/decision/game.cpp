@@ -44,6 +44,10 @@ class OrderedSearch : public DecisionSearch {
            (best_first_ ? best_first_->expansions() : 0);
   }
 
+  std::uint64_t effort() override {
+    return expansions() + (best_first_ ? best_first_->extra_effort() : 0);
+  }
+
   Plan plan() override {
     if (!has_plan()) throw std::logic_error("the search has found no plan");
     return best_first_->plan();

@@ -32,6 +32,8 @@ class DecisionSearch : public Search {
   int lower_bound() const override { return 0; }
   // Returns the bytes of members.bin that have become ready since the last call.
   virtual std::string take_records() = 0;
+  // Its expansions, and more where they were slow. Unlike a time, it is the same in every run.
+  virtual std::uint64_t effort() = 0;
   // How often the search has started again. The records taken before that are void.
   virtual int restarts() const = 0;
 };

@@ -47,7 +47,9 @@ class StateSet {
     index_.reserve(1 + index_.size() / 2);  // Half empty, since most probes find nothing.
     Index::Slot& slot = slot_for(key, hash);
     int length = 0;
-    for (std::uint32_t number = slot.number; number; ++length) {
+    for (std::uint32_t number = slot.number; number;) {
+      if (++length % kRelativesPerState == 0) [[unlikely]]
+        ++extra_effort_;
       const Node& other = node(number);
       if (key.is_within(other.key)) return 0;
       number = other.next;
@@ -62,6 +64,9 @@ class StateSet {
     index_.fill(slot, hash, size_);
     return size_;
   }
+
+  // The time that long lists of relatives have taken, counted in expansions.
+  std::uint64_t extra_effort() const { return extra_effort_; }
 
   // Whether it may hold positions that were never inserted.
   bool has_joined() const { return has_joined_; }
@@ -92,6 +97,8 @@ class StateSet {
   }
 
  private:
+  // Passing so many relatives takes about as long as expanding a state.
+  static constexpr int kRelativesPerState = 32;
   static constexpr std::size_t kChunkSize = 512;
   static constexpr std::size_t kMaxChunksAtOnce =
       (std::size_t{2} << 20) / sizeof(Node) / kChunkSize;
@@ -153,6 +160,7 @@ class StateSet {
   MemoryBudget& budget_;
   int max_relatives_;
   bool has_joined_ = false;
+  std::uint64_t extra_effort_ = 0;
   Index index_;
   std::vector<Block<Node>> blocks_;
   ChargedVector<Node*> chunks_;
