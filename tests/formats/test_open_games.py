@@ -192,7 +192,7 @@ def test_what_cannot_hold_a_game_says_so():
     with pytest.raises(InputError, match="names column 13, but freecell has 8"):
         fewmoves.verify_solution(1, "12-13")
     for text in ("[(0,8),(0,13)]", "1|12|QH|KC"):
-        with pytest.raises(InputError, match="does not take (fan|bakers-dozen)"):
+        with pytest.raises(InputError, match="does not take 13 columns"):
             fewmoves.verify_solution(WIDE, text)
     for options in ({"fill": "none"}, {"game": "relaxed-freecell"}, {"game": "good-measure"}):
         with pytest.raises(InputError, match="PDDL does not take"):
