@@ -2,13 +2,16 @@
 
 import sys
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Status, status_of
-from fewmoves.encode.recipe import Refutation
-from fewmoves.verify.closed_sets import ClosedSet, LossRecords
+
+# A run that writes no proof starts sooner without these.
+if TYPE_CHECKING:
+    from fewmoves.encode.recipe import Refutation
+    from fewmoves.verify.closed_sets import ClosedSet, LossRecords
 
 # The lower bound of an unsolvable position.
 NO_PLAN = sys.maxsize
@@ -23,7 +26,7 @@ class LowerBound(NamedTuple):
 
     moves: int
     proved_by: str
-    proof: Refutation | ClosedSet | LossRecords | None = None
+    proof: "Refutation | ClosedSet | LossRecords | None" = None
 
     @property
     def finite(self) -> int | None:

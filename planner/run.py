@@ -1,6 +1,6 @@
 """One run of the planner. Every command that solves a board goes through `run_planner`."""
 
-import logging
+import sys
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -18,7 +18,6 @@ from fewmoves.planner.result import OnProgress, Result, StopReason
 from fewmoves.planner.schedule import Schedule
 from fewmoves.planner.strategy import Strategy, WarmStart, is_sat_unasked, limit_if_endless
 
-_LOG = logging.getLogger("fewmoves.planner")
 _COLD_START = WarmStart()
 
 
@@ -47,16 +46,18 @@ class Run:
     def after_turn(self, engine: Engine) -> None:
         is_news = self.record(engine.name, engine.counts) or engine is not self._last_engine
         self._last_engine = engine
-        _LOG.log(
-            logging.INFO if is_news else logging.DEBUG,
-            "%s, %.3f s: %s took a turn (%s); lower bound %s, upper bound %s",
-            self.problem.board.name or "board",
-            self.budget.seconds(),
-            engine.name,
-            ", ".join(f"{name} {count}" for name, count in engine.counts.items()),
-            self.bounds.lower and self.bounds.lower.finite,
-            self.bounds.upper,
-        )
+        # The module is slow to load, and nobody can be listening before it is.
+        if logging := sys.modules.get("logging"):
+            logging.getLogger("fewmoves.planner").log(
+                logging.INFO if is_news else logging.DEBUG,
+                "%s, %.3f s: %s took a turn (%s); lower bound %s, upper bound %s",
+                self.problem.board.name or "board",
+                self.budget.seconds(),
+                engine.name,
+                ", ".join(f"{name} {count}" for name, count in engine.counts.items()),
+                self.bounds.lower and self.bounds.lower.finite,
+                self.bounds.upper,
+            )
         self.report()
 
     def report(self) -> None:

@@ -8,7 +8,6 @@ from fewmoves.cards import scopes
 from fewmoves.cards.autoplay import write_out
 from fewmoves.cards.problem import Problem
 from fewmoves.limits import MB, MIN_WORKING_MB
-from fewmoves.planner.audit import Audit
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Share, Slice, Turn
@@ -80,6 +79,9 @@ class Schedule:
         )
         self.audit = None
         if certifies or strategy.audit:
+            # Only these runs pay for loading the checkers.
+            from fewmoves.planner.audit import Audit
+
             self.audit = Audit(
                 problem, bounds, budget, certifies=certifies, confirms=strategy.audit
             )

@@ -15,7 +15,6 @@ from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
 from fewmoves.planner.engines.compiled import CompiledEngine
-from fewmoves.verify.closed_sets import LossRecords
 from fewmoves.verify.replay import find_fault
 
 # Best-first is the quicker to find a win, and the layers to prove a loss.
@@ -65,6 +64,8 @@ class DecisionEngine(CompiledEngine):
         if outcome == _kernel.Outcome.FOUND:
             progress = _if_playable(self._problem, spell_moves(self._problem.board, search.plan()))
         elif outcome == _kernel.Outcome.EXHAUSTED and (self._records or not self._needs_proof):
+            from fewmoves.verify.closed_sets import LossRecords
+
             proof = LossRecords(self._records) if self._records else None
             progress = Progress(LowerBound(NO_PLAN, "search", proof))
         if self.is_spent or self.memory_bytes > self._max_bytes:

@@ -4,7 +4,8 @@ import math
 import os
 import time
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from time import monotonic_ns
 from typing import Literal
 
 from fewmoves.cards.errors import InputError
@@ -77,6 +78,12 @@ def usable_cores() -> int:
 
 def default_memory_mb() -> float:
     """Returns half of the memory that is free, on the machine and within any container's quota."""
+    # Asking takes longer than many a run, so an answer serves for a tenth of a second.
+    return _half_of_free_memory_mb(monotonic_ns() // 10**8)
+
+
+@lru_cache(maxsize=1)
+def _half_of_free_memory_mb(_tenth_of_a_second: int) -> float:
     import proclimits
     import psutil
 

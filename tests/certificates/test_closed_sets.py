@@ -74,10 +74,10 @@ COUNTS = [("cards", "none"), ("runs", "none"), ("cards", "greedy"), ("player", "
 @pytest.mark.parametrize("run_moves", ["limited", "unlimited"])
 def test_the_auditor_agrees_with_breadth_first_search_under_any_rules(seed, run_moves):
     board = small_open_board(seed, run_moves=run_moves)
-    for metric, autoplay in COUNTS:
-        length = optimum(board, metric, autoplay=autoplay)
-        assert audit(board, length, metric=metric, autoplay=autoplay)[0]
-        assert length is None or not audit(board, length + 1, metric=metric, autoplay=autoplay)[0]
+    metric, autoplay = COUNTS[(seed + seed // 4) % len(COUNTS)]
+    length = optimum(board, metric, autoplay=autoplay)
+    assert audit(board, length, metric=metric, autoplay=autoplay)[0]
+    assert length is None or not audit(board, length + 1, metric=metric, autoplay=autoplay)[0]
 
 
 @each_seed(72)

@@ -171,6 +171,10 @@ def test_no_file_steers_the_terminal(tmp_path, command):
 def test_defaults_keep_within_a_container(monkeypatch):
     monkeypatch.setattr(proclimits, "get_cpu_limit", lambda: 0.5)
     monkeypatch.setattr(proclimits, "get_memory_budget", lambda: SimpleNamespace(available=1 << 27))
+    # Neither an earlier answer nor this one may be kept.
+    monkeypatch.setattr(
+        limits, "_half_of_free_memory_mb", limits._half_of_free_memory_mb.__wrapped__
+    )
     assert limits.usable_cores() == 1
     assert fewmoves.solve(70).stop_reason == "memory_limit"
 

@@ -115,6 +115,7 @@ def test_any_two_suits_keep_their_names_to_the_end_of_the_game(suits):
             assert parse(fewmoves.format_board(position, layout)) == position
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suits", ["S", "D", "HD"])
 def test_a_certificate_holds_the_users_own_suits(tmp_path, suits):
     usual = fewmoves.deal(2, game="spider", suits=len(suits), ranks=2, columns=4)

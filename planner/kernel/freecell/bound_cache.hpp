@@ -38,7 +38,7 @@ class BoundCache {
     // A moved king lies on a floor, which its low bit shows.
     Query query{{doubtful, position.low & relevant, position.middle & relevant & ~kKings}};
     // The high bits, which building by colour never sets, go into the words' spare bits.
-    if (const Cards high = position.high & relevant) {
+    if (const Cards high = position.high & relevant) [[unlikely]] {
       query.words[0] |= high << 52;
       query.words[1] |= high >> 12 << 52;
       query.words[2] |= high >> 24 << 48;

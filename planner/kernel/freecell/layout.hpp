@@ -111,10 +111,12 @@ class Layout {
   Cards parents(Cards cards) const { return in_fitting_suits(cards) << 4; }
   // Calls visit(code) for each of the parents that a card has in this game.
   void for_each_parent(auto visit) const {
-    if (build_ != Build::kSuit) {
+    if (build_ != Build::kSuit) [[likely]] {
       visit(kOnFirstParent);
       visit(kOnSecondParent);
-      if (build_ == Build::kColour) return;
+      if (build_ == Build::kColour) [[likely]] {
+        return;
+      }
       visit(kOnTwinSuit);
     }
     visit(kOnOwnSuit);
@@ -223,8 +225,9 @@ class Layout {
   }
 
   Cards in_fitting_suits(Cards cards) const {
-    if (build_ == Build::kColour) [[likely]]
+    if (build_ == Build::kColour) [[likely]] {
       return other_colour(cards);
+    }
     return build_ == Build::kSuit ? cards : any_suit(cards);
   }
 

@@ -57,6 +57,8 @@ _TYPED: Mapping[str, tuple[str, Callable[[str], object], str]] = {
     ),
     "min_solved": ("SHARE", _share, "A percentage works too."),
 }
+# An entry of a docstring's `Args`.
+_ARGUMENT = re.compile(r"^ {4}(\w+): (.*(?:\n {8}.+)*)", re.M)
 _PLACEHOLDERS = {"solver": "COMMAND", "scheduler": "ADDRESS", "autoplay": "RULE"}
 _HEADINGS = (
     dict.fromkeys(HintOptions.__annotations__, "limits")
@@ -94,8 +96,8 @@ def add_argument(parser: ArgumentParser, function: Source, spelling: str, metava
 def _described(source: Source, parameter: Parameter) -> dict[str, Any]:
     """Returns how argparse is to parse the parameter, and its help."""
     parts = [*parts_of(parameter.annotation)]
-    own = re.search(rf"^ {{4}}{parameter.name}: (.*(?:\n {{8}}.+)*)", getdoc(source) or "", re.M)
-    text = next((part.help for part in parts if isinstance(part, Option)), own[1] if own else "")
+    shared = next((part.help for part in parts if isinstance(part, Option)), None)
+    text = shared or dict(_ARGUMENT.findall(getdoc(source) or "")).get(parameter.name, "")
     settings = _settings(_flag_name(parameter), parts)
     text = " ".join([*text.split(), settings.get("help", "")])
     text = re.sub(r"`([a-z_]+)`", lambda found: as_flag(found[1], None), text)

@@ -1,5 +1,6 @@
 """The `fewmoves` process: it finds the command, and turns each way of ending into a status."""
 
+import gc
 import os
 import re
 import signal
@@ -28,6 +29,8 @@ def main() -> None:
     guard_streams()
     received = _interrupt_on_signals()
     status = run(sys.argv[1:])
+    # The last collection, of all that was imported, would take a tenth of a short command's time.
+    gc.freeze()
     sys.exit(128 + received[0] if received else status)
 
 
