@@ -23,6 +23,8 @@ auto read(Checker& checker, nb::bytes bytes, More... more) {
 }  // namespace
 
 NB_MODULE(_checkers, module) {
+  // The command line exits without collecting its garbage.
+  nb::set_leak_warnings(false);
   using closed_set::Auditor, closed_set::Board, closed_set::Checker;
   using closed_set::Build, closed_set::Fill, closed_set::Limit, closed_set::Members;
   const nb::call_guard<nb::gil_scoped_release> unlocked;

@@ -33,7 +33,7 @@ class DecisionEngine(CompiledEngine):
         self._recorded_bytes = 0
         self._restarts = 0
         self._max_bytes = share.memory_bytes
-        # Its states, and more where they were slow.
+        # The work done so far, in states. A state that was slow to store counts as several.
         self.effort = 0
         rules = problem.board.rules
         if rules.build == "rank" and rules.fill == "none":

@@ -209,6 +209,8 @@ void bind_inspector(nb::module_& module) {
 }  // namespace
 
 NB_MODULE(_kernel, module) {
+  // The command line exits without collecting its garbage.
+  nb::set_leak_warnings(false);
   module.attr("NO_COST_LIMIT") = kNoCostLimit;
   nb::enum_<Outcome>(module, "Outcome")
       .value("RUNNING", Outcome::kRunning)

@@ -398,6 +398,8 @@ def test_the_checker_builds_alone(tmp_path):
     for old, new in [("76", "77"), ("76", "-1"), ("cells 4", "cells 5"), ("KS", "KC"), ("KS", "")]:
         claim.write_text(text.replace(old, new))
         assert verdict()[0] == 1, new
+    claim.write_text(text.replace("plan", "unlimited_runs\nplan"))
+    assert verdict()[0] == 1
     claim.write_text(text)
     members.write_bytes(members.read_bytes()[:-1])
     assert "is cut off" in verdict()[1]

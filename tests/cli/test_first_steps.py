@@ -209,3 +209,7 @@ def test_games_lists_every_game_with_its_rules():
 def test_rules_that_make_no_sense_together_are_refused(options, complaint):
     done = run("solve", 1, *options.split())
     assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr
+
+
+def test_a_command_that_succeeds_writes_nothing_to_standard_error():
+    assert run("solve", 2, "--audit", timeout=60).stderr == ""

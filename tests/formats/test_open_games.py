@@ -275,3 +275,27 @@ def test_fc_solve_verifies_for_each_preset(game):
         verdicts = [fewmoves.verify_solution(board, fc_solve(board, mode)) for mode in MODES]
         assert all(verdict.valid for verdict in verdicts)
         assert len({verdict.moves_written for verdict in verdicts}) == 1
+
+
+@pytest.mark.parametrize(
+    "title", ["Solved by Fan Zhang", "One more for good measure", "Citadel solver v2"]
+)
+def test_everyday_words_in_a_title_name_no_game(title):
+    moves = fewmoves.format_solution(2, fewmoves.solve(2, fast=True).moves, "standard")
+    assert fewmoves.verify_solution(2, f"{title}\n{moves}").valid
+    with pytest.raises(InputError, match="is for fan"):
+        fewmoves.verify_solution(2, f"Fan deal 2\n{moves}")
+
+
+def test_a_good_measure_deck_must_have_had_its_kings_buried():
+    options = {"game": "good-measure", "format": "golf"}
+    for number in range(1, 300):
+        board = fewmoves.deal(number, game="good-measure")
+        assert fewmoves.parse_board(fewmoves.format_board(board, "golf"), **options) == board
+    with pytest.raises(InputError, match="buries its kings"):
+        fewmoves.parse_board(fewmoves.format_board(3, "golf"), **options)
+
+
+def test_spaced_moves_may_open_with_two_wide_columns():
+    board = fewmoves.deal(4, game="bakers-dozen")
+    assert fewmoves.verify_solution(board, "13 10\n1 h\n").moves == ("13-10", "1F")

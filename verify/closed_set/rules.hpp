@@ -83,7 +83,7 @@ struct Board {
   Build build;
   Fill fill;
   bool moves_runs = false;          // A card may take the rest of its run along.
-  bool has_unlimited_runs = false;  // It needs no free cells or empty columns for that.
+  bool has_unlimited_runs = false;  // It may, and needs no free cells or empty columns.
   bool is_greedy = false;           // Every card goes home by itself, as soon as it can.
 };
 
@@ -128,7 +128,7 @@ class Rules {
     if (board.is_greedy) play_safe_cards(start);
   }
 
-  bool moves_runs() const { return board_.moves_runs; }
+  bool moves_runs() const { return board_.moves_runs || board_.has_unlimited_runs; }
   bool has_four_parents() const { return board_.build == Build::kRank; }
   // The cards that may go to an empty column.
   Cards fillers() const { return fillers_; }
@@ -138,7 +138,7 @@ class Rules {
   // The cards at which a move can start: the free ones, and those whose run ends in a free one.
   Cards movable(const Position& position) const {
     Cards cards = position.free;
-    if (!board_.moves_runs) return cards;
+    if (!moves_runs()) return cards;
     for (int card : Each{position.free}) {
       while (position.on_parents() & only(card)) cards |= only(card = under(position, card));
     }

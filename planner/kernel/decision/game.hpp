@@ -40,7 +40,7 @@ class DecisionSearch : public Search {
 
 class Decider {
  public:
-  // Throws std::invalid_argument unless the deal is a position of the FreeCell family.
+  // Throws std::invalid_argument unless the deal is a position of an open game.
   Decider(freecell::Deal deal, Reductions reductions);
 
   // Finishes each level of progress before the next, and frees it. It is the quicker on losses.

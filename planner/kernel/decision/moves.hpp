@@ -54,9 +54,7 @@ class Moves {
         cells_(deal.rules.cells),
         columns_(static_cast<int>(deal.columns.size())),
         carries_runs_(!deal.rules.runs_need_room),
-        floor_takes_(deal.rules.fill == Fill::kAny     ? kAll
-                     : deal.rules.fill == Fill::kKings ? kings
-                                                       : 0) {
+        floor_takes_(freecell::fillers(deal.rules)) {
     for (int card : deal.cell_cards) start.cells |= only(card);
     start.home = kAll & ~start.cells;
     for (int column = 0; column < columns_; ++column) deal_column(column, deal.columns[column]);

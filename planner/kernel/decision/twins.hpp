@@ -134,15 +134,10 @@ class Twins {
   }
 
  private:
-  // The cards of the same ranks, with each suit changed by xor with `bit`, which is 1 or 2.
-  static constexpr Cards flip_suits(Cards cards, int bit) {
-    const Cards lower_suits = freecell::kClubs * (bit == 1 ? 5 : 3);
-    return (cards & lower_suits) << bit | (cards >> bit & lower_suits);
-  }
-  static constexpr Cards twins(Cards cards) { return flip_suits(flip_suits(cards, 1), 2); }
+  static constexpr Cards twins(Cards cards) { return freecell::with_suits_flipped(cards, 3); }
 
   Cards other_suit(Cards cards, int which) const {
-    return same_suit_ ? (which == 1 ? cards : 0) : flip_suits(cards, which);
+    return same_suit_ ? (which == 1 ? cards : 0) : freecell::with_suits_flipped(cards, which);
   }
   // The first or second parents of the cards; and the cards whose such parent is one of them.
   Cards parents(Cards cards, int which) const { return other_suit(cards, which) << 4; }

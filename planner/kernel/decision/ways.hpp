@@ -70,10 +70,7 @@ class Ways {
 
   explicit Ways(Build) {}
 
-  Cards parents(Cards cards) const {
-    cards |= cards >> 2;
-    return ((cards | cards >> 1) & freecell::kClubs) * freecell::kAces << 4;
-  }
+  Cards parents(Cards cards) const { return freecell::any_suit(cards) << 4; }
 
   Cards maybe_free(const Choices& at, Cards cards) const {
     for (int card : Each{cards & parents(at.on_parents)}) {

@@ -35,9 +35,10 @@ class BoundCache {
 
   // The same, given moved cards that include those that are doubtful or lie under a doubtful one.
   static Query make_query_with(const Position& position, Cards doubtful, Cards relevant) {
-    // A moved king lies on a floor, which its low bit shows.
+    // A king has no parent, so its low bit alone says whether it has moved. That frees four bits.
     Query query{{doubtful, position.low & relevant, position.middle & relevant & ~kKings}};
-    // The high bits, which building by colour never sets, go into the words' spare bits.
+    // Building by colour sets no high bit. Otherwise there are 48, for the cards below the kings:
+    // 12, 12 and 16 fit at the tops of the three words, and the last 8 are the tag.
     if (const Cards high = position.high & relevant) [[unlikely]] {
       query.words[0] |= high << 52;
       query.words[1] |= high >> 12 << 52;

@@ -171,8 +171,9 @@ class Expansion {
  private:
   using Movers = typename Metric::Movers;
 
-  // A card may go home, into a cell, onto a parent or onto a floor; and so may each run that ends
-  // in it, but for the first two. Each floor but one must first be dug clear, which takes a cell.
+  // An upper limit on a position's steps. A card may go home or into a cell. It may go onto a
+  // parent or an empty column, and so may each of the 12 longer runs that can end in it. With
+  // cells, it may also go to the floor of any column that is first dug clear.
   static std::size_t max_steps(const Deal& deal) {
     const int targets = (deal.rules.build == Build::kRank ? 4 : 2) + 1;
     const int floors = deal.rules.cells ? static_cast<int>(deal.columns.size()) : 0;

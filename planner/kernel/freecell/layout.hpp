@@ -21,9 +21,7 @@ class Layout {
         build_(deal.rules.build),
         runs_need_room_(deal.rules.runs_need_room),
         order_(deal.constraints),
-        floor_takes_(deal.rules.fill == Fill::kAny     ? kAll
-                     : deal.rules.fill == Fill::kKings ? kAces << 4 * (deal.rules.ranks - 1)
-                                                       : 0) {
+        floor_takes_(fillers(deal.rules)) {
     for (int card : Each{deck}) children_of[card] = children(only(card));
     Cards in_columns = 0;
     for (int index = 0; index < columns_; ++index) {

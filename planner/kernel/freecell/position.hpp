@@ -43,6 +43,12 @@ struct Deal : Board {
 // Throws std::invalid_argument unless the deal is a position of a game of open columns.
 void check(const Deal& deal);
 
+// The cards that may fill an empty column.
+constexpr Cards fillers(const Rules& rules) {
+  if (rules.fill == Fill::kKings) return kAces << 4 * (rules.ranks - 1);
+  return rules.fill == Fill::kAny ? kAll : 0;
+}
+
 // Where a card lies, in three bits. A card's parents are the cards of the next rank that it may be
 // put on. Suits are numbered so that each parent's is the card's own with some bits flipped.
 enum Code {

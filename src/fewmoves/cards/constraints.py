@@ -12,7 +12,7 @@ from fewmoves.cards.errors import InputError
 
 @dataclass(frozen=True)
 class Constraints:
-    """Side constraints on a solution, in a game of open columns. Cards are named as in "KS".
+    """Side constraints on a solution, in an open game. Cards are named as in "KS".
 
     Attributes:
         never_in_cell: Cards that may not be moved into a cell.

@@ -67,7 +67,7 @@ class Rules:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Unpickles. Version 0.3 had other fields, so its games would all pass for FreeCell."""
         if "family" in state:
-            state = vars(make_rules(state["game"], **{name: state[name] for name in _OPTIONS[:4]}))
+            state = vars(make_rules(state["game"], **{name: state[name] for name in SIZES}))
         vars(self).update(state)
 
     def builds_on(self, card: Card, below: Card) -> bool:

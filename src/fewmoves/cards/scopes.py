@@ -50,12 +50,10 @@ class Scope:
         # since no other change would then help.
         rules = problem.board.rules
         suspects = sorted(frozenset().union(*misses), key=lambda t: (not hasattr(rules, t[0]), t))
-        traits = next(
-            group
-            for size in count(1)
-            for group in combinations(suspects, size)
-            if not any(miss.isdisjoint(group) for miss in misses)
-        )
+        # Kinds of other games would make every rule of this one a suspect.
+        misses = [m for m in misses if ("foundations", rules.foundations) not in m] or misses
+        groups = (group for size in count(1) for group in combinations(suspects, size))
+        traits = next(group for group in groups if not any(m.isdisjoint(group) for m in misses))
         words = dict.fromkeys(_in_words(trait, rules.game) for trait in traits)
         what = " with ".join(sorted(words, key=lambda word: word == rules.game))
         what = what.replace(f" with {rules.game}", f" in {rules.game}")
@@ -74,7 +72,7 @@ def _in_words(trait: Trait, game: str) -> str:
     if name in _IN_WORDS:
         return _IN_WORDS[name].format(value)
     is_own = getattr(GAMES[game], name, value) == value
-    return game if is_own else f"the rule `{name} {value}`"
+    return game if is_own else f"the rule `{name.replace('_', '-')} {value}`"
 
 
 def refusing(reductions: Mapping[str, Scope], problem: Problem) -> frozenset[str]:
@@ -152,21 +150,19 @@ SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT)
 DECISION = Scope("the decision search", _OPEN | _ANY_RUNS | _ANY_COUNT)
 # The formulas move a run only where it needs no room. There the two metrics are the same.
 _FORMULA_MOVES: list[Kind] = [
-    _OPEN,
+    _OPEN | _CONSTRAINED,
     _OPEN | {"run_moves": ["unlimited"], "metric": ["cards", "runs"]},
 ]
 _FORMULA_COUNT = "it counts every move home, and moves no run that needs room"
 SOLVERS = Scope(
     "the formula for SAT and CP-SAT",
-    *(kind | _SAFE_AUTOPLAY | _CONSTRAINED for kind in _FORMULA_MOVES),
+    *(kind | _SAFE_AUTOPLAY for kind in _FORMULA_MOVES),
     _HOLE,
     _SPIDER | {"has_over_40_cards": [False]},
     metric=_FORMULA_COUNT,
     has_over_40_cards="it grows with the square of the cards in play",
 )
-PLAIN_MODEL = Scope(
-    "the plain model", *(kind | _CONSTRAINED for kind in _FORMULA_MOVES), metric=_FORMULA_COUNT
-)
+PLAIN_MODEL = Scope("the plain model", *_FORMULA_MOVES, metric=_FORMULA_COUNT)
 DISTANCES = Scope("the table of distances", _OPEN)
 LATTICE = Scope(
     "the explanation of the bound", _OPEN | _CONSTRAINED | {"autoplay": get_args(Autoplay)}
@@ -197,10 +193,7 @@ SEARCH_REDUCTIONS = {
 FORMULA_REDUCTIONS = {
     "safe_moves": Scope(
         "safe_moves",
-        *(
-            kind | _SAFE_AUTOPLAY | _CONSTRAINED | {"home_before": [False]}
-            for kind in _FORMULA_MOVES
-        ),
+        *(kind | _SAFE_AUTOPLAY | {"home_before": [False]} for kind in _FORMULA_MOVES),
         home_before="it could send a card home before one that must go first",
     )
 }

@@ -24,6 +24,8 @@ MAX_TITLE_LENGTH = 160
 RULES = tuple(Rules().options())
 # Those that the piles of a board do not show.
 RULES_OF_PLAY = tuple(name for name in RULES if name not in ("game", *SIZES))
+# Games whose names turn up in titles for other reasons.
+_EVERYDAY_NAMES = ("fan", "citadel", "good-measure")
 SOLVED, GAVE_UP, UNSOLVABLE = "solved", "gave up", "unsolvable"
 
 
@@ -188,11 +190,20 @@ def reports_no_solution(text: str) -> bool:
 def game_in(text: str) -> str | None:
     """Returns our name for the game that the text names, if it names one."""
     plain = re.sub("['\u2019]", "", text[:MAX_TITLE_LENGTH].lower()).replace("&", " and ")
-    # "A fan" is a person.
-    words = f"-{'-'.join(re.findall('[a-z]+', plain))}-".replace("-a-fan-", "-")
+    words = f"-{'-'.join(re.findall('[a-z]+', plain))}-"
     # FreeCell comes last, since programs for its relatives are named after it too.
     names = sorted({*GAME_NAMES, *GAMES}, key=lambda name: (name == "freecell", -len(name), name))
-    return next((GAME_NAMES.get(name, name) for name in names if f"-{name}-" in words), None)
+    for name in names:
+        if f"-{name}-" in words and (name not in _EVERYDAY_NAMES or _is_a_game(name, words, plain)):
+            return GAME_NAMES.get(name, name)
+    return None
+
+
+def _is_a_game(name: str, words: str, text: str) -> bool:
+    """Whether everyday words name a game: alone, as in our own titles, or beside "deal" or such."""
+    label = "(?:game|deal|board|solitaire|patience|variant|preset|g)"
+    is_labelled = re.search(f"-{label}-{name}-|-{name}-{label}-", words)
+    return words == f"-{name}-" or bool(is_labelled or re.search(rf"\({name}[,)]", text))
 
 
 def rules_of_play_in(fields: Mapping[str, object], game: str | None = None) -> dict[str, str]:

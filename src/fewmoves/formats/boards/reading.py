@@ -1,14 +1,15 @@
 """A board from text in any format, or from its deal number."""
 
+import operator
 import re
 import warnings
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, combinations_with_replacement, islice, pairwise
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import card_name, rank_of
-from fewmoves.cards.deals import deal_board, with_deal_name
+from fewmoves.cards.deals import deal_board, fresh_order, with_deal_name
 from fewmoves.cards.errors import InputError, InputWarning, Remedy, check_choice, quote
 from fewmoves.cards.moves import COLUMN_NAMES
 from fewmoves.cards.rules import Rules, make_rules
@@ -130,15 +131,20 @@ def other_rule(
 def _with_kings_checked(board: Board) -> Board:
     """Refuses a deck whose kings are yet to be buried: it would be dealt as another board."""
     rules = board.rules
-    # Taking aces out shifts the cards, and so may uncover kings that were buried.
-    if rules.layout == "kings_buried" and not rules.aces_home:
-        for below, card in (pair for column in board.columns for pair in pairwise(column)):
-            if rank_of(below) < rank_of(card) == rules.ranks:
-                raise InputError(
-                    f"{rules.game} buries its kings, but this deck puts {card_name(card)} on "
-                    f"{card_name(below)}; list the cards with the kings buried"
-                )
-    return board
+    if rules.layout != "kings_buried":
+        return board
+    order, width = fresh_order(board) or [], rules.columns
+    kings = [index for index, card in enumerate(order) if rank_of(card) == rules.ranks]
+    # The aces that start home were taken out after the burial, and each moved the later cards up.
+    for shifts in combinations_with_replacement(range(rules.aces_home + 1), len(kings)):
+        places = [*map(operator.add, kings, shifts)]
+        if all(place < width or place - width in places for place in places):
+            return board
+    index = next(king for king in kings if king >= width and king - width not in kings)
+    raise InputError(
+        f"{rules.game} buries its kings, but this deck puts {card_name(order[index])} on "
+        f"{card_name(order[index - width])}; list the cards with the kings buried"
+    )
 
 
 def _is_deck(sheet: Sheet, rules: Rules, layout: str) -> bool:

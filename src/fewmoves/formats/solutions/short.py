@@ -52,6 +52,7 @@ _WIDE = re.compile(
 _JOINED = re.compile(f"(?:(?:{_SOURCE})(?:{_TARGET})(?:v{_COUNT})?)++", re.I | re.ASCII)
 _CELLS_TO_HOME = re.compile("[a-gk-m]h|(?:[a-d]h)++", re.I)
 _PLACE = re.compile(f"{_COLUMN}|[a-mr]", re.I | re.ASCII)
+_LINES_LOOKED_AHEAD = 20
 
 
 class Words(NamedTuple):
@@ -125,6 +126,12 @@ def words_of(lines: Iterable[TextLine]) -> Words:
     """Splits lines into words. Step numbers are checked and dropped, and `3 a` becomes `3a`."""
     words = Words([], [])
     steps = 0
+    lines = list(lines)
+    # A line such as `13 10` does not show by itself whether it is one move, so look ahead.
+    is_any_spaced = any(
+        len(found := split_line(text)) == 2 and _are_spaced_pairs(found, text)
+        for _, text in lines[:_LINES_LOOKED_AHEAD]
+    )
     spaced: bool | None = None
     for number, text in lines:
         found = split_line(text)
@@ -132,7 +139,9 @@ def words_of(lines: Iterable[TextLine]) -> Words:
             found, steps = _without_step_numbers(found, len(words.texts), steps, number)
         # A lone number may be a count of moves, however the moves are written.
         if len(found) > 1 or (found and not found[0].isdigit()):
-            is_spaced = _are_spaced_pairs(found, text, is_expected=bool(spaced))
+            is_spaced = _are_spaced_pairs(
+                found, text, is_expected=is_any_spaced if spaced is None else spaced
+            )
             if spaced not in (None, is_spaced):
                 raise InputError(f"{quote(text)} is not spelt like the moves above", line=number)
             spaced = is_spaced
@@ -164,7 +173,7 @@ def _are_spaced_pairs(words: list[str], text: str, *, is_expected: bool = False)
     """Whether the line is `3 a`, or `3 a, 3 h`: a source and a target, with a space between."""
     if len(words) % 2 or not all(map(_PLACE.fullmatch, words)):
         return False
-    # `11 12` is two moves, unless the lines above are spaced.
+    # `11 12` is two moves, unless other lines are spaced.
     if min(map(len, words)) > 1 and not is_expected:
         return False
     groups = re.findall(r"\w[\w ]*+", text)
