@@ -84,7 +84,9 @@ def test_required_clauses_keep_to_the_memory_limit(megabytes):
     process, peak = psutil.Popen(command, stdout=subprocess.PIPE, text=True), 0
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children()]))
+            # Until a new child has started its own program, it reports its parent's memory.
+            solvers = [child for child in process.children() if child.cmdline() != command]
+            peak = max(peak, sum(p.memory_info().rss for p in [process, *solvers]))
         time.sleep(0.01)
     assert process.communicate()[0] == "memory_limit\n"
     assert peak < megabytes << 20
