@@ -188,7 +188,7 @@ def test_whole_deals_pass_through_the_command(tmp_path, game, deal):
 
 
 def test_unlimited_runs_get_no_verdict():
-    with pytest.raises(fewmoves.InputError, match="does not take the rule `run_moves unlimited`"):
+    with pytest.raises(fewmoves.InputError, match="does not take the rule `run-moves unlimited`"):
         fewmoves.check_certificate(STORED / "unlimited-5.cert", verified=True)
 
 
