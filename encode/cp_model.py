@@ -82,21 +82,23 @@ class _WithCapacities(Formula):
 
 
 def steps_with_capacities(
-    problem: Problem, horizon: int
+    problem: Problem, horizon: int, without: frozenset[str]
 ) -> tuple[_WithCapacities, Steps, list[int]]:
     """Returns the formula behind `shortest_plan_model`, its steps and its cost literals."""
     formula = _WithCapacities()
     # `spare_cells` needs clauses that count the cells, and here a linear constraint limits them.
-    game = steps_of(problem, formula, frozenset(families_of(problem)) & {"spare_cells"})
+    game = steps_of(problem, formula, without | ({"spare_cells"} & {*families_of(problem)}))
     steps = game.steps_for(horizon)
     costs = list(chain(game.costs, *(game.add_step() for _ in range(steps))))
     formula.add(game.won[steps] if steps >= 0 else FALSE)
     return formula, game, costs
 
 
-def shortest_plan_model(problem: Problem, horizon: int) -> cp_model.CpModel:
+def shortest_plan_model(
+    problem: Problem, horizon: int, without: frozenset[str]
+) -> cp_model.CpModel:
     """Minimises the length within the horizon. Cells and columns are resources with capacities."""
-    formula, game, costs = steps_with_capacities(problem, horizon)
+    formula, game, costs = steps_with_capacities(problem, horizon, without)
     formula.names.clear()
     clauses = ClauseModel(formula)
     model = clauses.updated()

@@ -1,6 +1,7 @@
 """Formulas for outside solvers, and their models read back."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from fewmoves.cards.errors import InputError
@@ -9,37 +10,46 @@ from fewmoves.cards.problem import Problem
 from fewmoves.encode.dimacs import clause_lines, dimacs_lines, legend
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.formula import FALSE, Formula
+from fewmoves.encode.games import steps_of
 from fewmoves.options import FormulaFormat
 
 
-def _whole_game(problem: Problem, horizon: int) -> Encoding:
+def _encoding(problem: Problem, without: frozenset[str]) -> Encoding:
+    return Encoding(problem, partial(steps_of, without=without))
+
+
+def _whole_game(problem: Problem, horizon: int, without: frozenset[str]) -> Encoding:
     """Writes every step, before any count, so that their variables are the same in every export."""
-    encoding = Encoding(problem)
+    encoding = _encoding(problem, without)
     steps = encoding.game.steps_for(horizon)
     encoding.write_steps(steps)
     encoding.formula.add(encoding.game.won[steps] if steps >= 0 else FALSE)
     return encoding
 
 
-def decision_formula(problem: Problem, horizon: int) -> Encoding:
+def decision_formula(problem: Problem, horizon: int, without: frozenset[str]) -> Encoding:
     """Returns the formula that is satisfiable exactly if a plan has at most `horizon` moves."""
-    encoding = _whole_game(problem, horizon)
-    _copy_groups(problem, encoding)
+    encoding = _whole_game(problem, horizon, without)
+    _copy_groups(problem, encoding, without)
     for literal in encoding.within(horizon):
         encoding.formula.add(literal)
     return encoding
 
 
-def export_lines(problem: Problem, horizon: int, kind: FormulaFormat) -> Iterator[str]:
+def export_lines(
+    problem: Problem, horizon: int, kind: FormulaFormat, without: frozenset[str]
+) -> Iterator[str]:
     """Yields the fast formula. It keeps only plans in a normal form, so it names no variable."""
     if kind == "cpsat":
         from fewmoves.encode.cp_model import shortest_plan_model
 
-        yield str(shortest_plan_model(problem, horizon).proto)
+        yield str(shortest_plan_model(problem, horizon, without).proto)
     elif kind == "dimacs":
-        yield from dimacs_lines(decision_formula(problem, horizon).formula, with_names=False)
+        yield from dimacs_lines(
+            decision_formula(problem, horizon, without).formula, with_names=False
+        )
     else:
-        encoding = _whole_game(problem, horizon)
+        encoding = _whole_game(problem, horizon, without)
         costs = list(chain(encoding.costs, *encoding.step_costs))
         for literal in encoding.within(horizon):
             encoding.formula.add(literal)
@@ -71,13 +81,13 @@ def _wcnf_lines(formula: Formula, costs: list[int], offset: int, kind: str) -> I
     yield from clause_lines("1 ", ([-cost] for cost in costs))
 
 
-def _copy_groups(problem: Problem, encoding: Encoding) -> None:
+def _copy_groups(problem: Problem, encoding: Encoding, without: frozenset[str]) -> None:
     """Groups the costs as the sat engine would. It needs only step 0, so it is quick."""
     from fewmoves.encode.sat_solver import SatSolver, regroup_by_cores
 
-    opening = Encoding(problem)
+    opening = _encoding(problem, without)
     regroup_by_cores(opening, SatSolver(opening.formula))
-    replica = Encoding(problem)
+    replica = _encoding(problem, without)
     twins = {cost: cost for cost in replica.costs}
     for group in opening.recipe(None).groups:
         counts = replica.regroup(group), encoding.regroup([twins[cost] for cost in group])
@@ -85,16 +95,21 @@ def _copy_groups(problem: Problem, encoding: Encoding) -> None:
 
 
 def decode_model(
-    problem: Problem, horizon: int, true_literals: set[int], *, is_cp_sat: bool
+    problem: Problem,
+    horizon: int,
+    without: frozenset[str],
+    true_literals: set[int],
+    *,
+    is_cp_sat: bool,
 ) -> list[Move]:
     """Returns the plan in a model of the formula that `export_lines` writes."""
     formula: Formula
     if is_cp_sat:
         from fewmoves.encode.cp_model import steps_with_capacities
 
-        formula, game, _ = steps_with_capacities(problem, horizon)
+        formula, game, _ = steps_with_capacities(problem, horizon, without)
     else:
-        encoding = _whole_game(problem, horizon)
+        encoding = _whole_game(problem, horizon, without)
         formula, game = encoding.formula, encoding.game
     if any(true_literals.isdisjoint(clause) for clause in formula.clauses):
         raise InputError("the model does not satisfy the formula of this board and horizon")

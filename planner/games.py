@@ -21,6 +21,8 @@ class KernelGame(NamedTuple):
     # Hands a problem over, with the names of the reductions to switch off.
     game: Callable[[Problem, frozenset[str]], _kernel.Game]
     moves: Callable[[Board, KernelPlan], list[Move]]
+    # The names of all its reductions.
+    reductions: Sequence[str]
     # The width of the first beam, and the widest that pays in a fast run.
     first_width: int
     fast_width: int
@@ -75,6 +77,7 @@ _KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
     "suits": KernelGame(
         _open_game,
         spell_moves,
+        _kernel.FREECELL_REDUCTIONS,
         first_width=32,
         fast_width=640,
         search_share=12,
@@ -84,6 +87,7 @@ _KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
     "hole": KernelGame(
         lambda problem, without: _kernel.hole(problem.board, sorted(without)),
         _hole_moves,
+        _kernel.HOLE_REDUCTIONS,
         first_width=100,
         fast_width=0,
         search_share=30,
@@ -91,6 +95,7 @@ _KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
     "runs": KernelGame(
         lambda problem, without: _kernel.spider(problem.board, sorted(without)),
         _spider_moves,
+        _kernel.SPIDER_REDUCTIONS,
         first_width=300,
         fast_width=1200,
         # The exact search can settle only endgames, and soon fills the memory on a whole deal.
@@ -113,10 +118,11 @@ def cost_limit(problem: Problem, horizon: int | None) -> int:
     return no_limit if horizon is None else min(horizon - problem.fixed_moves, no_limit)
 
 
-def relaxation(problem: Problem) -> LowerBound:
+def relaxation(problem: Problem, without: frozenset[str] = frozenset()) -> LowerBound:
     """Returns the lower bound that costs next to nothing: for FreeCell, the lattice bound.
 
     Side constraints only forbid plans, so this bound may ignore them.
     """
-    detours = kernel_game(problem.unconstrained()).root_bound()
-    return LowerBound(problem.fixed_moves + detours, kernel_for(problem).relaxation)
+    detours = kernel_game(problem.unconstrained(), without).root_bound()
+    name = kernel_for(problem).relaxation
+    return LowerBound(problem.fixed_moves + detours, "relaxation" if name in without else name)

@@ -29,6 +29,7 @@ class Result:
         metric: How moves are counted.
         autoplay: The rule by which the game sends cards home by itself, or "none". Under the
             "player" metric, `moves` leaves those moves out.
+        without: The reductions that the caller switched off.
         proved_by: What gave the last lower bound, or showed that there is no solution.
         stop_reason: "proved", "fast" or "decided" if the run did what was asked; else
             "time_limit", "memory_limit", "state_limit", "interrupted", "worker_died" if a solver's
@@ -54,6 +55,7 @@ class Result:
     home_first: tuple[str, ...] = ()
     metric: str
     autoplay: str = "none"
+    without: tuple[str, ...] = ()
     proved_by: str | None
     stop_reason: StopReason | None
     seconds: float
@@ -84,6 +86,8 @@ class Result:
                 del record[name]
         if self.autoplay == "none":
             del record["home_first"]
+        if without := record.pop("without"):
+            record["without"] = list(without)
         rules = self.board.rules
         record |= {"board": self.board.name or None, "game": rules.game, "cells": rules.cells}
         # `verify` reads this record, and must not take another game's deal for the usual one.

@@ -34,6 +34,7 @@ class Run:
         # An entry for each change of a bound, as in `Result`.
         self.history: list[dict[str, Any]] = []
         self.audited: bool | None = None
+        self.without: frozenset[str] = frozenset()
         # The bound whose certificate has been written.
         self.certified: LowerBound | None = None
         self.why_uncertified: str | None = None
@@ -89,6 +90,7 @@ class Run:
             board=problem.board,
             metric=problem.metric,
             autoplay=problem.autoplay,
+            without=tuple(sorted(self.without)),
             proved_by=bounds.lower.proved_by if bounds.lower else None,
             stop_reason=self.stop_reason,
             seconds=budget.seconds(),
@@ -115,6 +117,7 @@ def run_planner(
     The bounds are valid even after a limit or an interrupt.
     """
     run = Run(problem, budget, on_progress)
+    run.without = strategy.without
     if not is_sat_unasked(problem, strategy):
         run.stop_reason = _follow_schedule(run, run.bounds, strategy, budget, start)
         return run
@@ -150,7 +153,7 @@ def _follow_schedule(
         take(start.bound)
     schedule = Schedule(problem, strategy, start.series, bounds, budget)
     if schedule.starts_from_relaxation:
-        take(relaxation(problem))
+        take(relaxation(problem, schedule.search_without))
     try:
         with closing(budget):
             stop_reason = tighten(problem, bounds, schedule.turns(), budget, run.after_turn)
@@ -163,12 +166,12 @@ def _follow_schedule(
             # The outside solver's bounds are worthless, so only the plan and our own are kept.
             bounds.lower = None
         failure = error if isinstance(error, InputError) else InputError(str(error))
-        take(relaxation(problem))
+        take(relaxation(problem, schedule.search_without))
         run.stop_reason = "solver_failed"
         failure.result = run.result()
         raise failure from None
     if not schedule.starts_from_relaxation:
-        take(relaxation(problem))
+        take(relaxation(problem, schedule.search_without))
     lower = bounds.lower
     run.has_lost_proof = bool(lower and lower.proved_by == "sat" and not lower.proof)
     if bounds.have_met:

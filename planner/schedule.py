@@ -70,7 +70,9 @@ class Schedule:
         limit_if_endless(budget, problem, strategy, has_plan=bounds.plan is not None)
 
         is_search = self._prover == "search"
-        without = strategy.without if is_search else frozenset()
+        # Beside a solver the searches keep their reductions, since the names are the formula's.
+        self._without = strategy.without if is_search else frozenset()
+        without = self.search_without = self._without.intersection(self._kernel.reductions)
         self._beams = budget.add_engine(Beams(problem, self._beam_share, without))
         certifies = is_search and strategy.proof_path is not None
         share = partial(budget.fraction, 1 / 2 if certifies else 1)
@@ -132,7 +134,9 @@ class Schedule:
     def _shorten_given_plan(self) -> Iterator[Turn]:
         if self._bounds.plan is not None and self._problem.autoplay == "none":
             share = self._budget.all_that_is_free()
-            shortening = Shortening(self._problem, list(self._bounds.plan), share)
+            shortening = Shortening(
+                self._problem, list(self._bounds.plan), share, self.search_without
+            )
             while not shortening.is_spent:
                 yield Turn(shortening)
 
@@ -181,7 +185,7 @@ class Schedule:
     def _start_decision(self, order: Order, memory_share: float) -> DecisionEngine:
         share, needs_proof = self._budget.fraction(memory_share), self.audit is not None
         return self._budget.add_engine(
-            DecisionEngine(self._problem, order, share, needs_proof=needs_proof)
+            DecisionEngine(self._problem, order, share, self._without, needs_proof=needs_proof)
         )
 
     def _is_time_for_bounds(self, work: float) -> bool:
@@ -210,7 +214,7 @@ class Schedule:
         if not self._can_sweep() and plan and (takes_runs or all(move.cards == 1 for move in plan)):
             memory_bytes = self._budget.all_that_is_free().memory_bytes
             search = self._budget.add_engine(
-                NeighbourhoodSearch(self._problem.board, plan, memory_bytes)
+                NeighbourhoodSearch(self._problem.board, plan, memory_bytes, self._without)
             )
             while not (search.is_spent or self._can_sweep()):
                 if search.states >= _NEIGHBOURHOOD_STATES_PER_MOVE * self._bounds.gap:
@@ -232,7 +236,9 @@ class Schedule:
         """Looks for shorter plans with the exact search, for as long as that is likely to pay."""
         if self._can_sweep():
             memory_bytes = self._budget.all_that_is_free().memory_bytes
-            search = self._budget.add_engine(SweepSearch(self._problem, memory_bytes))
+            search = self._budget.add_engine(
+                SweepSearch(self._problem, memory_bytes, self.search_without)
+            )
             while not search.is_spent and search.states < _states_worth_sweeping(self._bounds.gap):
                 yield Turn(search, Slice(math.inf, _SWEEP_SLICE_STATES))
 

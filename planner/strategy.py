@@ -37,7 +37,7 @@ class Strategy:
     threshold: int | None = None
     # Without the beams and the decision searches, the proving engine must find plans by itself.
     uses_beams: bool = True
-    # The names of reductions that the proving engine is to do without.
+    # The reductions to switch off, in the searches or else in the formula. See reductions.py.
     without: frozenset[str] = frozenset()
 
 

@@ -5,13 +5,8 @@ import argparse
 from common import deal_numbers, header, row, timed
 
 import fewmoves
-from fewmoves.cards.problem import Problem
 from fewmoves.encode.games.freecell import OPTIONS
 from fewmoves.encode.normal_form import RULES
-from fewmoves.limits import Limits
-from fewmoves.planner.budget import Budget
-from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy
 
 CASES = {"nothing": (), **{name: (name,) for name in RULES + OPTIONS}, "options": OPTIONS}
 
@@ -28,13 +23,8 @@ def main() -> None:
         clauses = steps = conflicts = seconds = 0
         for deal in deal_numbers(options.deals):
             # With no time limit, the same horizons are tried on every machine.
-            run, cpu_s = timed(
-                run_planner,
-                Problem(fewmoves.deal(deal)),
-                Strategy(engine="sat", without=frozenset(CASES[case])),
-                Budget(Limits(jobs=1)),
-            )
-            first, *_, last = (change for change in run.history if change["engine"] == "sat")
+            result, cpu_s = timed(fewmoves.solve, deal, engine="sat", without=CASES[case])
+            first, *_, last = (change for change in result.history if change["engine"] == "sat")
             clauses += last["clauses"] - first["clauses"]
             steps += last["steps"] - first["steps"]
             conflicts += last["conflicts"]

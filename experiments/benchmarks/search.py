@@ -15,12 +15,7 @@ from pathlib import Path
 from common import deal_numbers, header, pinned, row, table_sample, timed, two_cores
 
 import fewmoves
-from fewmoves.cards.problem import Problem
-from fewmoves.limits import Limits
 from fewmoves.planner import _kernel
-from fewmoves.planner.budget import Budget
-from fewmoves.planner.run import run_planner
-from fewmoves.planner.strategy import Strategy
 
 KNOWN = runpy.run_path(str(Path(__file__).parents[2] / "tests/oracles/known.py"))
 SIDE_CONSTRAINTS = {
@@ -139,10 +134,9 @@ def reductions(numbers: list[int]) -> None:
     """What each reduction is worth. Without the lattice bound whole deals are out of reach."""
     header("Switched off", "States", "CPU s")
     for name in ["nothing", *sorted(set(_kernel.FREECELL_REDUCTIONS) - {"lattice"})]:
-        strategy = Strategy(without=frozenset([name]) - {"nothing"})
-        problems = [Problem(fewmoves.deal(number)) for number in numbers]
-        done = [timed(run_planner, problem, strategy, Budget(Limits())) for problem in problems]
-        row(name, sum(run.budget.states() for run, _ in done), sum(seconds for _, seconds in done))
+        without = None if name == "nothing" else name
+        done = [timed(fewmoves.solve, number, without=without) for number in numbers]
+        row(name, sum(result.states for result, _ in done), sum(seconds for _, seconds in done))
 
 
 BENCHMARKS = {

@@ -24,7 +24,15 @@ Order = Literal["best_first", "layers"]
 class DecisionEngine(CompiledEngine):
     """One decision search. It ends with a plan, a loss, or its memory used up."""
 
-    def __init__(self, problem: Problem, order: Order, share: Share, *, needs_proof: bool) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        order: Order,
+        share: Share,
+        without: frozenset[str] = frozenset(),
+        *,
+        needs_proof: bool,
+    ) -> None:
         """With `needs_proof`, a loss is reported only with its proof, which the layers write."""
         self.name: str = order
         self._problem = problem
@@ -38,9 +46,9 @@ class DecisionEngine(CompiledEngine):
         rules = problem.board.rules
         if rules.build == "rank" and rules.fill == "none":
             # With no columns to fill, joined states seldom lead to a false win, so join them early.
-            decider = _kernel.decider(problem.board, [], max_relatives=2)
+            decider = _kernel.decider(problem.board, _own(without), max_relatives=2)
         else:
-            decider = _kernel.decider(problem.board, [])
+            decider = _kernel.decider(problem.board, _own(without))
         super().__init__(
             decider.layered_search(*share, needs_proof)
             if order == "layers"
@@ -85,8 +93,10 @@ class NeighbourhoodSearch(CompiledEngine):
 
     name = "neighbourhood"
 
-    def __init__(self, board: Board, plan: list[Move], memory_bytes: int) -> None:
-        decider = _kernel.decider(board, [])
+    def __init__(
+        self, board: Board, plan: list[Move], memory_bytes: int, without: frozenset[str]
+    ) -> None:
+        decider = _kernel.decider(board, _own(without))
         super().__init__(decider.shortening(placements_of(board, plan), memory_bytes))
         self._board = board
         self._length = len(plan)
@@ -99,6 +109,11 @@ class NeighbourhoodSearch(CompiledEngine):
             return Progress()
         self._length = len(plan)
         return Progress(plan=spell_moves(self._board, plan))
+
+
+def _own(without: frozenset[str]) -> list[str]:
+    """Picks the decision search's reductions out of all that a run switches off."""
+    return sorted(without.intersection(_kernel.DECISION_REDUCTIONS))
 
 
 def _if_playable(problem: Problem, plan: list[Move]) -> Progress:

@@ -76,8 +76,8 @@ class SweepSearch(ExactSearch):
     It has one thread, so that its plans are the same on every run.
     """
 
-    def __init__(self, problem: Problem, memory_bytes: int) -> None:
-        super().__init__(problem, lambda: Share(1, memory_bytes), frozenset(), reports_bounds=True)
+    def __init__(self, problem: Problem, memory_bytes: int, without: frozenset[str]) -> None:
+        super().__init__(problem, lambda: Share(1, memory_bytes), without, reports_bounds=True)
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         # The run has a plan by now, so it has not failed if the sweeps run out of memory.

@@ -19,9 +19,11 @@ class Shortening:
     states = 0
     memory_bytes = 0
 
-    def __init__(self, problem: Problem, plan: list[Move], share: Share) -> None:
+    def __init__(
+        self, problem: Problem, plan: list[Move], share: Share, without: frozenset[str]
+    ) -> None:
         self._problem = problem
-        self._plans = _shorter_plans(problem, plan, share._replace(threads=1))
+        self._plans = _shorter_plans(problem, plan, share._replace(threads=1), without)
         self.is_spent = False
 
     @property
@@ -41,7 +43,9 @@ class Shortening:
         self.is_spent = True
 
 
-def _shorter_plans(problem: Problem, plan: list[Move], share: Share) -> Iterator[list[Move] | None]:
+def _shorter_plans(
+    problem: Problem, plan: list[Move], share: Share, without: frozenset[str]
+) -> Iterator[list[Move] | None]:
     """Yields ever shorter plans, and None whenever the caller may look at the clock.
 
     A narrow beam starts again from points along the plan, the last first. It succeeds from late
@@ -51,7 +55,7 @@ def _shorter_plans(problem: Problem, plan: list[Move], share: Share) -> Iterator
     yield plan
     for restart in range(_RESTARTS - 1, 0, -1):
         start = (len(boards) - 1) * restart // _RESTARTS
-        beams = Beams(Problem(boards[start], problem.metric), lambda: share)
+        beams = Beams(Problem(boards[start], problem.metric), lambda: share, without)
         while not beams.finished_width:
             ending = beams.advance(len(plan) - start - 1, Slice()).plan
             if ending is not None:

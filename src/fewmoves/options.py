@@ -163,6 +163,16 @@ class EngineOption(TypedDict, total=False):
     ]
 
 
+class WithoutOption(TypedDict, total=False):
+    without: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "Reductions of the search, or families of clauses of the formula, to switch off. That "
+            "changes the work, and never the optimum. An unknown name lists the known ones."
+        ),
+    ]
+
+
 class FastOption(TypedDict, total=False):
     fast: Annotated[bool, Option("Stop at a good solution, proved shortest or not.", False)]
 
@@ -176,7 +186,7 @@ class StartOption(TypedDict, total=False):
     ]
 
 
-class OwnModelOptions(EngineOption, total=False):
+class OwnModelOptions(EngineOption, WithoutOption, total=False):
     require: Annotated[
         Callable[["Model"], Iterable[Iterable[int]]] | None,
         Option(
@@ -202,7 +212,7 @@ class PageOption(TypedDict, total=False):
     html: Annotated[OutputPath | None, Option("A page to write, which plays the solution.")]
 
 
-class FormulaOptions(ConstraintsOption, total=False):
+class FormulaOptions(ConstraintsOption, WithoutOption, total=False):
     plain: Annotated[
         bool,
         Option(
@@ -225,7 +235,9 @@ class _SolvingOptions(AuditOption, FastOption, StartOption, OwnModelOptions, Con
 class HintOptions(_RunOptions, JobsOption): ...
 
 
-class DecideOptions(AuditOption, ConstraintsOption, CertificateOption, HintOptions): ...
+class DecideOptions(
+    AuditOption, WithoutOption, ConstraintsOption, CertificateOption, HintOptions
+): ...
 
 
 class BoundOptions(OwnModelOptions, ConstraintsOption, CertificateOption, HintOptions): ...
@@ -241,6 +253,7 @@ class BatchOptions(
     RulesOptions,
     CountingOptions,
     EngineOption,
+    WithoutOption,
     FastOption,
     AuditOption,
     LimitOptions,
@@ -253,6 +266,10 @@ class VariantOptions(RulesOptions, total=False):
     autoplay: Annotated[
         Autoplay | None, Option("The autoplay rule that the deals were played under.")
     ]
+    without: Annotated[
+        str | Sequence[str] | None, Option("The reductions that the batch switched off.")
+    ]
+    engine: Annotated[EngineName | None, Option("The engine in which it switched them off.")]
 
 
 class VerifyOptions(ReadingOptions, ConstraintsOption): ...

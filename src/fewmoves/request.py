@@ -11,6 +11,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Autoplay, Metric, choose_autoplay
 from fewmoves.formats.card_names import parse_card
 from fewmoves.limits import Limits, usable_cores
+from fewmoves.planner.reductions import check_without, reduction_names
 from fewmoves.planner.strategy import Goal, Strategy
 
 
@@ -30,6 +31,7 @@ class Request:
         options = {**options, **changes, "goal": "good_plan" if options.get("fast") else goal}
         if options.get("solver") is not None:
             options["solver"] = _words_of_command(options["solver"])
+        options["without"] = reduction_names(options.get("without"))
         if options.get("jobs", 1) is None:
             options["jobs"] = usable_cores()
 
@@ -46,7 +48,9 @@ class Request:
 
     def problem(self, board: Board) -> Problem:
         constraints = check_constraints(self.constraints, board, parse_card)
-        return Problem(board, self.metric, constraints, self.autoplay)
+        problem = Problem(board, self.metric, constraints, self.autoplay)
+        check_without(problem, self.strategy)
+        return problem
 
 
 def _words_of_command(command: str | list[str]) -> tuple[str, ...]:

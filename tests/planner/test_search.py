@@ -173,7 +173,7 @@ def test_kernel_refuses_a_position_that_cannot_be():
 
 def test_a_misspelt_reduction_is_an_error():
     with pytest.raises(ValueError, match="no reduction is named lazy_cell"):
-        by_search(fewmoves.deal(2), without=["lazy_cell"])
+        kernel_game(Problem(fewmoves.deal(2)), frozenset(["lazy_cell"]))
 
 
 @pytest.mark.parametrize("game", OPEN_GAME_OPTIMA)

@@ -9,6 +9,7 @@ from fewmoves.cards.errors import InputError, printable
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.export import decision_formula
+from fewmoves.encode.games import families_of
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Engine
@@ -27,8 +28,9 @@ def start_solver(
     share = budget.solver_share()
     # Only where the optimum is all that matters may a horizon be skipped.
     time_to_skip = budget.seconds_left if strategy.goal == "optimum" else None
+    without = strategy.without.intersection(families_of(problem))
     if not (strategy.require or strategy.solver):
-        job = Job(engine, problem, share.threads, strategy.proof_path, strategy.without)
+        job = Job(engine, problem, share.threads, strategy.proof_path, without)
         return SolverEngine(job, bounds.horizon, share.memory_bytes, time_to_skip)
     if strategy.solver:
         command = strategy.solver
@@ -41,7 +43,7 @@ def start_solver(
         question = partial(_plain_question, problem, strategy.require, share.memory_bytes)
         horizons = Horizons(bounds.lower_moves - 1)
     else:
-        question = partial(_fast_question, problem)
+        question = partial(_fast_question, problem, without)
         first = max(bounds.lower_moves, relaxation(problem).moves - 1)
         horizons = Horizons(first - 1, time_to_skip)
     return CommandEngine(name, command, question, horizons, share.memory_bytes)
@@ -54,8 +56,8 @@ def _plain_question(
     return Question(model.formula, model.plan_in)
 
 
-def _fast_question(problem: Problem, horizon: int) -> Question:
-    encoding = decision_formula(problem, horizon)
+def _fast_question(problem: Problem, without: frozenset[str], horizon: int) -> Question:
+    encoding = decision_formula(problem, horizon, without)
 
     def decode(true: set[int]) -> list[Move]:
         if any(true.isdisjoint(clause) for clause in encoding.formula.clauses):

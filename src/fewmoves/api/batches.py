@@ -19,6 +19,7 @@ from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.options import BatchOptions, VariantOptions
 from fewmoves.paths import PLOTS, STORE_INPUT, InputPath, OutputPath, StorePath
+from fewmoves.planner.reductions import reduction_names
 from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
 
@@ -181,4 +182,6 @@ def _add_to_store(path: FilePath, by_variant: dict[Variant, list[Record]]) -> No
 def _named(options: VariantOptions) -> dict[str, object]:
     """Returns the settings that the caller gave."""
     given = {name: value for name, value in options.items() if value not in (None, "auto")}
+    if "without" in given:
+        given["without"] = tuple(sorted(reduction_names(options["without"])))
     return given | {name: respelt(given[name]) for name in given.keys() & {"game", "build", "fill"}}

@@ -31,6 +31,7 @@ from fewmoves.options import (
 from fewmoves.paths import OutputPath
 from fewmoves.planner.distances import Distances
 from fewmoves.planner.model import Model
+from fewmoves.planner.reductions import check_families, reduction_names
 from fewmoves.verify.replay import find_fault
 
 MAX_HORIZON = 300
@@ -96,6 +97,7 @@ def encode_formula(
     """
     plain = options["plain"]
     problem = _encodable(board, horizon, options["metric"], options["constraints"], plain)
+    without = families_left_out(problem, options)
     check_choice("format", format, get_args(FormulaFormat))
     # Only the drawing can show every arrangement of face-down cards.
     layout = "drawing" if problem.board.face_down else "fc-solve"
@@ -103,12 +105,13 @@ def encode_formula(
         f"fewmoves, {problem.board.rules.game}: is there a plan of at most {horizon} moves?",
         *(f"  {line}" for line in board_to_text(problem.board, layout).splitlines()),
         *(_PLAIN_NOTE if plain else _FAST_NOTE),
+        *([f"Written without {', '.join(sorted(without))}."] if without else []),
     ]
     mark = "#" if format == "cpsat" else "c"
     if plain:
         lines = Model(problem, horizon).lines(format)
     else:
-        lines = export.export_lines(problem, horizon, format)
+        lines = export.export_lines(problem, horizon, format, without)
     return chain((f"{mark} {comment}\n" for comment in comments), lines)
 
 
@@ -196,6 +199,7 @@ def decode_model(
     """
     plain = options["plain"]
     problem = _encodable(board, horizon, "cards", options["constraints"], plain)
+    without = families_left_out(problem, options)
     text = model if isinstance(model, str) else read_text(model, _MAX_ANSWER_BYTES)
     is_cp_sat = is_cp_sat_response(text)
     with errors_at(source=None if isinstance(model, str) else source_name(model)):
@@ -205,10 +209,19 @@ def decode_model(
             return Decoded(valid=False, reason=reason, unsatisfiable=True)
         if plain:
             return Decoded(valid=True, moves=Model(problem, horizon).decode(true_literals))
-        plan = export.decode_model(problem, horizon, true_literals, is_cp_sat=is_cp_sat)
+        plan = export.decode_model(problem, horizon, without, true_literals, is_cp_sat=is_cp_sat)
     if fault := find_fault(problem, plan):
         return Decoded(valid=False, reason=str(fault))
     return Decoded(valid=True, moves=tuple(move.spelt(problem.board.rules) for move in plan))
+
+
+def families_left_out(problem: Problem, options: FormulaOptions) -> frozenset[str]:
+    """Checks the option `without`, and returns its names."""
+    without = reduction_names(options["without"])
+    if without and options["plain"]:
+        raise InputError("the plain model has no reductions to switch off")
+    check_families(problem, without)
+    return without
 
 
 def _encodable(

@@ -7,7 +7,7 @@ from fewmoves.batch.records import Variant
 from fewmoves.cards.errors import InputError
 
 # Rules that differ only in these are told apart by their defaults.
-_MINOR_SETTINGS = ("ranks", "columns", "autoplay")
+_MINOR_SETTINGS = ("ranks", "columns", "autoplay", "without", "engine")
 
 
 def choose_variant(stored: Sequence[Variant], named: Mapping[str, Any]) -> Variant:

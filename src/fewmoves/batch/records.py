@@ -1,9 +1,10 @@
 """What is known of one deal under one set of rules."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, get_args
 
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
@@ -11,6 +12,7 @@ from fewmoves.cards.problem import Problem, Status, status_of
 from fewmoves.cards.rules import Autoplay, Metric, Rules, autoplay_for
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.deal_lists import DealKey
+from fewmoves.options import EngineName
 from fewmoves.verify.replay import find_fault
 
 # Where a bound, or the audit of one, comes from.
@@ -18,13 +20,51 @@ IMPORTED = "imported"
 HERE = "here"
 
 
+class Ablation(NamedTuple):
+    """The reductions that a batch switched off."""
+
+    without: tuple[str, ...] = ()
+    # The search and the formula have reductions of the same names.
+    engine: str = "search"
+
+    @staticmethod
+    def of(without: object, engine: object) -> "Ablation":
+        """Checks the values, which may come from a file."""
+        if not without:
+            return NOTHING_OFF
+        engine = "search" if engine in (None, "auto") else engine
+        if not (
+            isinstance(without, list | tuple | frozenset)
+            and all(isinstance(name, str) and re.fullmatch(r"\w+", name) for name in without)
+            and engine in get_args(EngineName)
+        ):
+            raise InputError("`without` and `engine` do not name reductions and their engine")
+        return Ablation(tuple(sorted(set(without))), str(engine))
+
+    def parameters(self) -> dict[str, Any]:
+        return {"without": list(self.without), "engine": self.engine} if self.without else {}
+
+    def settings(self) -> dict[str, str]:
+        """Returns the settings by which a user would name it."""
+        engine = {} if self.engine == "search" else {"engine": self.engine}
+        return engine | ({"without": ",".join(self.without)} if self.without else {})
+
+
+NOTHING_OFF = Ablation()
+
+
 @dataclass(frozen=True)
 class Variant:
-    """The rules, the metric and the autoplay under which a store holds deals."""
+    """The rules, the metric and the autoplay under which a store holds deals.
+
+    A batch that switches reductions off has rows of its own, so that it neither skips a deal nor
+    starts from a plan because of another batch's work.
+    """
 
     rules: Rules
     metric: Metric = "cards"
     autoplay: Autoplay = "none"
+    ablation: Ablation = NOTHING_OFF
 
     def key(self) -> tuple[str, str]:
         """Returns the game, and the rest as JSON: what a store's rows start with."""
@@ -36,20 +76,23 @@ class Variant:
         return Variant.from_parameters({"game": game, "autoplay": "none", **json.loads(details)})
 
     def parameters(self) -> dict[str, Any]:
-        """Returns the whole rules, the metric and the autoplay rule, by name."""
-        return self.rules.to_dict() | {"metric": self.metric, "autoplay": self.autoplay}
+        """Returns the whole rules, the metric, the autoplay rule and any ablation, by name."""
+        counting = {"metric": self.metric, "autoplay": self.autoplay}
+        return self.rules.to_dict() | counting | self.ablation.parameters()
 
     @staticmethod
     def from_parameters(parameters: Mapping[str, Any]) -> "Variant":
         """Makes the variant with these settings. Any that is left out is the game's own."""
         record = dict(parameters)
         metric, autoplay = record.pop("metric", "cards"), record.pop("autoplay", None)
+        ablation = Ablation.of(record.pop("without", None), record.pop("engine", None))
         rules = Rules.from_dict(record)
-        return Variant(rules, metric, autoplay_for(rules, metric, autoplay))
+        return Variant(rules, metric, autoplay_for(rules, metric, autoplay), ablation)
 
     def options(self) -> dict[str, Any]:
         """Returns every setting that a user could give, by name."""
-        return self.rules.options() | {"metric": self.metric, "autoplay": self.autoplay}
+        counting = {"metric": self.metric, "autoplay": self.autoplay}
+        return self.rules.options() | counting | self.ablation._asdict()
 
     def conflicts_with(self, settings: Mapping[str, Any]) -> list[str]:
         """Returns the names of the settings that have another value here."""
@@ -63,7 +106,8 @@ class Variant:
         """Returns the few settings by which a user would name this variant."""
         rules, is_plain = self.rules, self.autoplay == "none" and self.metric != "player"
         counting = {"metric": self.metric} | ({} if is_plain else {"autoplay": self.autoplay})
-        return {"game": rules.game, **rules.size(), **rules.departures(), **counting}
+        named = {"game": rules.game, **rules.size(), **rules.departures(), **counting}
+        return named | self.ablation.settings()
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value}" for name, value in self.settings().items())

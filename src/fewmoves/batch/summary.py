@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
+from fewmoves.batch.records import HERE, IMPORTED, Ablation, Record, Variant
 from fewmoves.cards.problem import STATUSES
 
 _Z_95 = 1.959964
@@ -89,8 +89,10 @@ class Totals:
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves report --json` prints."""
         shown = ("deal", "status", "lower_bound", "length", "cpu_seconds")
+        options = self.variant.options()
         return {
-            "rules": self.variant.options(),
+            "rules": {name: options[name] for name in options if name not in Ablation._fields},
+            **self.variant.ablation.parameters(),
             "deals": self.deals,
             **self.counts,
             "total_moves": self.total_moves,

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from fewmoves.analysis.opening import choose_opening
-from fewmoves.batch.records import HERE, IMPORTED, Record, Variant
+from fewmoves.batch.records import HERE, IMPORTED, Ablation, Record, Variant
 from fewmoves.cards.errors import InternalError
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
@@ -65,7 +65,8 @@ class BatchRequest(Request):
 
     @property
     def variant(self) -> Variant:
-        return Variant(self.rules, self.metric, self.autoplay)
+        ablation = Ablation.of(self.strategy.without, self.strategy.engine)
+        return Variant(self.rules, self.metric, self.autoplay, ablation)
 
     def doubts(self, record: Record) -> bool:
         return self.reprove and record.proved_by == IMPORTED

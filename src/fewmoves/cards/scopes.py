@@ -170,6 +170,13 @@ LATTICE = Scope(
 
 # The reductions that take fewer problems than their engines.
 SEARCH_REDUCTIONS = {
+    "safe_moves": Scope(
+        "safe_moves",
+        _OPEN | _ANY_RUNS | _SAFE_AUTOPLAY | {"metric": ["cards", "runs"]},
+        _OPEN | _ANY_RUNS | {"metric": ["player"]},
+        _OPEN | _CONSTRAINED,
+        autoplay="the game's own rule sends the cards home",
+    ),
     "tight_safe_moves": Scope(
         "tight_safe_moves",
         *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS),

@@ -151,6 +151,8 @@ def _settings(name: str, parts: list[Any]) -> dict[str, Any]:
         return dict(zip(("metavar", "type", "help"), _TYPED[name], strict=True))
     if name == "solution_format":
         return {"metavar": "NAME", "help": f"One of: {', '.join(NOTATIONS)}."}
+    if name == "without":
+        return {"action": "append", "metavar": "NAME", "help": "Repeatable."}
     if bool in parts:
         return {"action": "store_true"}
     if int in parts or float in parts:

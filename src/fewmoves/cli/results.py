@@ -64,6 +64,8 @@ def summary(result: Result, certificate: str | None) -> list[str]:
         }[result.status],
         *stop_notes(result),
     ]
+    if result.without:
+        lines.append(f"Switched off: {', '.join(result.without)}.")
     if result.audited is not None:
         claim = "it" if result.status in ("optimal", "unsolvable") else "the lower bound"
         lines.append(
