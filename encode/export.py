@@ -56,6 +56,11 @@ def export_lines(
         yield from _wcnf_lines(encoding.formula, costs, encoding.game.least_moves, kind)
 
 
+def length_at_no_cost(problem: Problem) -> int:
+    """Returns what must be added to the cost of the fast MaxSAT formula, to get a plan's length."""
+    return Encoding(problem).game.least_moves
+
+
 def plain_export_lines(formula: Formula, won: list[int], kind: FormulaFormat) -> Iterator[str]:
     """Yields the plain model. `won` has its literal for each time."""
     unfinished = [-literal for literal in won]

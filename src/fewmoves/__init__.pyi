@@ -3,6 +3,7 @@ from .analysis.hints import Hint as Hint
 from .analysis.waste import WasteReport as WasteReport
 from .api.analysis import analyze as analyze
 from .api.analysis import analyze_many as analyze_many
+from .api.batches import compare_stores as compare_stores
 from .api.batches import import_table as import_table
 from .api.batches import report as report
 from .api.batches import run_batch as run_batch
@@ -31,8 +32,11 @@ from .api.solving import bound as bound
 from .api.solving import decide as decide
 from .api.solving import explain_bound as explain_bound
 from .api.solving import solve as solve
+from .api.suites import write_suite as write_suite
 from .api.version import __version__ as __version__
+from .batch.comparison import StoreComparison as StoreComparison
 from .batch.salvage import Salvaged as Salvaged
+from .batch.suite import Suite as Suite
 from .batch.summary import BatchTotals as BatchTotals
 from .batch.summary import Totals as Totals
 from .cards.board import Board as Board

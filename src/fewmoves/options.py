@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 EngineName = Literal["auto", "search", "sat", "cpsat"]
 FormulaFormat = Literal["dimacs", "wcnf", "wcnf-2022", "cpsat"]
+PlotFormat = Literal["png", "pdf", "svg"]
 # Text in any notation, a list of moves, or a file.
 Solution = str | Sequence[str] | os.PathLike[str]
 
@@ -212,6 +213,13 @@ class PageOption(TypedDict, total=False):
     html: Annotated[OutputPath | None, Option("A page to write, which plays the solution.")]
 
 
+class PlotOptions(TypedDict, total=False):
+    plot_format: Annotated[
+        PlotFormat | None,
+        Option('The format of the plots: "png" by default, or for a paper "pdf" or "svg".'),
+    ]
+
+
 class FormulaOptions(ConstraintsOption, WithoutOption, total=False):
     plain: Annotated[
         bool,
@@ -272,6 +280,9 @@ class VariantOptions(RulesOptions, total=False):
     engine: Annotated[EngineName | None, Option("The engine in which it switched them off.")]
 
 
+class ReportOptions(VariantOptions, PlotOptions): ...
+
+
 class VerifyOptions(ReadingOptions, ConstraintsOption): ...
 
 
@@ -285,6 +296,9 @@ class AnalyzeManyOptions(RulesOptions, ReadingOptions, LimitOptions, JobsOption)
 
 
 class EncodeOptions(MetricOption, FormulaOptions): ...
+
+
+class SuiteOptions(RulesOptions, EncodeOptions, LimitOptions, WorkersOption): ...
 
 
 class CheckOptions(MeterOptions, JobsOption): ...

@@ -11,7 +11,7 @@ import shlex
 import stat
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypeAlias
 
@@ -33,6 +33,8 @@ class PathRole:
     is_command: bool = False
     # For a folder, the names of the files that are written in it.
     contents: tuple[str, ...] | None = None
+    # Other arguments decide whether it is a file, so the function that gets it tries to write it.
+    may_be_folder: bool = field(default=False, compare=False)
 
     def __call__(self, typed: str) -> str:
         """Returns the text as it is. This lets a role stand as an argument's type in argparse."""
@@ -44,8 +46,9 @@ COMMAND = PathRole(is_command=True)
 OUTPUT = PathRole(is_written=True)
 STORE_INPUT = PathRole(is_store=True)
 STORE = PathRole(is_written=True, is_store=True)
-PLOTS = PathRole(is_written=True, contents=("lengths.png", "gaps.png", "times.png", "bounds.png"))
 FOLDER = PathRole(is_written=True, contents=())
+SUITE = PathRole(is_written=True, contents=("manifest.csv",))
+FILE_OR_FOLDER = PathRole(is_written=True, may_be_folder=True)
 
 InputPath: TypeAlias = Annotated[FilePath, INPUT]
 OutputPath: TypeAlias = Annotated[FilePath, OUTPUT]
@@ -87,7 +90,7 @@ def check_paths(arguments: Iterable[PathArgument]) -> None:
             if argument in outputs:
                 writers[identity] = argument
     for argument in outputs:
-        if argument.role == OUTPUT:
+        if argument.role == OUTPUT and not argument.role.may_be_folder:
             require_writable(Path(argument.path))
         for name in argument.role.contents or ():
             if os.path.lexists(file := Path(argument.path, name)):

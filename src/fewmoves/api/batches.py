@@ -1,24 +1,54 @@
 """Many deals, and the store of their results."""
 
-from collections.abc import Callable
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack, get_args
 
 from fewmoves.api.problems import Deals, as_deal_list, rules_of
 from fewmoves.arguments import checks_arguments
-from fewmoves.batch.choosing import choose_variant
+from fewmoves.batch.choosing import choose_ablations, choose_variant
+from fewmoves.batch.comparison import (
+    Measure,
+    StoreComparison,
+    StoredRun,
+    compare,
+    different_problems,
+    label_runs,
+    write_rows,
+)
 from fewmoves.batch.records import Record, Variant
 from fewmoves.batch.salvage import Salvaged, find_records
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
 from fewmoves.batch.tasks import BatchRequest
-from fewmoves.cards.errors import InputError
+from fewmoves.cards.errors import (
+    InputError,
+    InputWarning,
+    Remedy,
+    check_choice,
+    errors_at,
+    printable,
+)
 from fewmoves.cards.rules import respelt
 from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.deal_lists import read_deal_list
-from fewmoves.options import BatchOptions, VariantOptions
-from fewmoves.paths import PLOTS, STORE_INPUT, InputPath, OutputPath, StorePath
+from fewmoves.formats.words import plural
+from fewmoves.options import BatchOptions, PlotFormat, ReportOptions, VariantOptions
+from fewmoves.paths import (
+    FOLDER,
+    OUTPUT,
+    STORE_INPUT,
+    InputPath,
+    OutputPath,
+    PathArgument,
+    StorePath,
+    check_paths,
+)
 from fewmoves.planner.reductions import reduction_names
 from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
@@ -83,11 +113,11 @@ def run_batch(
 def report(
     store: Annotated[FilePath, STORE_INPUT],
     *,
-    plots: Annotated[FilePath, PLOTS] | None = None,
+    plots: Annotated[FilePath, FOLDER] | None = None,
     csv: OutputPath | None = None,
     golf: OutputPath | None = None,
     table: OutputPath | None = None,
-    **options: Unpack[VariantOptions],
+    **options: Unpack[ReportOptions],
 ) -> Totals:
     """Totals a store, and writes the exports that are given a path.
 
@@ -108,6 +138,8 @@ def report(
         OutputError: An export could not be written.
     """
     exports = {"csv": csv, "golf": golf, "table": table}
+    names = ("lengths", "gaps", "times", "bounds")
+    plot_paths = _plot_paths(plots, names, options, [store], exports)
     with Store(Path(store)) as opened:
         if plots is not None:
             make_folder(Path(plots))
@@ -120,8 +152,106 @@ def report(
             if plots is not None:
                 from fewmoves.batch.plots import draw_plots
 
-                draw_plots(opened.records(variant), variant, Path(plots))
+                draw_plots(opened.records(variant), variant, plot_paths)
     return totals
+
+
+@checks_arguments
+def compare_stores(
+    stores: Annotated[FilePath, STORE_INPUT] | Iterable[FilePath],
+    *,
+    label: Sequence[str] | None = None,
+    mixed: bool = False,
+    measure: Measure | None = None,
+    plots: Annotated[FilePath, FOLDER] | None = None,
+    csv: OutputPath | None = None,
+    **options: Unpack[ReportOptions],
+) -> StoreComparison:
+    """Compares batches on the deals that they all hold. Each ablation in a store is one batch.
+
+    It warns of each way in which the batches are not alike, and if they contradict each other.
+    The options choose among the rules in each store.
+
+    Args:
+        stores: The stores, of which the first is the baseline; or one with several ablations.
+        label: A name for each store that is compared, in order. By default, that of its file.
+        mixed: Compare stores even if their rules, counting or side constraints differ.
+        measure: What the plots of a comparison show: CPU "seconds", by default; the searches'
+            "states"; or the solvers' "conflicts".
+        plots: A folder for the cactus plot, and a scatter plot of each batch against the first.
+        csv: A file for a row for each deal of each batch.
+
+    Returns:
+        The table of what each batch settled, and any contradictions.
+
+    Raises:
+        InputError: A store is damaged or not a store, the problems differ, or no deal is shared.
+        OutputError: A plot or the CSV file could not be written.
+    """
+    given = [stores] if isinstance(stores, str | os.PathLike) else list(stores)
+    if not all(isinstance(path, str | os.PathLike) for path in given):
+        raise InputError("`stores` must hold the paths of stores")
+    paths = [os.fspath(path) for path in given]
+    if label is not None and len(label) != len(paths):
+        raise InputError(f"{plural(len(label), 'label')} cannot name {plural(len(paths), 'store')}")
+    if measure is not None and plots is None:
+        raise InputError("a measure has no effect without plots", Remedy("plots"))
+    check_choice("measure", measure or "seconds", get_args(Measure))
+    stems = [Path(path).stem for path in paths]
+    labels = label or (stems if len(set(stems)) == len(stems) else paths)
+    with ExitStack() as exits:
+        runs, opened = [], []
+        for path, name in zip(paths, labels, strict=True):
+            store = exits.enter_context(Store(Path(path)))
+            with errors_at(source=path):
+                for variant in choose_ablations(store.variants(), _named(options)):
+                    runs.append(StoredRun(printable(name), path, variant, store.records(variant)))
+                    opened.append(store)
+        if len(runs) < 2:
+            raise InputError("a comparison needs two stores, or one that holds several ablations")
+        if not mixed and (problems := different_problems(runs)):
+            remedy = Remedy("mixed", condition="to compare them all the same")
+            raise InputError(f"the stores are of different problems: {problems}", remedy)
+        label_runs(runs, are_named=label is not None)
+        comparison = compare(runs, opened)
+    names = ["cactus", "scatter", *(f"scatter-{number}" for number in range(3, len(runs) + 1))]
+    plot_paths = _plot_paths(plots, names, options, paths, {"csv": csv})
+    for note in comparison.notes:
+        warnings.warn(InputWarning(note), stacklevel=3)
+    if found := comparison.contradictions:
+        reason = f"THE STORES CONTRADICT EACH OTHER: {found[0]['reason']}"
+        more = f"; and {len(found) - 1:,} more" if found[1:] else ""
+        warnings.warn(InputWarning(reason + more), stacklevel=3)
+    with keeping_result(comparison):
+        if plots is not None:
+            from fewmoves.batch.comparison_plots import draw_comparison
+
+            make_folder(Path(plots))
+            draw_comparison(comparison, measure or "seconds", [*plot_paths.values()])
+        if csv is not None:
+            write_rows(comparison, Path(csv))
+    return comparison
+
+
+def _plot_paths(
+    folder: FilePath | None,
+    names: Iterable[str],
+    options: ReportOptions,
+    stores: Iterable[FilePath],
+    exports: Mapping[str, FilePath | None],
+) -> dict[str, Path]:
+    """Returns the file of each plot. It refuses any that is also a store or an export."""
+    if folder is None and options["plot_format"]:
+        raise InputError("a format has no effect without plots", Remedy("plots"))
+    suffix = check_choice("plot format", options["plot_format"] or "png", get_args(PlotFormat))
+    files = {name: f"{name}.{suffix}" for name in names}
+    outputs = [PathArgument(f"`{kind}`", path, OUTPUT) for kind, path in exports.items() if path]
+    if folder is not None:
+        outputs.append(
+            PathArgument("`plots`", folder, replace(FOLDER, contents=(*files.values(),)))
+        )
+    check_paths([*outputs, *(PathArgument("a store", path, STORE_INPUT) for path in stores)])
+    return {} if folder is None else {name: Path(folder, file) for name, file in files.items()}
 
 
 @checks_arguments
@@ -181,7 +311,9 @@ def _add_to_store(path: FilePath, by_variant: dict[Variant, list[Record]]) -> No
 
 def _named(options: VariantOptions) -> dict[str, object]:
     """Returns the settings that the caller gave."""
-    given = {name: value for name, value in options.items() if value not in (None, "auto")}
+    values: Mapping[str, Any] = options
+    named = VariantOptions.__annotations__
+    given = {name: values[name] for name in named if values[name] not in (None, "auto")}
     if "without" in given:
         given["without"] = tuple(sorted(reduction_names(options["without"])))
     return given | {name: respelt(given[name]) for name in given.keys() & {"game", "build", "fill"}}

@@ -96,7 +96,7 @@ def encode_formula(
         InputError: An argument is not valid, or the problem has no formula.
     """
     plain = options["plain"]
-    problem = _encodable(board, horizon, options["metric"], options["constraints"], plain)
+    problem = encodable(board, horizon, options["metric"], options["constraints"], plain)
     without = families_left_out(problem, options)
     check_choice("format", format, get_args(FormulaFormat))
     # Only the drawing can show every arrangement of face-down cards.
@@ -129,7 +129,7 @@ def build_model(board: BoardLike, horizon: int, **options: Unpack[ConstraintsOpt
     Raises:
         InputError: An argument is not valid, or the game has no plain model.
     """
-    return Model(_encodable(board, horizon, "cards", options["constraints"], True), horizon)
+    return Model(encodable(board, horizon, "cards", options["constraints"], True), horizon)
 
 
 @checks_arguments
@@ -198,7 +198,7 @@ def decode_model(
         InputError: The output holds no answer, or a model of another formula.
     """
     plain = options["plain"]
-    problem = _encodable(board, horizon, "cards", options["constraints"], plain)
+    problem = encodable(board, horizon, "cards", options["constraints"], plain)
     without = families_left_out(problem, options)
     text = model if isinstance(model, str) else read_text(model, _MAX_ANSWER_BYTES)
     is_cp_sat = is_cp_sat_response(text)
@@ -224,9 +224,10 @@ def families_left_out(problem: Problem, options: FormulaOptions) -> frozenset[st
     return without
 
 
-def _encodable(
+def encodable(
     board: BoardLike, horizon: int, metric: Metric, constraints: Constraints | None, is_plain: bool
 ) -> Problem:
+    """Returns the problem, unless it has no such formula."""
     problem = as_problem(board, metric, constraints)
     (scopes.PLAIN_MODEL if is_plain else scopes.SOLVERS).require(problem)
     if not 0 <= horizon <= MAX_HORIZON:

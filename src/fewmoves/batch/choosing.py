@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fewmoves.batch.records import Variant
+from fewmoves.batch.records import Ablation, Variant
 from fewmoves.cards.errors import InputError
 
 # Rules that differ only in these are told apart by their defaults.
@@ -23,6 +23,18 @@ def choose_variant(stored: Sequence[Variant], named: Mapping[str, Any]) -> Varia
     ):
         return meant[0]
     raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
+
+
+def choose_ablations(stored: Sequence[Variant], named: Mapping[str, Any]) -> list[Variant]:
+    """Returns the variants of the one problem that is meant: all, unless an ablation is named."""
+    if not stored:
+        raise InputError("the store holds no deals")
+    problems = list(dict.fromkeys(variant.without_ablation() for variant in stored))
+    problem = choose_variant(
+        problems, {k: v for k, v in named.items() if k not in Ablation._fields}
+    )
+    chosen = [v for v in stored if v.without_ablation() == problem and not v.conflicts_with(named)]
+    return sorted(chosen, key=lambda variant: variant.ablation) or [choose_variant(stored, named)]
 
 
 def _needs_no_more(variant: Variant, named: Mapping[str, Any], stored: Sequence[Variant]) -> bool:

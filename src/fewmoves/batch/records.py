@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, get_args
 
 from fewmoves.cards.errors import InputError, InternalError
@@ -93,6 +93,10 @@ class Variant:
         """Returns every setting that a user could give, by name."""
         counting = {"metric": self.metric, "autoplay": self.autoplay}
         return self.rules.options() | counting | self.ablation._asdict()
+
+    def without_ablation(self) -> "Variant":
+        """Returns the variant of the same problem, with every reduction on."""
+        return replace(self, ablation=NOTHING_OFF)
 
     def conflicts_with(self, settings: Mapping[str, Any]) -> list[str]:
         """Returns the names of the settings that have another value here."""

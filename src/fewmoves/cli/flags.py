@@ -55,6 +55,7 @@ _TYPED: Mapping[str, tuple[str, Callable[[str], object], str]] = {
         partial(_amount, _MEGABYTES, "500, 500M or 2G"),
         "Units work too: 2G.",
     ),
+    "below": ("N,N", str, "Write one that starts with a minus as --below=-1,0."),
     "min_solved": ("SHARE", _share, "A percentage works too."),
 }
 # An entry of a docstring's `Args`.
@@ -151,7 +152,7 @@ def _settings(name: str, parts: list[Any]) -> dict[str, Any]:
         return dict(zip(("metavar", "type", "help"), _TYPED[name], strict=True))
     if name == "solution_format":
         return {"metavar": "NAME", "help": f"One of: {', '.join(NOTATIONS)}."}
-    if name == "without":
+    if name in ("without", "label"):
         return {"action": "append", "metavar": "NAME", "help": "Repeatable."}
     if bool in parts:
         return {"action": "store_true"}
@@ -172,6 +173,8 @@ def _group(parser: ArgumentParser, heading: str | None) -> Any:
 
 
 def _add_constraints(parser: ArgumentParser) -> None:
+    if any(action.dest == "never_in_cell" for action in parser._actions):
+        return
     group = parser.add_argument_group("side constraints")
     group.add_argument(
         "--never-in-cell", action="append", metavar="CARD", help="This card may never enter a cell."

@@ -101,6 +101,15 @@ def names_several_deals(source: str) -> bool:
     return not is_one_board and bool(re.fullmatch(r"\w*\d[-,][-,\w]+", source))
 
 
+def refuse_number_as_list(source: str) -> None:
+    """Refuses text such as 11,982, which reads both as one deal and as several."""
+    if names_several_deals(source) and is_deal_number(source):
+        raise InputError(
+            f"{source:.40} could be one deal or several; "
+            f"write '{source.replace(',', ''):.40}' for one, or end the list with a comma"
+        )
+
+
 @dataclass(frozen=True)
 class FileName:
     """A path as it was typed. `Path` would turn the file `./-` into `-`, standard input."""

@@ -87,7 +87,9 @@ def _paths(parser: ArgumentParser, args: Namespace) -> Iterator[PathArgument]:
     for action in parser._actions:
         value = getattr(args, action.dest, None)
         if isinstance(action.type, PathRole) and value and not is_deal(args, action.dest):
-            yield PathArgument((*action.option_strings, str(action.metavar))[0], value, action.type)
+            label = (*action.option_strings, str(action.metavar))[0]
+            for path in value if isinstance(value, list) else [value]:
+                yield PathArgument(label, path, action.type)
 
 
 class _Parser(ArgumentParser):

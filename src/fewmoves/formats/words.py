@@ -22,6 +22,11 @@ def listing(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def as_csv_text(text: str | None) -> str:
+    """Keeps a spreadsheet from running a user's text, such as a file's name, as a formula."""
+    return f"'{text}" if text and not text[0].isalnum() else text or ""
+
+
 def title(board: Board) -> str:
     """Returns a heading such as "Microsoft deal 1 (freecell, 4 cells)"."""
     rules = board.rules

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TextIO, get_args
 
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Rules
-from fewmoves.formats.words import plural
+from fewmoves.formats.words import as_csv_text, plural
 from fewmoves.grading.comparison import Comparison, EarlierRun
 from fewmoves.grading.grades import Grade, deal_label
 from fewmoves.grading.verdict import FAULTS, Outcome
@@ -336,9 +336,9 @@ class Gradebook:
         writer.writeheader()
         for row in self.rows:
             own = {
-                "deal": _as_text(row.deal),
+                "deal": as_csv_text(row.deal),
                 "length": row.length,
-                "reason": _as_text(row["reason"]),
+                "reason": as_csv_text(row["reason"]),
             }
             writer.writerow(row.to_dict() | own)
         writer.writerows({"deal": deal, "outcome": "missing"} for deal in self.missing_deals)
@@ -364,8 +364,3 @@ def _is_within(row: GradeRow, max_gap: int) -> bool | None:
 
 def _deals_of(rows: Iterable[GradeRow]) -> list[str]:
     return list(dict.fromkeys(row.deal for row in rows))
-
-
-def _as_text(text: str | None) -> str:
-    """Keeps a spreadsheet from running the text as a formula. It may start with a file's name."""
-    return f"'{text}" if text and not text[0].isalnum() else text or ""

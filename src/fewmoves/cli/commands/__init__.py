@@ -12,10 +12,10 @@ COMMANDS = {
     "games": ("games", "List the games and their rules."),
     "replay": ("replay", "Write a self-contained page that plays a solution."),
     "check": ("check", "Check a certificate with no solver."),
-    "encode": ("encode", "Write the formula that says: a plan of at most H moves exists."),
+    "encode": ("encode", "Write the formula for a plan of at most H moves, or a suite of them."),
     "decode": ("decode", "Read an outside solver's answer. Give the options of `encode`."),
     "batch": ("batch", "Solve many deals into a store. A rerun takes up the rest."),
-    "report": ("report", "Give totals, plots and exports from a store."),
+    "report": ("report", "Give totals, plots and exports from a store, or compare several."),
     "import": ("import_table", "Replay every plan of a table, and add its rows to a store."),
     "salvage": ("salvage", "Copy the rows that can be saved from a damaged store."),
 }

@@ -21,7 +21,6 @@ from fewmoves.cli.results import (
     stop_notes,
     summary,
 )
-from fewmoves.formats.deal_numbers import is_deal_number
 from fewmoves.formats.solutions.notations import NOTATIONS, OUTPUT_FORMATS, require_writer
 from fewmoves.formats.terminal import printable_lines
 from fewmoves.formats.words import title
@@ -49,12 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Exit:
     is_list = inputs.names_several_deals(args.board)
-    if is_list and is_deal_number(args.board):
-        number = args.board.replace(",", "")
-        raise InputError(
-            f"{args.board:.40} could be one deal or several; "
-            f"write '{number:.40}' for one, or end the list with a comma"
-        )
+    inputs.refuse_number_as_list(args.board)
     if is_list or args.each:
         return _solve_each(args, is_list)
     return _solve_one(args)
