@@ -10,6 +10,7 @@ FREECELL_REDUCTIONS: list[str]
 DECISION_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]
 SPIDER_REDUCTIONS: list[str]
+PILE_COUNT: int
 
 class Outcome(enum.Enum):
     RUNNING = 0
@@ -75,8 +76,9 @@ class Decider:
     def shortening(self, plan: Sequence[tuple[int, int]], memory_bytes: int, /) -> Search:
         """A search whose `plan()` gets ever shorter, and stays valid whatever the outcome.
 
-        The given plan must win by moves of single cards, or ValueError is raised. It ignores
-        side constraints. FOUND means that its plan is a shortest one, which only small games reach.
+        The given plan must win by moves of single cards, and columns must not build by rank, or
+        ValueError is raised. It ignores side constraints. FOUND means that its plan is a shortest
+        one, which only small games reach.
         """
 
 def decider(board: Board, without: Sequence[str], max_relatives: int = ...) -> Decider: ...
@@ -95,6 +97,19 @@ def training_samples(
     board: Board, runs: bool, weights: bytes, width: int, negatives: int, /
 ) -> bytes: ...
 def plain_lattice_bound(board: Board, /) -> int: ...
+
+class QuickSearch(Search):
+    """Ends in FOUND for a win. EXHAUSTED proves nothing. It ignores the cost limit."""
+
+    def moves(self, cells: Sequence[int | None], moves_runs: bool, /) -> list[int]:
+        """The plan. A move's digits, in base PILE_COUNT, are its cards less one, source and target.
+
+        The piles are the most columns that a game can have, the most cells, and four foundations.
+        """
+
+def quick_search(
+    board: Board, memory_bytes: int, weights: Sequence[int] = (), is_greedy: bool = False
+) -> QuickSearch: ...
 
 class DistanceTable(Search):
     """Ends in EXHAUSTED once every distance is known."""

@@ -54,9 +54,15 @@ class Budget(Meter):
         return engine
 
     def close(self) -> None:
-        """Ends the engines' work, and frees what they hold."""
-        for engine in reversed(self._engines):
+        """Ends the engines' work, and keeps only their counts.
+
+        An engine may refer to its budget, so to keep it would leave both to the garbage collector.
+        """
+        while self._engines:
+            engine = self._engines.pop()
             engine.close()
+            self._earlier_states += engine.states
+            self._earlier_conflicts += int(engine.counts.get("conflicts", 0))
 
     def states(self) -> int:
         """Counts the states expanded so far, by its own engines and in its parts."""

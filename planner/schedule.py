@@ -1,6 +1,7 @@
 """The order in which the engines work: a list of phases, each of which yields turns."""
 
 import math
+import weakref
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,10 +14,12 @@ from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Share, Slice, Turn
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.engines.decision import DecisionEngine, NeighbourhoodSearch, Order
+from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.engines.search import ExactSearch, SearchSeries, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
 from fewmoves.planner.strategy import Strategy, choose_engine, limit_if_endless
+from fewmoves.planner.tuning import tuning_for
 
 # Solvers are slow to find plans, so the beams go this far before one starts, if time allows.
 _WIDTH_BEFORE_SOLVERS = 6000
@@ -28,15 +31,6 @@ _SWEEP_SLICE_STATES = 2000
 
 # On an ordinary deal the first beam finds a short plan within so many states.
 _HEAD_START_STATES = 3000
-# While a deal is undecided, the engine that has done the least work goes next. These are the work
-# of one state: its time, over the engine's share of the time. The beams get about a tenth.
-_WORK_OF_STATE = {"best_first": 2.5, "layers": 1, "beam": 60}
-# With no cells few deals are won, and the layers find those wins too, so they get most of the time.
-_WORK_OF_STATE_WITHOUT_CELLS = {"best_first": 15, "layers": 1, "beam": 200}
-# Where columns build by rank, most losses are proved at once, and wins take the time.
-_WORK_OF_STATE_BY_RANK = {"best_first": 1, "layers": 2, "beam": 200}
-# With four cells nearly every deal is won, so the layers wait until the others have done this much.
-_WORK_BEFORE_LAYERS = 300_000
 _MIN_SLICE_WORK = 5000
 _MAX_SLICE_WORK = 200_000
 # `bound` spends at most this work, about a second's, on the question whether there is any plan.
@@ -45,6 +39,7 @@ _WORK_BEFORE_BOUND = 1_500_000
 _NEIGHBOURHOOD_STATES_PER_MOVE = 15_000
 
 Phase = Callable[[], Iterator[Turn]]
+_Decider = QuickSearch | DecisionEngine | Beams
 
 
 class Schedule:
@@ -67,13 +62,16 @@ class Schedule:
         # The beams know nothing of a user's clauses.
         self._uses_beams = strategy.uses_beams and not strategy.require
         self._can_decide = scopes.DECISION.takes(problem)
+        self._tuning = tuning_for(problem.board.rules)
         limit_if_endless(budget, problem, strategy, has_plan=bounds.plan is not None)
 
         is_search = self._prover == "search"
         # Beside a solver the searches keep their reductions, since the names are the formula's.
         self._without = strategy.without if is_search else frozenset()
         without = self.search_without = self._without.intersection(self._kernel.reductions)
-        self._beams = budget.add_engine(Beams(problem, self._beam_share, without))
+        # With a strong reference, only the garbage collector could free the two.
+        schedule = weakref.proxy(self)
+        self._beams = budget.add_engine(Beams(problem, lambda: schedule._beam_share(), without))
         certifies = is_search and strategy.proof_path is not None
         share = partial(budget.fraction, 1 / 2 if certifies else 1)
         self._search = budget.add_engine(
@@ -141,43 +139,39 @@ class Schedule:
                 yield Turn(shortening)
 
     def _decide(self) -> Iterator[Turn]:
-        """Shares the time among the decision searches and the beams, until there is a plan."""
-        if not self._can_decide:
+        """Looks for a first plan or a loss, with the engines that cost least to start first."""
+        if not self._can_decide or self._bounds.plan is not None:
             return
-        goal, beams = self._strategy.goal, self._beams
-        rules = self._problem.board.rules
-        has_cells = rules.cells > 0
-        # With no cells, a narrow beam seldom wins unless cards have four parents.
-        is_beam_first = has_cells or (rules.build == "rank" and goal != "verdict")
-        while is_beam_first and not beams.finished_width and self._bounds.plan is None:
-            if beams.states >= _HEAD_START_STATES:
-                break
-            yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))
-        if self._bounds.plan is not None:
-            return
+        quick, beams = self._budget.add_engine(QuickSearch(self._problem)), self._beams
+        yield Turn(quick, Slice(math.inf, self._tuning.quick_states))
+        if self._tuning.has_first_beam and self._strategy.goal != "verdict":
+            while not beams.finished_width and beams.states < _HEAD_START_STATES:
+                yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))
+        if self._bounds.plan is None:
+            yield from self._share_time_to_decide(quick)
+        quick.close()
+
+    def _share_time_to_decide(self, quick: QuickSearch) -> Iterator[Turn]:
+        """Shares the time among the decision searches and the others, until there is a plan."""
         searches = [
             self._start_decision("best_first", 1 / 4),
             self._start_decision("layers", 5 / 8),
         ]
-        work_of_state = _WORK_OF_STATE if has_cells else _WORK_OF_STATE_WITHOUT_CELLS
-        if self._problem.board.rules.build == "rank":
-            work_of_state = _WORK_OF_STATE_BY_RANK
+        engines: list[_Decider] = [*searches, quick, self._beams]
+        work_of_state = self._tuning.work_of_state
 
-        is_roomy = self._problem.board.rules.cells >= 4
-
-        def work_of(engine: DecisionEngine | Beams) -> float:
-            delay = _WORK_BEFORE_LAYERS if is_roomy and engine.name == "layers" else 0
-            return _effort_of(engine) * work_of_state[engine.name] + delay
+        def work_of(engine: _Decider) -> float:
+            delay = self._tuning.work_before_layers if engine.name == "layers" else 0
+            return engine.effort * work_of_state[engine.name] + delay
 
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
-            engines: list[DecisionEngine | Beams] = [*searches, beams]
             engine = min((engine for engine in engines if not engine.is_spent), key=work_of)
             work = work_of(engine)
-            if goal == "lower_bound" and self._is_time_for_bounds(work):
+            if self._strategy.goal == "lower_bound" and self._is_time_for_bounds(work):
                 break
             # Slices grow with the work done, so that easy deals are not kept waiting.
             work = min(max(work / 4, _MIN_SLICE_WORK), _MAX_SLICE_WORK)
-            slowness = max(1, _effort_of(engine)) / max(1, engine.states)
+            slowness = max(1, engine.effort) / max(1, engine.states)
             yield Turn(engine, Slice(math.inf, int(work / work_of_state[engine.name] / slowness)))
         for search in searches:
             search.close()
@@ -206,8 +200,7 @@ class Schedule:
             return
         # On an ordinary deal, one wider beam brings the bounds close in far less time.
         yield from self._widen_once()
-        # With four parents, so many states share their places that the search crawls.
-        if self._problem.board.rules.build == "rank":
+        if not self._tuning.searches_near_plan:
             return
         plan = write_out(self._problem, self._bounds.plan or ())
         takes_runs = self._problem.board.rules.run_moves == "unlimited"
@@ -305,10 +298,6 @@ class Schedule:
     def _can_sweep(self) -> bool:
         """Whether the bounds are so close that the search finds plans more cheaply than beams."""
         return self._bounds.gap <= self._kernel.max_gap_for_sweeps
-
-
-def _effort_of(engine: DecisionEngine | Beams) -> int:
-    return engine.effort if isinstance(engine, DecisionEngine) else engine.states
 
 
 def _states_worth_sweeping(gap: int) -> int:

@@ -1,6 +1,8 @@
 from collections.abc import Callable, Sequence
 from enum import Enum
 
+from fewmoves.cards.moves import Move
+
 RECORD_BYTES: int
 
 class Build(Enum):
@@ -27,6 +29,15 @@ class Board:
         is_greedy: bool,
         /,
     ) -> None: ...
+
+def wins(
+    board: Board,
+    cells: Sequence[int | None],
+    plan: list[Move],
+    piles: dict[str, int | None],
+    /,
+) -> bool:
+    """Whether the plan is seen to win. `piles` numbers the places, as in replay.hpp."""
 
 class Members:
     """The members of formats 2 and 5. `read` raises ValueError at a fault."""

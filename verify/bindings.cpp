@@ -7,6 +7,7 @@
 #include "closed_set/auditor.hpp"
 #include "drat_proof/checker.hpp"
 #include "loss/checker.hpp"
+#include "replay.hpp"
 
 namespace nb = nanobind;
 
@@ -20,11 +21,30 @@ auto read(Checker& checker, nb::bytes bytes, More... more) {
   return (checker.*kMethod)(view, more...);
 }
 
+// Reads Python's `Move`s, with the number of each pile by its name, and replays them.
+bool wins(const closed_set::Board& board, const std::vector<std::optional<int>>& cells,
+          nb::list plan, nb::dict piles) {
+  std::vector<replay::Move> moves(plan.size());
+  auto move = moves.begin();
+  for (nb::handle item : plan) {
+    if (!PyTuple_Check(item.ptr()) || PyTuple_GET_SIZE(item.ptr()) != 3) return false;
+    const auto read_pile = [&](int field, auto& pile) {
+      const nb::handle number = PyDict_GetItem(piles.ptr(), PyTuple_GET_ITEM(item.ptr(), field));
+      return number.is_valid() && nb::try_cast(number, pile);
+    };
+    if (!read_pile(0, move->source) || !read_pile(1, move->target)) return false;
+    if (!nb::try_cast(nb::handle(PyTuple_GET_ITEM(item.ptr(), 2)), move++->cards)) return false;
+  }
+  try {
+    return replay::wins(board, cells, moves);
+  } catch (const std::invalid_argument&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 NB_MODULE(_checkers, module) {
-  // The command line exits without collecting its garbage.
-  nb::set_leak_warnings(false);
   using closed_set::Auditor, closed_set::Board, closed_set::Checker;
   using closed_set::Build, closed_set::Fill, closed_set::Limit, closed_set::Members;
   const nb::call_guard<nb::gil_scoped_release> unlocked;
@@ -41,6 +61,7 @@ NB_MODULE(_checkers, module) {
   nb::class_<Board>(module, "Board")
       .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, Build, Fill, bool,
                     bool, bool>());
+  module.def("wins", &wins);
   nb::class_<Members>(module, "Members")
       .def(nb::init<const Board&, Limit>(), nb::arg(), nb::arg().none())
       .def("__len__", [](const Members& members) { return members.set().size(); })

@@ -3,13 +3,23 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from fewmoves.cards import scopes
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name
 from fewmoves.cards.constraints import CheckedConstraints
-from fewmoves.cards.moves import CELL_INDEX, HOME, Move, place_name
+from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, HOME, Move, place_name
 from fewmoves.cards.problem import Problem
+from fewmoves.verify import _checkers
 from fewmoves.verify.autoplay import automatic_moves, require_automatic_first, waiting_moves
+from fewmoves.verify.closed_sets import claim_for
 from fewmoves.verify.referee import IllegalMoveError, Referee
+
+# The places, as replay.hpp numbers them.
+_PILES: dict[str, int | None] = {
+    **COLUMN_INDEX,
+    **{name: -1 - index for name, index in CELL_INDEX.items()},
+    HOME: None,
+}
 
 
 class Fault(NamedTuple):
@@ -80,6 +90,23 @@ def unfinished(referee: Referee) -> Fault | None:
 
 def find_fault(problem: Problem, moves: Iterable[Move]) -> Fault | None:
     """Returns the first fault, or None if the plan is legal, keeps the constraints and wins."""
+    plan = list(moves)
+    return None if is_plain_win(problem, plan) else referee_plan(problem, plan)
+
+
+def is_plain_win(problem: Problem, plan: list[Move]) -> bool:
+    """Whether the compiled rules of the closed sets confirm the win, in a twentieth of the time.
+
+    They know no autoplay and no side constraints, and refuse a move that only changes one cell or
+    empty column for another. So False says nothing of the plan.
+    """
+    if problem.autoplay != "none" or problem.constraints or not scopes.CLOSED_SET.takes(problem):
+        return False
+    return _checkers.wins(claim_for(problem, None)[0], problem.board.cells, plan, _PILES)
+
+
+def referee_plan(problem: Problem, moves: Iterable[Move]) -> Fault | None:
+    """Has the referee make each move, and returns the first fault."""
     referee = Referee(problem.board, problem.metric)
     watch = ConstraintWatch(problem.constraints) if problem.constraints else None
     for number, move in _with_automatic_moves(problem, referee, moves):

@@ -40,6 +40,10 @@ class Beams:
         return self._earlier_states + (self._beam.expansions if self._beam else 0)
 
     @property
+    def effort(self) -> int:
+        return self.states
+
+    @property
     def is_running(self) -> bool:
         return self._beam is not None
 

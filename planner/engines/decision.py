@@ -15,6 +15,8 @@ from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import NO_PLAN, LowerBound
 from fewmoves.planner.engines import Progress, Share, Slice
 from fewmoves.planner.engines.compiled import CompiledEngine
+from fewmoves.planner.tuning import tuning_for
+from fewmoves.verify.closed_sets import LossRecords
 from fewmoves.verify.replay import find_fault
 
 # Best-first is the quicker to find a win, and the layers to prove a loss.
@@ -43,12 +45,8 @@ class DecisionEngine(CompiledEngine):
         self._max_bytes = share.memory_bytes
         # The work done so far, in states. A state that was slow to store counts as several.
         self.effort = 0
-        rules = problem.board.rules
-        if rules.build == "rank" and rules.fill == "none":
-            # With no columns to fill, joined states seldom lead to a false win, so join them early.
-            decider = _kernel.decider(problem.board, _own(without), max_relatives=2)
-        else:
-            decider = _kernel.decider(problem.board, _own(without))
+        max_relatives = tuning_for(problem.board.rules).max_relatives
+        decider = _kernel.decider(problem.board, _own(without), max_relatives=max_relatives)
         super().__init__(
             decider.layered_search(*share, needs_proof)
             if order == "layers"
@@ -70,10 +68,8 @@ class DecisionEngine(CompiledEngine):
             self._recorded_bytes += len(records)
         progress = Progress()
         if outcome == _kernel.Outcome.FOUND:
-            progress = _if_playable(self._problem, spell_moves(self._problem.board, search.plan()))
+            progress = if_playable(self._problem, spell_moves(self._problem.board, search.plan()))
         elif outcome == _kernel.Outcome.EXHAUSTED and (self._records or not self._needs_proof):
-            from fewmoves.verify.closed_sets import LossRecords
-
             proof = LossRecords(self._records) if self._records else None
             progress = Progress(LowerBound(NO_PLAN, "search", proof))
         if self.is_spent or self.memory_bytes > self._max_bytes:
@@ -116,7 +112,7 @@ def _own(without: frozenset[str]) -> list[str]:
     return sorted(without.intersection(_kernel.DECISION_REDUCTIONS))
 
 
-def _if_playable(problem: Problem, plan: list[Move]) -> Progress:
+def if_playable(problem: Problem, plan: list[Move]) -> Progress:
     """Reports the plan, unless greedy autoplay takes a card that it needs."""
     if problem.autoplay == "greedy" and find_fault(problem, fit_to_autoplay(problem, plan)):
         return Progress()

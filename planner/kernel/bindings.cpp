@@ -16,6 +16,7 @@
 #include "freecell/distances.hpp"
 #include "freecell/game.hpp"
 #include "hole/game.hpp"
+#include "quick/game.hpp"
 #include "spider/game.hpp"
 
 namespace nb = nanobind;
@@ -156,6 +157,28 @@ void bind_decision(nb::module_& module) {
       "board"_a, "without"_a, "max_relatives"_a = Reductions().max_relatives);
 }
 
+void bind_quick(nb::module_& module) {
+  using quick::QuickSearch, quick::kPileCount;
+  module.attr("PILE_COUNT") = kPileCount;
+  nb::class_<QuickSearch, Search>(module, "QuickSearch")
+      .def("moves", [](QuickSearch& search, quick::Cells cells, bool moves_runs) {
+        std::vector<int> codes;
+        for (const auto [source, target, cards] : search.moves(std::move(cells), moves_runs)) {
+          codes.push_back(((cards - 1) * kPileCount + source) * kPileCount + target);
+        }
+        return codes;
+      });
+  module.def(
+      "quick_search",
+      [](nb::handle board, std::size_t memory_bytes, const std::vector<int>& weights,
+         bool is_greedy) {
+        freecell::Deal deal{board_from(board)};
+        if (is_greedy) deal.autoplay = freecell::Autoplay::kGreedy;
+        return quick::make_search(deal, memory_bytes, weights);
+      },
+      "board"_a, "memory_bytes"_a, "weights"_a = nb::tuple(), "is_greedy"_a = false);
+}
+
 void bind_distances(nb::module_& module) {
   using freecell::DistanceTable;
   nb::class_<DistanceTable, Search>(module, "DistanceTable")
@@ -209,8 +232,6 @@ void bind_inspector(nb::module_& module) {
 }  // namespace
 
 NB_MODULE(_kernel, module) {
-  // The command line exits without collecting its garbage.
-  nb::set_leak_warnings(false);
   module.attr("NO_COST_LIMIT") = kNoCostLimit;
   nb::enum_<Outcome>(module, "Outcome")
       .value("RUNNING", Outcome::kRunning)
@@ -235,6 +256,7 @@ NB_MODULE(_kernel, module) {
       .def("inspector", &Game::inspector);
   bind_freecell(module);
   bind_decision(module);
+  bind_quick(module);
   bind_distances(module);
   bind_hole(module);
   bind_spider(module);

@@ -3,7 +3,6 @@
 import json
 import zipfile
 from dataclasses import replace
-from functools import partial
 
 import pytest
 from deciding import EVERY_RULE, board_under, loss_is_proved, rule_id
@@ -13,8 +12,7 @@ from oracle import optimum, random_constraints, small_freecell, small_hole, smal
 import fewmoves
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.problem import Problem
-from fewmoves.planner import _kernel
-from fewmoves.planner.engines import Share, Slice
+from fewmoves.planner.engines import Share, Slice, decision
 from fewmoves.planner.engines.decision import DecisionEngine
 
 FAMILY = ["freecell", "freecell", "bakers", "seahaven", "eight-off"]
@@ -42,8 +40,9 @@ def test_verdicts_under_any_rules_are_certified(tmp_path, options, autoplay):
 
 
 def test_records_from_before_a_restart_are_left_out_of_a_certificate(monkeypatch):
-    monkeypatch.setattr(_kernel, "decider", partial(_kernel.decider, max_relatives=1))
     problem = Problem(fewmoves.deal(806, game="streets-and-alleys"))
+    tuning = decision.tuning_for(problem.board.rules)._replace(max_relatives=1)
+    monkeypatch.setattr(decision, "tuning_for", lambda rules: tuning)
     engine = DecisionEngine(problem, "layers", Share(1, 1 << 30), needs_proof=True)
     while not (bound := engine.advance(None, Slice(states=50)).lower_bound):
         continue

@@ -36,7 +36,7 @@ def test_bad_options(options):
 
 def test_steps_are_numbered_and_name_the_card():
     done = run("solve", "-", "--audit", stdin=ENDGAME)
-    assert re.search(r"1\. KS: column 1 to (cell a|column 2)", done.stdout)
+    assert re.search(r"1\. KS: column 1 to (cell a|column [2-8])", done.stdout)
     assert "Optimal: 3 moves" in done.stdout
     assert "The auditor confirms it." in done.stdout
 

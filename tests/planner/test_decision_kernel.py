@@ -266,7 +266,12 @@ def test_shortening_a_small_game_ends_with_the_optimum(seed, game):
 @each_seed(6)
 @each_rule
 def test_shortening_under_any_rules_ends_with_the_optimum(seed, options):
-    assert_shortening_ends_with_the_optimum(board_under(options, seed, 3))
+    board = board_under(options, seed, 3)
+    if board.rules.build != "rank":
+        assert_shortening_ends_with_the_optimum(board)
+        return
+    with pytest.raises(ValueError, match="building by rank"):
+        decider_for(board).shortening([], MEMORY)
 
 
 def assert_shortening_ends_with_the_optimum(board):

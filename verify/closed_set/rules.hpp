@@ -192,6 +192,12 @@ class Rules {
     return position;
   }
 
+  // Makes a legal move, and no other.
+  void make(Position& position, int card, int target) const {
+    position.free |= only(under(position, card)) & kDeck;
+    land(position, card, target);
+  }
+
  private:
   static void require(bool holds) {
     if (!holds)
@@ -217,11 +223,6 @@ class Rules {
       make(position, card, kHome);
       untried = position.ready();
     }
-  }
-
-  void make(Position& position, int card, int target) const {
-    position.free |= only(under(position, card)) & kDeck;
-    land(position, card, target);
   }
 
   void land(Position& position, int card, int target) const {

@@ -112,10 +112,10 @@ class OrderedSearch : public DecisionSearch {
 };
 
 // Makes the search with the open parents that the building rule needs.
-template <class Base, template <class> class Kind, class... Arguments>
-std::unique_ptr<Base> make_search(const freecell::Deal& deal, Arguments... arguments) {
-  if (deal.rules.build == Build::kRank) return std::make_unique<Kind<Ways>>(deal, arguments...);
-  return std::make_unique<Kind<Twins>>(deal, arguments...);
+std::unique_ptr<DecisionSearch> make_search(const freecell::Deal& deal, auto... arguments) {
+  if (deal.rules.build == Build::kRank)
+    return std::make_unique<OrderedSearch<Ways>>(deal, arguments...);
+  return std::make_unique<OrderedSearch<Twins>>(deal, arguments...);
 }
 
 }  // namespace
@@ -131,18 +131,19 @@ std::unique_ptr<DecisionSearch> Decider::layered_search(int threads, std::size_t
   Reductions reductions = reductions_;
   // A certificate must cover the moves off floors too.
   reductions.floors_kept &= !keeps_records;
-  return make_search<DecisionSearch, OrderedSearch>(deal_, reductions, Order::kLayered, threads,
-                                                    memory_bytes, keeps_records);
+  return make_search(deal_, reductions, Order::kLayered, threads, memory_bytes, keeps_records);
 }
 
 std::unique_ptr<DecisionSearch> Decider::best_first_search(int threads,
                                                            std::size_t memory_bytes) const {
-  return make_search<DecisionSearch, OrderedSearch>(deal_, reductions_, Order::kBestFirst, threads,
-                                                    memory_bytes, false);
+  return make_search(deal_, reductions_, Order::kBestFirst, threads, memory_bytes, false);
 }
 
 std::unique_ptr<Search> Decider::shortening(Plan plan, std::size_t memory_bytes) const {
-  return make_search<Search, Shortening>(deal_, reductions_, std::move(plan), memory_bytes);
+  if (deal_.rules.build == Build::kRank) {
+    throw std::invalid_argument("the search near a plan does not take building by rank");
+  }
+  return std::make_unique<Shortening<Twins>>(deal_, reductions_, std::move(plan), memory_bytes);
 }
 
 }  // namespace fewmoves::decision

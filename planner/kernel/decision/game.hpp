@@ -50,6 +50,7 @@ class Decider {
   std::unique_ptr<DecisionSearch> best_first_search(int threads, std::size_t memory_bytes) const;
   // Looks for ever shorter plans near the given one, which must win by such moves. A
   // plan's cost is its detours. It ends only if it has tried every position, or runs out of memory.
+  // Columns must not build by rank.
   std::unique_ptr<Search> shortening(Plan plan, std::size_t memory_bytes) const;
 
  private:

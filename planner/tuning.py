@@ -1,0 +1,49 @@
+"""The tuning of the searches for a first plan, by kind of open game. No verdict rests on it."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from fewmoves.cards.rules import Rules
+
+
+class Tuning(NamedTuple):
+    # While a deal is undecided, the engine that has done the least work goes next. These are the
+    # work of one state: its time, over the engine's share of the time.
+    work_of_state: Mapping[str, float]
+    # The quick search has so many states to itself, before anything else is set up.
+    quick_states: int
+    # The layers wait until the others have done this much work.
+    work_before_layers: int = 0
+    # Whether a narrow beam is likely to win, with a far shorter plan than the other searches find.
+    has_first_beam: bool = True
+    # Whether the search near a plan takes the game.
+    searches_near_plan: bool = True
+    # The layers join states once more than so many have the same places.
+    max_relatives: int = 16
+
+
+# The beams get about a tenth of the time.
+_FEW_CELLS = Tuning({"quick": 0.5, "best_first": 2.5, "layers": 1, "beam": 60}, quick_states=1500)
+# With four cells nearly every deal is won.
+_ROOMY = _FEW_CELLS._replace(quick_states=4000, work_before_layers=300_000)
+# With no cells few deals are won, and the layers find those wins too, so they get most of the time.
+_NO_CELLS = Tuning(
+    {"quick": 2, "best_first": 15, "layers": 1, "beam": 200}, quick_states=300, has_first_beam=False
+)
+# Where columns build by rank, most losses are proved at once, and wins take the time. So many
+# states share their places that the search near a plan would crawl.
+_BY_RANK = Tuning(
+    {"quick": 0.5, "best_first": 1, "layers": 2, "beam": 200},
+    quick_states=1500,
+    searches_near_plan=False,
+)
+
+
+@cache
+def tuning_for(rules: Rules) -> Tuning:
+    if rules.build != "rank":
+        return _ROOMY if rules.cells >= 4 else _FEW_CELLS if rules.cells else _NO_CELLS
+    tuning = _BY_RANK._replace(work_before_layers=_ROOMY.work_before_layers * (rules.cells >= 4))
+    # With no columns to fill, joined states seldom lead to a false win, so they are joined early.
+    return tuning._replace(max_relatives=2) if rules.fill == "none" else tuning
