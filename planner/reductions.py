@@ -4,11 +4,12 @@ The names come from the kernel's bindings and from the encoders, so a new one ne
 """
 
 import re
+import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from fewmoves.cards import scopes
-from fewmoves.cards.errors import InputError, Remedy, quote
+from fewmoves.cards.errors import InputError, InputWarning, Remedy, quote
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.games import kernel_for
@@ -41,7 +42,14 @@ def check_without(problem: Problem, strategy: Strategy) -> None:
         searches.reverse()
     formula = [_formula(problem)] if scopes.SOLVERS.takes(problem) else []
     if choose_engine(problem, strategy) == "search":
-        _check(problem, strategy.without, searches, formula)
+        may_use_solver = strategy.goal in ("optimum", "lower_bound")
+        _check(problem, strategy.without, searches, formula if may_use_solver else [])
+        if aside := strategy.without.difference(searches[0].names):
+            reason = (
+                f"{searches[0].owner} does most of this run's work, and has no "
+                f"{', '.join(sorted(aside))}; that is off only in {searches[1].owner}"
+            )
+            warnings.warn(InputWarning(reason), stacklevel=2)
     elif strategy.require:
         raise InputError("required clauses go into the plain model, which has no reductions")
     elif is_sat_unasked(problem, strategy):
@@ -93,7 +101,8 @@ def _check(
                 Remedy("engine", (other.engine,)),
             )
         else:
-            raise InputError(f"no reduction is named {quote(name)}; {_listed([*used, *unused])}")
+            known = _listed([*used, *unused])
+            raise InputError(f"no reduction is named {quote(name)} here; {known}")
 
 
 def _listed(engines: Iterable[_Switches]) -> str:

@@ -55,6 +55,14 @@ def test_the_decision_search_obeys_and_its_losses_are_still_certified(rules, tmp
         assert fewmoves.check_certificate(path).status == "unsolvable"
 
 
+def test_a_name_that_the_main_engine_lacks_gets_a_warning():
+    with pytest.warns(UserWarning, match="off only in the decision search"):
+        fewmoves.solve(BOARD, without="merging")
+    with pytest.warns(UserWarning, match="off only in the search"):
+        fewmoves.decide(BOARD, without="lazy_moves")
+
+
+@pytest.mark.filterwarnings("ignore:the search does most")
 @pytest.mark.parametrize(
     ("board", "names"),
     [

@@ -156,12 +156,12 @@ def test_the_scatter_plot_sets_unfinished_deals_apart():
 
     axes = Figure().add_subplot()
     series = _Series("a", [1, 2, None]), _Series("b", [3, None, None])
-    _draw_scatter(axes, *series, _Words("seconds", "timed out"))
+    _draw_scatter(axes, *series, _Words("seconds", "timed out"), {10})
     finished, unfinished = axes.get_lines()[:2]
     assert finished.get_xydata().tolist() == [[1, 3]]
     (x, beyond), corner = unfinished.get_xydata().tolist()
     assert (x, corner, unfinished.get_label()) == (2, [beyond, beyond], "timed out (2)")
-    assert 3 < beyond < axes.get_ylim()[1]
+    assert 10 < beyond < axes.get_ylim()[1]
 
 
 @pytest.mark.slow

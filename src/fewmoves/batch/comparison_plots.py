@@ -45,7 +45,7 @@ def draw_comparison(comparison: StoreComparison, measure: Measure, paths: Sequen
         _draw_cactus(axes, series, words, limits)
     for other, path in zip(series[1:], paths[1:], strict=True):
         with plot_to(path, (COLUMN_INCHES, COLUMN_INCHES + 0.15)) as axes:
-            _draw_scatter(axes, series[0], other, words)
+            _draw_scatter(axes, series[0], other, words, limits)
 
 
 def _series(comparison: StoreComparison, measure: Measure) -> list[_Series]:
@@ -100,9 +100,12 @@ def _draw_cactus(axes: Axes, series: list[_Series], words: _Words, limits_s: set
     axes.figure.legend(lines, labels, loc="outside lower center", frameon=False, handlelength=3)
 
 
-def _draw_scatter(axes: Axes, first: _Series, second: _Series, words: _Words) -> None:
+def _draw_scatter(
+    axes: Axes, first: _Series, second: _Series, words: _Words, limits_s: set[float]
+) -> None:
     """Draws a point for each deal. One that a batch left unfinished lies beyond a dashed line."""
     low, high = _range([first, second])
+    high = max([high, *limits_s])
     pairs = list(zip(first.costs, second.costs, strict=True))
     band = (high / low) ** 0.04
     beyond, end = high * band, high * band**2 if any(None in pair for pair in pairs) else high
