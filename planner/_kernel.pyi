@@ -1,5 +1,5 @@
 import enum
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fewmoves.cards.board import Board
 
@@ -7,6 +7,7 @@ NO_COST_LIMIT: int
 MAX_CELL_MOVES: int
 NETWORK_SHAPE: dict[str, int]
 FREECELL_REDUCTIONS: list[str]
+CLAUSE_REDUCTIONS: list[str]
 DECISION_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]
 SPIDER_REDUCTIONS: list[str]
@@ -87,6 +88,15 @@ def freecell(
     without: Sequence[str],
     runs: bool = False,
     autoplay: str = "none",
+    never_in_cell: int = 0,
+    home_before: Sequence[tuple[int, int]] = (),
+    max_cell_moves: int | None = None,
+) -> Game: ...
+def under_clauses(
+    board: Board,
+    without: Sequence[str],
+    phases: Iterable[Iterable[Iterable[tuple[str, int, int, bool, bool]]]],
+    loop_start: int,
     never_in_cell: int = 0,
     home_before: Sequence[tuple[int, int]] = (),
     max_cell_moves: int | None = None,

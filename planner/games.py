@@ -1,7 +1,7 @@
 """Hands a problem to the kernel's search for its kind of game, and reads the plans back."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fewmoves.cards import scopes
 from fewmoves.cards.board import Board
@@ -35,9 +35,6 @@ class KernelGame(NamedTuple):
 
 
 def _open_game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
-    constraints, cap = problem.constraints, problem.constraints.max_cell_moves
-    # No deal is known to need so many. Bounds hold without the cap, and plans are verified.
-    is_capped = cap is not None and cap <= _kernel.MAX_CELL_MOVES
     # Horne's and Raymond's rules change no optimum unless their moves are free.
     is_played = problem.omits_automatic_moves or problem.autoplay == "greedy"
     rule = "greedy" if problem.takes_every_due_card else problem.autoplay
@@ -46,10 +43,20 @@ def _open_game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
         sorted(without | scopes.refusing(scopes.SEARCH_REDUCTIONS, problem)),
         runs=problem.moves_runs,
         autoplay=rule if is_played else "none",
-        never_in_cell=sum(1 << card for card in constraints.never_in_cell),
-        home_before=constraints.home_before,
-        max_cell_moves=cap if is_capped else None,
+        **side_constraints(problem),
     )
+
+
+def side_constraints(problem: Problem) -> dict[str, Any]:
+    """Returns the keywords that give the kernel a problem's side constraints."""
+    constraints, cap = problem.constraints, problem.constraints.max_cell_moves
+    # No deal is known to need so many. Bounds hold without the cap, and plans are verified.
+    is_capped = cap is not None and cap <= _kernel.MAX_CELL_MOVES
+    return {
+        "never_in_cell": sum(1 << card for card in constraints.never_in_cell),
+        "home_before": constraints.home_before,
+        "max_cell_moves": cap if is_capped else None,
+    }
 
 
 def _hole_moves(board: Board, plan: KernelPlan) -> list[Move]:

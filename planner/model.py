@@ -14,7 +14,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.encode.dimacs import literals_of_values
 from fewmoves.encode.encoding import Encoding
 from fewmoves.encode.export import plain_export_lines
-from fewmoves.encode.formula import FALSE, TRUE, Formula
+from fewmoves.encode.formula import FALSE, TRUE, Formula, at_least
 from fewmoves.encode.games.plain import ExactFormula, PlainSteps
 from fewmoves.options import FormulaFormat
 from fewmoves.verify.facts import Fact, broken_clauses, true_facts, values_in
@@ -41,36 +41,69 @@ class Model:
 
     Attributes:
         horizon: The most moves that a plan may have.
-        clauses: Lists of integers, as python-sat takes them.
     """
+
+    # Whether the formula waits until it is needed. Writing it is slow, and the search needs none.
+    _is_lazy = False
 
     def __init__(self, problem: Problem, horizon: int, memory_bytes: float = math.inf) -> None:
         self.horizon = horizon
         self._problem = problem
-        encoding = Encoding(problem, PlainSteps, ExactFormula())
-        for group in _groups_of_costs(problem):
-            encoding.regroup(group)
-        for steps in range(horizon + 1):
-            encoding.extend(steps)
-            if encoding.formula.memory_bytes > memory_bytes:
-                raise MemoryError
-        for literal in encoding.within(horizon):
-            encoding.formula.add(literal)
-        assert isinstance(encoding.game, PlainSteps)
-        self._steps, self._formula = encoding.game, encoding.formula
-        self.clauses = self._formula.clauses
-        self._own_clauses = len(self.clauses)
+        self._memory_bytes = memory_bytes
+        self._formula = ExactFormula()
+        self._written: PlainSteps | None = None
+        self._own_clauses = 0
         # What the user has been given: the literals of facts, and new variables.
         self._asked: dict[Fact, int] = {}
         self._new_variables: set[int] = set()
+        if not self._is_lazy:
+            self._write()
 
     def __repr__(self) -> str:
-        return f"<Model: horizon {self.horizon}, {len(self.clauses):,} clauses>"
+        size = f", {len(self.clauses):,} clauses" if self._written else ""
+        return f"<Model: horizon {self.horizon}{size}>"
+
+    @property
+    def clauses(self) -> list[list[int]]:
+        """Lists of integers, as python-sat takes them."""
+        self._write()
+        return self._formula.clauses
+
+    @clauses.setter
+    def clauses(self, clauses: list[list[int]]) -> None:
+        self.clauses[:] = clauses
 
     @property
     def variables(self) -> int:
         """The highest variable in use."""
+        self._write()
         return self._formula.variables
+
+    def _write(self) -> PlainSteps:
+        """Writes the formula, once. Raises `MemoryError` if it would not fit."""
+        if self._written:
+            return self._written
+        # It is kept only if it is finished.
+        formula = ExactFormula()
+        formula.variables, shift = self._formula.variables, self._formula.variables - TRUE
+        encoding = Encoding(self._problem, PlainSteps, formula)
+        for group in _groups_of_costs(self._problem):
+            encoding.regroup([cost + shift if cost > 0 else cost - shift for cost in group])
+        for steps in range(self.horizon + 1):
+            encoding.extend(steps)
+            if formula.memory_bytes > self._memory_bytes:
+                raise MemoryError
+        for literal in encoding.within(self.horizon):
+            formula.add(literal)
+        assert isinstance(encoding.game, PlainSteps)
+        # The facts that were asked for before now have variables of their own.
+        for fact, variable in self._asked.items():
+            literal = self._literal_in(encoding.game, fact)
+            formula.add(-variable, literal)
+            formula.add(variable, -literal)
+        self._formula, self._own_clauses = formula, len(formula.clauses)
+        self._written = encoding.game
+        return encoding.game
 
     def home(self, card: str, t: int) -> int:
         """Returns the literal for: the card is on its foundation after t moves."""
@@ -96,6 +129,16 @@ class Model:
         """Returns the literal for: every card is home after t moves."""
         return self._literal(Fact("won", self._time(t)))
 
+    def cells_in_use(self, k: int, t: int) -> int:
+        """Returns the literal for: at least k cells hold a card after t moves."""
+        cells = self._problem.board.rules.cells
+        return self._literal(Fact("cells_in_use", self._time(t), _count(k, cells)))
+
+    def empty_columns(self, k: int, t: int) -> int:
+        """Returns the literal for: at least k columns are empty after t moves."""
+        columns = self._problem.board.rules.columns
+        return self._literal(Fact("empty_columns", self._time(t), _count(k, columns)))
+
     def new_variable(self) -> int:
         """Returns a variable that no clause mentions yet."""
         self._new_variables.add(variable := self._formula.new())
@@ -108,6 +151,7 @@ class Model:
         """
         from fewmoves.encode.cp_model import ClauseModel
 
+        self._write()
         return ClauseModel(self._formula).updated()
 
     def decode(self, literals: Any) -> tuple[str, ...]:
@@ -133,7 +177,7 @@ class Model:
         true |= {-variable for variable in range(1, self.variables + 1) if variable not in true}
         if broken_clauses(self.clauses, true):
             raise InputError("this is not a model of the formula of this board and horizon")
-        plan = self._steps.moves(true.__contains__)
+        plan = self._write().moves(true.__contains__)
         if fault := find_fault(self._problem, plan):
             raise InternalError(f"the verifier refused the plain model's plan: {fault}")
         return plan
@@ -141,7 +185,7 @@ class Model:
     def _card(self, name: str) -> Card:
         if not isinstance(name, str):
             raise InputError(f"a card is given by its name, such as '7H', and not as {name!r:.40}")
-        card = card_named(name.strip().upper().replace("10", "T"))
+        card = _card_named(name)
         if rank_of(card) > self._problem.board.rules.ranks:
             raise InputError(f"the deck has no {quote(name)}")
         return card
@@ -152,17 +196,26 @@ class Model:
         return operator.index(t)
 
     def _literal(self, fact: Fact) -> int:
-        kind, time, card, below = fact
-        if card is None:
-            literal = self._steps.won[time]
-        elif kind == "moves":
-            literal = self._steps.moving[time].get(card, FALSE)
-        else:
-            # A card that is home on the board stays there.
-            places = self._steps.at[time].get(card, {TO_HOME: TRUE})
-            literal = places.get(_PLACES[kind] if below is None else below, FALSE)
-        self._asked[fact] = literal
-        return literal
+        if fact not in self._asked:
+            steps = self._written
+            self._asked[fact] = self._literal_in(steps, fact) if steps else self._formula.new()
+        return self._asked[fact]
+
+    def _literal_in(self, steps: PlainSteps, fact: Fact) -> int:
+        kind, time, subject, below = fact
+        if kind == "won":
+            return steps.won[time]
+        if kind == "moves":
+            return steps.moving[time].get(subject, FALSE)
+        # At the horizon every card is home.
+        if kind == "cells_in_use":
+            return at_least(steps.in_cells[time] if time < self.horizon else [], subject)
+        if kind == "empty_columns":
+            on_floors = steps.on_floors[time] if time < self.horizon else []
+            return -at_least(on_floors, self._problem.board.rules.columns - subject + 1)
+        # A card that is home on the board stays there.
+        places = steps.at[time].get(subject, {TO_HOME: TRUE})
+        return places.get(below if kind == "on" else _PLACES[kind], FALSE)
 
     def lines(self, format: FormulaFormat = "dimacs") -> Iterator[str]:
         """Yields the lines of a file that holds the model, and names its variables.
@@ -170,7 +223,7 @@ class Model:
         Args:
             format: "dimacs"; or "wcnf", "wcnf-2022" or "cpsat", which minimise the length.
         """
-        steps, names = self._steps, self._formula.names
+        steps, names = self._write(), self._formula.names
         words = {place: kind for kind, place in _PLACES.items()}
         for time in range(1, self.horizon + 1):
             for card, places in steps.at[time].items():
@@ -184,6 +237,18 @@ class Model:
                     )
                     names[variable] = f"{fact}, {time})"
         return plain_export_lines(self._formula, steps.won, format)
+
+
+@lru_cache(maxsize=256)
+def _card_named(name: str) -> Card:
+    return card_named(name.strip().upper().replace("10", "T"))
+
+
+def _count(k: int, most: int) -> int:
+    """Checks a number that a count is to reach. All those that it cannot reach are alike."""
+    if not hasattr(k, "__index__") or k < 0:
+        raise InputError(f"a count must be a whole number from 0, not {k!r:.40}")
+    return min(operator.index(k), most + 1)
 
 
 @lru_cache(maxsize=8)
@@ -203,8 +268,10 @@ Require = Callable[[Model], Iterable[Iterable[int]]]
 class ConstrainedModel(Model):
     """The plans of exactly `horizon` moves that satisfy a user's clauses.
 
-    Making one raises `MemoryError` if its formula would not fit in `memory_bytes`.
+    Whatever needs its formula raises `MemoryError` if that would not fit in `memory_bytes`.
     """
+
+    _is_lazy = True
 
     def __init__(
         self, problem: Problem, horizon: int, require: Require, memory_bytes: float = math.inf
@@ -215,17 +282,34 @@ class ConstrainedModel(Model):
             raise InputError(f"`require` must return a list of clauses, not {returned!r:.40}")
         # A generator asks for its literals only now, and the function may also have appended some.
         given = [list(c) if isinstance(c, Iterable) else c for c in returned]
-        given += self.clauses[self._own_clauses :]
+        if self._written:
+            given += self.clauses[self._own_clauses :]
         known = {TRUE, *map(abs, self._asked.values()), *self._new_variables}
         self._required = [_checked(clause, number, known) for number, clause in enumerate(given, 1)]
-        self.clauses[self._own_clauses :] = [clause or [FALSE] for clause in self._required]
-        if horizon:
-            # Shorter plans have horizons of their own, at which the function may ask otherwise.
-            self.clauses.append([-self._steps.won[horizon - 1]])
 
-    @property
     def formula(self) -> Formula:
+        """Writes the formula, with the user's clauses."""
+        steps = self._write()
+        self.clauses[self._own_clauses :] = [clause or [FALSE] for clause in self._required]
+        if self.horizon:
+            # Shorter plans have horizons of their own, at which the function may ask otherwise.
+            self.clauses.append([-steps.won[self.horizon - 1]])
         return self._formula
+
+    def clauses_of_facts(self) -> list[list[tuple[Fact, bool]] | None]:
+        """Returns each of the user's clauses as facts and their signs, less any false constants.
+
+        None stands for one with a new variable. One with a true constant is left out.
+        """
+        meanings = {literal: (fact, True) for fact, literal in self._asked.items()}
+        meanings |= {-literal: (fact, False) for fact, literal in self._asked.items()}
+        return [
+            [meanings[literal] for literal in clause if literal != FALSE]
+            if self._new_variables.isdisjoint(map(abs, clause))
+            else None
+            for clause in self._required
+            if TRUE not in clause
+        ]
 
     def plan_in(self, solver_model: set[int]) -> list[Move]:
         """Returns the plan in a solver's model, once the user's clauses hold on its replay."""

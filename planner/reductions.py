@@ -41,7 +41,13 @@ def check_without(problem: Problem, strategy: Strategy) -> None:
     if strategy.goal == "verdict":
         searches.reverse()
     formula = [_formula(problem)] if scopes.SOLVERS.takes(problem) else []
-    if choose_engine(problem, strategy) == "search":
+    is_search = choose_engine(problem, strategy) == "search"
+    if is_search and strategy.require:
+        from fewmoves.planner.timetable import REDUCTIONS
+
+        own = _Switches("the search under clauses", "search", REDUCTIONS, scopes.SEARCH_REDUCTIONS)
+        _check(problem, strategy.without, [own])
+    elif is_search:
         may_use_solver = strategy.goal in ("optimum", "lower_bound")
         _check(problem, strategy.without, searches, formula if may_use_solver else [])
         if aside := strategy.without.difference(searches[0].names):

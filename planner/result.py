@@ -30,6 +30,9 @@ class Result:
         autoplay: The rule by which the game sends cards home by itself, or "none". Under the
             "player" metric, `moves` leaves those moves out.
         without: The reductions that the caller switched off.
+        clauses: Under `require`, how many of the clauses each engine took, as in
+            `{"search": 78, "sat": 2}`. They are those for the plan's horizon, or else the last one
+            tried. A solver also obeys the search's.
         proved_by: What gave the last lower bound, or showed that there is no solution.
         stop_reason: "proved", "fast" or "decided" if the run did what was asked; else
             "time_limit", "memory_limit", "state_limit", "interrupted", "worker_died" if a solver's
@@ -56,6 +59,7 @@ class Result:
     metric: str
     autoplay: str = "none"
     without: tuple[str, ...] = ()
+    clauses: dict[str, int] | None = field(default=None, hash=False)
     proved_by: str | None
     stop_reason: StopReason | None
     seconds: float
@@ -81,7 +85,7 @@ class Result:
         record["seconds"] = round(self.seconds, 3)
         record |= {"moves": list(self.moves), "home_first": list(self.home_first)}
         record |= {"history": [dict(change) for change in self.history]}
-        for name in ("audited", "why_uncertified"):
+        for name in ("audited", "why_uncertified", "clauses"):
             if record[name] is None:
                 del record[name]
         if self.autoplay == "none":

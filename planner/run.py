@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fewmoves.cards import autoplay, scopes
 from fewmoves.cards.errors import InputError
@@ -17,6 +17,9 @@ from fewmoves.planner.loop import tighten, verified
 from fewmoves.planner.result import OnProgress, Result, StopReason
 from fewmoves.planner.schedule import Schedule
 from fewmoves.planner.strategy import Strategy, WarmStart, is_sat_unasked, limit_if_endless
+
+if TYPE_CHECKING:
+    from fewmoves.planner.clause_schedule import ClauseSchedule
 
 _COLD_START = WarmStart()
 
@@ -35,6 +38,7 @@ class Run:
         self.history: list[dict[str, Any]] = []
         self.audited: bool | None = None
         self.without: frozenset[str] = frozenset()
+        self.clauses: ClauseSchedule | None = None
         # The bound whose certificate has been written.
         self.certified: LowerBound | None = None
         self.why_uncertified: str | None = None
@@ -91,6 +95,7 @@ class Run:
             metric=problem.metric,
             autoplay=problem.autoplay,
             without=tuple(sorted(self.without)),
+            clauses=self.clauses.shares(bounds) if self.clauses else None,
             proved_by=bounds.lower.proved_by if bounds.lower else None,
             stop_reason=self.stop_reason,
             seconds=budget.seconds(),
@@ -117,7 +122,7 @@ def run_planner(
     The bounds are valid even after a limit or an interrupt.
     """
     run = Run(problem, budget, on_progress)
-    run.without = strategy.without
+    run.without, run.clauses = strategy.without, start.clauses
     if not is_sat_unasked(problem, strategy):
         run.stop_reason = _follow_schedule(run, run.bounds, strategy, budget, start)
         return run
@@ -154,9 +159,12 @@ def _follow_schedule(
     schedule = Schedule(problem, strategy, start.series, bounds, budget)
     if schedule.starts_from_relaxation:
         take(relaxation(problem, schedule.search_without))
+    # The ordinary schedule's engines know nothing of required clauses.
+    assert bool(start.clauses) == bool(strategy.require)
+    turns = start.clauses.turns(bounds) if start.clauses else schedule.turns()
     try:
         with closing(budget):
-            stop_reason = tighten(problem, bounds, schedule.turns(), budget, run.after_turn)
+            stop_reason = tighten(problem, bounds, turns, budget, run.after_turn)
     except MemoryError:
         stop_reason = "memory_limit"
     except (ContradictionError, InputError) as error:

@@ -59,8 +59,7 @@ class Schedule:
         self._budget = budget
         self._kernel = kernel_for(problem)
         self._prover = choose_engine(problem, strategy)
-        # The beams know nothing of a user's clauses.
-        self._uses_beams = strategy.uses_beams and not strategy.require
+        self._uses_beams = strategy.uses_beams
         self._can_decide = scopes.DECISION.takes(problem)
         self._tuning = tuning_for(problem.board.rules)
         limit_if_endless(budget, problem, strategy, has_plan=bounds.plan is not None)

@@ -15,6 +15,7 @@ from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.search import SearchSeries
 
 if TYPE_CHECKING:
+    from fewmoves.planner.clause_schedule import ClauseSchedule
     from fewmoves.planner.model import Require
 
 # What `solve`, `bound`, a fast `solve` and `decide` are after.
@@ -49,6 +50,8 @@ class WarmStart(NamedTuple):
     bound: LowerBound | None = None
     # Earlier searches of the same game, for this one to learn from and add to.
     series: SearchSeries | None = None
+    # Under required clauses: the schedule that has made this start, and gives the run its turns.
+    clauses: "ClauseSchedule | None" = None
 
 
 def choose_engine(problem: Problem, strategy: Strategy) -> str:
@@ -83,27 +86,28 @@ def choose_engine(problem: Problem, strategy: Strategy) -> str:
     return name
 
 
-def _own_model(strategy: Strategy) -> str:
-    return "a run with required clauses" if strategy.require else "an outside solver"
-
-
 def _check_own_model(strategy: Strategy) -> None:
     """Refuses the options that do not go with the user's own clauses or solver."""
-    if strategy.proof_path or strategy.goal == "good_plan":
-        raise InputError(f"{_own_model(strategy)} writes no certificate, and has no fast mode")
+    if strategy.proof_path:
+        own = "a run with required clauses" if strategy.require else "an outside solver"
+        raise InputError(f"{own} writes no certificate")
+    if strategy.solver and strategy.goal == "good_plan":
+        raise InputError("a run with an outside solver has no fast mode")
     if strategy.require and strategy.audit:
         raise InputError("the auditor knows nothing of required clauses")
 
 
 def _obstacle(engine: str, problem: Problem, strategy: Strategy) -> str | None:
     """Says why the engine cannot do the job, or returns None if it can."""
-    if engine != "sat" and (strategy.solver or (strategy.require and engine == "search")):
-        return f"the {engine} engine is not for {_own_model(strategy)}"
+    if engine != "sat" and strategy.solver:
+        return f"the {engine} engine is not for an outside solver"
+    if strategy.require:
+        return scopes.PLAIN_MODEL.why_not(problem)
     if engine == "search":
         return scopes.CLOSED_SET.why_not(problem) if strategy.proof_path else None
     if engine == "cpsat" and strategy.proof_path:
         return "the cpsat engine writes no certificates"
-    return (scopes.PLAIN_MODEL if strategy.require else scopes.SOLVERS).why_not(problem)
+    return scopes.SOLVERS.why_not(problem)
 
 
 def is_sat_unasked(problem: Problem, strategy: Strategy) -> bool:
@@ -124,5 +128,5 @@ def limit_if_endless(
         or strategy.solver is not None
         or is_sat_unasked(problem, strategy)
         # If the user's demands allow no plan, then no horizon is the last.
-        or (not is_search and not has_plan and bool(strategy.require or problem.constraints))
+        or (not has_plan and bool(strategy.require or (problem.constraints and not is_search)))
     )

@@ -46,6 +46,9 @@ class PlainSteps:
         self.at: list[Whereabouts] = [{card: {places.start[card]: TRUE} for card in self._cards}]
         self.moving: list[dict[Card, int]] = [{}]
         self.won = [FALSE if self._cards else TRUE]
+        # How many cards are in cells, and on floors, in unary. The last time has no counts.
+        self.in_cells: list[list[int]] = []
+        self.on_floors: list[list[int]] = []
         self.dividers: list[list[int]] = []
         self._cell_moves: list[int] = []
 
@@ -108,8 +111,10 @@ class PlainSteps:
             # This follows from the rest: only a card that fits on another can go there.
             formula.add(-to[card], *(moves[child] for child in self._places.children[card]))
         # Forbids a move to a cell or to a floor when all are taken.
-        formula.add(-to[TO_CELL], -formula.reaches(everyone_at(TO_CELL), rules.cells))
-        formula.add(-to[TO_FLOOR], -formula.reaches(everyone_at(TO_FLOOR), rules.columns))
+        self.in_cells.append(formula.sum_of(everyone_at(TO_CELL), rules.cells))
+        formula.add(-to[TO_CELL], -at_least(self.in_cells[-1], rules.cells))
+        self.on_floors.append(formula.sum_of(everyone_at(TO_FLOOR), rules.columns))
+        formula.add(-to[TO_FLOOR], -at_least(self.on_floors[-1], rules.columns))
         if (cap := self._problem.constraints.max_cell_moves) is not None:
             self._cell_moves = formula.add_sums(self._cell_moves, [to[TO_CELL]], cap + 1)
             formula.add(-at_least(self._cell_moves, cap + 1))

@@ -12,6 +12,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "clauses/game.hpp"
 #include "decision/game.hpp"
 #include "freecell/distances.hpp"
 #include "freecell/game.hpp"
@@ -122,6 +123,56 @@ void bind_freecell(nb::module_& module) {
              });
   module.def("plain_lattice_bound",
              [](nb::handle board) { return freecell::plain_root_bound({board_from(board)}); });
+}
+
+// Copies a list of clauses of Python's `StepLiteral`.
+clauses::Clauses clauses_from(nb::handle source) {
+  using enum clauses::Kind;
+  clauses::Clauses copied;
+  for (nb::handle clause : source) {
+    clauses::Clause& literals = copied.emplace_back();
+    for (nb::handle literal : clause) {
+      const auto [name, subject, below, is_before, is_positive] =
+          nb::cast<std::tuple<nb::str, int, int, bool, bool>>(literal);
+      const auto kind = named<clauses::Kind>(name, {{"home", kHome},
+                                                    {"in_cell", kInCell},
+                                                    {"on_floor", kOnFloor},
+                                                    {"on", kOn},
+                                                    {"moves", kMoves},
+                                                    {"won", kWon},
+                                                    {"cells_in_use", kCellsInUse},
+                                                    {"empty_columns", kEmptyColumns}});
+      literals.push_back({kind, subject, below, is_before, is_positive});
+    }
+  }
+  return copied;
+}
+
+void bind_clauses(nb::module_& module) {
+  using clauses::Reductions;
+  static const Switches<Reductions> switches = {
+      {"safe_moves", &Reductions::safe_moves},
+      {"tight_safe_moves", &Reductions::tight_safe_moves},
+      {"lazy_cells", &Reductions::lazy_cells},
+      {"dead_ends", &Reductions::dead_ends},
+      {"lattice", &Reductions::lattice},
+      {"early_arrivals", &Reductions::early_arrivals},
+      {"vector_instructions", &Reductions::vector_instructions},
+  };
+  module.attr("CLAUSE_REDUCTIONS") = names_of(switches);
+  module.def(
+      "under_clauses",
+      [](nb::handle board, const Names& without, nb::handle phases, int loop_start,
+         freecell::Cards never_in_cell, std::vector<std::pair<int, int>> home_before,
+         std::optional<int> max_cell_moves) {
+        std::vector<clauses::Clauses> copied;
+        for (nb::handle phase : phases) copied.push_back(clauses_from(phase));
+        return clauses::make_game(board_from(board),
+                                  {never_in_cell, home_before, max_cell_moves.value_or(-1)},
+                                  all_but(switches, without), std::move(copied), loop_start);
+      },
+      "board"_a, "without"_a, "phases"_a, "loop_start"_a, "never_in_cell"_a = 0,
+      "home_before"_a = nb::tuple(), "max_cell_moves"_a = nb::none());
 }
 
 void bind_decision(nb::module_& module) {
@@ -255,6 +306,7 @@ NB_MODULE(_kernel, module) {
       .def("series", &Game::series)
       .def("inspector", &Game::inspector);
   bind_freecell(module);
+  bind_clauses(module);
   bind_decision(module);
   bind_quick(module);
   bind_distances(module);

@@ -187,14 +187,18 @@ class StartOption(TypedDict, total=False):
     ]
 
 
-class OwnModelOptions(EngineOption, WithoutOption, total=False):
+class RequireOption(TypedDict, total=False):
     require: Annotated[
         Callable[["Model"], Iterable[Iterable[int]]] | None,
         Option(
             "A function that gets each horizon's `Model`, and returns more clauses that the "
-            "solution must satisfy. SAT or CP-SAT then proves the bound."
+            "solution must satisfy. The search obeys those that look at one move and the "
+            "positions around it, and SAT or CP-SAT any others."
         ),
     ]
+
+
+class OwnModelOptions(EngineOption, WithoutOption, RequireOption, total=False):
     solver: Annotated[
         str | Sequence[str] | None,
         COMMAND,
@@ -244,7 +248,7 @@ class HintOptions(_RunOptions, JobsOption): ...
 
 
 class DecideOptions(
-    AuditOption, WithoutOption, ConstraintsOption, CertificateOption, HintOptions
+    AuditOption, WithoutOption, RequireOption, ConstraintsOption, CertificateOption, HintOptions
 ): ...
 
 

@@ -79,7 +79,8 @@ def test_the_auditor_confirms_no_verdict_that_was_not_reached(limit):
 @pytest.mark.parametrize("megabytes", [150, pytest.param(300, marks=pytest.mark.slow)])
 def test_required_clauses_keep_to_the_memory_limit(megabytes):
     rule = 'lambda m: [[-m.home("AC", t), m.home("4D", t)] for t in range(m.horizon + 1)]'
-    call = f"fewmoves.solve(2, require={rule}, memory_limit_mb={megabytes}).stop_reason"
+    options = f"require={rule}, engine='sat', memory_limit_mb={megabytes}"
+    call = f"fewmoves.solve(2, {options}).stop_reason"
     command = [sys.executable, "-c", f"import fewmoves; print({call})"]
     process, peak = psutil.Popen(command, stdout=subprocess.PIPE, text=True), 0
     while process.poll() is None:

@@ -213,7 +213,7 @@ def test_required_clauses_name_a_run_by_its_head():
 
     assert fewmoves.solve(board, metric="runs", require=lambda model: []).upper_bound == 6
     result = fewmoves.solve(board, require=three_stays_out_of_columns)
-    assert (result.status, result.upper_bound, result.proved_by) == ("optimal", 7, "sat")
+    assert (result.status, result.upper_bound, result.proved_by) == ("optimal", 7, "search")
 
 
 def test_a_run_that_needs_room_is_refused():

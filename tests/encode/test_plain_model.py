@@ -1,20 +1,20 @@
 """The plain model against breadth-first search over real positions."""
 
-import functools
 import random
 from collections import Counter
-from itertools import product
+from itertools import islice, product
 
 import pytest
+from clause_oracle import children, facts
 from helpers import ENDGAME, each_seed, racing_clock, run, run_json
 from oracle import optimum, random_constraints, small_freecell
 from pysat.formula import CNF
 from pysat.solvers import Cadical195
 
 import fewmoves
-from fewmoves.cards.card import card_name
 from fewmoves.cards.constraints import Constraints
-from fewmoves.cards.position import Position
+from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.position import board_after
 
 FAMILY = ["freecell", "freecell", "bakers", "seahaven"]
 EXAMPLE = fewmoves.deal(3, ranks=5, columns=5, cells=2)
@@ -26,42 +26,19 @@ def tiny(seed):
     return fewmoves.deal(seed + 1, game=game, ranks=2, columns=2 + seed % 3, cells=cells)
 
 
-@functools.cache
-def facts(board):
-    """The position without the order of its cells and columns."""
-    found = {("in_cell", card) for card in board.cells if card is not None}
-    for column in board.columns:
-        found |= {("on", *pair) for pair in zip(column[1:], column, strict=False)}
-        found |= {("on_floor", card) for card in column[:1]}
-    deck = set(range(4 * board.rules.ranks))
-    return frozenset(found | {("home", card) for card in deck - set(board.cards_in_play())})
-
-
-def children(board, cache):
-    """Each card that can move with the position after it, whichever free place it takes."""
-    if facts(board) not in cache:
-        moves = [
-            ((after := Position(board)).make(move)[0], after.board())
-            for move in Position(board).legal_moves("cards")
-        ]
-        cache[facts(board)] = {(card, facts(after)): after for card, after in moves}
-    return cache[facts(board)]
-
-
-def count_plans(board, horizon, allows=lambda facts, mover: True, cache=None):
+def count_plans(board, horizon):
     """The number of plans of each length."""
-    boards, cache, lengths = {facts(board): board}, {} if cache is None else cache, Counter()
-    layer = Counter([facts(board)] if allows(facts(board), None) else [])
+    boards, cache, lengths = {facts(board): board}, {}, Counter()
+    layer = Counter([facts(board)])
     for length in range(horizon + 1):
         following = Counter()
         for position, count in layer.items():
             if not boards[position].cards_in_play():
                 lengths[length] += count
             elif len(boards[position].cards_in_play()) <= horizon - length:
-                for (card, after), child in children(boards[position], cache).items():
+                for (_, after), child in children(boards[position], cache).items():
                     boards.setdefault(after, child)
-                    if allows(after, card):
-                        following[after] += count
+                    following[after] += count
         layer = following
     return lengths
 
@@ -93,48 +70,20 @@ def test_there_are_as_many_models_as_plans(draw, seed):
     assert len({model.decode(literals) for literals in models[:50]}) == len(models[:50])
 
 
-def random_rule(board, seed):
-    """Clauses that hold at every time, each as signs and facts."""
-    generator, cards = random.Random(seed), range(4 * board.rules.ranks)
-    pool = [
-        (kind, card) for kind in ("home", "home", "in_cell", "on_floor", "moves") for card in cards
-    ]
-    pool += [("on", *pair) for pair in product(cards, cards) if board.rules.builds_on(*pair)]
-    return [
-        [
-            (False, generator.choice(pool)),
-            (generator.random() < 0.7, ("home", generator.choice(cards))),
-        ]
-        for _ in range(4)
-    ]
-
-
-@pytest.mark.parametrize("engine", ["sat", pytest.param("cpsat", marks=pytest.mark.slow)])
-@each_seed(12)
-def test_optima_under_random_clauses_match_breadth_first_search(engine, seed):
-    board = fewmoves.deal(seed + 1, game=FAMILY[seed % 4], ranks=2, columns=3, cells=2)
-    cache = {}
-
-    def optimum_under(rule):
-        def allows(true, mover):
-            true |= {("moves", mover)}
-            return all(any((fact in true) == sign for sign, fact in clause) for clause in rule)
-
-        return min(count_plans(board, free + 2, allows, cache), default=None)
-
-    free = fewmoves.solve(board).upper_bound
-    rules = (random_rule(board, 100 * seed + attempt) for attempt in range(100))
-    rule, length = next((rule, n) for rule in rules if (n := optimum_under(rule)) and n > free)
-
-    def require(model):
-        for t, clause in product(range(model.horizon + 1), rule):
-            yield [
-                getattr(model, kind)(*map(card_name, cards), t) * (1 if sign else -1)
-                for sign, (kind, *cards) in clause
-            ]
-
-    result = fewmoves.solve(board, engine=engine, require=require)
-    assert (result.status, result.upper_bound, result.proved_by) == ("optimal", length, engine)
+@each_seed(6)
+@pytest.mark.parametrize("draw", [tiny, tiny_by_rank])
+def test_the_counts_are_those_of_the_position_in_every_model(draw, seed):
+    board = draw(seed)
+    model = fewmoves.build_model(board, (optimum(board) or 10) + 1)
+    with Cadical195(model.clauses) as solver:
+        models = list(islice(solver.enum_models(), 20))
+    for literals in models:
+        moves, true = parse_moves(model.decode(literals)), set(literals)
+        for t, k in product(range(model.horizon + 1), range(6)):
+            now = board_after(board, moves[:t])
+            assert (model.cells_in_use(k, t) in true) == (len(now.cards_in_cells()) >= k)
+            assert (model.empty_columns(k, t) in true) == (now.columns.count(()) >= k)
+    assert models or optimum(board) is None
 
 
 @each_seed(16)
@@ -181,6 +130,8 @@ def test_clauses_that_allow_no_plan_end_at_the_default_limit():
         (lambda model: [[model.home("XX", 1)]], "not the name of a card"),
         (lambda model: [[model.home("AC", -1)]], "the time must be"),
         (lambda model: [[model.home("AC", model.horizon + 1)]], "the time must be"),
+        (lambda model: [[model.cells_in_use(-1, 1)]], "a count must be"),
+        (lambda model: [[model.empty_columns("1", 1)]], "a count must be"),
         ([[1]], "must be a function"),
     ],
 )
@@ -192,8 +143,6 @@ def test_a_clause_that_makes_no_sense_is_refused(require, message):
 @pytest.mark.parametrize(
     "options",
     [
-        {"engine": "search"},
-        {"fast": True},
         {"audit": True},
         {"metric": "runs"},
         {"certificate": "c"},

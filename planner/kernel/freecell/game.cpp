@@ -36,7 +36,7 @@ void check(const Deal& deal) {
   }
 }
 
-static void check_constraints(const Deal& deal, bool moves_runs) {
+void check_constraints(const Deal& deal, bool moves_runs) {
   const Constraints& constraints = deal.constraints;
   const Layout plain(Deal{static_cast<const Board&>(deal)});
   const auto is_in_play = [&](int card) {

@@ -13,6 +13,9 @@
 
 namespace fewmoves::freecell {
 
+// Throws std::invalid_argument unless the search can honour the deal's side constraints.
+void check_constraints(const Deal& deal, bool moves_runs);
+
 std::unique_ptr<Game> make_game(Deal deal, bool moves_runs);
 
 // The sizes and scales of the beam's network, by name.

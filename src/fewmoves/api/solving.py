@@ -90,6 +90,10 @@ def decide(
     problem = request.problem(as_board(board))
     if fewest_cells and "cells" not in ADJUSTABLE[problem.board.rules.foundations]:
         raise InputError(f"{problem.board.rules.game} has a fixed number of cells")
+    if fewest_cells and request.strategy.require:
+        raise InputError(
+            "`fewest_cells` does not go with `require`: a cell more may break a clause"
+        )
 
     def work(stop: StopToken) -> Decision:
         budget = Budget(request.limits, stop)
@@ -154,9 +158,9 @@ def run_with_options(
         # Each of these modules is loaded only by the runs that need it.
         start = WarmStart(plan)
         if strategy.require:
-            from fewmoves.planner.requirement import start_under_requirement
+            from fewmoves.planner.clause_schedule import ClauseSchedule
 
-            start = start_under_requirement(problem, strategy, budget, start)
+            start = ClauseSchedule(problem, strategy, budget).start(plan)
         run = run_planner(problem, strategy, budget, options.get("on_progress"), start)
         if problem.autoplay != "none":
             from fewmoves.analysis.opening import choose_opening

@@ -97,11 +97,17 @@ def check_constraints(
     )
     if checked and board.rules.foundations != "suits":
         raise InputError(f"side constraints are for the open games, not {board.rules.game}")
-    _refuse_circular_order(checked.home_before)
+    if pair := circular_pair(checked.home_before):
+        first, second = map(card_name, pair)
+        raise InputError(
+            f"home-before: {first} can never go home before {second}, "
+            "given the order of the suits and the other pairs"
+        )
     return checked
 
 
-def _refuse_circular_order(pairs: tuple[tuple[Card, Card], ...]) -> None:
+def circular_pair(pairs: tuple[tuple[Card, Card], ...]) -> tuple[Card, Card] | None:
+    """Returns a pair whose first card cannot go home before its second, given all the pairs."""
     for first, second in pairs:
         # Everything that cannot go home before `second`: higher cards of its suit, and so on.
         later: set[Card] = set()
@@ -112,7 +118,5 @@ def _refuse_circular_order(pairs: tuple[tuple[Card, Card], ...]) -> None:
                 later.add(card)
                 waiting += [card + 4, *(after for before, after in pairs if before == card)]
         if first in later:
-            raise InputError(
-                f"home-before: {card_name(first)} can never go home before {card_name(second)}, "
-                "given the order of the suits and the other pairs"
-            )
+            return first, second
+    return None
