@@ -167,3 +167,41 @@ def test_a_store_holds_the_dashed_moves_of_a_wide_game(tmp_path):
     totals = fewmoves.report(tmp_path / "store", table=tmp_path / "table")
     assert re.search(r" \d+-\d+ ", (tmp_path / "table").read_text())
     assert fewmoves.import_table(tmp_path / "table").total_moves == totals.total_moves
+
+
+def test_a_store_keeps_each_set_of_side_constraints_apart(tmp_path):
+    store, table, small = tmp_path / "store", tmp_path / "table", {"ranks": 5, "columns": 5}
+    pairs = [("3D", "AC"), ("2S", "AH")]
+    ordered = fewmoves.Constraints(never_in_cell=["5S"], home_before=pairs)
+    capped = fewmoves.Constraints(max_cell_moves=0)
+    for constraints in (None, ordered, capped):
+        assert not fewmoves.run_batch(
+            "1-4", store, jobs=1, constraints=constraints, **small
+        ).skipped
+    totals = []
+    for constraints in (None, ordered, capped):
+        boards = fewmoves.deal_many("1-4", **small)
+        results = fewmoves.solve_many(boards, constraints=constraints, jobs=1)
+        totals.append(sum(result.upper_bound or 0 for result in results))
+        assert fewmoves.report(store, constraints=constraints).total_moves == totals[-1]
+    assert len(set(totals)) == 3
+    # The order of the pairs makes no difference, and the flags in a report choose its rows.
+    flags = ["--never-in-cell", "5s", "--home-before", "3D,AC", "--home-before", "2S,AH"]
+    heading = run("report", store, *flags, "--table", table).stdout.splitlines()[0]
+    assert heading.endswith("--never-in-cell 5S --home-before 2S,AH/3D,AC")
+    assert run_json("report", store, *heading.split())[0]["total_moves"] == totals[1]
+    imported = fewmoves.import_table(table, tmp_path / "new")
+    assert (imported.variant.constraints.to_dict()["never_in_cell"]) == ["5S"]
+    with pytest.raises(fewmoves.InputError, match="was made under"):
+        fewmoves.import_table(table, constraints=capped)
+    with pytest.raises(fewmoves.InputError, match="different problems"):
+        fewmoves.compare_stores([store, tmp_path / "new"])
+
+
+def test_a_batch_names_the_deal_that_breaks_an_order_from_the_start(tmp_path):
+    constraints = fewmoves.Constraints(home_before=[("KH", "3S")])
+    home = [n for n in range(1, 20) if fewmoves.deal(n, game="citadel").foundations[3] > 2]
+    first = min(set(range(1, 20)) - set(home))
+    later = next(n for n in home if n > first)
+    with pytest.raises(fewmoves.InputError, match=f"deal {later}: .*3S is home already"):
+        fewmoves.run_batch([first, later], tmp_path / "s", game="citadel", constraints=constraints)

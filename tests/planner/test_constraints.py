@@ -1,10 +1,15 @@
 """The search under side constraints. test_decisions.py checks it decision by decision."""
 
+from dataclasses import replace
+from random import Random
+
 import pytest
-from helpers import by_solver, proved_length
+from helpers import ENDGAME, by_solver, proved_length, run_json
 from oracle import CONSTRAINT_KINDS, middling_board, optimum, random_constraints, small_freecell
 
 import fewmoves
+from fewmoves.cards.moves import parse_moves
+from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.games import kernel_game
@@ -84,3 +89,76 @@ def test_the_kernel_refuses_what_it_cannot_honour(runs, home_before, cap):
     board = fewmoves.deal(1)
     with pytest.raises(ValueError, match="not side constraints"):
         _kernel.freecell(board, [], runs, home_before=home_before, max_cell_moves=cap)
+
+
+def constrained_game(kind, seed):
+    """A small board and side constraints under which it can be won."""
+    for problem in problems(map(small_freecell, SMALL_SEEDS[seed:]), kind):
+        board, constraints = problem.board, problem.constraints
+        if board.rules.ranks == 3 and (optimum(board, "cards", constraints) or 0) > 0:
+            return board, constraints
+    raise AssertionError
+
+
+def distance_after(board, constraints, moves):
+    """By breadth-first search, with the cap lowered here and not by the product."""
+    cap, used = constraints.max_cell_moves, sum(move[1] in "ABCD" for move in moves)
+    left = replace(constraints, max_cell_moves=None if cap is None else cap - used)
+    return optimum(board_after(board, parse_moves(moves)), "cards", left)
+
+
+@each_kind
+def test_a_hint_rates_just_the_moves_that_keep_the_constraints(kind):
+    board, checked = constrained_game(kind, 0)
+    constraints = fewmoves.Constraints(**checked.to_dict())
+    hint = fewmoves.hint(board, all=True, constraints=constraints)
+    assert hint.upper_bound == fewmoves.hint(board, constraints=constraints).upper_bound
+    allowed = [
+        move
+        for move in board.legal_moves()
+        if fewmoves.verify_solution(board, [move], constraints=constraints).outcome != "illegal"
+    ]
+    assert sorted(option.move for option in hint.options) == sorted(allowed)
+    for option in hint.options:
+        distance = distance_after(board, checked, [option.move])
+        assert option.upper_bound == (None if distance is None else distance + 1)
+        assert option.status in ("optimal", "unsolvable")
+
+
+@each_kind
+@pytest.mark.parametrize("seed", [0, pytest.param(3, marks=pytest.mark.slow)])
+def test_an_analysis_counts_what_the_game_has_used_up(kind, seed):
+    board, checked = constrained_game(kind, seed)
+    constraints, generator, moves = fewmoves.Constraints(**checked.to_dict()), Random(seed), []
+    for _ in range(6):
+        legal = board_after(board, parse_moves(moves)).legal_moves()
+        games = [[*moves, move] for move in legal]
+        kept = (fewmoves.verify_solution(board, game, constraints=constraints) for game in games)
+        moves = generator.choice([v.moves for v in kept if v.outcome != "illegal"] or [moves])
+    analysis = fewmoves.analyze(board, moves, constraints=constraints)
+    assert analysis.stop_reason == "proved"
+    assert [step.upper_bound for step in analysis.steps] == [
+        distance_after(board, checked, moves[:made]) for made in range(1, len(moves) + 1)
+    ]
+
+
+def test_a_move_that_spends_the_cap_loses_though_it_changes_nothing_else():
+    text = "Founds: H-K C-K D-J S-J\n: QD KD QS KS\n"
+    board, cap = (
+        fewmoves.parse_board(text, columns=1, cells=3),
+        fewmoves.Constraints(max_cell_moves=2),
+    )
+    assert fewmoves.analyze(board, ["1A", "AB"]).losing_move is None
+    assert fewmoves.analyze(board, ["1A", "AB"], constraints=cap).losing_move == 2
+    with pytest.raises(fewmoves.InputError, match="side constraints"):
+        fewmoves.analyze(board, ["1A"], metric="runs", constraints=cap)
+
+
+def test_from_the_middle_of_a_game_only_what_is_still_open_binds():
+    board = fewmoves.parse_board(ENDGAME)
+    done = fewmoves.Constraints(never_in_cell=["AC"], home_before=[("5H", "KS"), ("2C", "AD")])
+    assert fewmoves.hint(board, constraints=done).upper_bound == 3
+    with pytest.raises(fewmoves.InputError, match="5H is home already on this board"):
+        fewmoves.hint(board, constraints=fewmoves.Constraints(home_before=[("KS", "5H")]))
+    record, status = run_json("hint", "-", "--all", "--never-in-cell", "KS", stdin=ENDGAME)
+    assert (status, {option["move"][1] for option in record["options"]}) == (0, set("2345678"))

@@ -45,7 +45,8 @@ class Hint(Result):
     """A position's `Result`, with the move to play next.
 
     Attributes:
-        options: A `RatedMove` for every legal move, the best first. None unless asked for.
+        options: A `RatedMove` for every legal move that keeps the side constraints, the best
+            first. None unless asked for.
         position: The board that `best` and `options` are for: after any moves that autoplay makes.
         leaving: The cards that autoplay sends home on the way to `position`.
     """
@@ -101,7 +102,7 @@ def rate_moves(
     # Each move, and the first that is just as good by symmetry.
     alike = {
         move: first_moves.setdefault(_effect(choice.problem.board, move), move)
-        for move in autoplay.legal_moves(choice.problem)
+        for move in choice.legal_moves()
     }
     children = {move: graph.add_child(choice, move) for move in first_moves.values()}
 

@@ -7,6 +7,9 @@ move and a plan for B make a plan for A, so
 
 Thus upper bounds pass backwards along a move, and lower bounds forwards. A move that can be taken
 back is two links, and passes both bounds both ways.
+
+Under side constraints a position is a board and what is left of them: each move into a cell lowers
+the cap for the rest of the game. Only moves that keep the constraints are links.
 """
 
 from collections import deque
@@ -14,12 +17,11 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from fewmoves.cards import autoplay
-from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import NO_PLAN, Bounds, LowerBound
 from fewmoves.planner.budget import Budget
-from fewmoves.verify.replay import play_through
+from fewmoves.verify.replay import find_fault, play_through
 
 # How often `add_game` looks at the budget: so seldom that it never cuts an ordinary game short.
 _MOVES_PER_POLL = 1000
@@ -74,6 +76,19 @@ class Node:
     def is_settled(self) -> bool:
         return self.bounds.have_met
 
+    def legal_moves(self) -> list[Move]:
+        """Lists the moves that a plan may start with, under the rules and the side constraints."""
+        moves = autoplay.legal_moves(self.problem)
+        if not self.problem.constraints:
+            return moves
+        faults = ((move, find_fault(self.problem, [move])) for move in moves)
+        return [move for move, fault in faults if not (fault and fault.move)]
+
+    def problem_after(self, move: Move) -> Problem:
+        board = autoplay.after(self.problem, [move])
+        constraints = self.problem.constraints.after([move], board)
+        return replace(self.problem, board=board, constraints=constraints)
+
     def in_words(self, move: Move) -> str:
         return next(play_through(self.problem.board, [move])).in_words()
 
@@ -123,16 +138,15 @@ class PositionGraph:
             # The first automatic moves cost nothing, so a game that they win is won here.
             problem = replace(problem, board=autoplay.after(problem, []))
         self.start = Node(problem, 0)
-        self._by_board: dict[Board, Node] = {problem.board: self.start}
+        self._by_problem: dict[Problem, Node] = {problem: self.start}
 
     def in_order(self) -> list[Node]:
-        return list(self._by_board.values())
+        return list(self._by_problem.values())
 
     def add_child(self, parent: Node, move: Move) -> Node:
         """Returns the position after a legal move."""
-        board = autoplay.after(parent.problem, [move])
-        child = Node(replace(parent.problem, board=board), len(self._by_board))
-        child = self._by_board.setdefault(board, child)
+        problem = parent.problem_after(move)
+        child = self._by_problem.setdefault(problem, Node(problem, len(self._by_problem)))
         parent.link(move, child)
         return child
 
@@ -147,9 +161,9 @@ class PositionGraph:
 
     def add_undo_edges(self, position: Node) -> None:
         """Links the moves by which cards that just moved go back, or on to a known position."""
-        problem, arrivals = position.problem, {move.target for move in position.parents.values()}
-        for move in autoplay.legal_moves(problem):
+        arrivals = {move.target for move in position.parents.values()}
+        for move in position.legal_moves():
             if move.source in arrivals:
-                other = self._by_board.get(autoplay.after(problem, [move]))
+                other = self._by_problem.get(position.problem_after(move))
                 if other:
                     position.link(move, other)

@@ -26,6 +26,7 @@ from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
 from fewmoves.batch.tasks import BatchRequest
+from fewmoves.cards.constraints import read_constraints
 from fewmoves.cards.errors import (
     InputError,
     InputWarning,
@@ -36,6 +37,7 @@ from fewmoves.cards.errors import (
 )
 from fewmoves.cards.rules import respelt
 from fewmoves.files import FilePath, keeping_result, make_folder
+from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.formats.words import plural
 from fewmoves.options import BatchOptions, PlotFormat, ReportOptions, VariantOptions
@@ -314,6 +316,8 @@ def _named(options: VariantOptions) -> dict[str, object]:
     values: Mapping[str, Any] = options
     named = VariantOptions.__annotations__
     given = {name: values[name] for name in named if values[name] not in (None, "auto")}
+    if constraints := read_constraints(given.pop("constraints", None), parse_card):
+        given["constraints"] = constraints.in_order().to_dict()
     if "without" in given:
         given["without"] = tuple(sorted(reduction_names(options["without"])))
     return given | {name: respelt(given[name]) for name in given.keys() & {"game", "build", "fill"}}

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, Unpack
 
 from fewmoves.api.problems import BoardLike, Deals, as_board, as_deal_list, rules_of
 from fewmoves.arguments import checks_arguments
-from fewmoves.cards.constraints import CheckedConstraints, Constraints
+from fewmoves.cards.constraints import Constraints, read_constraints
 from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.files import keeping_result, replacing_text
 from fewmoves.formats.card_names import parse_card
@@ -173,10 +173,5 @@ def work_on_each(
 
 def _as_json(constraints: Constraints | None) -> dict[str, Any] | None:
     """Spells side constraints in one way, so that two runs' can be compared."""
-    given = constraints or Constraints()
-    checked = CheckedConstraints(
-        frozenset(map(parse_card, given.never_in_cell)),
-        tuple(sorted({(parse_card(a), parse_card(b)) for a, b in given.home_before})),
-        given.max_cell_moves,
-    )
+    checked = read_constraints(constraints, parse_card).in_order()
     return checked.to_dict() if checked else None

@@ -7,7 +7,7 @@ from fewmoves.batch.records import Ablation, Variant
 from fewmoves.cards.errors import InputError
 
 # Rules that differ only in these are told apart by their defaults.
-_MINOR_SETTINGS = ("ranks", "columns", "autoplay", "without", "engine")
+_MINOR_SETTINGS = ("ranks", "columns", "autoplay", "constraints", "without", "engine")
 
 
 def choose_variant(stored: Sequence[Variant], named: Mapping[str, Any]) -> Variant:

@@ -6,6 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, get_args
 
+from fewmoves.cards.constraints import (
+    NO_CONSTRAINTS,
+    CheckedConstraints,
+    Constraints,
+    read_constraints,
+)
 from fewmoves.cards.errors import InputError, InternalError
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem, Status, status_of
@@ -55,7 +61,7 @@ NOTHING_OFF = Ablation()
 
 @dataclass(frozen=True)
 class Variant:
-    """The rules, the metric and the autoplay under which a store holds deals.
+    """The rules, the metric, the autoplay and the side constraints of a store's deals.
 
     A batch that switches reductions off has rows of its own, so that it neither skips a deal nor
     starts from a plan because of another batch's work.
@@ -65,6 +71,8 @@ class Variant:
     metric: Metric = "cards"
     autoplay: Autoplay = "none"
     ablation: Ablation = NOTHING_OFF
+    # As `in_order` spells them.
+    constraints: CheckedConstraints = NO_CONSTRAINTS
 
     def key(self) -> tuple[str, str]:
         """Returns the game, and the rest as JSON: what a store's rows start with."""
@@ -76,9 +84,10 @@ class Variant:
         return Variant.from_parameters({"game": game, "autoplay": "none", **json.loads(details)})
 
     def parameters(self) -> dict[str, Any]:
-        """Returns the whole rules, the metric, the autoplay rule and any ablation, by name."""
+        """Returns the whole rules, the counting, and any constraints and ablation, by name."""
         counting = {"metric": self.metric, "autoplay": self.autoplay}
-        return self.rules.to_dict() | counting | self.ablation.parameters()
+        constraints = {"constraints": self.constraints.to_dict()} if self.constraints else {}
+        return self.rules.to_dict() | counting | constraints | self.ablation.parameters()
 
     @staticmethod
     def from_parameters(parameters: Mapping[str, Any]) -> "Variant":
@@ -86,13 +95,15 @@ class Variant:
         record = dict(parameters)
         metric, autoplay = record.pop("metric", "cards"), record.pop("autoplay", None)
         ablation = Ablation.of(record.pop("without", None), record.pop("engine", None))
+        constraints = _constraints_of(record.pop("constraints", None))
         rules = Rules.from_dict(record)
-        return Variant(rules, metric, autoplay_for(rules, metric, autoplay), ablation)
+        return Variant(rules, metric, autoplay_for(rules, metric, autoplay), ablation, constraints)
 
     def options(self) -> dict[str, Any]:
         """Returns every setting that a user could give, by name."""
         counting = {"metric": self.metric, "autoplay": self.autoplay}
-        return self.rules.options() | counting | self.ablation._asdict()
+        constraints = {"constraints": self.parameters().get("constraints")}
+        return self.rules.options() | counting | constraints | self.ablation._asdict()
 
     def without_ablation(self) -> "Variant":
         """Returns the variant of the same problem, with every reduction on."""
@@ -104,17 +115,27 @@ class Variant:
         return [name for name, value in settings.items() if own.get(name) != value]
 
     def problem(self, deal: DealKey) -> Problem:
-        return Problem(board_from_text(str(deal), self.rules), self.metric, autoplay=self.autoplay)
+        board = board_from_text(str(deal), self.rules)
+        return Problem(board, self.metric, self.constraints.on(board), self.autoplay)
 
     def settings(self) -> dict[str, str | int]:
         """Returns the few settings by which a user would name this variant."""
         rules, is_plain = self.rules, self.autoplay == "none" and self.metric != "player"
         counting = {"metric": self.metric} | ({} if is_plain else {"autoplay": self.autoplay})
         named = {"game": rules.game, **rules.size(), **rules.departures(), **counting}
-        return named | self.ablation.settings()
+        return named | self.constraints.settings() | self.ablation.settings()
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value}" for name, value in self.settings().items())
+
+
+def _constraints_of(fields: object) -> CheckedConstraints:
+    """Reads side constraints as `to_dict` writes them. They may come from a file."""
+    if fields is None:
+        return NO_CONSTRAINTS
+    if not isinstance(fields, dict) or not fields.keys() <= Constraints.__annotations__.keys():
+        raise InputError("`constraints` does not hold side constraints")
+    return read_constraints(Constraints(**fields)).in_order()
 
 
 @dataclass(frozen=True)

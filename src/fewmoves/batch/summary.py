@@ -90,6 +90,8 @@ class Totals:
         """Returns the object that `fewmoves report --json` prints."""
         shown = ("deal", "status", "lower_bound", "length", "cpu_seconds")
         options = self.variant.options()
+        if not self.variant.constraints:
+            del options["constraints"]
         return {
             "rules": {name: options[name] for name in options if name not in Ablation._fields},
             **self.variant.ablation.parameters(),

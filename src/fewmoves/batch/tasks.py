@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from fewmoves.analysis.opening import choose_opening
 from fewmoves.batch.records import HERE, IMPORTED, Ablation, Record, Variant
-from fewmoves.cards.errors import InternalError
+from fewmoves.cards.constraints import check_constraints, read_constraints
+from fewmoves.cards.errors import InternalError, errors_at
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
 from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_lists import DealKey, DealList
 from fewmoves.limits import Limits, default_memory_mb
 from fewmoves.planner.bounds import LowerBound
@@ -56,6 +58,12 @@ class BatchRequest(Request):
         first = board_from_text(str(next(iter(deals))), deals.rules)
         budget = Budget(replace(request.limits, jobs=1))
         limit_if_endless(budget, request.problem(first), request.strategy)
+        # Where cards go home as they are dealt, any deal may break an order from the start.
+        if request.constraints and request.constraints.home_before and any(first.foundations):
+            for deal in deals:
+                with errors_at(source=f"deal {deal}"):
+                    board = board_from_text(str(deal), deals.rules)
+                    check_constraints(request.constraints, board, parse_card)
         return BatchRequest(
             **vars(replace(request, limits=budget.limits)),
             rules=deals.rules,
@@ -66,7 +74,8 @@ class BatchRequest(Request):
     @property
     def variant(self) -> Variant:
         ablation = Ablation.of(self.strategy.without, self.strategy.engine)
-        return Variant(self.rules, self.metric, self.autoplay, ablation)
+        constraints = read_constraints(self.constraints, parse_card).in_order()
+        return Variant(self.rules, self.metric, self.autoplay, ablation, constraints)
 
     def doubts(self, record: Record) -> bool:
         return self.reprove and record.proved_by == IMPORTED

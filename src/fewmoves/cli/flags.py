@@ -190,7 +190,7 @@ def _constraints(args: Namespace) -> Constraints:
         return re.findall(r"[^\s,:<]+", text)
 
     pairs = []
-    for text in args.home_before or []:
+    for text in (pair for given in args.home_before or [] for pair in given.split("/")):
         if len(cards := card_names(text)) != 2:
             raise InputError(f"--home-before takes two cards, as in AS,2H, not {text!r:.40}")
         pairs.append((cards[0], cards[1]))

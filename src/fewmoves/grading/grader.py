@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fewmoves.cards.board import Board
-from fewmoves.cards.constraints import CheckedConstraints
-from fewmoves.cards.moves import CELL_INDEX, Move
+from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.formats.solutions.conventions import Conventions
 from fewmoves.formats.solutions.solution import Written
@@ -88,12 +87,5 @@ class Grader:
 
 def _what_remains(problem: Problem, verdict: Verdict) -> Problem:
     """Returns the position that the game has reached, with the side constraints that still bind."""
-    position, before = verdict.position, problem.constraints
-    cell_moves = sum(move.target in CELL_INDEX for move in verdict.plan)
-    in_play, cap = set(position.cards_in_play()), before.max_cell_moves
-    constraints = CheckedConstraints(
-        before.never_in_cell & in_play,
-        tuple(pair for pair in before.home_before if pair[0] in in_play),
-        None if cap is None else cap - cell_moves,
-    )
-    return Problem(position, problem.metric, constraints, problem.autoplay)
+    constraints = problem.constraints.after(verdict.plan, verdict.position)
+    return replace(problem, board=verdict.position, constraints=constraints)
