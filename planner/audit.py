@@ -37,7 +37,9 @@ class Audit:
         self._confirms = confirms
         # What is proved again after the search.
         self._proved = Bounds(bounds)
-        self._auditor = budget.add_engine(Auditor(problem, keeps_proofs=certifies))
+        self._auditor = budget.add_engine(
+            Auditor(problem, keeps_proofs=certifies, takes_shortcuts=not confirms)
+        )
 
     @property
     def is_confirmed(self) -> bool:

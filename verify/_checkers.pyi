@@ -54,7 +54,13 @@ class ClosedSetChecker:
 
 class Auditor:
     def __init__(
-        self, board: Board, max_detours: int | None, keeps_records: bool, /, threads: int = 1
+        self,
+        board: Board,
+        max_detours: int | None,
+        keeps_records: bool,
+        /,
+        threads: int = 1,
+        takes_shortcuts: bool = False,
     ) -> None: ...
     @property
     def members(self) -> int: ...

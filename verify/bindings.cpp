@@ -70,8 +70,8 @@ NB_MODULE(_checkers, module) {
       .def(nb::init<const Members&>(), nb::keep_alive<1, 2>())
       .def("check", &Checker::check, unlocked);
   nb::class_<Auditor>(module, "Auditor")
-      .def(nb::init<const Board&, Limit, bool, int>(), nb::arg(), nb::arg().none(), nb::arg(),
-           nb::arg("threads") = 1)
+      .def(nb::init<const Board&, Limit, bool, int, bool>(), nb::arg(), nb::arg().none(), nb::arg(),
+           nb::arg("threads") = 1, nb::arg("takes_shortcuts") = false)
       .def_prop_ro("members", &Auditor::members)
       .def_prop_ro("memory_bytes", &Auditor::memory_bytes)
       .def_prop_ro("has_found_a_win", &Auditor::has_found_a_win)

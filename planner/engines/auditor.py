@@ -52,7 +52,9 @@ class Auditor:
     # The auditor's members do not count toward `state_limit`.
     states = 0
 
-    def __init__(self, problem: Problem, *, keeps_proofs: bool) -> None:
+    def __init__(self, problem: Problem, *, keeps_proofs: bool, takes_shortcuts: bool) -> None:
+        """Shortcuts make it faster, but its bounds then count only once their proofs are checked."""
+        self._takes_shortcuts = takes_shortcuts
         self._problem = problem
         self._keeps_proofs = keeps_proofs
         self._search: _checkers.Auditor | None = None
@@ -86,7 +88,9 @@ class Auditor:
         # The threads themselves may take a quarter of the memory.
         affordable = share.memory_bytes // (4 * closed_sets.BYTES_PER_THREAD)
         self._share = share._replace(threads=max(1, min(share.threads, affordable)))
-        self._search = _checkers.Auditor(*claim, self._keeps_proofs, self._share.threads)
+        self._search = _checkers.Auditor(
+            *claim, self._keeps_proofs, self._share.threads, self._takes_shortcuts
+        )
         self._packer = _Packer() if self._keeps_proofs else None
         self._target, self.too_large = lower_bound, None
 

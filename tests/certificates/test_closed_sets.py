@@ -23,11 +23,22 @@ FAMILY = ["freecell", "freecell", "freecell", "bakers", "seahaven", "eight-off"]
 
 
 def audit(board, lower_bound, **counting):
-    """Whether the bound holds, and the records of the members that were made."""
-    auditor = _checkers.Auditor(*claim_for(Problem(board, **counting), lower_bound), True)
-    while not auditor.is_closed and not auditor.has_found_a_win:
-        auditor.advance(7)
-    return not auditor.has_found_a_win, auditor.take_records()
+    """Whether the bound holds, and the records of the members that were made.
+
+    With shortcuts, the auditor must come to the same end, by as many members, which must pass.
+    """
+    claim = claim_for(Problem(board, **counting), lower_bound)
+    plain, quick = (_checkers.Auditor(*claim, True, takes_shortcuts=on) for on in (False, True))
+    for auditor in (plain, quick):
+        while not auditor.is_closed and not auditor.has_found_a_win:
+            auditor.advance(7)
+    assert quick.has_found_a_win == plain.has_found_a_win
+    if not plain.has_found_a_win:
+        members = _checkers.Members(*claim)
+        members.read(quick.take_records())
+        _checkers.ClosedSetChecker(members).check(0, len(members))
+        assert quick.members == plain.members
+    return not plain.has_found_a_win, plain.take_records()
 
 
 def certify(board, path, **options):

@@ -7,7 +7,8 @@
 //
 // The layers of a level do not touch each other. They are hashed into buckets, which threads take
 // one at a time. A bucket is small enough for the processor's cache, and its members ask the bound
-// much the same questions.
+// much the same questions. Layers that differ only in doomed cards ask the very same, so they share
+// a bucket.
 //
 // The order only saves work. The proof needs just that every arrival is either covered, by the
 // checker's own test, or made a member and expanded.
@@ -23,13 +24,20 @@
 #include <utility>
 
 #include "checker.hpp"
+#include "shortcuts.hpp"
 
 namespace closed_set {
 
 class Auditor {
  public:
-  Auditor(const Board& board, Limit limit, bool keeps_records, int threads = 1)
-      : rules_(board), limit_(limit), keeps_records_(keeps_records) {
+  // Shortcuts are for certificates, which will be checked. They give the same members.
+  Auditor(const Board& board, Limit limit, bool keeps_records, int threads = 1,
+          bool takes_shortcuts = false)
+      : rules_(board),
+        limit_(limit),
+        keeps_records_(keeps_records),
+        takes_shortcuts_(takes_shortcuts && limit),
+        doomed_(limit ? Bound(rules_).doomed_as_dealt() : 0) {
     for (int i = 0; i < std::max(threads, 1); ++i) workers_.emplace_back(rules_, limit);
     // The start is member 0 and has no record.
     const Node start{rules_.start, 0};
@@ -80,8 +88,10 @@ class Auditor {
   struct Arrival {
     Position position;
     std::uint32_t parent;
-    std::int16_t count;
-    std::uint8_t card, target;
+    std::uint32_t count : 15, card : 6, target : 6, source : 3, slack : 2;
+
+    Node node() const { return {position, int(count)}; }
+    Hint hint() const { return {int(card), int(source), int(slack)}; }
   };
   // Arrivals wait in small blocks, as a vector would hold up to twice the memory that it needs.
   struct Block {
@@ -104,7 +114,7 @@ class Auditor {
              arrivals * sizeof(Arrival) + blocks * kBytesPerBlock;
     }
 
-    Expander expander;
+    Shortcuts expander;
     // What it has posted to lower levels.
     std::array<std::array<Bucket, kBuckets>, kLevels> posted;
     std::array<std::size_t, kLevels> posted_count{};
@@ -123,8 +133,8 @@ class Auditor {
   };
 
   static int level_of(const Position& position) { return std::popcount(position.at(kAsDealt)); }
-  static int bucket_of(const Position& position) {
-    return hash({position.at(kAsDealt), 0, 0}) / (0x100000000 / kBuckets);
+  int bucket_of(const Position& position) const {
+    return hash({position.at(kAsDealt) & ~doomed_, 0, 0}) / (0x100000000 / kBuckets);
   }
 
   void start_next_level() {
@@ -182,10 +192,15 @@ class Auditor {
     arrivals_left_ -= end - worker.taken;
     worker.members.clear();
     while (worker.taken < end) {
+      if (worker.taken + 4 < end) worker.seen.prefetch(worker.wave[worker.taken + 4].position);
       const Arrival& arrival = worker.wave[worker.taken++];
-      const Node node{arrival.position, arrival.count};
+      const Node node = arrival.node();
       if (!worker.seen.add(node)) continue;
-      if (!expand(worker, node, static_cast<std::uint32_t>(worker.members.size()))) continue;
+      const auto index = static_cast<std::uint32_t>(worker.members.size());
+      if (!(takes_shortcuts_ ? expand_with(arrival.hint(), worker, node, index)
+                             : expand(worker, node, index))) {
+        continue;
+      }
       worker.members.push_back(arrival);
       if (node.is_won()) has_found_a_win_ = true;
     }
@@ -194,12 +209,25 @@ class Auditor {
 
   // Lists the node's children, unless it is over the limit. Says whether it did.
   bool expand(Worker& worker, const Node& node, std::uint32_t index) const {
-    return worker.expander.expand(node, [&](Move move) {
-      const Node child = child_of(rules_, limit_, node, move);
-      worker.children.push_back({child.position, index, static_cast<std::int16_t>(child.count),
-                                 static_cast<std::uint8_t>(move.card),
-                                 static_cast<std::uint8_t>(move.target)});
+    return worker.expander.expand(node, [&](Move move) { add_child(worker, node, index, move); });
+  }
+
+  // The same with shortcuts. The start is not expanded so, as its safe cards have yet to go home.
+  bool expand_with(Hint hint, Worker& worker, const Node& node, std::uint32_t index) const {
+    return worker.expander.expand_with(hint, node, [&](Move move, int slack) {
+      Arrival& child = add_child(worker, node, index, move);
+      const bool is_plain = (node.position.free >> move.card & 1) &
+                            (child.position.at(kAtHome) == node.position.at(kAtHome));
+      child.source = is_plain ? node.position.place_of(move.card) : kAtHome;
+      child.slack = std::min(slack, Hint::kUnknown);
     });
+  }
+
+  Arrival& add_child(Worker& worker, const Node& node, std::uint32_t index, Move move) const {
+    const Node child = child_of(rules_, limit_, node, move);
+    return worker.children.emplace_back(Arrival{child.position, index, unsigned(child.count),
+                                                unsigned(move.card), unsigned(move.target), kAtHome,
+                                                Hint::kUnknown});
   }
 
   // Writes the records of new members, and returns the number of the first.
@@ -225,7 +253,7 @@ class Auditor {
       child.parent += first_number;
       const int level = level_of(child.position);
       if (level == level_) {
-        if (!worker.seen.covers({child.position, child.count})) keep(worker, child);
+        if (!worker.seen.covers(child.node())) keep(worker, child);
         continue;
       }
       Bucket& blocks = worker.posted[level][bucket_of(child.position)];
@@ -241,7 +269,8 @@ class Auditor {
 
   const Rules rules_;
   const Limit limit_;
-  const bool keeps_records_;
+  const bool keeps_records_, takes_shortcuts_;
+  const Cards doomed_;  // As dealt.
   std::deque<Worker> workers_;
   int level_;
   bool is_level_large_ = false;

@@ -15,7 +15,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 
 #include "rules.hpp"
 
@@ -30,15 +29,18 @@ class Bound {
         blocks_[0][card] |= kClubs << (above = below) & kDeck;
       }
       doomed_as_dealt_ |= blocks_[0][card] & only(card);
+      enter(card, blocks_[0][card]);
     }
-    add_blockers(blockers_as_dealt_, rules.start.at(kAsDealt), blocks_[0]);
     reset_answers(1 << 12);
   }
 
   int of(const Position& position) {
-    if (misses_ > answers_.size() && answers_.size() < kMaxAnswers) {
-      reset_answers(4 * answers_.size());
-    }
+    look_at(position);
+    return count_payers();
+  }
+
+  // The quick half of `of`: it finds the doomed and the doubtful cards.
+  void look_at(const Position& position) {
     at_ = position;
     as_dealt_ = at_.at(kAsDealt);
     on_parents_ = at_.on_parents();
@@ -64,8 +66,19 @@ class Bound {
     for (int card : Each{doubtful_ & on_parents_}) {
       doubtful_ ^= Cards{!(blocks_[1][card] & doubtful_)} << card;
     }
-    has_blockers_ = false;
-    payers_ = fewest_payers(doubtful_);
+    payers_ = {};
+  }
+
+  // The slow half.
+  int count_payers() {
+    if (misses_ > answers_.size() && answers_.size() < kMaxAnswers) {
+      reset_answers(4 * answers_.size());
+    }
+    // A position's whole set is soon asked for again or never, so those keep to a few slots.
+    payers_ = cached(question(doubtful_, kRecentAnswers), [&] {
+      update_blockers();
+      return fewest_payers(question(trimmed(doubtful_), answers_.size()));
+    });
     return std::popcount(doomed_) + payers_.count;
   }
 
@@ -74,6 +87,9 @@ class Bound {
   // and else the same. Wherever the card goes, the bound is that or one more: only it may have to
   // pay again.
   Cards payers() const { return doomed_ | payers_.candidates; }
+
+  Cards doubtful() const { return doubtful_; }
+  Cards doomed_as_dealt() const { return doomed_as_dealt_; }
 
   // Whether a movable card of that position would be doomed on the target, and so pay again.
   bool is_doomed_on(int card, int target) const {
@@ -90,8 +106,13 @@ class Bound {
   struct Payers {
     Cards candidates : 56, count : 8;
   };
-  // For each card, those that block it. The lowest of no cards is 64.
-  using Blockers = std::array<Cards, 65>;
+  // Asks for the payers among the cards of key[0]. They depend on what those block, and the rest of
+  // the key says that: it has their places, and those of the cards under them, down to one on a
+  // floor or as dealt.
+  struct Question {
+    Cards key[3], key_end;
+    std::size_t slot;
+  };
 
   bool has_moved(int card) const { return !(as_dealt_ & only(card)); }
 
@@ -100,79 +121,96 @@ class Bound {
     key_ends_.assign(rules_.has_four_parents() ? size : 0, 0);
   }
 
-  // The payers among the cards, cached. They depend on what the cards block, and the key says that:
-  // it has their places, and those of the cards under them, down to one on a floor or as dealt.
-  Payers fewest_payers(Cards cards) {
+  Question question(Cards cards, std::size_t slots) const {
     Cards runs = 0;
     for (int card : Each{cards & on_parents_}) runs |= runs_[1][card];
-    const Cards key[3] = {cards, at_.bits[0] & runs, at_.bits[1] & runs};
-    const Cards key_end = at_.bits[2] & runs;
-    const std::size_t slot = hash({key[0], key[1], key[2] + 3 * key_end}) & (answers_.size() - 1);
+    const Cards low = at_.bits[0] & runs, middle = at_.bits[1] & runs, high = at_.bits[2] & runs;
+    return {{cards, low, middle}, high, hash({cards, low, middle + 3 * high}) & (slots - 1)};
+  }
+
+  Payers cached(const Question& asked, auto compute) {
+    const auto& [key, key_end, slot] = asked;
     Answer& known = answers_[slot];
     const bool has_ends = !key_ends_.empty();
     if ((key[0] ^ known.key[0]) | (key[1] ^ known.key[1]) | (key[2] ^ known.key[2]) ||
         (has_ends && key_end != key_ends_[slot])) {
       ++misses_;
-      known = {{key[0], key[1], key[2]}, compute(cards)};
+      known = {{key[0], key[1], key[2]}, compute()};
       if (has_ends) key_ends_[slot] = key_end;
     }
     return known.payers;
   }
 
-  // The same by branching. One suit's lowest card goes home first, and all that block it pay. Each
-  // suit is tried, unless another's blockers are among its own: those pay in that case too.
-  Payers compute(Cards cards) {
+  Payers fewest_payers(const Question& asked) {
+    return cached(asked, [&]() -> Payers { return branch(asked.key[0]); });
+  }
+
+  // The payers among trimmed cards. One suit's lowest card goes home first, and all that block it
+  // pay. Each suit is tried, unless another's blockers are among its own: those pay then too.
+  [[gnu::noinline]] Payers branch(Cards cards) {
     if (!cards) return {};
-    if (!has_blockers_) {
-      blockers_ = blockers_as_dealt_;
-      for (Cards& blockers : blockers_) blockers &= as_dealt_;
-      add_blockers(blockers_, doubtful_ & on_parents_, blocks_[1]);
-      has_blockers_ = true;
-    }
-    // Smaller sets come from `stuck` already.
-    if (cards == doubtful_) {
-      if (const Cards rest = stuck(cards); rest != cards) return fewest_payers(rest);
-    }
-    Cards blockers[4];
+    Cards blockers[4], choices[4];
     for (int suit = 0; suit < 4; ++suit) {
       const Cards own = cards & kClubs << suit;
-      blockers[suit] = own ? blockers_[lowest(own)] & cards : kDeck;
+      blockers[suit] = (blockers_[lowest(own | only(52))] & cards) | -Cards{!own};
     }
-    Cards candidates = 0, fewest = 51;
+    int size = 0;
     for (int suit = 0; suit < 4; ++suit) {
-      const Cards paying = blockers[suit], paid = std::popcount(paying);
-      bool is_needless = paid > fewest;
+      const Cards paying = choices[size] = blockers[suit];
+      bool is_needless = false;
       for (int other = 0; other < 4; ++other) {
         is_needless |= !(blockers[other] & ~paying) & (blockers[other] != paying || other < suit);
       }
-      if (is_needless) continue;
-      const Payers rest = fewest_payers(stuck(cards ^ paying));
-      if (paid + rest.count < fewest) candidates = 0, fewest = paid + rest.count;
-      if (paid + rest.count == fewest) candidates |= paying | rest.candidates;
+      size += !is_needless;
+    }
+    // All are asked before any is answered, so that their slots load side by side.
+    Question rests[4];
+    for (int i = 0; i < size; ++i) {
+      rests[i] = question(trimmed(cards ^ choices[i]), answers_.size());
+      __builtin_prefetch(&answers_[rests[i].slot]);
+    }
+    Cards candidates = 0, fewest = 51;
+    for (int i = 0; i < size; ++i) {
+      const Cards paid = std::popcount(choices[i]);
+      if (paid > fewest) continue;
+      const Payers rest = fewest_payers(rests[i]);
+      const Cards total = paid + rest.count;
+      candidates &= -Cards{total >= fewest};
+      candidates |= (choices[i] | rest.candidates) & -Cards{total <= fewest};
+      fewest = std::min(fewest, total);
     }
     return {candidates, fewest};
   }
 
-  // Sends home each suit's lowest card while nothing blocks it, and returns the rest.
-  Cards stuck(Cards cards) const {
+  // Drops cards that never have to pay, until there is none. A suit's lowest card can go home first
+  // if nothing blocks it. A card can go last if it blocks no suit's highest card, and so no other.
+  Cards trimmed(Cards cards) const {
     for (Cards before = 0; before != cards;) {
       before = cards;
+      Cards blocking = 0;
       for (int suit = 0; suit < 4; ++suit) {
         const Cards own = before & kClubs << suit;
         const bool is_blocked = blockers_[lowest(own | only(52))] & before;
         cards ^= own & -own & -Cards{!is_blocked};
+        // An empty suit reads as the ace of clubs, which at worst keeps a card that could go.
+        blocking |= blockers_[std::bit_width(own | 1) - 1];
       }
+      cards &= blocking;
     }
     return cards;
   }
 
-  static void add_blockers(Blockers& blockers, Cards cards, const Cards (&blocks)[52]) {
-    for (int card : Each{cards}) {
-      for (int suit = 0; suit < 4; ++suit) {
-        blockers[lowest(blocks[card] & kClubs << suit)] |= only(card);
-      }
+  // Makes `blockers_` right for the doubtful cards. Few differ from one position to the next.
+  void update_blockers() {
+    for (int card : Each{doubtful_ & (on_parents_ | entered_as_moved_)}) {
+      enter(card, blocks_[has_moved(card)][card]);
     }
-    for (int card = 4; card < 52; ++card) blockers[card] |= blockers[card - 4];
+    entered_as_moved_ = (entered_as_moved_ & ~doubtful_) | (doubtful_ & on_parents_);
+  }
+
+  void enter(int card, Cards blocks) {
+    for (int other : Each{blocks ^ entered_[card]}) blockers_[other] ^= only(card);
+    entered_[card] = blocks;
   }
 
   // A zeroed entry is correct: of no cards, none pays.
@@ -180,11 +218,12 @@ class Bound {
     Cards key[3];
     Payers payers;
   };
-  static constexpr std::size_t kMaxAnswers = 1 << 16;
+  static constexpr std::size_t kRecentAnswers = 1 << 10, kMaxAnswers = 1 << 16;
 
   const Rules& rules_;
   Cards doomed_as_dealt_ = 0;
-  Blockers blockers_as_dealt_{};
+  // `blockers_` has, for each card, those whose entry in `entered_` says that they block it.
+  Cards entered_[52] = {}, blockers_[53] = {}, entered_as_moved_ = 0;
   std::vector<Answer> answers_;
   // In a column, only a third or fourth parent sets the last bit of a place. Those bits of the keys
   // are kept apart, so that in other games an answer fills just half a cache line.
@@ -195,8 +234,6 @@ class Bound {
   Position at_;
   Cards as_dealt_ = 0, on_parents_ = 0, doomed_ = 0, doubtful_ = 0;
   Cards blocks_[2][52] = {}, runs_[2][52] = {};  // By whether the card has moved, and by card.
-  Blockers blockers_{};
-  bool has_blockers_ = false;
   Payers payers_{};
 };
 

@@ -62,7 +62,7 @@ class Expander {
     return true;
   }
 
- private:
+ protected:
   // This much allows every detour.
   static constexpr int kAmpleSlack = 2;
 

@@ -133,7 +133,8 @@ class Rules {
   // The cards that may go to an empty column.
   Cards fillers() const { return fillers_; }
 
-  int under(const Position& at, int card) const { return under_[at.place_of(card)][card]; }
+  int under(int place, int card) const { return under_[place][card]; }
+  int under(const Position& at, int card) const { return under(at.place_of(card), card); }
 
   // The cards at which a move can start: the free ones, and those whose run ends in a free one.
   Cards movable(const Position& position) const {
