@@ -2,31 +2,61 @@
 
 from collections import deque
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, card_names, suit_of
+from fewmoves.cards.errors import InternalError
+from fewmoves.planner import _kernel
+
+# A card, and one that it lies over.
+Pair = tuple[Card, Card]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class LatticeExplanation:
     """Why a board needs at least `bound` moves.
 
+    The reasons take far longer to find than the bound, so they are found when first asked for.
+
     Attributes:
+        bound: The sum of `cards`, and of the numbers of `doomed` and `cycles`.
         cards: The cards in play, each of which must go home.
         doomed: Pairs of a card and a lower one of its suit that it lies over. It must move twice.
         cycles: Cycles of such pairs, in which each card covers one that the next must wait for.
             Their first cards are a smallest set that breaks every cycle, so they move twice too.
     """
 
-    cards: int
-    doomed: list[tuple[Card, Card]]
-    cycles: list[list[tuple[Card, Card]]]
+    _board: Board
+    bound: int
 
     @property
-    def bound(self) -> int:
-        return self.cards + len(self.doomed) + len(self.cycles)
+    def cards(self) -> int:
+        return len(self._board.cards_in_play())
+
+    @property
+    def doomed(self) -> list[Pair]:
+        return self._reasons[0]
+
+    @property
+    def cycles(self) -> list[list[Pair]]:
+        return self._reasons[1]
+
+    @cached_property
+    def _reasons(self) -> tuple[list[Pair], list[list[Pair]]]:
+        doomed, cycles = _find_reasons(self._board)
+        if self.cards + len(doomed) + len(cycles) != self.bound:
+            raise InternalError(f"the lattice bound of {self.bound} differs from its explanation")
+        return doomed, cycles
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, LatticeExplanation):
+            return NotImplemented
+        return self.bound == other.bound and self._reasons == other._reasons
+
+    def __repr__(self) -> str:
+        return f"LatticeExplanation(cards={self.cards}, doomed={self.doomed}, cycles={self.cycles})"
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the `lattice` object of `fewmoves bound --json`."""
@@ -39,7 +69,7 @@ class LatticeExplanation:
     def lines(self) -> list[str]:
         """Returns the explanation as text."""
 
-        def over(pairs: list[tuple[Card, Card]]) -> str:
+        def over(pairs: list[Pair]) -> str:
             return ", ".join(f"{card_name(card)} over {card_name(below)}" for card, below in pairs)
 
         lines = [f"The lattice bound is {self.bound}:", f"{self.cards:>4} cards go home."]
@@ -58,6 +88,13 @@ class LatticeExplanation:
 
 
 def explain_lattice_bound(board: Board) -> LatticeExplanation:
+    return LatticeExplanation(
+        board, len(board.cards_in_play()) + _kernel.plain_lattice_bound(board)
+    )
+
+
+def _find_reasons(board: Board) -> tuple[list[Pair], list[list[Pair]]]:
+    """Returns the doomed cards and the cycles."""
     under = {card: column[:i] for column in board.columns for i, card in enumerate(column)}
 
     @cache
@@ -88,10 +125,10 @@ def explain_lattice_bound(board: Board) -> LatticeExplanation:
         tuple(tuple(c for c in doubtful if suit_of(c) == suit) for suit in range(4))
     )
 
-    def cycle_through(start: Card) -> list[tuple[Card, Card]]:
+    def cycle_through(start: Card) -> list[Pair]:
         """Finds a cycle that only this card breaks. If there were none, the set could lose it."""
         left = {card for card in doubtful if card not in movers} | {start}
-        paths: deque[tuple[Card, list[tuple[Card, Card]]]] = deque([(start, [])])
+        paths: deque[tuple[Card, list[Pair]]] = deque([(start, [])])
         while True:
             card, path = paths.popleft()
             if card == start and path:
@@ -101,4 +138,4 @@ def explain_lattice_bound(board: Board) -> LatticeExplanation:
                     left.remove(other)
                     paths.append((other, [*path, (card, below)]))
 
-    return LatticeExplanation(len(board.cards_in_play()), doomed, [*map(cycle_through, movers)])
+    return doomed, [*map(cycle_through, movers)]

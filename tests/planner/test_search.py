@@ -1,6 +1,7 @@
 """The compiled search against breadth-first search, and against itself with reductions off."""
 
 import random
+from unittest.mock import patch
 
 import pytest
 from helpers import by_search, each_seed
@@ -10,7 +11,6 @@ from oracle import middling_board, optimum, small_freecell, small_hole, small_sp
 import fewmoves
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
-from fewmoves.planner.explain import explain_lattice_bound
 from fewmoves.planner.games import kernel_game, relaxation
 
 RELATIVES = ["bakers", "seahaven", "eight-off"]
@@ -130,7 +130,8 @@ def test_vector_portable_and_plain_lattice_bounds_agree():
         portable = kernel_game(Problem(board), frozenset({"vector_instructions"}))
         assert 52 + portable.root_bound() == plain
         if number < 40:
-            assert explain_lattice_bound(board).bound == plain
+            explained = fewmoves.explain_bound(board)
+            assert explained.bound == plain == 52 + len(explained.doomed) + len(explained.cycles)
 
 
 @pytest.mark.parametrize("jobs", [2, 3, 5])
@@ -182,3 +183,13 @@ def test_whole_deals_of_the_open_games_have_their_known_optima(game):
     results = {number: fewmoves.solve(fewmoves.deal(number, game=game)) for number in known}
     assert {result.status for result in results.values()} <= {"optimal", "unsolvable"}
     assert {number: result.upper_bound for number, result in results.items()} == known
+
+
+def test_an_explanation_finds_its_reasons_once_they_are_asked_for():
+    with patch("fewmoves.planner.explain._find_reasons", side_effect=AssertionError):
+        explained = fewmoves.explain_bound(1)
+        assert (explained.bound, explained.cards) == (75, 52)
+    assert explained == fewmoves.explain_bound(1) != fewmoves.explain_bound(2)
+    reasons = f"doomed={explained.doomed}, cycles={explained.cycles}"
+    assert repr(explained) == f"LatticeExplanation(cards=52, {reasons})"
+    assert len(explained.doomed) + len(explained.cycles) == 23
