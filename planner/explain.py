@@ -88,9 +88,8 @@ class LatticeExplanation:
 
 
 def explain_lattice_bound(board: Board) -> LatticeExplanation:
-    return LatticeExplanation(
-        board, len(board.cards_in_play()) + _kernel.plain_lattice_bound(board)
-    )
+    detours = _kernel.plain_lattice_bound(board)
+    return LatticeExplanation(board, len(board.cards_in_play()) + detours)
 
 
 def _find_reasons(board: Board) -> tuple[list[Pair], list[list[Pair]]]:

@@ -53,7 +53,7 @@ class Auditor:
     states = 0
 
     def __init__(self, problem: Problem, *, keeps_proofs: bool, takes_shortcuts: bool) -> None:
-        """Shortcuts make it faster, but its bounds then count only once their proofs are checked."""
+        """Shortcuts make it faster, but then a bound counts only once its proof is checked."""
         self._takes_shortcuts = takes_shortcuts
         self._problem = problem
         self._keeps_proofs = keeps_proofs

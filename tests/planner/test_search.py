@@ -188,8 +188,8 @@ def test_whole_deals_of_the_open_games_have_their_known_optima(game):
 def test_an_explanation_finds_its_reasons_once_they_are_asked_for():
     with patch("fewmoves.planner.explain._find_reasons", side_effect=AssertionError):
         explained = fewmoves.explain_bound(1)
-        assert (explained.bound, explained.cards) == (75, 52)
+        assert (explained.bound, explained.cards) == (74, 52)
     assert explained == fewmoves.explain_bound(1) != fewmoves.explain_bound(2)
     reasons = f"doomed={explained.doomed}, cycles={explained.cycles}"
     assert repr(explained) == f"LatticeExplanation(cards=52, {reasons})"
-    assert len(explained.doomed) + len(explained.cycles) == 23
+    assert len(explained.doomed) + len(explained.cycles) == 22

@@ -22,7 +22,7 @@ def legal_moves(problem: Problem) -> list[Move]:
     position = Position(problem.board, problem.autoplay)
     if problem.omits_automatic_moves:
         position.make_automatic_moves()
-    return position.waiting_moves() or list(position.legal_moves(problem.metric))
+    return position.waiting_moves() or position.legal_moves(problem.metric)
 
 
 def listed_automatic_moves(problem: Problem) -> list[Move]:
@@ -50,7 +50,7 @@ def opens_either_way(problem: Problem, move: Move) -> bool:
 
     def outcome(board: Board) -> Board | None:
         position = Position(board, problem.autoplay)
-        if move not in position.legal_moves(problem.metric, [move.source]):
+        if move not in position.legal_moves(problem.metric, move.source):
             return None
         position.make(move)
         position.make_automatic_moves()
@@ -112,7 +112,7 @@ def fit_numbered(
 
     yield from automatic(0)
     for number, move in numbered:
-        parent = given.piles.get(move.target, [])[-1:]
+        parent = given.pile(move.target)[-1:]
         cards = [card for card in given.make(move) if not fitted.is_home(card)]
         if cards and not (parent and fitted.is_home(parent[0])):
             fitted.make(move := move._replace(cards=len(cards)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from fewmoves.cards.card import SUITS, Card, card_name, card_names
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.moves import find_move
+from fewmoves.cards.moves import find_move, spell_all
 from fewmoves.cards.position import Position
 from fewmoves.cards.rules import Autoplay, Metric, Rules, autoplay_for
 
@@ -72,7 +72,7 @@ class Board:
         if metric == "player":
             position.make_automatic_moves()
         moves = position.waiting_moves() or position.legal_moves(metric)
-        return [move.spelt(self.rules) for move in moves]
+        return spell_all(moves, self.rules)
 
     def play(
         self, move: str, *, metric: Metric = "cards", autoplay: Autoplay | None = None
@@ -94,7 +94,7 @@ class Board:
         position = Position(self, rule := autoplay_for(self.rules, metric, autoplay))
         if metric == "player":
             position.make_automatic_moves()
-        if found in (position.waiting_moves() or position.legal_moves(metric, [found.source])):
+        if found in (position.waiting_moves() or position.legal_moves(metric, found.source)):
             position.make(found)
             if metric == "player":
                 position.make_automatic_moves()

@@ -32,11 +32,29 @@ class Move(NamedTuple):
 
     def spelt(self, rules: Rules | None) -> str:
         """Writes the move. Without rules, only a column past the tenth brings a dash."""
-        dash = ""
-        if self.source in COLUMN_INDEX and self.target in COLUMN_INDEX:
-            columns = rules.columns if rules else max(int(self.source), int(self.target))
-            dash = "-" if columns > 10 else ""
-        return self.source + dash + self.target + (f"x{self.cards}" if self.cards > 1 else "")
+        places = (COLUMN_INDEX.get(place, 0) for place in (self.source, self.target))
+        return _SPELLINGS[rules.columns > 10 if rules else max(places) >= 10][self]
+
+
+class _Spellings(dict[Move, str]):
+    """Spells moves, and remembers them: a game has few, and they are spelt again and again."""
+
+    def __init__(self, dash: str) -> None:
+        self._dash = dash
+
+    def __missing__(self, move: Move) -> str:
+        source, target, cards = move
+        dash = self._dash if source in COLUMN_INDEX and target in COLUMN_INDEX else ""
+        self[move] = source + dash + target + (f"x{cards}" if cards > 1 else "")
+        return self[move]
+
+
+# By whether there are more than ten columns.
+_SPELLINGS = _Spellings(""), _Spellings("-")
+
+
+def spell_all(moves: Iterable[Move], rules: Rules) -> list[str]:
+    return [*map(_SPELLINGS[rules.columns > 10].__getitem__, moves)]
 
 
 DEAL = Move(STOCK, "")

@@ -3,135 +3,194 @@
 The verifier has a referee of its own, and the tests compare the two.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from fewmoves.cards.card import Card, rank_of, suit_of
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move
-from fewmoves.cards.rules import Autoplay, Metric
+from fewmoves.cards.rules import MAX_CELLS, MAX_COLUMNS, Autoplay, Metric
 
 if TYPE_CHECKING:
     from fewmoves.cards.board import Board
 
+# Here a place has a number. The columns come first, and then the cells, whatever the game has.
+_PLACES = [*COLUMN_NAMES, *CELL_NAMES, HOME]
+_NUMBERS = {place: number for number, place in enumerate(_PLACES)}
+_FIRST_CELL, _HOME = MAX_COLUMNS, MAX_COLUMNS + MAX_CELLS
+# Every move of one card, by source and target. To look one up is far quicker than to make it.
+_MOVES = [[Move(source, target) for target in _PLACES] for source in _PLACES]
+_ACES = frozenset(range(4))
+
+
+@cache
+def _neighbours(rank: int, ranks: int) -> frozenset[Card]:
+    """Returns the cards that are a rank above or below this one. Kings are next to aces."""
+    return frozenset(c for c in range(4 * ranks) if (rank_of(c) - rank) % ranks in (1, ranks - 1))
+
 
 class Position:
-    """Plays on from a board. It does not check the moves that it is given."""
+    """Plays on from a board. It does not check the moves that it is given.
+
+    Programs call `Board.legal_moves` and `Board.play` millions of times, and each makes a position.
+    So it shares the board's columns, and a move replaces only those that it changes.
+    """
 
     def __init__(self, board: "Board", autoplay: Autoplay = "none") -> None:
         self._start, self._rules, self._autoplay = board, board.rules, autoplay
-        self.columns = dict(zip(COLUMN_NAMES, map(list, board.columns), strict=False))
-        cells = zip(CELL_NAMES, board.cells, strict=False)
-        self.cells = {name: [] if card is None else [card] for name, card in cells}
-        self.piles = self.columns | self.cells
-        self._heights = list(board.foundations)
-        self._hole, self._stock = board.hole, board.stock
-        self._face_down = dict(zip(COLUMN_NAMES, board.face_down, strict=False))
+        self._columns, self._cells = [*board.columns], [*board.cells]
+        self._heights = [*board.foundations]
+        self._hole, self._stock, self._face_down = board.hole, board.stock, board.face_down
 
     def board(self) -> "Board":
         """Returns the position as a board. That is no longer the deal, so it has no name."""
         return type(self._start)(
             self._rules,
-            tuple(map(tuple, self.columns.values())),
-            tuple([cell[0] if cell else None for cell in self.cells.values()]),
+            tuple(self._columns),
+            tuple(self._cells),
             tuple(self._heights),
             self._hole,
             self._stock,
-            tuple(self._face_down.values()),
+            self._face_down,
         )
+
+    def pile(self, place: str) -> Sequence[Card]:
+        """Returns the cards of a column or a cell, buried card first. Other places have none."""
+        number = _NUMBERS.get(place, _HOME)
+        if number < len(self._columns):
+            return self._columns[number]
+        if not 0 <= number - _FIRST_CELL < len(self._cells):
+            return ()
+        card = self._cells[number - _FIRST_CELL]
+        return () if card is None else (card,)
 
     def is_home(self, card: Card) -> bool:
         return rank_of(card) <= self._heights[suit_of(card)]
 
-    def legal_moves(self, metric: Metric, sources: Iterable[str] | None = None) -> Iterator[Move]:
-        """Yields the legal moves, or those from some piles. It takes no account of autoplay.
+    def legal_moves(self, metric: Metric, only_from: str | None = None) -> list[Move]:
+        """Lists the legal moves, or those from one place. It takes no account of autoplay.
 
         Each empty cell and each empty column is a target of its own.
         """
-        rules, columns = self._rules, self.columns.items()
-        free_cells = [name for name, cell in self.cells.items() if not cell]
-        empty_columns = [name for name, column in columns if not column]
-        # The columns on whose last card each card may be put.
-        landings: dict[Card, list[str]] = {}
-        for name, column in columns:
-            for child in rules.children[column[-1]] if column else ():
-                landings.setdefault(child, []).append(name)
-        # Each empty column that any card can fill doubles the length of a run that can move.
-        spare_columns = len(empty_columns) if rules.fill == "any" else 0
+        rules, columns, cells = self._rules, self._columns, self._cells
+        ends = [column[-1] if column else None for column in columns]
+        uncovered = {*ends}
+        sources: Iterable[tuple[int, Card | None]]
+        if only_from is None:
+            sources = [*enumerate(ends), *enumerate(cells, _FIRST_CELL)]
+        else:
+            pile = self.pile(only_from)
+            sources = [(_NUMBERS[only_from], pile[-1])] if pile else []
+        free_cells = []
+        if None in cells:
+            free_cells = [place for place, card in enumerate(cells, _FIRST_CELL) if card is None]
+        may_fill = None in uncovered and rules.fill != "none"
+        moves_runs = metric != "cards" or rules.run_moves != "limited"
+        due, parents = self._due_cards(), rules.parents
 
-        def has_room(size: int, target: str) -> bool:
-            if size == 1 or rules.run_moves != "limited":
-                return True
-            spare = spare_columns - (spare_columns > 0 and target in empty_columns)
-            return metric != "cards" and size <= (len(free_cells) + 1) << spare
-
-        for source in self.piles if sources is None else sources:
-            if not (pile := self.piles.get(source)):
+        moves = []
+        for source, card in sources:
+            if card is None:
                 continue
-            length = self._run_length(source)
-            if self._can_go_home(source, length):
-                yield Move(source, HOME)
-            for size in range(1, length + 1):
-                targets = landings.get(pile[-size], [])
-                if empty_columns and rules.fills(pile[-size]):
-                    targets = sorted(targets + empty_columns, key=int)
-                yield from (Move(source, to, size) for to in targets if has_room(size, to))
-            yield from (Move(source, cell) for cell in free_cells)
-        if self._stock and not empty_columns:
-            yield DEAL
+            if card in due and self._may_send_home(source):
+                moves.append(_MOVES[source][_HOME])
+            if may_fill or not parents[card].isdisjoint(uncovered):
+                for target in self._targets(card, ends):
+                    moves.append(_MOVES[source][target])
+            if moves_runs and source < _FIRST_CELL:
+                column = columns[source]
+                if len(column) > 1 and column[-2] in parents[card]:
+                    moves += self._moves_of_runs(source, ends, len(free_cells))
+            for target in free_cells:
+                moves.append(_MOVES[source][target])
+        if self._stock and None not in uncovered:
+            moves.append(DEAL)
+        return moves
 
-    def _run_length(self, source: str) -> int:
-        """Counts the face-up cards at the end of the pile that may move together, given room."""
-        rules, pile, length = self._rules, self.piles[source], 1
-        while length < len(pile) - self._face_down.get(source, 0):
-            card, below = pile[-length], pile[-length - 1]
-            breaks_suit = rules.run_moves == "in_suit" and suit_of(card) != suit_of(below)
-            if breaks_suit or card not in rules.children[below]:
+    def _targets(self, card: Card, ends: list[Card | None]) -> list[int]:
+        """Lists the columns that take the card, given the last card of each."""
+        parents, fills = self._rules.parents[card], None in ends and self._rules.fills(card)
+        return [i for i, end in enumerate(ends) if end in parents or (fills and end is None)]
+
+    def _moves_of_runs(self, source: int, ends: list[Card | None], free_cells: int) -> list[Move]:
+        """Lists the moves of two cards or more from a column."""
+        rules, moves = self._rules, []
+        for size in range(2, self._run_length(source) + 1):
+            for target in self._targets(self._columns[source][-size], ends):
+                # Each other empty column that any card can fill doubles the length that can move.
+                spare = ends.count(None) - (ends[target] is None) if rules.fill == "any" else 0
+                if rules.run_moves != "limited" or size <= (free_cells + 1) << spare:
+                    moves.append(Move(_PLACES[source], _PLACES[target], size))
+        return moves
+
+    def _run_length(self, source: int) -> int:
+        """Counts the face-up cards at the end of a column that may move together, given room."""
+        rules, column, length = self._rules, self._columns[source], 1
+        face_up = len(column) - (self._face_down[source] if self._face_down else 0)
+        while length < face_up:
+            card, below = column[-length], column[-length - 1]
+            if below not in rules.parents[card]:
+                break
+            if rules.run_moves == "in_suit" and suit_of(card) != suit_of(below):
                 break
             length += 1
         return length
 
-    def _can_go_home(self, source: str, run_length: int) -> bool:
-        rules, card = self._rules, self.piles[source][-1]
-        if rules.foundations == "runs":
-            return run_length == rules.ranks
-        if self._hole is None:
-            return self.is_home(card - 4)
-        if rules.cell_plays_last and source in self.cells and any(self.columns.values()):
-            return False
-        return (rank_of(card) - rank_of(self._hole)) % rules.ranks in (1, rules.ranks - 1)
+    def _due_cards(self) -> Container[Card]:
+        """Returns the cards that the foundations take next. In Spider, those that end a run."""
+        if self._hole is not None:
+            return _neighbours(rank_of(self._hole), self._rules.ranks)
+        if self._rules.foundations == "runs":
+            return _ACES
+        clubs, diamonds, hearts, spades = self._heights
+        return {4 * clubs, 4 * diamonds + 1, 4 * hearts + 2, 4 * spades + 3}
 
-    def make(self, move: Move) -> list[Card]:
-        """Makes the move, and returns its cards."""
+    def _may_send_home(self, source: int) -> bool:
+        """Whether a place's last card, which is due, can leave."""
         rules = self._rules
+        if rules.foundations == "runs":
+            return self._run_length(source) == rules.ranks
+        return not (rules.cell_plays_last and source >= _FIRST_CELL and any(self._columns))
+
+    def make(self, move: Move) -> Sequence[Card]:
+        """Makes the move, and returns its cards."""
+        rules, columns = self._rules, self._columns
         if move == DEAL:
-            cards, self._stock = [*self._stock[: rules.columns]], self._stock[rules.columns :]
-            for column, card in zip(self.columns.values(), cards, strict=True):
-                column.append(card)
+            cards, self._stock = self._stock[: rules.columns], self._stock[rules.columns :]
+            self._columns = [(*column, card) for column, card in zip(columns, cards, strict=True)]
             return cards
-        source = self.piles[move.source]
-        count = rules.ranks if move.target == HOME and rules.foundations == "runs" else move.cards
-        cards = source[-count:]
-        del source[-count:]
-        if move.target != HOME:
-            self.piles[move.target] += cards
+        source, target = _NUMBERS[move.source], _NUMBERS[move.target]
+        if source < _FIRST_CELL:
+            count = rules.ranks if target == _HOME and rules.foundations == "runs" else move.cards
+            cards, columns[source] = columns[source][-count:], columns[source][:-count]
+            hidden, last = self._face_down, len(columns[source]) - 1
+            if hidden and hidden[source] > last >= 0:
+                self._face_down = (*hidden[:source], last, *hidden[source + 1 :])
+        else:
+            cards, self._cells[source - _FIRST_CELL] = tuple(self.pile(move.source)), None
+        if target < _FIRST_CELL:
+            columns[target] += cards
+        elif target < _HOME:
+            self._cells[target - _FIRST_CELL] = cards[0]
         elif self._hole is None:
             self._heights[suit_of(cards[0])] += 1
         else:
             self._hole = cards[0]
-        if self._face_down.get(move.source):
-            self._face_down[move.source] = min(self._face_down[move.source], len(source) - 1)
-        if rules.cell_uses and move.source in self.cells and any(self.columns.values()):
+        if rules.cell_uses and source >= _FIRST_CELL and any(columns):
             # An empty cell would pass for an unused one. So the game goes on as one with no cell.
-            self._rules = rules.with_cell_spent()
-            self.cells, self.piles = {}, self.columns
+            self._rules, self._cells = rules.with_cell_spent(), []
         return cards
 
     def waiting_moves(self) -> list[Move]:
         """Lists the automatic moves that can be made at once."""
         if self._autoplay == "none":
             return []
-        piles = self.piles.items()
-        return [Move(name, HOME) for name, pile in piles if pile and self._leaves(pile[-1])]
+        ends, due = [column[-1] if column else None for column in self._columns], self._due_cards()
+        return [
+            _MOVES[source][_HOME]
+            for source, card in (*enumerate(ends), *enumerate(self._cells, _FIRST_CELL))
+            if card is not None and card in due and self._leaves(card)
+        ]
 
     def make_automatic_moves(self) -> list[Move]:
         """Makes automatic moves until there are none, and returns them."""
@@ -143,9 +202,7 @@ class Position:
         return made
 
     def _leaves(self, card: Card) -> bool:
-        """Whether the autoplay rule takes this uncovered card."""
-        if not self.is_home(card - 4):
-            return False
+        """Whether the autoplay rule takes this card, which is uncovered and due."""
         children = self._rules.children[card]
         if self._autoplay == "greedy" or rank_of(card) <= 2 or all(map(self.is_home, children)):
             return True

@@ -11,6 +11,7 @@ from fewmoves.cards.errors import InputError, check_choice, quote
 Metric = Literal["cards", "runs", "player"]
 Autoplay = Literal["none", "horne", "raymond", "greedy"]
 Foundations = Literal["suits", "hole", "runs"]
+_METRICS, _AUTOPLAY_RULES = get_args(Metric), get_args(Autoplay)
 
 MAX_CELLS = 10
 MAX_COLUMNS = 18
@@ -87,6 +88,12 @@ class Rules:
         """For each card, those that may be put on it."""
         lower = [range(max(0, card // 4 * 4 - 4), card // 4 * 4) for card in range(4 * self.ranks)]
         return [[c for c in cards if self.builds_on(c, card)] for card, cards in enumerate(lower)]
+
+    @cached_property
+    def parents(self) -> list[frozenset[Card]]:
+        """For each card, those on which it may be put."""
+        deck = range(4 * self.ranks)
+        return [frozenset(p for p in deck[c : c + 8] if c in self.children[p]) for c in deck]
 
     def with_cell_spent(self) -> "Rules":
         """Returns the game that is left once a cell that can be used only once has been."""
@@ -234,12 +241,14 @@ def choose_autoplay(rule: str | None, metric: str) -> Autoplay:
     """Returns the rule that was given, or else the metric's own: Horne's for `player`."""
     if rule is None or rule == "auto":
         return "horne" if metric == "player" else "none"
-    return cast(Autoplay, check_choice("autoplay rule", rule, get_args(Autoplay)))
+    return cast(Autoplay, check_choice("autoplay rule", rule, _AUTOPLAY_RULES))
 
 
 def autoplay_for(rules: Rules, metric: str, rule: str | None) -> Autoplay:
     """As `choose_autoplay`, and checks that the game can be played and counted so."""
-    check_choice("metric", metric, get_args(Metric))
+    if metric == "cards" and rule is None:
+        return "none"
+    check_choice("metric", metric, _METRICS)
     chosen = choose_autoplay(rule, metric)
     if rules.foundations != "suits" and (metric == "player" or chosen != "none"):
         what = "the player metric" if metric == "player" else "autoplay"
