@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fewmoves.cards import autoplay, scopes
 from fewmoves.cards.errors import InputError
+from fewmoves.cards.moves import spell_plan
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import Bounds, ContradictionError, LowerBound
 from fewmoves.planner.budget import Budget
@@ -52,8 +53,9 @@ class Run:
         is_news = self.record(engine.name, engine.counts) or engine is not self._last_engine
         self._last_engine = engine
         # The module is slow to load, and nobody can be listening before it is.
-        if logging := sys.modules.get("logging"):
-            logging.getLogger("fewmoves.planner").log(
+        logging = sys.modules.get("logging")
+        if logging and (logger := logging.getLogger("fewmoves.planner")).isEnabledFor(logging.INFO):
+            logger.log(
                 logging.INFO if is_news else logging.DEBUG,
                 "%s, %.3f s: %s took a turn (%s); lower bound %s, upper bound %s",
                 self.problem.board.name or "board",
@@ -89,7 +91,7 @@ class Run:
             status=bounds.status,
             lower_bound=bounds.lower.finite if bounds.lower else None,
             upper_bound=bounds.upper,
-            moves=tuple(move.spelt(problem.board.rules) for move in plan),
+            moves=spell_plan(plan, problem.board.rules),
             home_first=() if bounds.plan is None else autoplay.home_first(problem, plan),
             board=problem.board,
             metric=problem.metric,
@@ -156,7 +158,7 @@ def _follow_schedule(
         run.record("given")
     if start.bound is not None:
         take(start.bound)
-    schedule = Schedule(problem, strategy, start.series, bounds, budget)
+    schedule = Schedule(problem, strategy, start, bounds, budget)
     if schedule.starts_from_relaxation:
         take(relaxation(problem, schedule.search_without))
     # The ordinary schedule's engines know nothing of required clauses.

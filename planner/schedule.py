@@ -15,10 +15,10 @@ from fewmoves.planner.engines import Share, Slice, Turn
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.engines.decision import DecisionEngine, NeighbourhoodSearch, Order
 from fewmoves.planner.engines.quick import QuickSearch
-from fewmoves.planner.engines.search import ExactSearch, SearchSeries, SweepSearch
+from fewmoves.planner.engines.search import ExactSearch, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
 from fewmoves.planner.games import kernel_for
-from fewmoves.planner.strategy import Strategy, choose_engine, limit_if_endless
+from fewmoves.planner.strategy import Strategy, WarmStart, choose_engine, limit_if_endless
 from fewmoves.planner.tuning import tuning_for
 
 # Solvers are slow to find plans, so the beams go this far before one starts, if time allows.
@@ -49,12 +49,13 @@ class Schedule:
         self,
         problem: Problem,
         strategy: Strategy,
-        series: SearchSeries | None,
+        start: WarmStart,
         bounds: Bounds,
         budget: Budget,
     ) -> None:
         self._problem = problem
         self._strategy = strategy
+        self._quick = start.quick
         self._bounds = bounds
         self._budget = budget
         self._kernel = kernel_for(problem)
@@ -74,7 +75,7 @@ class Schedule:
         certifies = is_search and strategy.proof_path is not None
         share = partial(budget.fraction, 1 / 2 if certifies else 1)
         self._search = budget.add_engine(
-            ExactSearch(problem, share, without, reports_bounds=is_search, series=series)
+            ExactSearch(problem, share, without, reports_bounds=is_search, series=start.series)
         )
         self.audit = None
         if certifies or strategy.audit:
@@ -141,8 +142,12 @@ class Schedule:
         """Looks for a first plan or a loss, with the engines that cost least to start first."""
         if not self._can_decide or self._bounds.plan is not None:
             return
-        quick, beams = self._budget.add_engine(QuickSearch(self._problem)), self._beams
-        yield Turn(quick, Slice(math.inf, self._tuning.quick_states))
+        quick, beams = (
+            self._budget.add_engine(self._quick or QuickSearch(self._problem)),
+            self._beams,
+        )
+        if not (quick.states or quick.is_spent):
+            yield Turn(quick, quick.first_slice)
         if self._tuning.has_first_beam and self._strategy.goal != "verdict":
             while not beams.finished_width and beams.states < _HEAD_START_STATES:
                 yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))

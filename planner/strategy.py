@@ -12,6 +12,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.options import EngineName
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.budget import Budget
+from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.engines.search import SearchSeries
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ class WarmStart(NamedTuple):
     series: SearchSeries | None = None
     # Under required clauses: the schedule that has made this start, and gives the run its turns.
     clauses: "ClauseSchedule | None" = None
+    # A quick search that has found no plan so far, for the run to go on with.
+    quick: QuickSearch | None = None
 
 
 def choose_engine(problem: Problem, strategy: Strategy) -> str:

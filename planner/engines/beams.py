@@ -25,7 +25,7 @@ class Beams:
         """`share` says what the next beam may take."""
         self._problem = problem
         self._kernel = kernel_for(problem)
-        self._game = self._kernel.game(problem, without)
+        self._without = without
         self._share = share
         self._beam: _kernel.Search | None = None
         self._earlier_states = 0
@@ -54,7 +54,8 @@ class Beams:
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         limit = cost_limit(self._problem, horizon)
         if self._beam is None:
-            self._beam = self._game.beam_search(self.next_width, *self._share())
+            game = self._kernel.game(self._problem, self._without)
+            self._beam = game.beam_search(self.next_width, *self._share())
         beam = self._beam
         outcome = beam.advance(limit, *work)
         if outcome == _kernel.Outcome.RUNNING:

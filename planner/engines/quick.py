@@ -1,5 +1,6 @@
 """The quick search for a first win in a game of open columns. `kernel/quick/` has the method."""
 
+import math
 from functools import cache
 
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
@@ -9,6 +10,7 @@ from fewmoves.planner import _kernel
 from fewmoves.planner.engines import Progress, Slice
 from fewmoves.planner.engines.compiled import CompiledEngine
 from fewmoves.planner.engines.decision import if_playable
+from fewmoves.planner.tuning import tuning_for
 
 _PILES = [*COLUMN_NAMES, *CELL_NAMES, *[HOME] * 4]
 
@@ -23,6 +25,8 @@ class QuickSearch(CompiledEngine):
         is_greedy = problem.autoplay == "greedy"
         super().__init__(_kernel.quick_search(problem.board, MIN_WORKING_MB * MB, (), is_greedy))
         self._problem = problem
+        # The work that it has to itself, before anything else is set up.
+        self.first_slice = Slice(math.inf, tuning_for(problem.board.rules).quick_states)
 
     @property
     def effort(self) -> int:

@@ -46,7 +46,7 @@ class ExactSearch(CompiledEngine):
         super().__init__()
         self._problem = problem
         self._kernel = kernel_for(problem)
-        self._game = self._kernel.game(problem, without)
+        self._without = without
         self._share = share
         self._series = series
         self._reports_bounds = reports_bounds
@@ -67,7 +67,7 @@ class ExactSearch(CompiledEngine):
     def _start(self) -> _kernel.Search:
         if self._series:
             return self._series.exact_search(self._problem.board, self._share())
-        return self._game.exact_search(*self._share())
+        return self._kernel.game(self._problem, self._without).exact_search(*self._share())
 
 
 class SweepSearch(ExactSearch):

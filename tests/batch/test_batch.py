@@ -13,6 +13,7 @@ import sys
 import time
 from concurrent.futures import Future
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import permutations
 
 import psutil
@@ -360,6 +361,27 @@ def test_a_signal_keeps_the_work_in_progress(tmp_path, number):
 
 def request(strategy, limits, rules=FREECELL.rules, reprove=False):
     return BatchRequest("cards", "none", None, strategy, limits, rules, reprove)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{}, {"cells": 1}, {"ranks": 3}, {"ranks": 1, "aces_home": 4}, {"game": "good-measure"}],
+    ids=str,
+)
+@pytest.mark.parametrize("limits", [Limits(state_limit=6000), Limits(state_limit=60), Limits(1e-9)])
+@pytest.mark.parametrize("metric", ["cards", "runs"])
+def test_a_quick_win_gives_the_row_that_a_whole_run_would(rules, limits, metric):
+    def rows(tries_quickly):
+        settings = request(Strategy("verdict"), limits, make_rules(**rules))
+        settings = replace(settings, metric=metric, limits=replace(limits, memory_limit_mb=500))
+        assert settings.takes_any_win
+        vars(settings)["takes_any_win"] = tries_quickly
+        for row in solve_chunk(Chunk("", settings, [*map(DealTask, range(1, 9))], 1)).records:
+            assert row.fault(settings.variant) is None
+            bounds = [change[1:] for change in json.loads(row.history)]
+            yield replace(row, cpu_seconds=0, proof_seconds=bool(row.proof_seconds), history=bounds)
+
+    assert [*rows(True)] == [*rows(False)]
 
 
 def test_cpu_time_includes_the_solvers_processes():

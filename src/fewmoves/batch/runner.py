@@ -22,7 +22,8 @@ from fewmoves.stopping import StopToken
 
 # Long enough that a chunk's few milliseconds of scheduling do not count.
 _CHUNK_S = 1.5
-_MAX_CHUNK_DEALS = 1000
+_LAST_CHUNK_S = 0.05
+_MAX_CHUNK_DEALS = 2000
 _CHUNKS_PER_THREAD = 2
 _MAX_CHUNKS_IN_FLIGHT = 100_000
 # How often a deal is retried alone after its worker died, which another deal may have caused.
@@ -81,15 +82,24 @@ class Batch:
                     cluster.tell_workers(stop_batch, self._id)
 
     def _waiting_tasks(self) -> Iterator[DealTask]:
-        for deal in self._deals:
-            if self._stop.is_set():
-                return
-            known = self._store.get(self._request.variant, deal)
-            if known is None or self._request.can_improve(known):
-                yield DealTask(deal, known)
-            else:
-                self._skip(known)
+        """Yields the deals with work left. Another batch may settle some, so it reads few ahead."""
+        deals, size = iter(self._deals), 1
+        while not self._stop.is_set() and (some := list(islice(deals, size))):
+            stored, tasks = self._store.get_many(self._request.variant, some), []
+            for deal in some:
+                known = stored.get(deal)
+                if known is None or self._request.can_improve(known):
+                    tasks.append(DealTask(deal, known))
+                else:
+                    self._skip(known)
+            if len(tasks) < len(some):
                 self._report()
+            yield from tasks
+            size = self._deals_within(_CHUNK_S) if tasks else min(2 * size, _MAX_CHUNK_DEALS)
+
+    def _deals_within(self, seconds: float) -> int:
+        """Estimates how many deals a worker does in that time, up to the size of a chunk."""
+        return max(1, min(int(seconds / self._seconds_per_deal), _MAX_CHUNK_DEALS))
 
     def _chunks(self, cluster: Cluster, waiting: Iterator[DealTask]) -> Iterator[Chunk | NoItem]:
         """Yields a chunk whenever the cluster has room for one, and ends when all are back."""
@@ -114,7 +124,7 @@ class Batch:
             return [self._suspects.popleft()]
         # Chunks shrink towards the end, so that the workers finish together.
         fair_share = (len(self._deals) - self.totals.deals) // (4 * threads)
-        size = max(1, min(int(_CHUNK_S / self._seconds_per_deal), fair_share, _MAX_CHUNK_DEALS))
+        size = min(self._deals_within(_CHUNK_S), max(fair_share, self._deals_within(_LAST_CHUNK_S)))
         tasks = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
         return tasks + list(islice(waiting, size - len(tasks)))
 

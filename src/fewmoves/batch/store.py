@@ -7,7 +7,8 @@ import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import astuple, fields
+from dataclasses import fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ FORMAT_VERSION = 4
 APPLICATION_ID = int.from_bytes(b"FewM")
 _WAIT_FOR_OTHERS_S = 120
 _ROWS_AT_ONCE = 2000
+# Older versions of SQLite take only 999 values in a statement.
+_DEALS_IN_A_QUERY = 500
 
 _SCHEMA = """
 CREATE TABLE results (
@@ -39,6 +42,7 @@ _COLUMNS_ADDED = {
 }
 _SELECT = "SELECT * FROM results WHERE game = ? AND rules = ?"
 _REPLACE = f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(fields(Record))})"
+_columns_of = attrgetter(*(field.name for field in fields(Record)))
 # What a row of the wrong shape raises. `InputError` is a `ValueError`.
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
 
@@ -79,9 +83,17 @@ class Store:
         self._database.close()
 
     def get(self, variant: Variant, deal: DealKey) -> Record | None:
+        return self.get_many(variant, [deal]).get(deal)
+
+    def get_many(self, variant: Variant, deals: Sequence[DealKey]) -> dict[DealKey, Record]:
+        """Returns the records that it has of these deals."""
+        key, rows = self._key(variant), []
         with self._explaining():
-            rows = self._database.execute(_SELECT + " AND deal = ?", (*self._key(variant), deal))
-            return next((self._record(row) for row in rows.fetchall()), None)
+            for start in range(0, len(deals), _DEALS_IN_A_QUERY):
+                some = deals[start : start + _DEALS_IN_A_QUERY]
+                query = f"{_SELECT} AND deal IN ({','.join('?' * len(some))})"
+                rows += self._database.execute(query, (*key, *some)).fetchall()
+        return {record.deal: record for record in map(self._record, rows)}
 
     def records(self, variant: Variant) -> Iterator[Record]:
         """Yields the records in order of deal. A batch can write between its short queries."""
@@ -142,10 +154,12 @@ class Store:
         stored = []
         with self._transaction():
             self._migrate()
+            key, latest = self._key(variant), self.get_many(variant, [r.deal for r in records])
             for record in records:
-                known = self.get(variant, record.deal)
-                stored.append(known.improved_by(record) if known else record)
-                self._database.execute(_REPLACE, (*self._key(variant), *astuple(stored[-1])))
+                known = latest.get(record.deal)
+                latest[record.deal] = known.improved_by(record) if known else record
+                stored.append(latest[record.deal])
+            self._database.executemany(_REPLACE, [key + _columns_of(record) for record in stored])
         return stored
 
     def _migrate(self) -> None:

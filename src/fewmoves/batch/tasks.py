@@ -6,13 +6,16 @@ import resource
 import time
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from fewmoves.analysis.opening import choose_opening
 from fewmoves.batch.records import HERE, IMPORTED, Ablation, Record, Variant
+from fewmoves.cards import scopes
 from fewmoves.cards.constraints import check_constraints, read_constraints
 from fewmoves.cards.errors import InternalError, errors_at
-from fewmoves.cards.problem import Problem
+from fewmoves.cards.moves import spell_plan
+from fewmoves.cards.problem import Problem, status_of
 from fewmoves.cards.rules import Rules
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.card_names import parse_card
@@ -21,6 +24,7 @@ from fewmoves.limits import Limits, default_memory_mb
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.auditor import RefutedError
+from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.result import Result
 from fewmoves.planner.run import run_planner
@@ -37,6 +41,8 @@ _LIMIT_OF_CAUSE = {
     "memory_limit": "memory_limit_mb",
     "state_limit": "state_limit",
 }
+
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 # Each worker process has a token for each batch, by the batch's id.
 _stop_tokens: defaultdict[str, StopToken] = defaultdict(StopToken)
@@ -71,11 +77,17 @@ class BatchRequest(Request):
             default_time_limit_s=budget.default_time_limit_s,
         )
 
-    @property
+    @cached_property
     def variant(self) -> Variant:
         ablation = Ablation.of(self.strategy.without, self.strategy.engine)
         constraints = read_constraints(self.constraints, parse_card).in_order()
         return Variant(self.rules, self.metric, self.autoplay, ablation, constraints)
+
+    @cached_property
+    def takes_any_win(self) -> bool:
+        """Whether a plan that wins is all that is asked, just as a search has found it."""
+        is_plain = self.strategy in (Strategy("verdict"), Strategy("verdict", "search"))
+        return is_plain and self.autoplay == "none"
 
     def doubts(self, record: Record) -> bool:
         return self.reprove and record.proved_by == IMPORTED
@@ -164,7 +176,14 @@ class _DealSolver:
                 return replace(audited, cpu_seconds=cpu_seconds, states=None, conflicts=None)
             if known.proved_by != IMPORTED:
                 raise InternalError(f"the audit refutes the bound of deal {task.deal}")
-        result = self._run(problem, request.strategy, WarmStart(known.plan if known else None))
+        budget, start = Budget(self.limits, self.stop), WarmStart(known.plan if known else None)
+        if request.takes_any_win and start.plan is None and scopes.DECISION.takes(problem):
+            # Most deals are won in less time than it takes to set up a run.
+            quick = QuickSearch(problem)
+            if record := self._win_quickly(task.deal, problem, quick, budget, cpu_before):
+                return record
+            start = WarmStart(quick=quick)
+        result = self._run(problem, request.strategy, start, budget)
         cpu_seconds = _cpu_seconds() - cpu_before
         history = [[c["seconds"], c["lower_bound"], c["upper_bound"]] for c in result.history]
         record = Record(
@@ -180,9 +199,39 @@ class _DealSolver:
             states=result.states,
             conflicts=result.conflicts,
             lattice_bound=relaxation(problem).moves,
-            history=json.dumps(history, separators=(",", ":")),
+            history=_compact_json(history),
         )
         return self._with_cause(record, result)
+
+    def _win_quickly(
+        self, deal: DealKey, problem: Problem, quick: QuickSearch, budget: Budget, cpu_before: float
+    ) -> Record | None:
+        """Takes a run's first turn, and returns the record that the run would give if that wins.
+
+        The plan is not replayed here, since the store replays each one before it takes it.
+        """
+        if budget.reason_to_stop():
+            return None
+        plan = quick.advance(None, budget.allow(quick.first_slice)).plan
+        if plan is None:
+            return None
+        bound, seconds = relaxation(problem), round(budget.seconds(), 3)
+        status, cpu_seconds = status_of(bound.moves, len(plan), False), _cpu_seconds() - cpu_before
+        return Record(
+            deal,
+            status,
+            bound.moves,
+            len(plan),
+            " ".join(spell_plan(plan, problem.board.rules)),
+            bound.proved_by,
+            *((None, None) if status == "optimal" else ("decided", self._asked)),
+            cpu_seconds=cpu_seconds,
+            proof_seconds=cpu_seconds if status == "optimal" else None,
+            states=quick.states,
+            conflicts=0,
+            lattice_bound=bound.moves,
+            history=_compact_json([[0.0, bound.moves, None], [seconds, bound.moves, len(plan)]]),
+        )
 
     def _audit(self, known: Record, problem: Problem) -> Record | None:
         """Returns the record after its audit, finished or not; or None if its bound is false."""
@@ -206,8 +255,10 @@ class _DealSolver:
             known = replace(known, proved_by=prover, audited=HERE)
         return self._with_cause(known, result)
 
-    def _run(self, problem: Problem, strategy: Strategy, start: WarmStart) -> Result:
-        run = run_planner(problem, strategy, Budget(self.limits, self.stop), start=start)
+    def _run(
+        self, problem: Problem, strategy: Strategy, start: WarmStart, budget: Budget | None = None
+    ) -> Result:
+        run = run_planner(problem, strategy, budget or Budget(self.limits, self.stop), start=start)
         choose_opening(run, may_search=strategy.goal == "optimum")
         return run.result()
 
@@ -215,10 +266,14 @@ class _DealSolver:
         """Notes what cut the run short, and its limits, so that a rerun can skip the deal."""
         if result.stop_reason == "proved":
             return replace(record, cause=None, limits=None)
+        return replace(record, cause=result.stop_reason, limits=self._asked)
+
+    @cached_property
+    def _asked(self) -> str:
+        """The limits, the goal and the engine, as a record has them."""
         strategy = self.request.strategy
         asked = {"goal": strategy.goal, "engine": strategy.engine, "audit": strategy.audit}
-        limits = asdict(self.limits) | asked
-        return replace(record, cause=result.stop_reason, limits=json.dumps(limits, sort_keys=True))
+        return json.dumps(asdict(self.limits) | asked, sort_keys=True)
 
 
 def _cpu_seconds() -> float:

@@ -64,7 +64,7 @@ def home_first(problem: Problem, moves: Sequence[Move]) -> tuple[str, ...]:
 
     There are none if the plan opens either way.
     """
-    if not automatic_moves(problem):
+    if problem.autoplay == "none" or not automatic_moves(problem):
         return ()
     own = moves[len(listed_automatic_moves(problem)) :]
     return () if own and opens_either_way(problem, own[0]) else cards_leaving_at_once(problem)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from typing import TypeVar
 
 from fewmoves.cards.board import Board
@@ -58,12 +59,15 @@ def _with_kings_buried(rules: Rules, order: list[Card]) -> list[Card]:
 def lay_out(rules: Rules, order: Sequence[Card], name: str = "") -> Board:
     """Deals the cards in this order: to the columns, and the rest to the cells or the stock."""
     hole = FIRST_IN_HOLE if rules.foundations == "hole" else None
-    aces = [card for card in order if rank_of(card) == 1][::-1][: rules.aces_home]
+    aces = [*islice((card for card in reversed(order) if rank_of(card) == 1), rules.aces_home)]
     heights = [int(make_card(1, suit) in aces) for suit in range(4)]
-    order = [card for card in order if card != hole and card not in aces]
-    targets, columns = _dealing_columns(rules), [list[Card]() for _ in range(rules.columns)]
+    if aces or hole is not None:
+        order = [card for card in order if card != hole and card not in aces]
+    columns: list[list[Card]] = [[] for _ in range(rules.columns)]
+    targets = _dealing_columns(rules)
+    sends_home = rules.layout == "due_cards_home"
     for card, target in zip(order, targets, strict=False):
-        if rules.layout == "due_cards_home" and rank_of(card) == heights[suit_of(card)] + 1:
+        if sends_home and rank_of(card) == heights[suit_of(card)] + 1:
             heights[suit_of(card)] += 1
         else:
             columns[target].append(card)

@@ -4,9 +4,9 @@ In a game of more than ten columns, a move between columns has a dash: `1-12`.
 """
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import NamedTuple, cast
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.rules import MAX_COLUMNS, Rules
@@ -81,13 +81,22 @@ def find_move(word: str) -> Move | None:
 
 
 def parse_moves(words: Iterable[str]) -> list[Move]:
-    moves: list[Move] = []
-    for word in words:
-        move = find_move(word)
-        if move is None:
-            raise InputError(f"move {len(moves) + 1}: {quote(word)} is not a move")
-        moves.append(move)
-    return moves
+    words = list(words)
+    moves = list(map(find_move, words))
+    if not all(moves):
+        index = moves.index(None)
+        raise InputError(f"move {index + 1}: {quote(words[index])} is not a move")
+    return cast(list[Move], moves)
+
+
+def spell_plan(plan: Iterable[Move], rules: Rules) -> tuple[str, ...]:
+    """Writes each move. Plans are made of the same few moves, so it remembers their spellings."""
+    return tuple(map(_speller(rules), plan))
+
+
+@lru_cache(maxsize=16)
+def _speller(rules: Rules) -> Callable[[Move], str]:
+    return cache(lambda move: move.spelt(rules))
 
 
 def place_name(place: str) -> str:

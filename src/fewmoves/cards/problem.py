@@ -1,7 +1,7 @@
 """What is asked, and the words for how far it has been answered."""
 
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, get_args
 
 from fewmoves.cards.board import Board
@@ -39,16 +39,16 @@ class Problem:
     def traits(self) -> frozenset[Trait]:
         """All that decides which engines take the problem. See scopes.py."""
         board, constraints = self.board, self.constraints
-        traits = {name: getattr(board.rules, name) for name in _RULES_OF_PLAY} | {
-            "has_face_down": any(board.face_down),
-            "has_over_40_cards": len(board.cards_in_play()) > 40,
-            "metric": self.metric,
-            "autoplay": self.autoplay,
-            "never_in_cell": bool(constraints.never_in_cell),
-            "home_before": bool(constraints.home_before),
-            "max_cell_moves": constraints.max_cell_moves is not None,
-        }
-        return frozenset(traits.items())
+        return _traits(
+            board.rules,
+            has_face_down=any(board.face_down),
+            has_over_40_cards=len(board.cards_in_play()) > 40,
+            metric=self.metric,
+            autoplay=self.autoplay,
+            never_in_cell=bool(constraints.never_in_cell),
+            home_before=bool(constraints.home_before),
+            max_cell_moves=constraints.max_cell_moves is not None,
+        )
 
     @cached_property
     def fixed_moves(self) -> int:
@@ -79,12 +79,18 @@ class Problem:
         return is_in_suit or self.autoplay == "greedy"
 
     def unconstrained(self) -> "Problem":
-        return replace(self, constraints=NO_CONSTRAINTS)
+        return replace(self, constraints=NO_CONSTRAINTS) if self.constraints else self
 
     def without_autoplay(self) -> "Problem":
         """Returns the same problem, but with every move left to the player."""
         metric: Metric = "cards" if self.metric == "cards" else "runs"
         return replace(self, metric=metric, autoplay="none")
+
+
+@lru_cache(maxsize=256)
+def _traits(rules: Rules, **others: object) -> frozenset[Trait]:
+    """The deals of a batch share one set, which makes it quick for a scope to look up."""
+    return frozenset(({name: getattr(rules, name) for name in _RULES_OF_PLAY} | others).items())
 
 
 def status_of(lower_bound: int | None, length: int | None, is_unsolvable: bool) -> Status:

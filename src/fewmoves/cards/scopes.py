@@ -37,9 +37,12 @@ class Scope:
             frozenset((trait, value) for trait, values in whole.items() for value in values)
             for whole in ({**_PLAIN, **kind} for kind in kinds)
         ]
+        self._answers: dict[frozenset[Trait], bool] = {}
 
     def takes(self, problem: Problem) -> bool:
-        return any(problem.traits <= kind for kind in self._kinds)
+        if (traits := problem.traits) not in self._answers:
+            self._answers[traits] = any(traits <= kind for kind in self._kinds)
+        return self._answers[traits]
 
     def why_not(self, problem: Problem) -> str | None:
         """Says in a sentence why the problem is not taken, or returns None if it is."""

@@ -38,25 +38,26 @@ def shuffle(deal: DealNumber, deck: Sequence[Card], pysol_deck: Sequence[Card]) 
         from pysol_cards.random_base import RandomBase
 
         return list(pysol_shuffle(list(pysol_deck), deal.number, RandomBase.DEALS_PYSOLFC))[::-1]
-    left = list(deck)
-    state = deal.number % 2**32
-    dealt = []
-    while left:
-        state = (214013 * state + 2531011) % 2**32
-        if deal.number < 2**31:
-            drawn = state >> 16 & 0x7FFF
-        else:
-            drawn = state >> 16 | 0x8000 if deal.number < 2**32 else (state >> 16) + 1
-        index = drawn % len(left)
+    left, state, dealt = list(deck), deal.number, []
+    # FreeCell Pro's deals take one more bit of the generator's, and add to it.
+    mask, more = (0x7FFF, 0x8000 * (state >= 2**31)) if state < 2**32 else (0xFFFF, 1)
+    for size in range(len(left), 0, -1):
+        state = (214013 * state + 2531011) & 0xFFFFFFFF
+        index = ((state >> 16 & mask) + more) % size
         dealt.append(left[index])
-        left[index] = left[-1]
-        left.pop()
+        left[index] = left[size - 1]
     return dealt
 
 
 def shuffle_one_deck(deal: DealNumber, ranks: int) -> list[Card]:
-    deck = range(4 * ranks)
-    return shuffle(deal, deck, [card for suit in (0, 3, 2, 1) for card in deck[suit::4]])
+    return shuffle(deal, *_unshuffled(ranks))
+
+
+@cache
+def _unshuffled(ranks: int) -> tuple[Sequence[Card], Sequence[Card]]:
+    """Returns the order of one new deck in Microsoft's program, and in PySolFC."""
+    deck = tuple(range(4 * ranks))
+    return deck, tuple(card for suit in (0, 3, 2, 1) for card in deck[suit::4])
 
 
 def microsoft_number(order: Sequence[Card], last: int = _LAST_TRACED_DEAL) -> int | None:
