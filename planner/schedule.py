@@ -148,7 +148,11 @@ class Schedule:
         )
         if not (quick.states or quick.is_spent):
             yield Turn(quick, quick.first_slice)
-        if self._tuning.has_first_beam and self._strategy.goal != "verdict":
+        # A beam's plans are shorter, and unlike a decision search's they fit greedy autoplay.
+        wants_beam = self._strategy.goal != "verdict" or (
+            self._problem.autoplay == "greedy" and self._bounds.plan is None
+        )
+        if wants_beam and self._tuning.has_first_beam:
             while not beams.finished_width and beams.states < _HEAD_START_STATES:
                 yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))
         if self._bounds.plan is None:

@@ -34,7 +34,7 @@ _NO_CELLS = Tuning(
 # Where columns build by rank, most losses are proved at once, and wins take the time. So many
 # states share their places that the search near a plan would crawl.
 _BY_RANK = Tuning(
-    {"quick": 0.5, "best_first": 1, "layers": 2, "beam": 200},
+    {"quick": 0.2, "best_first": 1, "layers": 1.5, "beam": 200},
     quick_states=1500,
     searches_near_plan=False,
 )

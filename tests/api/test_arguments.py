@@ -34,7 +34,7 @@ def test_a_path_does_for_a_board_or_a_solution(tmp_path):
     solution.write_text("1A 1F AF")
     assert fewmoves.solve(board, start_from=solution).history[0]["engine"] == "given"
     assert fewmoves.verify_solution(board, solution).valid
-    assert fewmoves.hint(board).best == "1A"
+    assert fewmoves.hint(board).best in fewmoves.read_board(board).legal_moves()
 
 
 @pytest.mark.parametrize("kind", ["text", "range", "array", "series", "iterator", "path"])

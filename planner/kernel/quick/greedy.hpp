@@ -58,7 +58,9 @@ class Greedy : public QuickSearch {
         play(table, steps.back(), write);
         play_safe_cards(table, write);
       }
-      return writer.finish();
+      // With a move cut, autoplay might take a card that the move would have covered.
+      if (!has_autoplay()) writer.cut_needless_moves();
+      return writer.take();
     });
   }
 
@@ -224,6 +226,7 @@ class Greedy : public QuickSearch {
     table_.last_cards = last_cards;
   }
 
+  bool has_autoplay() const { return layout_.autoplay != Autoplay::kNone; }
   int single_moves(int cards) const { return rules_.runs_need_room ? 2 * cards - 1 : 1; }
 
   static std::uint64_t scramble(std::uint64_t word) {
@@ -356,12 +359,14 @@ class Greedy : public QuickSearch {
       list_moves(card, only(card), kFirstCell, lifted, free_cells + 1, empty_columns);
     }
     const Cards movers = has_target | (table.last_cards & (free_cells ? may_move : due));
+    // Autoplay would take such a card out of a run that moves card by card.
+    const Cards taken_on_the_way = has_autoplay() ? due : 0;
     for (int source = 0; source < width_; ++source) {
       const Column column = table.columns[source];
       for (int card : Each{run_of(column) & movers}) {
         const Cards cards = column & (2 * only(card) - 1);
         const int size = count(cards);
-        if (size > most_to_parent) break;
+        if (size > most_to_parent || (cards & taken_on_the_way)) break;
         const Column rest = without(column, cards);
         const Cards uncovered = last_card(rest);
         const int lifted =

@@ -37,15 +37,16 @@ class PlanWriter {
     moves_.push_back(move);
   }
 
-  std::vector<Move> finish() {
+  void cut_needless_moves() {
     // Backwards, so that a move meets the later ones as they are after their own cuts.
     for (int first = static_cast<int>(moves_.size()) - 1; first >= 0; --first) {
       while (moves_[first].cards && join_with_next_move(first)) {
       }
     }
     std::erase_if(moves_, [](Move move) { return !move.cards; });
-    return std::move(moves_);
   }
+
+  std::vector<Move> take() { return std::move(moves_); }
 
  private:
   // Moves a run card by card. What the cells cannot hold waits in a spare column.
