@@ -82,7 +82,12 @@ class Decider:
         one, which only small games reach.
         """
 
-def decider(board: Board, without: Sequence[str], max_relatives: int = ...) -> Decider: ...
+def decider(
+    board: Board,
+    without: Sequence[str],
+    max_relatives: int = ...,
+    merits: Sequence[int] | None = None,
+) -> Decider: ...
 def freecell(
     board: Board,
     without: Sequence[str],

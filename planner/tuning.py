@@ -21,6 +21,8 @@ class Tuning(NamedTuple):
     searches_near_plan: bool = True
     # The layers join states once more than so many have the same places.
     max_relatives: int = 16
+    # The weights of each `Merit` in kernel/decision/game.hpp, if not the kernel's own.
+    merits: tuple[int, ...] | None = None
 
 
 # The beams get about a tenth of the time.
@@ -34,9 +36,11 @@ _NO_CELLS = Tuning(
 # Where columns build by rank, most losses are proved at once, and wins take the time. So many
 # states share their places that the search near a plan would crawl.
 _BY_RANK = Tuning(
-    {"quick": 0.2, "best_first": 1, "layers": 1.5, "beam": 200},
-    quick_states=1500,
+    {"quick": 1, "best_first": 1, "layers": 1.2, "beam": 200},
+    quick_states=800,
     searches_near_plan=False,
+    # From experiments/training/fit_best_first.py.
+    merits=(17, 94, 0, 27, -4, -79, 37, -16, -131, -6, 37, 32, -85, -14, -14),
 )
 
 

@@ -1,8 +1,7 @@
 """Fits the weights of the quick search's score, and writes the kernel's quick/weights.inc.
 
-It is an evolution strategy. Each round plays the same few deals with pairs of opposite changes to
-the weights, and moves towards the changes that won sooner and with shorter plans. The deals are
-those from 1,000,001 on, which no benchmark uses. Rebuild the kernel afterwards.
+It favours weights that win sooner and with shorter plans. The deals are those from 1,000,001 on,
+which no benchmark uses. Rebuild the kernel afterwards.
 """
 
 import argparse
@@ -11,7 +10,7 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from evolution import evolve
 
 import fewmoves
 from fewmoves.planner import _kernel
@@ -38,7 +37,6 @@ FIRST_GUESS, SPREAD = np.array(
     ],
     dtype=float,
 ).T
-PAIRS = 16
 MAX_STATES = 2500
 # A search that gives up counts as one of so many states, with a plan of so many moves.
 STATES_OF_FAILURE, MOVES_OF_FAILURE = 8000, 150
@@ -56,10 +54,10 @@ def winnable_deals(variants: list[dict[str, object]], size: int) -> list[fewmove
     return list(islice(boards, size))
 
 
-def cost(weights: NDArray[np.float64], boards: list[fewmoves.Board]) -> float:
-    rounded, total = [round(weight) for weight in weights], 0.0
+def cost(weights: list[int], boards: list[fewmoves.Board]) -> float:
+    total = 0.0
     for board in boards:
-        search = _kernel.quick_search(board, 1 << 30, rounded)
+        search = _kernel.quick_search(board, 1 << 30, weights)
         search.advance(_kernel.NO_COST_LIMIT, math.inf, MAX_STATES)
         states, moves = STATES_OF_FAILURE, MOVES_OF_FAILURE
         if search.has_plan:
@@ -71,19 +69,7 @@ def cost(weights: NDArray[np.float64], boards: list[fewmoves.Board]) -> float:
 def fit(row: int, rounds: int, seed: int) -> list[int]:
     variants, size, sample_size = ROWS[row]
     boards, random = winnable_deals(variants, size), np.random.default_rng([seed, row])
-    weights, costs = FIRST_GUESS.copy(), []
-    for number in range(1, rounds + 1):
-        changes, gains = random.standard_normal((PAIRS, len(weights))) * SPREAD, []
-        for change in changes:
-            sample = [boards[index] for index in random.integers(size, size=sample_size)]
-            costs += [cost(weights - change, sample), cost(weights + change, sample)]
-            gains.append(costs[-2] - costs[-1])
-        step = 0.05 + 0.9 * (1 - number / rounds)
-        weights += step * (gains @ changes) / PAIRS / math.sqrt(np.mean(np.square(gains)))
-        if number % 25 == 0:
-            print(f"row {row}, round {number}: cost {np.mean(costs):.2f}", flush=True)
-            costs = []
-    return [round(weight) for weight in weights]
+    return evolve(cost, FIRST_GUESS, SPREAD, boards, sample_size, rounds, random)
 
 
 def main() -> None:

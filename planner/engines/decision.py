@@ -45,8 +45,8 @@ class DecisionEngine(CompiledEngine):
         self._max_bytes = share.memory_bytes
         # The work done so far, in states. A state that was slow to store counts as several.
         self.effort = 0
-        max_relatives = tuning_for(problem.board.rules).max_relatives
-        decider = _kernel.decider(problem.board, _own(without), max_relatives=max_relatives)
+        tuning = tuning_for(problem.board.rules)
+        decider = _kernel.decider(problem.board, _own(without), tuning.max_relatives, tuning.merits)
         super().__init__(
             decider.layered_search(*share, needs_proof)
             if order == "layers"

@@ -1,5 +1,6 @@
 // The only file of the kernel that knows about Python.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -200,12 +201,15 @@ void bind_decision(nb::module_& module) {
       .def("shortening", &Decider::shortening);
   module.def(
       "decider",
-      [](nb::handle board, const Names& without, int max_relatives) {
+      [](nb::handle board, const Names& without, int max_relatives,
+         std::optional<decision::Merits> merits) {
         Reductions reductions = all_but(switches, without);
         reductions.max_relatives = max_relatives;
+        reductions.merits = merits.value_or(reductions.merits);
         return Decider({board_from(board)}, reductions);
       },
-      "board"_a, "without"_a, "max_relatives"_a = Reductions().max_relatives);
+      "board"_a, "without"_a, "max_relatives"_a = Reductions().max_relatives,
+      "merits"_a = nb::none());
 }
 
 void bind_quick(nb::module_& module) {

@@ -93,20 +93,32 @@ class BestFirst {
     const Key& key = states_of(thread).node(number).key;
     const State state = key.state();
     worker.has_won |= state.is_won();
-    // Most deals are easy, and are won soonest by a search that at first rushes ahead.
-    const int rush = number < kRushedStates ? 8 * state.level() : 0;
-    frontier_.shard(thread).queue.push(number,
-                                       priority(state, key.openness(), worker.counts) + rush);
+    const int rushed_levels = number < kRushedStates ? state.level() : 0;
+    frontier_.shard(thread).queue.push(
+        number, priority(state, key.openness(), rushed_levels, worker.counts));
   }
 
-  // Ranks a new state; the higher the sooner. Progress, free space, open parents and kings on
-  // floors count for it. Its likeness to earlier states counts against it, which keeps the search
-  // out of the huge regions where cards only shuffle back and forth.
-  int priority(const State& state, int openness, Index& counts) const {
-    constexpr int kKeepsItPositive = 850;
+  // Ranks a new state; the higher the sooner. Its likeness to earlier states counts against it,
+  // which keeps the search out of the huge regions where cards only shuffle back and forth.
+  int priority(const State& state, int openness, int rushed_levels, Index& counts) const {
+    constexpr int kKeepsItPositive = 1100, kMeritPerBucket = 4;
+    const Merits& merits = moves_.reductions.merits;
     const Cards floors = state.on_floors(), parked = floors | state.cells;
-    const int merit = state.level() + 3 * openness + 12 * count(floors & moves_.kings) -
-                      4 * count(floors) - count(state.cells);
+    int merit = merits[kNotAsDealt] * (kCardCount - count(state.dealt)) +
+                merits[kAtHome] * count(state.home) + merits[kRushed] * rushed_levels +
+                merits[kOpenness] * openness + merits[kInCell] * count(state.cells) +
+                merits[kOnFloor] * count(floors) +
+                merits[kKingOnFloor] * count(floors & moves_.kings) +
+                merits[kNoEmptyColumn] * !moves_.has_empty_column(state) +
+                merits[kOverLower] * count(state.dealt & moves_.dealt_over_lower) +
+                merits[kOverOwnSuit] * count(state.dealt & moves_.dealt_over_own_suit);
+    for (int card : Each{merits[kFloorRank] ? floors : 0}) {
+      merit += merits[kFloorRank] * ((highest(moves_.kings) - card) / 4);
+    }
+    const Cards due = freecell::next_in_suit(state.home) & kAll & ~state.home;
+    for (int card : Each{merits[kOverDue] ? due : 0}) {
+      merit += merits[kOverDue] * count(state.dealt & moves_.dealt_over[card]);
+    }
     counts.reserve(3);
     // Counts this state among those that share a trait, and returns twice the logarithm of the sum.
     const auto repeats = [&](int trait, Cards value) {
@@ -115,8 +127,10 @@ class BestFirst {
       counts.fill(slot, hash, slot.number + 1);
       return static_cast<int>(std::bit_width(std::uint64_t{slot.number} * slot.number));
     };
-    return kKeepsItPositive + merit - 6 * repeats(0, parked) - 4 * repeats(1, count(parked)) -
-           2 * repeats(2, state.home);
+    merit += merits[kSameParked] * repeats(0, parked);
+    merit += merits[kAsManyParked] * repeats(1, count(parked));
+    merit += merits[kSameHome] * repeats(2, state.home);
+    return std::max(0, kKeepsItPositive + merit / kMeritPerBucket);
   }
 
   const Moves<Parents>& moves_;

@@ -3,6 +3,7 @@
 // card and its place.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 
@@ -10,6 +11,30 @@
 #include "search/search.hpp"
 
 namespace fewmoves::decision {
+
+// What counts towards a state's turn in the best-first search. No verdict depends on it.
+enum Merit {
+  kNotAsDealt,  // Each card that has moved, or lies on a parent or a floor.
+  kAtHome,
+  kRushed,    // Each of either kind again, among the first states. That wins easy deals soonest.
+  kOpenness,  // Each doubling of the positions that the state stands for.
+  kInCell,
+  kOnFloor,
+  kKingOnFloor,
+  kFloorRank,  // Each rank by which a card on a floor is under a king.
+  kNoEmptyColumn,
+  // Each card that is as dealt, above a due card, one of a lower rank, or a lower one of its suit.
+  kOverDue,
+  kOverLower,
+  kOverOwnSuit,
+  // Twice the logarithm of the number of states so far with the same cards as dealt, and with the
+  // same cards in cells or on floors, as many of those, or the same cards home.
+  kSameParked,
+  kAsManyParked,
+  kSameHome,
+  kMeritCount
+};
+using Merits = std::array<int, kMeritCount>;
 
 // Every reduction can be switched off, so that tests can show that it changes no verdict.
 struct Reductions {
@@ -23,6 +48,7 @@ struct Reductions {
   // The layered search at first joins states once there are more than so many with one set of
   // places.
   int max_relatives = 16;
+  Merits merits = {4, 4, 32, 12, -4, -16, 48, 0, 0, 0, 0, 0, -24, -16, -8};
 };
 
 // Its outcome is kFound for a win, and kExhausted for a loss.

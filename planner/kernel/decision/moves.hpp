@@ -118,6 +118,8 @@ class Moves {
     return {loose_cards(state) & ~state.cells, carries_runs_ ? carried_cards(state) : 0};
   }
 
+  bool has_empty_column(const State& state) const { return count(state.on_floors()) < columns_; }
+
   // Whether a card that moves there takes along what lies on it.
   bool takes_run(int destination) const {
     return carries_runs_ && destination != kHome && destination != kCell;
@@ -136,6 +138,10 @@ class Moves {
   Parents parents;
   Cards kings;  // The cards of the top rank.
   State start;
+  // For ranking states: the cards that were dealt above each card, above one of a lower rank, and
+  // above a lower one of their own suit.
+  std::array<Cards, kCardCount> dealt_over{};
+  Cards dealt_over_lower = 0, dealt_over_own_suit = 0;
 
  private:
   // A column's cards that are as dealt leave it from the top down, so their number says which are
@@ -150,6 +156,10 @@ class Moves {
     Column& column = dealt_columns_[index];
     Cards below = 0, all_below = 0;
     for (int card : cards) {
+      for (int other : Each{all_below}) dealt_over[other] |= only(card);
+      if (lowest(all_below) / 4 < card / 4) dealt_over_lower |= only(card);
+      if (lowest(all_below & freecell::suit_cards(card % 4)) < card)
+        dealt_over_own_suit |= only(card);
       if (below & parents.parents(only(card))) {
         parents.attach(start.choices, card, lowest(below));
       } else if (below) {

@@ -1,0 +1,62 @@
+"""Fits the merits by which the best-first decision search ranks states where columns build by rank.
+
+It plays the winnable deals, from 1,000,001 on, that the quick search does not win at once. It
+prints the weights for planner/tuning.py.
+"""
+
+import argparse
+import math
+from collections.abc import Iterator
+from itertools import count, cycle, islice
+
+import numpy as np
+from evolution import evolve
+
+import fewmoves
+from fewmoves.planner import _kernel
+
+FIRST_DEAL = 1_000_001
+GAMES = ["streets-and-alleys", "streets-and-alleys", "beleaguered-castle"]
+DEALS, SAMPLE_SIZE = 1500, 6
+QUICK_STATES, MAX_STATES = 1500, 12_000
+# The first guess at each weight, in the order of `Merit` in decision/game.hpp, and a change's size.
+# These deals have no cells, and are too short to show what should follow a rush.
+FIRST_GUESS, SPREAD = np.array(
+    [
+        *[(15, 9), (68, 12), (0, 0), (14, 5), (-4, 0), (-11, 14), (12, 16), (-10, 4), (-83, 24)],
+        *[(-8, 5), (24, 9), (19, 9), (-62, 12), (-16, 7), (-7, 6)],
+    ],
+    dtype=float,
+).T
+
+
+def hard_wins() -> Iterator[fewmoves.Board]:
+    for number, game in zip(count(FIRST_DEAL), cycle(GAMES)):
+        board = fewmoves.deal(number, game=game)
+        quick = _kernel.quick_search(board, 1 << 30)
+        outcome = quick.advance(_kernel.NO_COST_LIMIT, math.inf, QUICK_STATES)
+        if outcome == _kernel.Outcome.RUNNING and fewmoves.decide(board).upper_bound:
+            yield board
+
+
+def cost(merits: list[int], boards: list[fewmoves.Board]) -> float:
+    """Averages the root of the effort, which keeps rare deals from drowning out the others."""
+    total = 0.0
+    for board in boards:
+        search = _kernel.decider(board, [], merits=merits).best_first_search(1, 1 << 30)
+        search.advance(_kernel.NO_COST_LIMIT, math.inf, MAX_STATES)
+        total += math.sqrt(search.effort if search.has_plan else 3 * MAX_STATES)
+    return total / len(boards)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=150)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    boards, random = list(islice(hard_wins(), DEALS)), np.random.default_rng(options.seed)
+    print(tuple(evolve(cost, FIRST_GUESS, SPREAD, boards, SAMPLE_SIZE, options.rounds, random)))
+
+
+if __name__ == "__main__":
+    main()
