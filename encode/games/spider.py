@@ -1,4 +1,4 @@
-"""Time steps for small Spider boards: one run move, deal or removal a step.
+"""Time steps for small boards of Spider and Simple Simon: one run move, deal or removal a step.
 
 Cards are numbered, since twins are alike. Each lies on another card or on a column's floor.
 """
@@ -38,7 +38,7 @@ class SpiderSteps:
         self._stock = list(numbers)
         self._on = {(card, below): TRUE for pile in self._piles for below, card in pairwise(pile)}
         self._is_down = dict.fromkeys(self._cards, FALSE)
-        for pile, hidden in zip(self._piles, board.face_down, strict=True):
+        for pile, hidden in zip(self._piles, board.face_down, strict=False):
             self._is_down.update(dict.fromkeys(pile[1 : hidden + 1], TRUE))
         self._column = {(card, pile[0]): TRUE for pile in self._piles for card in pile}
         self._is_dealt = [FALSE] * (len(self._stock) // len(board.columns))

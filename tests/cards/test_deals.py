@@ -13,6 +13,7 @@ from fewmoves.cards.moves import Move, find_move
 PYSOL_NAMES = [
     *("forecell", "ko_bakers_game", "relaxed_freecell", "relaxed_seahaven_towers"),
     *("streets_and_alleys", "beleaguered_castle", "citadel", "bakers_dozen", "fan"),
+    "simple_simon",
 ]
 
 

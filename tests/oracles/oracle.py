@@ -129,7 +129,7 @@ def _hole_optimum(board):
 def legal_moves(board):
     """Found by trying every move on the verifier's referee, with the referee after each."""
     referee = Referee(board)
-    sizes = range(1, board.rules.ranks + 1) if board.face_down else [1]
+    sizes = range(1, board.rules.ranks + 1) if board.rules.foundations == "runs" else [1]
     moves = [Move(*parts) for parts in product(referee.piles, referee.piles, sizes)]
     for move in [*moves, *(Move(source, HOME) for source in referee.piles), DEAL]:
         try:

@@ -80,6 +80,8 @@ def test_sat_matches_the_search_on_larger_boards(seed):
 def test_other_games_match_breadth_first_search(game, seed, engine):
     if game == "spider":
         board = small_spider(seed)
+    elif game == "simple-simon":
+        board = fewmoves.deal(seed + 1, game=game, ranks=2, columns=4)
     else:
         board = (small_hole if "hole" in game else small_freecell)(seed, game)
     assert_agrees(engine, board, optimum(board), jobs=1 + seed % 3)

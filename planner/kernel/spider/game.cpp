@@ -18,6 +18,7 @@ void check(const Deal& deal) {
 }
 
 std::unique_ptr<Game> make_game(Deal deal) {
+  if (deal.face_down.empty()) deal.face_down.resize(deal.columns.size());
   check(deal);
   return std::make_unique<ModelGame<Model, StagedBeam>>(std::move(deal));
 }

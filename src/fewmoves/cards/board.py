@@ -22,7 +22,7 @@ class Board:
     # Buried card first.
     columns: tuple[tuple[Card, ...], ...]
     cells: tuple[Card | None, ...] = ()
-    # For each suit, the cards that are home; in Spider, the runs that were removed.
+    # For each suit, the cards that are home, or the whole runs that were removed.
     foundations: tuple[int, ...] = (0, 0, 0, 0)
     # The top card of the hole, in games that have one.
     hole: Card | None = None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from fewmoves.cards.board import Board
@@ -92,6 +92,9 @@ def _dealing_columns(rules: Rules) -> list[int]:
     size -= len(rules.dealt_cells) + (rules.foundations == "hole") + rules.aces_home
     if rules.layout == "last_alone" and width > 1:
         return [*(index % (width - 1) for index in range(size - 1)), width - 1]
+    if rules.layout == "staircase":
+        steps = (range(max(width - row, min(3, width))) for row in range(1, size))
+        return [*islice(chain(*steps), max(0, size - width)), *range(min(size, width))]
     if rules.layout != "spider":
         return [index % width for index in range(size)]
     # Whole rows, up to half of the deck, stay in the stock.

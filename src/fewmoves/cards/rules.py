@@ -11,6 +11,7 @@ from fewmoves.cards.errors import InputError, check_choice, quote
 Metric = Literal["cards", "runs", "player"]
 Autoplay = Literal["none", "horne", "raymond", "greedy"]
 Foundations = Literal["suits", "hole", "runs"]
+Layout = Literal["rows", "kings_buried", "due_cards_home", "last_alone", "spider", "staircase"]
 _METRICS, _AUTOPLAY_RULES = get_args(Metric), get_args(Autoplay)
 
 MAX_CELLS = 10
@@ -57,7 +58,8 @@ class Rules:
     # "due_cards_home": a card that can go home when it is dealt does, and its column loses a turn.
     # "last_alone": the last column gets only the last card.
     # "spider": about half of the deck stays in the stock, and only the last row is face up.
-    layout: Literal["rows", "kings_buried", "due_cards_home", "last_alone", "spider"] = "rows"
+    # "staircase": each row is a card shorter, down to three cards, and the last row is whole.
+    layout: Layout = "rows"
     # How many aces start on the foundations: those that would be dealt last.
     aces_home: int = 0
     # The cells, from 0, that take the last cards of the deck.
@@ -119,7 +121,13 @@ class Rules:
 
     def size(self) -> dict[str, int]:
         """Returns the option that players name along with the game: its suits, or its cells."""
-        return {"suits": self.suits} if self.foundations == "runs" else {"cells": self.cells}
+        return {"suits": self.suits} if self.decks > 1 else {"cells": self.cells}
+
+    def choices(self, name: str) -> Sequence[Any]:
+        """Returns the values that a user may give a rule in this game."""
+        # Only a game of two decks is played with fewer suits.
+        is_fixed = name not in ADJUSTABLE[self.foundations] or (name == "suits" and self.decks == 1)
+        return (getattr(self, name),) if is_fixed else ADJUSTABLE[self.foundations][name]
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the whole rules for a file: the options, and all else that is not the default."""
@@ -145,6 +153,7 @@ _SEAHAVEN = replace(_IN_SUIT, columns=10, fill="kings", dealt_cells=(1, 2))
 _BY_RANK = Rules(cells=0, build="rank", numbering="pysol")
 _DOZEN = replace(_BY_RANK, columns=13, fill="none", layout="kings_buried")
 _HOLE = Rules(columns=17, foundations="hole", build="none", fill="none", numbering="pysol")
+_RUNS = replace(_BY_RANK, columns=10, foundations="runs", run_moves="in_suit")
 
 _PRESETS = {
     "freecell": _FREECELL,
@@ -167,17 +176,8 @@ _PRESETS = {
     "worm-hole": replace(_HOLE, cells=1),
     "unstable-worm-hole": replace(_HOLE, cells=1, cell_uses=1),
     "strict-worm-hole": replace(_HOLE, cells=1, cell_uses=1, cell_plays_last=True),
-    "spider": Rules(
-        decks=2,
-        columns=10,
-        cells=0,
-        foundations="runs",
-        stock="rows",
-        build="rank",
-        run_moves="in_suit",
-        layout="spider",
-        numbering="pysol",
-    ),
+    "spider": replace(_RUNS, decks=2, stock="rows", layout="spider"),
+    "simple-simon": replace(_RUNS, layout="staircase"),
 }
 GAMES = {game: replace(rules, game=game) for game, rules in _PRESETS.items()}
 # Other spellings, of games as fc-solve has them and of values.
@@ -222,7 +222,7 @@ def make_rules(game: str | None = None, **options: Any) -> Rules:
         if value is not None
     }
     for name, value in changes.items():
-        choices = ADJUSTABLE[own.foundations].get(name, (getattr(own, name),))
+        choices = own.choices(name)
         if type(value) is not type(choices[0]) or value not in choices:
             span = isinstance(choices, range)
             wanted = f"{choices[0]} to {choices[-1]}" if span else " or ".join(map(str, choices))

@@ -115,6 +115,7 @@ _SPIDER: Kind = {
     "has_face_down": _EITHER,
     "metric": ["cards", "runs"],
 }
+_SIMON: Kind = _SPIDER | {"decks": [1], "suits": [4], "stock": ["none"], "has_face_down": [False]}
 
 # Ways to count, and side constraints.
 _ANY_COUNT: Kind = {"metric": get_args(Metric), "autoplay": get_args(Autoplay)}
@@ -143,6 +144,7 @@ SEARCH = Scope(
     _OPEN | _CONSTRAINED,
     _HOLE,
     _SPIDER,
+    _SIMON,
     metric="a run stands for single moves through the cells, which may or may not count",
 )
 # The runs that the search can be counted on to finish. The others get a time limit.
@@ -161,7 +163,7 @@ SOLVERS = Scope(
     "the formula for SAT and CP-SAT",
     *(kind | _SAFE_AUTOPLAY for kind in _FORMULA_MOVES),
     _HOLE,
-    _SPIDER | {"has_over_40_cards": [False]},
+    *(kind | {"has_over_40_cards": [False]} for kind in (_SPIDER, _SIMON)),
     metric=_FORMULA_COUNT,
     has_over_40_cards="it grows with the square of the cards in play",
 )
@@ -229,4 +231,5 @@ WHY_NOT_PDDL = {
     "fill": "a task has no fact to say that empty columns stay empty",
 }
 HOLE_GAMES: list[Kind] = [_HOLE]
-EVERY_GAME: list[Kind] = [*OPEN_GAMES, _HOLE, _SPIDER]
+SIMON_GAMES: list[Kind] = [_SIMON]
+EVERY_GAME: list[Kind] = [*OPEN_GAMES, _HOLE, _SPIDER, _SIMON]

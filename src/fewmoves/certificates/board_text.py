@@ -27,9 +27,15 @@ def write_board(board: Board) -> str:
         runs = [f"{suit}-{count}" for suit, count in zip(SUITS, board.foundations, strict=True)]
         header = [["Foundations:", *runs], ["Stock:", *card_names(board.stock)]]
     else:
-        tops = [f"{SUITS[suit]}-{_HEIGHTS[board.foundations[suit]]}" for suit in (2, 0, 1, 3)]
-        header = [["Foundations:", *tops], cells]
+        heights = [count * _cards_a_count(board.rules) for count in board.foundations]
+        tops = [f"{SUITS[suit]}-{_HEIGHTS[heights[suit]]}" for suit in (2, 0, 1, 3)]
+        header = [["Foundations:", *tops], *[cells] * (board.rules.foundations == "suits")]
     return "".join(" ".join(words) + "\n" for words in header + columns)
+
+
+def _cards_a_count(rules: Rules) -> int:
+    """Simple Simon's foundations count whole suits, but are written by their top cards."""
+    return rules.ranks if rules.foundations == "runs" and rules.decks == 1 else 1
 
 
 def read_board(text: str, rules: Rules) -> Board:
@@ -38,13 +44,13 @@ def read_board(text: str, rules: Rules) -> Board:
     header = {label: words for label, *words in lines[: -rules.columns]}
     piles = [[word for word in line if word != ":"] for line in lines[-rules.columns :]]
     cells, home = header.get("Freecells:", ["-"] * rules.cells), header["Foundations:"]
-    is_hole, is_spider = rules.foundations == "hole", rules.foundations == "runs"
+    is_hole, is_spider = rules.foundations == "hole", rules.layout == "spider"
     heights = {} if is_hole else {word[0]: word[2:].replace("1", "A") for word in home}
     board = Board(
         rules,
         tuple(tuple(card_named(word.strip("<>")) for word in pile) for pile in piles),
         tuple(None if word == "-" else card_named(word) for word in cells),
-        tuple(_HEIGHTS.index(heights.get(suit, "0")) for suit in SUITS),
+        tuple(_HEIGHTS.index(heights.get(suit, "0")) // _cards_a_count(rules) for suit in SUITS),
         card_named(home[0]) if is_hole else None,
         tuple(map(card_named, header["Stock:"])) if is_spider else (),
         tuple(sum("<" in word for word in pile) for pile in piles) if is_spider else (),
@@ -62,7 +68,8 @@ def _is_position(board: Board) -> bool:
         # The cards that are not listed lie in the hole.
         return cards + Counter([board.hole]) <= Counter(range(4 * rules.ranks))
     for suit, height in enumerate(board.foundations):
-        home = [*range(1, rules.ranks + 1)] * height if board.face_down else range(1, height + 1)
+        is_of_runs = rules.foundations == "runs"
+        home = [*range(1, rules.ranks + 1)] * height if is_of_runs else range(1, height + 1)
         cards.update(make_card(rank, suit) for rank in home)
     if not board.face_down:
         return cards == Counter(range(4 * rules.ranks))

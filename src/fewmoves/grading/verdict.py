@@ -366,6 +366,11 @@ def _notes(
         yield f"the game removed {plural(len(play.unwritten_removals), 'finished run')} by itself"
     if all(m.cards == 1 for m in written.moves) and any(m.cards > 1 for _, m in play.whole):
         yield "the moves give no counts, so those of the runs were worked out"
+    if written.has_false_sequences and (sizes := play.false_sequences()):
+        yield (
+            f"{plural(len(sizes), 'written move')} carried mixed suits by way of empty columns, "
+            f"which is counted as {sum(sizes)} moves of runs"
+        )
     if play.convention.waits:
         yield "no card went home by itself until after the first move, as in FreeCell Pro"
     if play.convention.empty_column == "search":

@@ -22,6 +22,7 @@ _NOTES: Mapping[str, Mapping[object, str]] = {
         "kings_buried": "kings are buried",
         "due_cards_home": "others go home as they are dealt",
         "last_alone": "the last card lies alone",
+        "staircase": "the columns get shorter to the right",
     },
 }
 

@@ -95,7 +95,10 @@ def ranks_of_deck(rules: Rules, sheet: Sheet, cards: list[Card]) -> int | None:
         is_fresh = cards_of(sheet.home or []) in ((), (FIRST_IN_HOLE,))
         size = len({*cards, FIRST_IN_HOLE}) if is_fresh else 0
     elif rules.foundations == "runs":
-        size = len(cards) + ranks * (sheet.removed or sum((sheet.heights or {}).values()))
+        counts = (sheet.heights or {}).values()
+        size = len(cards) + ranks * (
+            sheet.removed or sum(counts if rules.decks > 1 else map(bool, counts))
+        )
     else:
         heights = _heights(sheet)
         ranks, size = max(ranks, *heights), len(cards) + sum(heights)
@@ -127,6 +130,11 @@ def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Token]) -> tuple[int
         kings = [token.card for token in sheet.home if rank_of(token.card) == rules.ranks]
         return tuple(sum(suit_of(king) == suit for king in kings) for suit in range(4))
     removed = tuple((sheet.heights or {}).get(suit, 0) for suit in range(4))
+    if rules.decks == 1:
+        # fc-solve writes a suit that has been removed as H-K, and our JSON counts it as one run.
+        if not {*removed} <= {0, 1, rules.ranks}:
+            raise InputError(f"only whole suits go home in {rules.game}, as in H-K C-0")
+        return tuple(min(height, 1) for height in removed)
     if not all(0 <= runs <= 8 for runs in removed):
         raise InputError("Spider's foundations count the runs removed in each suit, as in C-2")
     return removed
@@ -152,7 +160,7 @@ def _checked_cells(sheet: Sheet, rules: Rules) -> Slots:
 def _check_cards(rules: Rules, tokens: list[Token], *, may_be_missing: bool = False) -> None:
     """Refuses a board whose cards are not those of the deck."""
     cards = sorted(cards_of(tokens))
-    for suits in ADJUSTABLE[rules.foundations].get("suits", ()):
+    for suits in rules.choices("suits"):
         if suits != rules.suits and cards == sorted(deck_of(replace(rules, suits=suits), cards)):
             reason = f"the board has {plural(suits, 'suit')}, not {rules.suits}"
             raise InputError(reason, Remedy("suits", (suits,)))

@@ -194,9 +194,7 @@ def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
         remedy = Remedy("board_format", ("golf",), "for dealing order")
         warnings.warn(InputWarning(reason, remedy), stacklevel=2)
         return joined
-    is_doubtful = (
-        rules.foundations == "suits" and joined != dealt and not with_deal_name(dealt).name
-    )
+    is_doubtful = rules.foundations != "hole" and joined != dealt and not with_deal_name(dealt).name
     if board_format == "auto" and is_doubtful:
         remedy = Remedy("board_format", ("columns",), "if they are listed column after column")
         warnings.warn(InputWarning("the cards were read in dealing order", remedy), stacklevel=2)
@@ -249,7 +247,7 @@ def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str
     is_ours = sheet.game and (sheet.is_json or sheet.ruler)
     if "columns" in given or (rules.ranks == 13 and not is_ours) or _is_deck(sheet, rules, layout):
         return rules
-    columns = _count_columns(sheet, layout, rules.columns)
+    columns = _count_columns(sheet, layout, rules)
     if columns is None and "ranks" not in given:
         reason = (
             f"this is a deck of {rules.ranks} ranks, but how many columns it lies in is unclear"
@@ -258,7 +256,7 @@ def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str
     return make_rules(**{**rules.options(), "columns": columns or rules.columns})
 
 
-def _count_columns(sheet: Sheet, layout: str, usual: int) -> int | None:
+def _count_columns(sheet: Sheet, layout: str, rules: Rules) -> int | None:
     """Returns how many columns a smaller deck lies in; None if the text leaves that open."""
     if sheet.is_json:
         return len(sheet.columns)
@@ -276,10 +274,13 @@ def _count_columns(sheet: Sheet, layout: str, usual: int) -> int | None:
     # Without labels an empty column leaves no trace, so only the shape of a deal tells.
     if not lines or any(sheet.cells or ()) or any((sheet.heights or {}).values()):
         return None
+    if rules.layout == "staircase":
+        # Its columns taper just as rows do.
+        return None
     is_tapering = all(above >= below for above, below in pairwise(lengths))
     fits_columns = is_tapering and lengths[0] - lengths[-1] <= 1
     fits_rows = layout == "auto" and is_tapering and len(set(lengths[:-1])) <= 1
     if fits_columns and fits_rows:
         # Where it is a deal both ways, the game's own number of columns decides.
-        return usual if usual in (len(lines), lengths[0]) else None
+        return rules.columns if rules.columns in (len(lines), lengths[0]) else None
     return len(lines) if fits_columns else lengths[0] if fits_rows else None

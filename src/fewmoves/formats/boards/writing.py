@@ -90,10 +90,11 @@ def _header(board: Board) -> list[str]:
     rules, counts = board.rules, board.foundations
     if board.hole is not None:
         home = [card_name(board.hole)]
-    elif rules.foundations == "runs":
+    elif rules.decks > 1:
         home = [f"{suit}-{runs}" for suit, runs in zip(SUITS, counts, strict=True)]
     else:
-        home = [f"{SUITS[suit]}-{('0' + RANKS)[counts[suit]]}" for suit in (2, 0, 1, 3)]
+        size = rules.ranks if rules.foundations == "runs" else 1
+        home = [f"{SUITS[suit]}-{('0' + RANKS)[size * counts[suit]]}" for suit in (2, 0, 1, 3)]
     lines = [["Foundations:", *home]]
     if rules.foundations == "suits" or board.cards_in_cells():
         lines.append(["Freecells:", *("-" if c is None else card_name(c) for c in board.cells)])

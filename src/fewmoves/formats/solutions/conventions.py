@@ -1,5 +1,6 @@
 """What a notation leaves open, the guesses at it, and how far each guess gets."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -7,12 +8,14 @@ from typing import Literal, NamedTuple
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card
 from fewmoves.cards.errors import check_choice
-from fewmoves.cards.moves import Move
+from fewmoves.cards.moves import COLUMN_INDEX, Move
 from fewmoves.choices import AUTOPLAY_RULES, EMPTY_COLUMN_READINGS
 from fewmoves.formats.solutions.solution import Written
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, listing
 from fewmoves.verify.autoplay import waiting_moves
 from fewmoves.verify.referee import Referee
+
+Removals = Literal["never", "at the end", "at once"]
 
 
 class Convention(NamedTuple):
@@ -23,7 +26,9 @@ class Convention(NamedTuple):
     # As in FreeCell Pro, no card goes home by itself until after the first written move.
     waits: bool = False
     # When a finished run that no move removes leaves the table, in games that remove runs.
-    removals: Literal["never", "at the end", "at once"] = "never"
+    removals: Removals = "never"
+    # The number of the first column in a move that removes a run.
+    removals_from: int = 1
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,16 @@ class Conventions:
         if self.autoplay == "auto" and self.likeliest != "none" and "none" in rules:
             rules = list(dict.fromkeys([self.likeliest, *rules, *AUTOPLAY_RULES]))
         readings = written.empty_column if self.empty_column == "auto" else [self.empty_column]
-        if board.rules.foundations == "runs" and self.autoplay == "auto":
+        if board.rules.foundations == "runs":
             # Some programs remove a finished run at once, and others leave it to the player.
+            times: Sequence[Removals] = (
+                ("at the end", "at once") if self.autoplay == "auto" else ("never",)
+            )
             return [
-                Convention("none", reading, removals=removals)
+                Convention("none", reading, removals=removals, removals_from=first)
                 for reading in readings
-                for removals in ("at the end", "at once")
+                for removals in times
+                for first in written.removals_from
             ]
         if board.rules.foundations != "suits" or tuple(rules) == ("none",):
             return [Convention("none", reading) for reading in readings]
@@ -103,6 +112,11 @@ class Play:
     def merit(self) -> tuple[bool, int]:
         """A key to compare plays by: a win is best, and then more written moves made."""
         return self.is_won, self.done
+
+    def false_sequences(self) -> list[int]:
+        """Lists how many moves each written move took, of those that took several among columns."""
+        numbers = Counter(number for number, move in self.whole if move.target in COLUMN_INDEX)
+        return [count for count in numbers.values() if count > 1]
 
     def copy(self) -> "Play":
         return replace(self, singles=[*self.singles], whole=[*self.whole])

@@ -43,7 +43,11 @@ _SENTENCE = re.compile(
     r"to (?:(stack|freecell) (\d{1,2})|the foundations)\.?",
     re.I,
 )
-_ANY_SENTENCE = re.compile(r"move\s++(?:a|\d++)\s++cards?\s++from\s++(?:stack|freecell)")
+# In Simple Simon.
+_REMOVAL = re.compile(r"move the sequence on top of stack (\d{1,2}) to the foundations\.?", re.I)
+_ANY_SENTENCE = re.compile(
+    r"move\s++(?:(?:a|\d++)\s++cards?\s++from\s++(?:stack|freecell)|the\s++sequence\s++on\s++top)"
+)
 _CARD_MOVED = re.compile(r"Info: Card moved is \w{2,3}", re.I)
 _DIVIDER = re.compile(r"^[ \t]*+(?:==(?:\s*+=)*+|move[ :].*|\w++ \d++ -> .*)", re.I | re.MULTILINE)
 _DBM_MOVE = re.compile(
@@ -73,7 +77,7 @@ def first_position(output: Passage, rules: Rules, given: Collection[str]) -> Boa
 
 
 def _positions(output: Passage, rules: Rules) -> Iterator[Passage]:
-    if rules.foundations != "suits":
+    if rules.foundations == "hole":
         return iter(())
     opening = _OPENING.search(output.text)
     result = _RESULT.search(output.text)
@@ -101,16 +105,19 @@ def read(body: Body, board: Board) -> Written:
     ]
     if any(_is_sentence(line.text) for line in lines):
         spellings = [" ".join(line.text.split()) for line in lines]
-        return Written("fc-solve", [*map(_sentence, lines)], spellings=spellings)
+        moves = [_sentence(line, rules) for line in lines]
+        return Written("fc-solve", moves, has_false_sequences=True, spellings=spellings)
     words = short.words_of(lines)
     blocks = chain([first], positions) if first else ()
-    seen, broken = _moves_between(piles_of(block, rules) for block in blocks)
+    seen, broken = _moves_between((piles_of(block, rules) for block in blocks), rules)
     if rules.columns > 10:
         words = words._replace(texts=[*_with_dashes(words, seen, rules)])
     written = short.standard_moves("fc-solve", words, rules)
     if not first:
         return replace(written, empty_column=short.empty_column_readings(words, "one"))
-    return _with_counts(written, seen) if words.texts else Written("fc-solve", seen, broken=broken)
+    if words.texts:
+        return _with_counts(written, seen)
+    return Written("fc-solve", seen, has_false_sequences=True, broken=broken)
 
 
 def _opens_with_two_columns(text: str) -> bool:
@@ -142,12 +149,18 @@ def _is_sentence(text: str) -> bool:
     return text[:5].lower() in ("move ", "move\t")
 
 
-def _sentence(line: TextLine) -> Move:
-    match = _SENTENCE.fullmatch(" ".join(line.text.split(maxsplit=12)))
+def _sentence(line: TextLine, rules: Rules) -> Move:
+    text = " ".join(line.text.split(maxsplit=12))
+    if rules.foundations == "runs" and (removal := _REMOVAL.fullmatch(text)):
+        return Move(_place("stack", removal[1], line.number), HOME)
+    match = _SENTENCE.fullmatch(text)
     if not match or match[1] in ("0", "00"):
         raise InputError(f"{quote(line.text)} is not one of fc-solve's moves", line=line.number)
 
     source, target = (_place(match[i], match[i + 1], line.number) for i in (2, 4))
+    if target == HOME and rules.foundations == "runs":
+        reason = f"{quote(line.text)} is no move of {rules.game}, where only whole suits go home"
+        raise InputError(reason, line=line.number)
     count = int(match[1]) if match[1].isdigit() else 1
     return Move(source, target, count)
 
@@ -162,11 +175,11 @@ def _place(kind: str | None, index: str, line: int, piles: Piles | None = None) 
     return names[int(index)]
 
 
-def _moves_between(positions: Iterable[Piles]) -> tuple[list[Move], str | None]:
+def _moves_between(positions: Iterable[Piles], rules: Rules) -> tuple[list[Move], str | None]:
     """Returns the move from each position to the next, and the reason if they end early."""
     seen: list[Move] = []
     for before, after in pairwise(positions):
-        move = _difference(before, after)
+        move = _difference(before, after, rules)
         if move is None:
             return seen, "the next position does not follow from this one by one move"
         seen.append(move)
@@ -181,17 +194,19 @@ def _with_counts(stated: Written, seen: Sequence[Move]) -> Written:
     return replace(stated, moves=[*agreed, *stated.moves[len(agreed) :]])
 
 
-def _difference(before: Piles, after: Piles) -> Move | None:
+def _difference(before: Piles, after: Piles, rules: Rules) -> Move | None:
     changed = [name for name in before if before[name] != after[name]]
     changed.sort(key=lambda name: len(after[name]) - len(before[name]))
     if len(changed) not in (1, 2):
         return None
     source, target = (*changed, HOME)[:2]
     moved = before[source][len(after[source]) :]
-    has_arrived = len(moved) == 1 if target == HOME else after[target] == before[target] + moved
-    if moved and has_arrived and before[source] == after[source] + moved:
-        return Move(source, target, len(moved))
-    return None
+    if not moved or before[source] != after[source] + moved:
+        return None
+    if target == HOME:
+        size = rules.ranks if rules.foundations == "runs" else 1
+        return Move(source, HOME) if len(moved) == size else None
+    return Move(source, target, len(moved)) if after[target] == before[target] + moved else None
 
 
 def read_dbm(body: Body, board: Board) -> Written:

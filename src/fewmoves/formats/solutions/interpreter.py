@@ -1,8 +1,10 @@
 """Plays a written solution, filling in the moves and counts that it implies."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from fewmoves.cards.board import Board
@@ -55,6 +57,14 @@ def play_with_counts(
         InputError: They get further with counts, but do not win, and the counts are not certain.
     """
     play = best_play(board, written, conventions.to_try(board, written), poll)
+    if written.has_false_sequences:
+        # These notations themselves say where a count is left out.
+        if not play.is_complete:
+            raise InputError(
+                "the moves give no counts, and there are too many readings of those to empty "
+                "columns to try; write a count as in 13v4, as fc-solve does with -snx"
+            )
+        return play
     states_counts = written.cards or any(move.cards > 1 for move in written.moves)
     if board.rules.run_moves != "in_suit" or states_counts or play.is_won or not play.error:
         return play
@@ -71,6 +81,11 @@ def play_with_counts(
             Remedy("empty_column", ("one", "longest"), "if one rule holds for them all"),
         )
     return again
+
+
+def _removal_from_one(move: Move) -> Move:
+    is_removal = move.target == HOME and move.source.isdigit()
+    return move._replace(source=str(int(move.source) + 1)) if is_removal else move
 
 
 class _Fork(NamedTuple):
@@ -91,6 +106,8 @@ class _Interpreter:
     def __init__(
         self, board: Board, written: Written, convention: Convention, poll: Callable[[], None]
     ) -> None:
+        if convention.removals_from == 0:
+            written = replace(written, moves=[*map(_removal_from_one, written.moves)])
         self._written = written
         self._poll = poll
         self._convention = convention
@@ -132,7 +149,8 @@ class _Interpreter:
                 forced_count = 0
                 if len(counts) > 1 and not self._fork(counts[1:]):
                     break
-                self._make(move._replace(cards=counts[0]), play.done + 1)
+                for part in self._parts(move._replace(cards=counts[0])):
+                    self._make(part, play.done + 1)
                 self._autoplay(play.done + 1)
                 play.done += 1
             else:
@@ -238,16 +256,59 @@ class _Interpreter:
         if move.cards != IMPLIED or not source or target is None:
             return [move.cards or 1]
         run = referee.run_length(move.source)
+        longest = min(run, referee.capacity(move.target))
+        if runs := self._runs_in_sequence(move.source):
+            run, longest = sum(runs), sum(runs[: 1 << len(referee.spare_places(move.target)[1])])
         if target:
             needed = rank_of(target[-1]) - rank_of(source[-1])
             return [needed if 1 <= needed <= run else 1]
-        longest = min(run, referee.capacity(move.target))
         if referee.rules.fill == "kings":
             return [run if rank_of(source[-run]) == referee.rules.ranks else 1]
         self._play.has_open_count |= longest > 1
         if self._convention.empty_column == "search":
             return list(dict.fromkeys([longest, *range(1, longest)]))
         return [longest if self._convention.empty_column == "longest" else 1]
+
+    def _runs_in_sequence(self, place: str, most: int = 13) -> list[int]:
+        """Lists the sizes of the runs of one suit that end a column in sequence, last run first.
+
+        It looks at no more than `most` cards, and lists nothing unless a move may carry several.
+        """
+        rules, pile = self._referee.rules, self._referee.columns.get(place)
+        if not (pile and self._written.has_false_sequences and rules.run_moves == "in_suit"):
+            return []
+        sizes = [1]
+        for card, below in pairwise(reversed(pile[-most:])):
+            if not rules.builds_on(card, below):
+                break
+            if suit_of(card) != suit_of(below):
+                sizes.append(0)
+            sizes[-1] += 1
+        return sizes
+
+    def _parts(self, move: Move) -> list[Move]:
+        """Returns the moves of runs that carry a false sequence. Any other move stays as it is."""
+        referee, runs = self._referee, self._runs_in_sequence(move.source, move.cards)
+        if len(runs) < 2 or sum(runs) < move.cards or move.target not in referee.columns:
+            return [move]
+        # Before any part is moved, make sure that all can be.
+        card, target = referee.columns[move.source][-move.cards], referee.columns[move.target]
+        if target and not referee.rules.builds_on(card, target[-1]):
+            raise IllegalMoveError(
+                f"{card_name(card)} cannot go on {card_name(target[-1])}: it must be one rank lower"
+            )
+        spare = referee.spare_places(move.target)[1]
+        if len(runs) > 1 << len(spare):
+            raise IllegalMoveError(
+                f"the sequence from {card_name(card)} has {len(runs)} runs of one suit, but the "
+                f"other empty columns can move only {1 << len(spare)}"
+            )
+        # Each run travels as a single card would.
+        piles, parts = defaultdict(list, {move.source: runs[::-1]}), []
+        for step in expand_run(move._replace(cards=len(runs)), (), spare):
+            piles[step.target].append(piles[step.source].pop())
+            parts.append(step._replace(cards=piles[step.target][-1]))
+        return parts
 
     def _make(self, move: Move, number: int) -> None:
         referee, play = self._referee, self._play

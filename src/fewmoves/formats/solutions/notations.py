@@ -59,7 +59,7 @@ NOTATIONS: Mapping[str, Notation] = {
     ),
     # It is for typing into a program, which makes the automatic moves itself.
     "standard": Notation(
-        scopes.OPEN_GAMES,
+        scopes.OPEN_GAMES + scopes.SIMON_GAMES,
         "short:read_standard",
         "writing:write_standard",
         is_short=True,
@@ -69,7 +69,7 @@ NOTATIONS: Mapping[str, Notation] = {
     "pirorikinn39": Notation(scopes.OPEN_GAMES, "short:read_pirorikinn39", is_short=True),
     "dbm": Notation(scopes.OPEN_GAMES, "fc_solve:read_dbm", text_test="fc_solve:is_dbm"),
     "fc-solve": Notation(
-        scopes.OPEN_GAMES + scopes.HOLE_GAMES,
+        scopes.OPEN_GAMES + scopes.HOLE_GAMES + scopes.SIMON_GAMES,
         "fc_solve:read",
         "writing:write_fc_solve",
         text_test="fc_solve:is_fc_solve",

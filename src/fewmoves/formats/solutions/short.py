@@ -14,10 +14,11 @@ from typing import NamedTuple
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, Remedy, quote
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, HOME, Move, find_move
+from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.remarks import is_statement
-from fewmoves.formats.solutions.notations import NOTATIONS, load
+from fewmoves.formats.solutions.notations import NOTATIONS, SCOPES, load
 from fewmoves.formats.solutions.solution import (
     ANY_CELL,
     IMPLIED,
@@ -52,6 +53,8 @@ _WIDE = re.compile(
 _JOINED = re.compile(f"(?:(?:{_SOURCE})(?:{_TARGET})(?:v{_COUNT})?)++", re.I | re.ASCII)
 _CELLS_TO_HOME = re.compile("[a-gk-m]h|(?:[a-d]h)++", re.I)
 _PLACE = re.compile(f"{_COLUMN}|[a-mr]", re.I | re.ASCII)
+# In Simple Simon's removals, and nowhere else, fc-solve numbers the columns from 0.
+_FIRST_REMOVAL = "0h"
 _LINES_LOOKED_AHEAD = 20
 
 
@@ -69,7 +72,7 @@ def is_move(word: str) -> bool:
     """Whether the word is a move in one of these notations, or several with nothing between."""
     # A word of letters alone, such as "Face", is no pair of moves.
     is_joined = not word.isalpha() and _JOINED.fullmatch(word)
-    if is_joined or _CELLS_TO_HOME.fullmatch(word):
+    if is_joined or _CELLS_TO_HOME.fullmatch(word) or word == _FIRST_REMOVAL:
         return True
     return len(word) < 9 and bool(find_move(word) or (not word.isalpha() and _WIDE.fullmatch(word)))
 
@@ -196,7 +199,7 @@ def read(words: Words, board: Board, name: str) -> Written:
 def read_standard(words: Words, board: Board) -> Written:
     """Reads the standard notation. If some card is never written home, autoplay took it."""
     written = standard_moves("standard", words, board.rules)
-    if written.moves_home() >= len(board.cards_in_play()):
+    if board.rules.foundations == "runs" or written.moves_home() >= len(board.cards_in_play()):
         return replace(written, empty_column=empty_column_readings(words, "one", "longest"))
     readings = empty_column_readings(words, "longest", "one")
     return replace(written, autoplay=AUTOPLAY_RULES, empty_column=readings)
@@ -228,8 +231,13 @@ def read_golf(words: Words, board: Board) -> Written:
 
 def standard_moves(name: str, words: Words, rules: Rules) -> Written:
     """Reads moves of the standard notation, with no conventions yet."""
-    cells = rules.cells
-    find = partial(find_standard, cells=cells)
+    cells, is_of_runs = rules.cells, rules.foundations == "runs"
+
+    def find(word: str) -> Move | None:
+        return (
+            Move("0", HOME) if is_of_runs and word == _FIRST_REMOVAL else find_standard(word, cells)
+        )
+
     spellings = _single_moves(words, rules, find, _STANDARD, "18, 3a, 4h or 27v4")
     letters = "".join(spellings).lower()
     if cells <= 5 and "f" in letters and "h" in letters:
@@ -237,7 +245,9 @@ def standard_moves(name: str, words: Words, rules: Rules) -> Written:
         raise InputError(
             f"the moves use a sixth cell, f, but the game has {cells}", Remedy("cells"), line=line
         )
-    return Written(name, [*filter(None, map(find, spellings))], spellings=spellings)
+    moves = [*filter(None, map(find, spellings))]
+    firsts = (0,) if name == "fc-solve" else (1, 0)
+    return Written(name, moves, has_false_sequences=True, removals_from=firsts, spellings=spellings)
 
 
 def _single_moves(
@@ -308,10 +318,11 @@ def empty_column_readings(words: Words, *likeliest: str) -> tuple[str, ...]:
 
 
 def _guess_format(words: Words, board: Board) -> str:
-    if board.rules.foundations != "suits":
-        return "golf"
     letters = "".join(words.texts)
     folded = letters.lower()
+    if board.rules.foundations != "suits":
+        is_standard = "h" in folded or "v" in folded
+        return "standard" if is_standard and SCOPES["standard"].takes(Problem(board)) else "golf"
     if "r" in folded:
         return "macroxue"
     if "h" in folded or "v" in folded:

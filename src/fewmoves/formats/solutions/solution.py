@@ -35,6 +35,9 @@ class Written:
         autoplay: The autoplay rules that the writer may have followed, the likeliest first.
         empty_column: The same for how many cards go to an empty column when no count is given.
         may_omit_autoplay: Any other rule counts too, but only if it turns illegal moves into a win.
+        has_false_sequences: Where only runs of one suit may move, a written move may carry
+            several, in sequence, by way of the empty columns. fc-solve's moves do.
+        removals_from: The numbers that the first column may have in a move that removes a run.
         spellings: Each move as its author spelt it; empty if that is how we spell it.
         cards: For each move, the first card moved; empty unless the notation names it. A deal
             from the stock has None.
@@ -51,6 +54,8 @@ class Written:
     autoplay: Sequence[str] = ("none",)
     empty_column: Sequence[str] = ("one",)
     may_omit_autoplay: bool = False
+    has_false_sequences: bool = False
+    removals_from: Sequence[int] = (1,)
     spellings: Sequence[str] = ()
     cards: Sequence[Card | None] = ()
     homes: Sequence[frozenset[Card]] = ()

@@ -45,7 +45,10 @@ def write_fc_solve(plan: Sequence[Played], rules: Rules) -> str:
     is_hole, body = rules.foundations == "hole", []
     for move, card, _, _, _ in plan:
         cards = f"{move.cards} cards" if (move.source + move.target).isdigit() else "a card"
-        body.append(f"Move {cards} from {place(move.source)} to {place(move.target)}")
+        what = f"{cards} from {place(move.source)}"
+        if move.target == HOME and rules.foundations == "runs":
+            what = f"the sequence on top of {place(move.source).capitalize()}"
+        body.append(f"Move {what} to {place(move.target)}")
         if is_hole and card is not None:
             body.append(f"Info: Card moved is {card_name(card)}")
         body.append("=" * 20)
