@@ -132,6 +132,8 @@ def test_the_notebook_runs(monkeypatch):
     names = {}
     exec("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), names)
     assert names["won"].groupby("cells").gap.mean().is_monotonic_decreasing
+    assert set(names["study"].status) == {"optimal"}
+    assert not names["comparison"].contradictions
 
 
 def test_the_reference_is_made_from_the_code():
