@@ -180,6 +180,34 @@ def test_no_reduction_changes_an_optimum(seed):
             kept, best = rules, plan
 
 
+@each_seed(9)
+def test_no_card_is_sent_home_that_a_clause_needs_later(seed):
+    generator = random.Random(seed)
+    build = ("colour", "rank", "colour")[seed % 3]
+    board = fewmoves.deal(seed + 1, ranks=3, columns=4, cells=2, build=build)
+    problem, cards = Problem(board), range(12)
+    last = fewmoves.solve(board).upper_bound + SPARE_MOVES
+    needs = [
+        [(False, ("home", card)) for card in cards],
+        [(True, (kind, card)) for kind in ("in_cell", "on_floor") for card in cards],
+        [(True, ("on", a, b)) for a in cards for b in cards if board.rules.builds_on(a, b)],
+        [(True, ("cells_in_use", 1)), (True, ("cells_in_use", 2)), (False, ("empty_columns", 1))],
+    ]
+    for choices in needs * 4:
+        card, (sign, fact) = generator.choice(cards), generator.choice(choices)
+
+        def rule(horizon, card=card, sign=sign, fact=fact):
+            """The card goes home only from a position in which the need is met."""
+            return [
+                [(False, ("moves", card), t), (False, ("home", card), t), (sign, fact, t - 1)]
+                for t in range(1, horizon + 1)
+            ]
+
+        plan, _ = by_search_alone(problem, rule, last, ["safe_moves", "tight_safe_moves"])
+        reduced, _ = by_search_alone(problem, rule, len(plan) if plan else last)
+        assert len(reduced or ()) == len(plan or ())
+
+
 @pytest.mark.parametrize("name", sorted(set(REDUCTIONS) - {"vector_instructions"}))
 def test_each_reduction_saves_states(name):
     def rule(horizon):
