@@ -54,8 +54,7 @@ class Beams:
     def advance(self, horizon: int | None, work: Slice) -> Progress:
         limit = cost_limit(self._problem, horizon)
         if self._beam is None:
-            game = self._kernel.game(self._problem, self._without)
-            self._beam = game.beam_search(self.next_width, *self._share())
+            self._beam = self._next_game().beam_search(self.next_width, *self._share())
         beam = self._beam
         outcome = beam.advance(limit, *work)
         if outcome == _kernel.Outcome.RUNNING:
@@ -71,6 +70,9 @@ class Beams:
         if outcome == _kernel.Outcome.FOUND:
             return Progress(plan=self._kernel.moves(self._problem.board, beam.plan()))
         return Progress()
+
+    def _next_game(self) -> _kernel.Game:
+        return self._kernel.game(self._problem, self._without)
 
     def close(self) -> None:
         self._earlier_states, self._beam = self.states, None

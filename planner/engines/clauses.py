@@ -127,10 +127,10 @@ class ClauseBeams(Beams):
         share: Callable[[], Share],
         without: frozenset[str],
     ) -> None:
-        super().__init__(requirement.problem, share)
+        super().__init__(requirement.problem, share, without)
         self._requirement = requirement
         self._bounds = bounds
-        self._without = without
+        self._timetable = Timetable([], 0)
         self._last_horizon = 0
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
@@ -143,7 +143,7 @@ class ClauseBeams(Beams):
         return progress if self._requirement.accepts(plan) else Progress()
 
     def _aim(self, first: int, last: int | None) -> None:
-        """Chooses the next beam's game, for plans of `first` to `last` moves."""
+        """Chooses the next beam's timetable, for plans of `first` to `last` moves."""
         requirement = self._requirement
         if timetable := requirement.shared_timetable(first):
             # A beam could pass the time for ever, so it always has a last horizon.
@@ -152,4 +152,7 @@ class ClauseBeams(Beams):
             # Each length has clauses of its own, so the beam tries one, halfway to the best plan.
             self._last_horizon = first + math.ceil(((last or first * 3 // 2) - first) / 2)
             timetable = requirement.own_timetable(self._last_horizon, allows_early_wins=False)
-        self._game = timetable.game(self._problem, self._without)
+        self._timetable = timetable
+
+    def _next_game(self) -> _kernel.Game:
+        return self._timetable.game(self._problem, self._without)

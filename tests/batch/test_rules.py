@@ -169,6 +169,7 @@ def test_a_store_holds_the_dashed_moves_of_a_wide_game(tmp_path):
     assert fewmoves.import_table(tmp_path / "table").total_moves == totals.total_moves
 
 
+@pytest.mark.slow
 def test_a_store_keeps_each_set_of_side_constraints_apart(tmp_path):
     store, table, small = tmp_path / "store", tmp_path / "table", {"ranks": 5, "columns": 5}
     pairs = [("3D", "AC"), ("2S", "AH")]

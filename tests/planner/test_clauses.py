@@ -313,6 +313,7 @@ def test_the_result_and_the_log_say_which_engine_took_what(caplog):
         fewmoves.decide(EXAMPLE, require=mixed, fewest_cells=True)
 
 
+@pytest.mark.slow
 def test_a_function_may_use_the_formula():
     def appends(model):
         early = model.home("AC", 0)
