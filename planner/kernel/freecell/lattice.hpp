@@ -22,29 +22,35 @@
 
 namespace fewmoves::freecell {
 
-// The axes are the slices of an array, the 64-bit words of a slice, the bytes of a word and the
-// bits of a byte. Word i of a slice is lane i / kVectors of vector i % kVectors.
+// The axes are the slices of an array, the 64-bit words of a slice, the rows into which a word is
+// cut, and the bits of a row. Word i of a slice is lane i / kVectors of vector i % kVectors.
 template <int kVectors>
 class Lattice {
  public:
-  // `axes` holds each axis's cards: at most 7 for bytes and bits, and 4 * kVectors - 1 for words.
-  static int count_levels(const CardSets& blocks, const Cards (&axes)[4], int most) {
-    const int slices = count(axes[0]) + 1;
-    Words all_pay[kMaxSlices][kVectors], reached[kMaxSlices][kVectors];
-    mark_nodes_where_all_pay(blocks, axes, all_pay);
-    const int top_word = count(axes[1]), top_bit = 8 * count(axes[2]) + count(axes[3]);
+  // `axes` holds each axis's cards. The nodes must fit in a slice, with at most eight rows a word.
+  explicit Lattice(const Cards (&axes)[4])
+      : axes_(axes),
+        slices_(count(axes[0]) + 1),
+        row_size_(count(axes[3]) + 1),
+        first_bits_(kFirstBits[row_size_]),
+        last_bits_(first_bits_ << (row_size_ - 1)) {}
+
+  int count_levels(const CardSets& blocks, int most) const {
+    Slice all_pay[kMaxNodes], reached[kMaxNodes];
+    mark_nodes_where_all_pay(blocks, all_pay);
+    const int top_word = count(axes_[1]), top_bit = row_size_ * count(axes_[2]) + row_size_ - 1;
     int level = 0;
     for (; level < most; ++level) {
-      Words old_below[kVectors], new_below[kVectors];
+      Slice old_below, new_below;
       for (int v = 0; v < kVectors; ++v) old_below[v] = ~(new_below[v] = Words{});
-      for (int slice = 0; slice < slices; ++slice) {
-        Words next[kVectors];
+      for (int slice = 0; slice < slices_; ++slice) {
+        Slice next;
         for (int v = 0; v < kVectors; ++v) next[v] = all_pay[slice][v];
         if (level) keep_if_neighbours_reach(next, reached[slice], old_below);
         spread_upward(next);
         for (int v = 0; v < kVectors; ++v) reached[slice][v] = new_below[v] |= next[v];
       }
-      if (!has(reached[slices - 1][top_word % kVectors][top_word / kVectors], top_bit)) break;
+      if (!has(reached[slices_ - 1][top_word % kVectors][top_word / kVectors], top_bit)) break;
     }
     return level;
   }
@@ -52,30 +58,34 @@ class Lattice {
  private:
   typedef std::uint64_t Words __attribute__((vector_size(32)));
   typedef std::int64_t SignedWords __attribute__((vector_size(32)));
-  typedef std::uint8_t Bytes __attribute__((vector_size(32)));
   using Slice = Words[kVectors];
 
-  static constexpr int kMaxSlices = 14;
-  static constexpr std::uint64_t kFirstBits = 0x0101010101010101;
+  static constexpr int kMaxNodes = 14;  // Along one axis.
+  // The first bit of each row, by the size of a row.
+  static constexpr auto kFirstBits = [] {
+    std::array<std::uint64_t, kMaxNodes + 1> bits{};
+    for (int size = 1; size <= kMaxNodes; ++size) {
+      for (int bit = 0; bit < 64; bit += size) bits[size] |= std::uint64_t{1} << bit;
+    }
+    return bits;
+  }();
 
   // Where a card is the top of its suit and blocks nothing, the nodes form a box.
-  static void mark_nodes_where_all_pay(const CardSets& blocks, const Cards (&axes)[4],
-                                       Slice* all_pay) {
-    const int slices = count(axes[0]) + 1;
-    Slice boxes_up_to[kMaxSlices];
-    for (int slice = 0; slice < slices; ++slice) {
+  void mark_nodes_where_all_pay(const CardSets& blocks, Slice* all_pay) const {
+    Slice boxes_up_to[kMaxNodes];
+    for (int slice = 0; slice < slices_; ++slice) {
       for (int v = 0; v < kVectors; ++v) all_pay[slice][v] = boxes_up_to[slice][v] = Words{};
     }
     all_pay[0][0][0] = 1;  // The empty node has nothing to pay for.
 #pragma GCC unroll 4
     for (int axis = 0; axis < 4; ++axis) {
       int index = 0;
-      for (int card : Each{axes[axis]}) {
+      for (int card : Each{axes_[axis]}) {
         ++index;
-        const auto last = [&](int other) { return count(axes[other] & ~blocks[card]); };
-        const std::uint64_t bytes =
-            axis == 2 ? std::uint64_t{1} << 8 * index : kFirstBits >> 8 * (7 - last(2));
-        const std::uint64_t plane = bytes * (axis == 3 ? 1 << index : (2 << last(3)) - 1);
+        const auto last = [&](int other) { return count(axes_[other] & ~blocks[card]); };
+        const std::uint64_t rows =
+            axis == 2 ? only(row_size_ * index) : first_bits_ & (only(row_size_ * last(2) + 1) - 1);
+        const std::uint64_t plane = rows * (axis == 3 ? only(index) : only(last(3) + 1) - 1);
         Slice& boxes = axis == 0 ? all_pay[index] : boxes_up_to[last(0)];
         for (int v = 0; v < kVectors; ++v) {
           const SignedWords words = SignedWords{0, kVectors, 2 * kVectors, 3 * kVectors} + v;
@@ -84,7 +94,7 @@ class Lattice {
       }
     }
     Slice above = {};
-    for (int slice = slices - 1; slice >= 0; --slice) {
+    for (int slice = slices_ - 1; slice >= 0; --slice) {
       for (int v = 0; v < kVectors; ++v) {
         above[v] |= boxes_up_to[slice][v];
         all_pay[slice][v] = ~(all_pay[slice][v] | above[v]);
@@ -93,22 +103,22 @@ class Lattice {
   }
 
   // A neighbour beyond the lattice's edge counts as reaching every level.
-  static void keep_if_neighbours_reach(Slice& nodes, const Slice& reached, Slice& slice_below) {
+  void keep_if_neighbours_reach(Slice& nodes, const Slice& reached, Slice& slice_below) const {
     const Words& last = reached[kVectors - 1];
     const Words wrapped = FEWMOVES_PICK(last, 0, 0, 1, 2) | Words{~std::uint64_t{0}, 0, 0, 0};
     for (int v = 0; v < kVectors; ++v) {
-      nodes[v] &= (reached[v] << 1 | kFirstBits) & (reached[v] << 8 | 0xFF) &
+      nodes[v] &= (reached[v] << 1 | first_bits_) &
+                  (reached[v] << row_size_ | (only(row_size_) - 1)) &
                   (v ? reached[v - 1] : wrapped) & slice_below[v];
       slice_below[v] = reached[v];
     }
   }
 
-  static void spread_upward(Slice& nodes) {
+  void spread_upward(Slice& nodes) const {
     for (int v = 0; v < kVectors; ++v) {
-      nodes[v] |= Words(-Bytes(nodes[v]));
-      nodes[v] |= nodes[v] << 8;
-      nodes[v] |= nodes[v] << 16;
-      nodes[v] |= nodes[v] << 32;
+      // Negates each row. Its last bit is kept apart, so that it borrows nothing from the next.
+      nodes[v] |= (last_bits_ - (nodes[v] & ~last_bits_)) ^ last_bits_;
+      for (int rows : {1, 2, 4}) nodes[v] |= nodes[v] << rows * row_size_;
       if (v) nodes[v] |= nodes[v - 1];
     }
     const Words& last = nodes[kVectors - 1];
@@ -117,8 +127,15 @@ class Lattice {
                         ~Words{~std::uint64_t{0}, 0, 0, 0};
     for (int v = 0; v < kVectors; ++v) nodes[v] |= carry;
   }
+
+  const Cards (&axes_)[4];
+  int slices_;
+  int row_size_;
+  std::uint64_t first_bits_;
+  std::uint64_t last_bits_;
 };
 
+// Sorts the suits by their numbers of cards, and packs the largest two that fit into each word.
 inline int count_on_lattice(const CardSets& blocks, Cards doubtful, int most) {
   int by_size[4];
   for (int suit = 0; suit < 4; ++suit) {
@@ -130,15 +147,21 @@ inline int count_on_lattice(const CardSets& blocks, Cards doubtful, int most) {
     by_size[i] = smaller;
   }
   const auto cards = [&](int place) { return doubtful & suit_cards(by_size[place] % 4); };
-  if (by_size[1] / 4 > 7) {
+  const auto nodes = [&](int place) { return by_size[place] / 4 + 1; };
+  const auto share_a_word = [&](int first, int second) {
+    return nodes(first) * nodes(second) <= 64;
+  };
+  if (!share_a_word(0, 1)) {
     return WideLattice::count_levels(blocks, {cards(0), cards(1), cards(2), cards(3)}, most);
   }
-  if (by_size[2] / 4 > 7) std::swap(by_size[0], by_size[2]);
-  const Cards axes[4] = {cards(0), cards(3), cards(1), cards(2)};
+  const int bits = 1 + share_a_word(0, 2) + share_a_word(0, 3);
+  const int rows = (bits > 1 && share_a_word(1, bits)) + (bits > 2 && share_a_word(2, bits));
+  const int rest = 0b1111 ^ 1 << rows ^ 1 << bits;
+  const Cards axes[4] = {cards(lowest(rest)), cards(highest(rest)), cards(rows), cards(bits)};
   const int words = count(axes[1]) + 1;
-  return words <= 8    ? Lattice<2>::count_levels(blocks, axes, most)
-         : words <= 12 ? Lattice<3>::count_levels(blocks, axes, most)
-                       : Lattice<4>::count_levels(blocks, axes, most);
+  return words <= 8    ? Lattice<2>(axes).count_levels(blocks, most)
+         : words <= 12 ? Lattice<3>(axes).count_levels(blocks, most)
+                       : Lattice<4>(axes).count_levels(blocks, most);
 }
 
 // The size of a minimum feedback vertex set of the doubtful cards, or `most` if that is less.

@@ -1,5 +1,5 @@
-// The count of lattice.hpp for long axes. Its vectors are less full, so it is the slower of the
-// two.
+// The count of lattice.hpp where no two axes fit in one word. Its vectors are less full, so it is
+// the slower of the two.
 #pragma once
 
 #include <utility>
