@@ -39,7 +39,6 @@ _WORK_BEFORE_BOUND = 1_500_000
 _NEIGHBOURHOOD_STATES_PER_MOVE = 15_000
 
 Phase = Callable[[], Iterator[Turn]]
-_Decider = QuickSearch | DecisionEngine | Beams
 
 
 class Schedule:
@@ -142,33 +141,30 @@ class Schedule:
         """Looks for a first plan or a loss, with the engines that cost least to start first."""
         if not self._can_decide or self._bounds.plan is not None:
             return
-        quick, beams = (
-            self._budget.add_engine(self._quick or QuickSearch(self._problem)),
-            self._beams,
-        )
-        if not (quick.states or quick.is_spent):
-            yield Turn(quick, quick.first_slice)
+        quick = self._budget.add_engine(self._quick or QuickSearch(self._problem))
+        while not quick.is_spent:
+            yield Turn(quick)
         # A beam's plans are shorter, and unlike a decision search's they fit greedy autoplay.
         wants_beam = self._strategy.goal != "verdict" or (
             self._problem.autoplay == "greedy" and self._bounds.plan is None
         )
         if wants_beam and self._tuning.has_first_beam:
+            beams = self._beams
             while not beams.finished_width and beams.states < _HEAD_START_STATES:
                 yield Turn(beams, Slice(states=_HEAD_START_STATES - beams.states))
         if self._bounds.plan is None:
-            yield from self._share_time_to_decide(quick)
-        quick.close()
+            yield from self._share_time_to_decide()
 
-    def _share_time_to_decide(self, quick: QuickSearch) -> Iterator[Turn]:
-        """Shares the time among the decision searches and the others, until there is a plan."""
+    def _share_time_to_decide(self) -> Iterator[Turn]:
+        """Shares the time among the decision searches and the beams, until there is a plan."""
         searches = [
             self._start_decision("best_first", 1 / 4),
             self._start_decision("layers", 5 / 8),
         ]
-        engines: list[_Decider] = [*searches, quick, self._beams]
+        engines: list[DecisionEngine | Beams] = [*searches, self._beams]
         work_of_state = self._tuning.work_of_state
 
-        def work_of(engine: _Decider) -> float:
+        def work_of(engine: DecisionEngine | Beams) -> float:
             delay = self._tuning.work_before_layers if engine.name == "layers" else 0
             return engine.effort * work_of_state[engine.name] + delay
 

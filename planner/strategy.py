@@ -53,7 +53,7 @@ class WarmStart(NamedTuple):
     series: SearchSeries | None = None
     # Under required clauses: the schedule that has made this start, and gives the run its turns.
     clauses: "ClauseSchedule | None" = None
-    # A quick search that has found no plan so far, for the run to go on with.
+    # A quick search that has found no plan. The run counts its states, and does not repeat them.
     quick: QuickSearch | None = None
 
 

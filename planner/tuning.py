@@ -11,7 +11,7 @@ class Tuning(NamedTuple):
     # While a deal is undecided, the engine that has done the least work goes next. These are the
     # work of one state: its time, over the engine's share of the time.
     work_of_state: Mapping[str, float]
-    # The quick search has so many states to itself, before anything else is set up.
+    # The quick search gives up after so many states.
     quick_states: int
     # The layers wait until the others have done this much work.
     work_before_layers: int = 0
@@ -25,18 +25,17 @@ class Tuning(NamedTuple):
     merits: tuple[int, ...] | None = None
 
 
-# The beams get about a tenth of the time.
-_FEW_CELLS = Tuning({"quick": 0.5, "best_first": 2.5, "layers": 1, "beam": 60}, quick_states=1500)
+_FEW_CELLS = Tuning({"best_first": 3.6, "layers": 1, "beam": 100}, quick_states=2500)
 # With four cells nearly every deal is won.
-_ROOMY = _FEW_CELLS._replace(quick_states=4000, work_before_layers=300_000)
+_ROOMY = _FEW_CELLS._replace(quick_states=5000, work_before_layers=300_000)
 # With no cells few deals are won, and the layers find those wins too, so they get most of the time.
 _NO_CELLS = Tuning(
-    {"quick": 2, "best_first": 15, "layers": 1, "beam": 200}, quick_states=300, has_first_beam=False
+    {"best_first": 15, "layers": 1, "beam": 200}, quick_states=300, has_first_beam=False
 )
 # Where columns build by rank, most losses are proved at once, and wins take the time. So many
 # states share their places that the search near a plan would crawl.
 _BY_RANK = Tuning(
-    {"quick": 1, "best_first": 1, "layers": 1.2, "beam": 200},
+    {"best_first": 1, "layers": 1.2, "beam": 200},
     quick_states=800,
     searches_near_plan=False,
     # From experiments/training/fit_best_first.py.

@@ -1,6 +1,5 @@
 """The quick search for a first win in a game of open columns. `kernel/quick/` has the method."""
 
-import math
 from functools import cache
 
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, HOME, Move
@@ -25,18 +24,14 @@ class QuickSearch(CompiledEngine):
         is_greedy = problem.autoplay == "greedy"
         super().__init__(_kernel.quick_search(problem.board, MIN_WORKING_MB * MB, (), is_greedy))
         self._problem = problem
-        # The work that it has to itself, before anything else is set up.
-        self.first_slice = Slice(math.inf, tuning_for(problem.board.rules).quick_states)
-
-    @property
-    def effort(self) -> int:
-        return self.states
+        self._max_states = tuning_for(problem.board.rules).quick_states
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
-        outcome, search = self._work(work), self._search
+        states = min(work.states, self._max_states - self.states)
+        outcome, search = self._work(Slice(work.seconds, states)), self._search
         assert isinstance(search, _kernel.QuickSearch)
-        if self.is_spent:
-            self.close()
+        if self.is_spent or self.states >= self._max_states:
+            self._search, self.is_spent = None, True
         if outcome != _kernel.Outcome.FOUND:
             return Progress()
         codes = search.moves(self._problem.board.cells, self._problem.moves_runs)

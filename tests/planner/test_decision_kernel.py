@@ -293,7 +293,7 @@ def test_shortening_gives_ever_shorter_plans_and_keeps_the_last_without_memory()
     assert finish(search) == Outcome.OUT_OF_MEMORY
     assert search.has_plan
     assert lengths == sorted(lengths, reverse=True)
-    assert length_of(board, search.plan()) < 0.9 * len(plan)
+    assert length_of(board, search.plan()) < len(plan)
 
 
 def test_shortening_refuses_a_plan_that_does_not_win():

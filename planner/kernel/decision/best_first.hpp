@@ -101,7 +101,7 @@ class BestFirst {
   // Ranks a new state; the higher the sooner. Its likeness to earlier states counts against it,
   // which keeps the search out of the huge regions where cards only shuffle back and forth.
   int priority(const State& state, int openness, int rushed_levels, Index& counts) const {
-    constexpr int kKeepsItPositive = 1100, kMeritPerBucket = 4;
+    constexpr int kKeepsItPositive = 1500, kMeritPerBucket = 4;
     const Merits& merits = moves_.reductions.merits;
     const Cards floors = state.on_floors(), parked = floors | state.cells;
     int merit = merits[kNotAsDealt] * (kCardCount - count(state.dealt)) +
@@ -112,11 +112,11 @@ class BestFirst {
                 merits[kNoEmptyColumn] * !moves_.has_empty_column(state) +
                 merits[kOverLower] * count(state.dealt & moves_.dealt_over_lower) +
                 merits[kOverOwnSuit] * count(state.dealt & moves_.dealt_over_own_suit);
-    for (int card : Each{merits[kFloorRank] ? floors : 0}) {
+    for (int card : Each{floors}) {
       merit += merits[kFloorRank] * ((highest(moves_.kings) - card) / 4);
     }
     const Cards due = freecell::next_in_suit(state.home) & kAll & ~state.home;
-    for (int card : Each{merits[kOverDue] ? due : 0}) {
+    for (int card : Each{due}) {
       merit += merits[kOverDue] * count(state.dealt & moves_.dealt_over[card]);
     }
     counts.reserve(3);

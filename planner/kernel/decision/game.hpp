@@ -48,7 +48,8 @@ struct Reductions {
   // The layered search at first joins states once there are more than so many with one set of
   // places.
   int max_relatives = 16;
-  Merits merits = {4, 4, 32, 12, -4, -16, 48, 0, 0, 0, 0, 0, -24, -16, -8};
+  // From experiments/training/fit_best_first.py, for few cells.
+  Merits merits = {-2, 34, 32, 22, -30, -59, 101, -21, -84, -2, 30, 35, -67, -11, -10};
 };
 
 // Its outcome is kFound for a win, and kExhausted for a loss.

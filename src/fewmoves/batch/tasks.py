@@ -23,6 +23,7 @@ from fewmoves.formats.deal_lists import DealKey, DealList
 from fewmoves.limits import Limits, default_memory_mb
 from fewmoves.planner.bounds import LowerBound
 from fewmoves.planner.budget import Budget
+from fewmoves.planner.engines import Slice
 from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.games import relaxation
@@ -212,7 +213,7 @@ class _DealSolver:
         """
         if budget.reason_to_stop():
             return None
-        plan = quick.advance(None, budget.allow(quick.first_slice)).plan
+        plan = quick.advance(None, budget.allow(Slice(math.inf))).plan
         if plan is None:
             return None
         bound, seconds = relaxation(problem), round(budget.seconds(), 3)
