@@ -19,7 +19,7 @@ from fewmoves.planner.strategy import Strategy, WarmStart, choose_engine, limit_
 
 # The search without the clauses gets at most this share of the time.
 _PLAIN_SHARE = 1 / 3
-# How many states the exact search expands for each one that the beams get.
+# Once there is a plan, the exact search expands so many states for each one that the beams get.
 _SEARCH_SHARE = 12
 
 
@@ -134,7 +134,11 @@ class ClauseSchedule:
             if is_endless and bounds.plan is not None and not is_mixed:
                 is_endless = False
                 limit_if_endless(budget, self._problem, strategy, has_plan=True)
-            is_due = is_due or _SEARCH_SHARE * beams.next_cost <= search.states
+            share = 1 if bounds.plan is None else _SEARCH_SHARE
+            is_due = is_due or share * beams.next_cost <= search.states
+            # The search passes such a horizon at once, and a beam would aim at it in vain.
+            if not beams.is_running and requirement.clauses(search.horizon).allow_no_win:
+                is_due = False
             yield Turn(beams if is_due and strategy.uses_beams and not beams.is_spent else search)
         beams.close()
         search.close()

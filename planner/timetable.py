@@ -74,6 +74,13 @@ class SortedClauses(NamedTuple):
             phases[time] = frozenset(phase)
         return SortedClauses(phases, len(clauses) - others, others)
 
+    @property
+    def allow_no_win(self) -> bool:
+        """Whether a clause is empty, or is false once all cards are home at the horizon."""
+        values = (map(_value_after_win, clause) for clause in self.by_time[-1])
+        is_broken = any(all(value is False for value in clause) for clause in values)
+        return is_broken or frozenset() in self.by_time[0]
+
     def without_early_wins(self) -> list[Phase]:
         """Returns the phases, with clauses that forbid a win before the horizon."""
         return [*(phase | {_NOT_WON} for phase in self.by_time[:-1]), self.by_time[-1]]
@@ -142,15 +149,16 @@ class Timetable(NamedTuple):
 
 def _open_after_win(phase: Phase) -> Phase:
     """Leaves out the clauses that hold after the last move, since all cards are then home."""
+    return frozenset(clause for clause in phase if not any(map(_value_after_win, clause)))
 
-    def holds(literal: StepLiteral) -> bool:
-        kind, subject, _, is_before, is_positive = literal
-        if is_before or kind in ("moves", "empty_columns"):
-            return False
-        is_true = kind in ("home", "won") or (kind == "cells_in_use" and not subject)
-        return is_true == is_positive
 
-    return frozenset(clause for clause in phase if not any(map(holds, clause)))
+def _value_after_win(literal: StepLiteral) -> bool | None:
+    """Returns its value at the last move of every plan, or None if that is not known."""
+    kind, subject, _, is_before, is_positive = literal
+    if is_before or kind in ("moves", "empty_columns"):
+        return None
+    is_true = kind in ("home", "won") or (kind == "cells_in_use" and not subject)
+    return is_true == is_positive
 
 
 def _with_stated_constraints(problem: Problem, always: Phase) -> tuple[Problem, Phase]:

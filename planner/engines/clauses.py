@@ -53,9 +53,17 @@ class ClauseSearch(CompiledEngine):
         self.needs_solver = False
 
     def advance(self, horizon: int | None, work: Slice) -> Progress:
+        deadline = time.monotonic() + work.seconds
+        # A rule such as "at least 120 moves" refutes the shorter horizons with no search at all.
+        first = self.horizon
+        while self._requirement.clauses(self.horizon).allow_no_win:
+            self._pass_horizon(self._last_horizon)
+            if time.monotonic() > deadline:
+                break
+        if self.horizon > first:
+            return Progress(LowerBound(self.horizon, self.name))
         if self.horizon - self._problem.fixed_moves >= _kernel.NO_COST_LIMIT:
             return Progress(failure="memory_limit")
-        deadline = time.monotonic() + work.seconds
         search = self._search = self._search or self._start()
         last = self._last_horizon if horizon is None else min(horizon, self._last_horizon)
         outcome = self._work(work, cost_limit(self._problem, last))
@@ -102,8 +110,9 @@ class ClauseSearch(CompiledEngine):
         """Goes on from a refuted horizon, and ends the search unless it serves the next too."""
         self.horizon += 1
         self._allows_early_wins = True
+        may_serve = self._search is not None and self.horizon <= last
         clauses = self._requirement.clauses
-        if self.horizon > last or not self._timetable.is_relaxation_of(clauses(self.horizon)):
+        if not (may_serve and self._timetable.is_relaxation_of(clauses(self.horizon))):
             self.close()
 
     def _give_up_horizon(self) -> None:

@@ -291,6 +291,8 @@ def test_whole_deals():
         for quick in (fewmoves.solve(2, require=rule, fast=True), fewmoves.decide(2, require=rule)):
             assert quick.is_complete
             assert quick.lower_bound <= length <= quick.upper_bound
+    slow = fewmoves.solve(2, require=lambda m: [[-m.won(t)] for t in times(m)[:90]])
+    assert (slow.status, slow.upper_bound) == ("optimal", 90)
     assert fewmoves.bound(2, require=three_cells).lower_bound == 76
     cut_short = fewmoves.solve(12, require=three_cells, state_limit=20_000)
     assert (cut_short.status, cut_short.stop_reason) == ("solved", "state_limit")
