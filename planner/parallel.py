@@ -101,9 +101,12 @@ def without_blocking(items: Iterable[Item]) -> Iterator[Item | NoItem]:
     threading.Thread(target=draw, daemon=True).start()
     while True:
         try:
-            item = arrived.get_nowait()
+            # The thread may only be waiting for the interpreter's lock.
+            item = arrived.get(timeout=_POLL_S / 10)
         except queue.Empty:
             item = NoItem.NOT_YET
         if isinstance(item, Exception):
             raise item
+        if item is NoItem.END:
+            return
         yield item

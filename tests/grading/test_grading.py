@@ -247,3 +247,26 @@ def test_a_deal_is_the_same_by_its_number_and_by_its_cards(tmp_path):
     for solutions, deals in [(by_number, tmp_path / "decks"), (by_cards, "2-3")]:
         book = fewmoves.grade(solutions, deals=deals)
         assert (book.counts["won"], book.missing) == (2, 0)
+
+
+def test_the_table_and_the_search_take_turns_in_one_file():
+    """Entries are graded at once until one needs a search, and on threads from then on."""
+    plans = {number: fewmoves.published(number).moves for number in (2, 7, 33)}
+    entries = [(2, plans[2]), (7, plans[7][:-3]), (33, plans[33]), (2, plans[2][1:])]
+    text = "".join(f"{number}: {' '.join(moves)}\n" for number, moves in entries)
+    grades = fewmoves.grade(text, gap=True, table=True).grades
+    assert [grade.verdict.outcome for grade in grades] == ["won", "unfinished", "won", "illegal"]
+    assert [grade.result.proved_by for grade in grades] == ["table"] * 4
+    assert grades[1].position_result.upper_bound == 3
+
+
+@pytest.mark.parametrize("notation", ["golf", "standard"])
+def test_a_line_of_moves_is_judged_as_the_same_moves_on_several_lines(notation):
+    for number in range(1, 40):
+        moves = fewmoves.published(number).moves
+        words = fewmoves.format_solution(number, moves, notation).split()
+        for kept in (words, words[:-1], [str(len(words)), *words]):
+            one_line, two_lines = " ".join(kept), f"{' '.join(kept[:9])}\n{' '.join(kept[9:])}"
+            verdict = fewmoves.verify_solution(number, one_line)
+            assert verdict == fewmoves.verify_solution(number, two_lines)
+            assert verdict.valid or len(kept) < len(words)

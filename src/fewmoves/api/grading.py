@@ -31,7 +31,7 @@ from fewmoves.limits import Limits
 from fewmoves.options import GradeOptions
 from fewmoves.paths import InputPath, OutputPath
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.parallel import run_on_threads, without_blocking
+from fewmoves.planner.parallel import NoItem, run_on_threads, without_blocking
 from fewmoves.stopping import StopToken, interruptible
 
 Answer = TypeVar("Answer")
@@ -105,9 +105,13 @@ def grade(
     def grade_one(pair: Pair, budget: Budget) -> Grade:
         return grader.grade(*pair, budget, options["on_progress"] if pairing.is_single else None)
 
+    def grade_unsolved(pair: Pair, budget: Budget) -> Grade | None:
+        return grader.grade_without_solving(*pair, budget)
+
     def work(stop: StopToken) -> Gradebook:
         grades, rows, maker = [], [], GradeRowMaker()
-        for item in work_on_each(grade_one, pairing, request.limits, stop):
+        at_once = grade_unsolved if table or not solves else None
+        for item in work_on_each(grade_one, pairing, request.limits, stop, at_once):
             rows.append(row := maker.row_of(item))
             if earlier and against:
                 with errors_at(source=source_name(against)):
@@ -155,17 +159,35 @@ def pair_solutions(
 
 
 def work_on_each(
-    work: Callable[[Pair, Budget], Answer], pairing: Pairing, limits: Limits, stop: StopToken
+    work: Callable[[Pair, Budget], Answer],
+    pairing: Pairing,
+    limits: Limits,
+    stop: StopToken,
+    at_once: Callable[[Pair, Budget], Answer | None] | None = None,
 ) -> Iterator[Answer]:
-    """Yields the answer for each pair, in order. A single one gets every job, and many one each."""
+    """Yields the answer for each pair, in order. A single one gets every job, and many one each.
+
+    `at_once` answers in place of `work` until it returns None. That spares the trips to a thread,
+    which take longer than a replay.
+    """
     if pairing.is_single:
         yield work(next(pairing.pairs), Budget(limits, stop))
         return
     limits_of_each = limits.for_each_job()
     # The input may be a pipe, and waiting for it must not keep Ctrl-C from ending the run.
     waiting = takewhile(lambda _: not stop.is_set(), without_blocking(pairing.pairs))
+    first = []
+    if at_once:
+        for pair in (item for item in waiting if not isinstance(item, NoItem)):
+            if (answer := at_once(pair, Budget(limits_of_each, stop))) is None:
+                first.append(pair)
+                break
+            yield answer
     answers = run_on_threads(
-        lambda pair, token: work(pair, Budget(limits_of_each, token)), waiting, limits.jobs, stop
+        lambda pair, token: work(pair, Budget(limits_of_each, token)),
+        chain(first, waiting),
+        limits.jobs,
+        stop,
     )
     with closing(answers):
         yield from answers

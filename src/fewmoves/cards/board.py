@@ -5,7 +5,7 @@ from typing import Any
 
 from fewmoves.cards.card import SUITS, Card, card_name, card_names
 from fewmoves.cards.errors import InputError, quote
-from fewmoves.cards.moves import find_move, spell_all
+from fewmoves.cards.moves import find_move, spell_plan
 from fewmoves.cards.position import Position
 from fewmoves.cards.rules import Autoplay, Metric, Rules, autoplay_for
 
@@ -42,6 +42,10 @@ class Board:
             card for pile in (*self.columns, self.cards_in_cells(), self.stock) for card in pile
         ]
 
+    def count_in_play(self) -> int:
+        in_cells = len(self.cells) - self.cells.count(None)
+        return sum(map(len, self.columns)) + in_cells + len(self.stock)
+
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves show --json` prints."""
         record = {
@@ -72,7 +76,7 @@ class Board:
         if metric == "player":
             position.make_automatic_moves()
         moves = position.waiting_moves() or position.legal_moves(metric)
-        return spell_all(moves, self.rules)
+        return list(spell_plan(moves, self.rules))
 
     def play(
         self, move: str, *, metric: Metric = "cards", autoplay: Autoplay | None = None

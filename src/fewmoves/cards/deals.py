@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -35,6 +35,8 @@ def deck_of(rules: Rules, cards: Iterable[Card] = ()) -> list[Card]:
     return [make_card(rank, suits[run]) for run in runs for rank in range(1, rules.ranks + 1)]
 
 
+# Grading asks for a deal several times, while some hundred others may be in hand.
+@lru_cache(maxsize=512)
 def deal_board(rules: Rules, deal: DealNumber) -> Board:
     if rules.decks == 1:
         order = shuffle_one_deck(deal.checked(), rules.ranks)
@@ -59,18 +61,22 @@ def _with_kings_buried(rules: Rules, order: list[Card]) -> list[Card]:
 def lay_out(rules: Rules, order: Sequence[Card], name: str = "") -> Board:
     """Deals the cards in this order: to the columns, and the rest to the cells or the stock."""
     hole = FIRST_IN_HOLE if rules.foundations == "hole" else None
-    aces = [*islice((card for card in reversed(order) if rank_of(card) == 1), rules.aces_home)]
-    heights = [int(make_card(1, suit) in aces) for suit in range(4)]
+    aces, heights = [], [0, 0, 0, 0]
+    if rules.aces_home:
+        aces = [card for card in reversed(order) if rank_of(card) == 1][: rules.aces_home]
+        heights = [int(make_card(1, suit) in aces) for suit in range(4)]
     if aces or hole is not None:
         order = [card for card in order if card != hole and card not in aces]
-    columns: list[list[Card]] = [[] for _ in range(rules.columns)]
-    targets = _dealing_columns(rules)
-    sends_home = rules.layout == "due_cards_home"
-    for card, target in zip(order, targets, strict=False):
-        if sends_home and rank_of(card) == heights[suit_of(card)] + 1:
-            heights[suit_of(card)] += 1
-        else:
-            columns[target].append(card)
+    targets, width = _dealing_columns(rules), rules.columns
+    if rules.layout in ("rows", "kings_buried"):
+        columns = [list(order[first : len(targets) : width]) for first in range(width)]
+    else:
+        columns = [[] for _ in range(width)]
+        for card, target in zip(order, targets, strict=False):
+            if rules.layout == "due_cards_home" and rank_of(card) == heights[suit_of(card)] + 1:
+                heights[suit_of(card)] += 1
+            else:
+                columns[target].append(card)
     rest = tuple(order[len(targets) :])
     held = dict(zip(_dealt_cells(rules), rest, strict=False))
     return Board(

@@ -1,7 +1,6 @@
 """The errors that the package raises on purpose."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 
@@ -78,20 +77,25 @@ def _advice(remedy: Remedy, spell: SettingSpeller) -> str:
     return f"{remedy.condition}, give {choices}" if remedy.condition else f"give {choices}"
 
 
-@contextmanager
-def errors_at(*, source: str | None = None, line: int | None = None) -> Iterator[None]:
+class errors_at:
     """Gives a place to any `InputError` from the block.
 
     A `line` replaces the error's own, since the block then read that one line as a whole text.
     A `source` is only filled in, since the block may have opened another file.
     """
-    try:
-        yield
-    except InputError as error:
-        error.source = error.source or source
-        if line is not None:
-            error.line = line
-        raise
+
+    # Readers enter several for each entry, and `contextmanager` would take four times as long.
+    def __init__(self, *, source: str | None = None, line: int | None = None) -> None:
+        self._source, self._line = source, line
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, InputError):
+            error.source = error.source or self._source
+            if self._line is not None:
+                error.line = self._line
 
 
 class InternalError(RuntimeError):

@@ -4,8 +4,8 @@ In a game of more than ten columns, a move between columns has a dash: `1-12`.
 """
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from fewmoves.cards.errors import InputError, quote
@@ -53,8 +53,9 @@ class _Spellings(dict[Move, str]):
 _SPELLINGS = _Spellings(""), _Spellings("-")
 
 
-def spell_all(moves: Iterable[Move], rules: Rules) -> list[str]:
-    return [*map(_SPELLINGS[rules.columns > 10].__getitem__, moves)]
+def spell_plan(plan: Iterable[Move], rules: Rules) -> tuple[str, ...]:
+    """Writes each move."""
+    return tuple(map(_SPELLINGS[rules.columns > 10].__getitem__, plan))
 
 
 DEAL = Move(STOCK, "")
@@ -87,16 +88,6 @@ def parse_moves(words: Iterable[str]) -> list[Move]:
         index = moves.index(None)
         raise InputError(f"move {index + 1}: {quote(words[index])} is not a move")
     return cast(list[Move], moves)
-
-
-def spell_plan(plan: Iterable[Move], rules: Rules) -> tuple[str, ...]:
-    """Writes each move. Plans are made of the same few moves, so it remembers their spellings."""
-    return tuple(map(_speller(rules), plan))
-
-
-@lru_cache(maxsize=16)
-def _speller(rules: Rules) -> Callable[[Move], str]:
-    return cache(lambda move: move.spelt(rules))
 
 
 def place_name(place: str) -> str:

@@ -42,7 +42,7 @@ class Problem:
         return _traits(
             board.rules,
             has_face_down=any(board.face_down),
-            has_over_40_cards=len(board.cards_in_play()) > 40,
+            has_over_40_cards=board.count_in_play() > 40,
             metric=self.metric,
             autoplay=self.autoplay,
             never_in_cell=bool(constraints.never_in_cell),

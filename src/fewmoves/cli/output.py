@@ -37,8 +37,7 @@ def console(*, stderr: bool = False) -> "Console":
 
 def wrapped(text: str, indent: str = "") -> str:
     """Breaks long lines between words, at the terminal's width. A pipe gets them whole."""
-    width = shutil.get_terminal_size().columns
-    if len(text) <= width or not sys.stdout.isatty():
+    if not sys.stdout.isatty() or len(text) <= (width := shutil.get_terminal_size().columns):
         return text
     import textwrap
 

@@ -14,6 +14,8 @@ _DEAL_NUMBER = re.compile(
 
 def find_deal(rules: Rules, text: str) -> DealNumber | None:
     """Reads `ms617`, `pysol617`, or `617` in the numbering of the rules."""
+    if len(text) < 10 and text.isascii() and text.isdigit():
+        return DealNumber(int(text), rules.numbering == "pysol").checked()
     match = _DEAL_NUMBER.fullmatch(text.strip())
     if not match:
         return None

@@ -13,7 +13,7 @@ from fewmoves.grading.grades import Grade
 from fewmoves.grading.published import optimum_for
 from fewmoves.grading.verdict import JudgingStoppedError, Verdict, game_of, judge
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.result import OnProgress
+from fewmoves.planner.result import OnProgress, Result
 from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy, WarmStart, limit_if_endless
 from fewmoves.request import Request
@@ -57,18 +57,39 @@ class Grader:
                 _start=board,
             )
 
+    def grade_without_solving(self, board: Board, written: Written, budget: Budget) -> Grade | None:
+        """Returns what `grade` would, or None if that takes more than a replay and the table."""
+        problem, verdict = self.judge(board, written, budget)
+        return self._without_solving(problem, verdict)
+
+    def _without_solving(self, problem: Problem, verdict: Verdict) -> Grade | None:
+        if not self.solves or verdict.outcome in ("unreadable", "unchecked"):
+            return Grade(problem.board, verdict)
+        if self._has_rest(verdict):
+            return None
+        result = self._look_up(game_of(problem, verdict, self.conventions), verdict)
+        return Grade(problem.board, verdict, result) if result else None
+
+    def _has_rest(self, verdict: Verdict) -> bool:
+        """Whether the position that the moves reach is to be solved too."""
+        return verdict.outcome == "unfinished" and self.decides_gap is None
+
+    def _look_up(self, problem: Problem, verdict: Verdict) -> Result | None:
+        plan = verdict.plan if verdict.valid else None
+        return optimum_for(problem, plan) if self.uses_table else None
+
     def grade(
         self, board: Board, written: Written, budget: Budget, on_progress: OnProgress | None = None
     ) -> Grade:
         """Replays the solution and solves its board, all within the one budget."""
         problem, verdict = self.judge(board, written, budget)
-        if not self.solves or verdict.outcome in ("unreadable", "unchecked"):
-            return Grade(board, verdict)
+        if grade := self._without_solving(problem, verdict):
+            return grade
         problem = game_of(problem, verdict, self.conventions)
         limit_if_endless(budget, problem, self.request.strategy)
-        has_rest = verdict.outcome == "unfinished" and self.decides_gap is None
+        has_rest = self._has_rest(verdict)
         plan = list(verdict.plan) if verdict.valid else None
-        result = optimum_for(problem, plan) if self.uses_table else None
+        result = self._look_up(problem, verdict) if has_rest else None
         if result is None:
             strategy, part = self._strategy(plan), budget.part(1 / 2 if has_rest else 1)
             result = run_planner(problem, strategy, part, on_progress, WarmStart(plan)).result()

@@ -12,6 +12,7 @@ from fewmoves.grading.verdict import Verdict
 from fewmoves.planner.result import Result
 
 _BOUNDS = ("status", "lower_bound", "upper_bound")
+_DEAL_NAME = re.compile(r"(Microsoft|FreeCell Pro|PySolFC) deal (\d+)")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Grade:
 
 def deal_label(name: str, rules: Rules) -> str:
     """Spells a board's name as a list of deals would: "617", or "pysol40000"."""
-    match = re.fullmatch(r"(Microsoft|FreeCell Pro|PySolFC) deal (\d+)", name)
+    match = _DEAL_NAME.fullmatch(name)
     if not match:
         return name
     return str(deal_key(rules, DealNumber(int(match[2]), match[1] == "PySolFC")))

@@ -19,6 +19,7 @@ from fewmoves.planner.result import Result
 from fewmoves.verify.replay import find_fault
 
 LAST_PUBLISHED = 32_768
+_FREECELL = make_rules()
 
 
 @checks_arguments
@@ -44,7 +45,7 @@ def published(number: int) -> Decision:
 
 def optimum_for(problem: Problem, plan: Sequence[Move] | None) -> Result | None:
     """Returns the table's result, if it has this very problem. A verified plan must not beat it."""
-    is_plain = problem == Problem(problem.board) and problem.board.rules == make_rules()
+    is_plain = problem == Problem(problem.board) and problem.board.rules == _FREECELL
     number = _number_of(problem.board) if is_plain else None
     if number is None:
         return None
@@ -86,7 +87,7 @@ def _number_of(board: Board) -> int | None:
 
 
 def _deal(number: int) -> Board:
-    return deal_board(make_rules(), DealNumber(number))
+    return deal_board(_FREECELL, DealNumber(number))
 
 
 @cache

@@ -9,17 +9,17 @@ from typing import Any, Literal
 from fewmoves.cards.autoplay import fit_numbered, write_out
 from fewmoves.cards.board import Board
 from fewmoves.cards.errors import InputError, InternalError
-from fewmoves.cards.moves import Move
+from fewmoves.cards.moves import Move, spell_plan
 from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Rules, autoplay_for, choose_autoplay
+from fewmoves.cards.rules import autoplay_for, choose_autoplay
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
 from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play, play_with_counts
 from fewmoves.formats.solutions.pddl_plans import why_misstated
 from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, LISTED, Written
 from fewmoves.formats.words import plural
-from fewmoves.verify.replay import find_fault, play_through
+from fewmoves.verify.replay import find_fault, is_plain_win, play_through
 
 Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable", "unchecked"]
 # The outcomes that are the solver's fault. Giving up is none.
@@ -87,7 +87,7 @@ class Verdict:
     @property
     def all_moves(self) -> tuple[str, ...]:
         """The legal moves, with the automatic ones under any metric."""
-        return tuple(map(_speller(self._start.rules), write_out(self.problem, self.plan)))
+        return spell_plan(write_out(self.problem, self.plan), self._start.rules)
 
     @property
     def position(self) -> Board:
@@ -104,10 +104,17 @@ class Verdict:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves verify --json` prints."""
-        names = "valid outcome moves_written single_card_moves failed_move reason metric format"
-        record = {name: getattr(self, name) for name in names.split()}
-        record |= {"board": self._start.name or None, **self._start.rules.options()}
-        return record | {
+        return {
+            "valid": self.valid,
+            "outcome": self.outcome,
+            "moves_written": self.moves_written,
+            "single_card_moves": self.single_card_moves,
+            "failed_move": self.failed_move,
+            "reason": self.reason,
+            "metric": self.metric,
+            "format": self.format,
+            "board": self._start.name or None,
+            **self._start.rules.options(),
             "claims_unsolvable": self.claims_unsolvable,
             "winning_move": self.winning_move,
             "autoplay": self.autoplay,
@@ -206,19 +213,33 @@ def _judge_literally(
     moves = written.moves
     if written.format == "macroxue" or written.cards:
         return None
-    is_plain = all(move.cards <= 1 and move.target != ANY_CELL for move in moves)
-    if not is_plain or tried[0].autoplay != "none":
+    counts = written.counts()
+    has_implied = IMPLIED in counts
+    if max(counts, default=1) > 1 or tried[0].autoplay != "none":
         return None
-    has_implied = any(move.cards == IMPLIED for move in moves)
     if has_implied and tried[0].empty_column != "one":
         return None
-    if has_implied or any(convention.autoplay != "none" for convention in tried):
+    plan = [*map(_single, moves)] if has_implied else list(moves)
+    is_open = has_implied or any(convention.autoplay != "none" for convention in tried)
+    if plan and is_plain_win(problem, plan):
+        return _verdict(
+            problem,
+            written,
+            outcome="won",
+            winning_move=len(plan),
+            plan=tuple(plan),
+            written_numbers=_shared(tuple(range(1, len(plan) + 1))),
+            single_card_moves=len(plan),
+            empty_column=tried[0].empty_column if is_open else "one",
+        )
+    if any(move.target == ANY_CELL for move in moves):
+        return None
+    numbered = list(enumerate(plan, 1))
+    if is_open:
         # The first convention moves single cards. If that wins, no other need be tried.
-        numbered = [(n, _single(move)) for n, move in enumerate(moves, 1)]
         play = Play(tried[0], numbered, numbered, len(numbered))
         verdict = _checked(problem, written, play, [], poll)
         return verdict if verdict.winning_move == len(moves) else None
-    numbered = list(enumerate(moves, 1))
     return _checked(problem, written, Play(Convention(), numbered, numbered, len(moves)), [], poll)
 
 
@@ -323,14 +344,14 @@ def _verdict(
     **fields: Any,
 ) -> Verdict:
     """Returns a verdict that shares its strings and tuples with others, since a run has many."""
-    spell = _speller(problem.board.rules)
-    moves = tuple(map(spell, plan))
-    spellings = tuple(map(sys.intern, written.spellings or map(spell, written.moves)))
+    rules = problem.board.rules
+    moves = spell_plan(plan, rules)
+    spellings = tuple(written.spellings or spell_plan(written.moves, rules))
     return Verdict(
         moves_written=len(written.moves),
         moves=moves,
         plan=plan,
-        written_moves=moves if spellings == moves else spellings,
+        written_moves=moves if spellings == moves else tuple(map(sys.intern, spellings)),
         claims_unsolvable=written.claims_unsolvable,
         metric=problem.metric,
         format=written.format,
@@ -338,11 +359,6 @@ def _verdict(
         _start=problem.board,
         **fields,
     )
-
-
-@lru_cache(maxsize=16)
-def _speller(rules: Rules) -> Callable[[Move], str]:
-    return lru_cache(maxsize=4096)(lambda move: sys.intern(move.spelt(rules)))
 
 
 def _shared(numbers: tuple[int, ...]) -> tuple[int, ...]:
@@ -364,7 +380,7 @@ def _notes(
         yield f"the game is won at move {winning_move}, and {extra} more {follow}"
     if play.unwritten_removals:
         yield f"the game removed {plural(len(play.unwritten_removals), 'finished run')} by itself"
-    if all(m.cards == 1 for m in written.moves) and any(m.cards > 1 for _, m in play.whole):
+    if written.counts() <= {1} and any(m.cards > 1 for _, m in play.whole):
         yield "the moves give no counts, so those of the runs were worked out"
     if written.has_false_sequences and (sizes := play.false_sequences()):
         yield (

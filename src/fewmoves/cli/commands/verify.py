@@ -73,6 +73,8 @@ class _GradePrinter:
         self._is_list = is_list
         self._count = 0
         self._only_grade: Grade | None = None
+        # The last board whose rules were put in words, and those words.
+        self._described: tuple[Board, str] | None = None
         # A result that the default time limit cut short, if there was one.
         self._stopped_by_default: Result | None = None
 
@@ -120,7 +122,9 @@ class _GradePrinter:
             say(f"{'deal':<21} {'result':<12}{'written':>7}{'single':>8}  remarks", "bold")
         board, verdict = grade.board, grade.verdict
         outcome = "false loss" if grade.is_false_loss else _OUTCOMES[verdict.outcome]
-        remarks = [_unusual_rules(board)]
+        if self._described is None or self._described[0].rules is not board.rules:
+            self._described = board, _unusual_rules(board)
+        remarks = [self._described[1]]
         if verdict.moves_written:
             remarks.append(f"{verdict.format}, autoplay {verdict.autoplay}")
         remarks += [_reason(grade), *verdict.notes, _gap_text(grade), _position_text(grade)]

@@ -7,6 +7,7 @@
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError
+from fewmoves.cards.problem import Problem
 from fewmoves.formats.deal_numbers import find_deal
 from fewmoves.formats.remarks import TextClaim
 from fewmoves.formats.solutions import short
@@ -14,6 +15,7 @@ from fewmoves.formats.solutions.conventions import GUESSED, Play
 from fewmoves.formats.solutions.interpreter import best_play
 from fewmoves.formats.solutions.short import Words
 from fewmoves.formats.solutions.solution import Written
+from fewmoves.verify.replay import is_plain_win
 
 # No time limit can stop the reading of an entry, so longer solutions are not played during it.
 # Nor need they be: their counts have four digits, and so spell no move.
@@ -37,7 +39,9 @@ def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, lis
         InputError: The game is won both with the first word and without it, or only without a
             number that stands among the moves.
     """
-    claims = []
+    claims: list[TextClaim] = []
+    if _is_surely_moves(words, board, name):
+        return words, claims
     if len(words.texts) > 1 and _ends_in_count(words, board, name):
         claims.append(TextClaim("length", words.texts[-1], words.lines[-1]))
         words = words.part(0, -1)
@@ -47,6 +51,25 @@ def split_off_numbers(words: Words, board: Board, name: str) -> tuple[Words, lis
     claims += [_meaning(words, index, len(words.texts) - count, board) for index in range(count)]
     _refuse_stray_number(words.part(count), board, name)
     return words.part(count), claims
+
+
+def _is_surely_moves(words: Words, board: Board, name: str) -> bool:
+    """A quick test for the usual case: one line, which has no number at its ends or wins as it is.
+
+    A first or second word that could count the others still gets the full test.
+    """
+    texts = words.texts
+    if len(texts) <= _CONVINCING_MOVES or words.lines[0] != words.lines[-1] or texts[-1].isdigit():
+        return False
+    if not (first := texts[0]).isdigit():
+        return True
+    may_count = first == str(len(texts) - 1) or texts[1] == str(len(texts) - 2)
+    if may_count or len(first) != 2 or _names_deal(first, board):
+        return False
+    try:
+        return is_plain_win(Problem(board), list(short.read(words, board, name).moves))
+    except InputError:
+        return False
 
 
 def _is_number(word: str) -> bool:

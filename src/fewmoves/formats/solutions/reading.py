@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, islice
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.cards.moves import CELL_INDEX
 from fewmoves.cards.problem import Problem
@@ -41,7 +42,7 @@ def notation_of(passage: Passage, name: str) -> str:
     """Returns the notation's name, or "short" for any of those of two characters a move."""
     if name != "auto":
         return "short" if NOTATIONS[name].is_short else name
-    if _PLAIN_MOVES.fullmatch(passage.text):
+    if short.is_line_of_pairs(passage.text) or _PLAIN_MOVES.fullmatch(passage.text):
         return "short"
     for known, notation in NOTATIONS.items():
         if notation.text_test and load(notation.text_test)(passage.text):
@@ -69,6 +70,8 @@ def format_of_deal(deal: TextClaim, rules: Rules) -> str:
 def board_of_deal(deal: TextClaim, rules: Rules) -> Board:
     """Returns the board that a claim names by its number or by its cards."""
     with errors_at(line=deal.line):
+        if number := find_deal(rules, deal.value):
+            return deal_board(rules, number)
         return board_from_text(deal.value, rules, format_of_deal(deal, rules))
 
 
@@ -269,7 +272,11 @@ def _has_length(length: int, board: Board, written: Written) -> bool:
     return bool(play and play.is_exact_win and length in (len(play.whole), len(play.singles)))
 
 
-def _read_short(body: Body, board: Board, name: str) -> Written:
+def _short_words(body: Body) -> short.Words:
+    text = body.passage.text
+    if short.is_line_of_pairs(text):
+        return short.Words(texts := text.split(), [body.passage.first_line] * len(texts))
+
     def without_length_notes(line: TextLine) -> TextLine:
         body.claims += (
             TextClaim("length", n, line.number) for n in _LENGTH_NOTE.findall(line.text)
@@ -279,10 +286,14 @@ def _read_short(body: Body, board: Board, name: str) -> Written:
     lines = body.move_lines(
         lambda text: short.has_moves(_LENGTH_NOTE.sub(" ", text)), UNKNOWN_NOTATION
     )
-    words = short.words_of(map(without_length_notes, lines))
-    cards = len(board.cards_in_play())
+    return short.words_of(map(without_length_notes, lines))
+
+
+def _read_short(body: Body, board: Board, name: str) -> Written:
+    words = _short_words(body)
+    cards = board.count_in_play()
     if (
-        len(set(words.lines)) > 1
+        words.lines[:1] != words.lines[-1:]
         and cards >= _MIN_CARDS_OF_DEAL
         and short.count_solutions(words, cards) > 1
     ):

@@ -31,6 +31,8 @@ from fewmoves.formats.text import SEPARATORS, TextLine
 
 _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
+# It is too long to be a title or a statement.
+_LINE_OF_PAIRS = re.compile(r"[1-9].(?: [0-9A-Za-m][0-9A-Za-r]){54,999}+")
 _COLUMN = "1[0-8]|[1-9]"
 _TO = "(?: ?(?:-?>|→) ?|-)"
 # An arrow, with its two columns if they make a whole move.
@@ -52,6 +54,7 @@ _WIDE = re.compile(
 )
 _JOINED = re.compile(f"(?:(?:{_SOURCE})(?:{_TARGET})(?:v{_COUNT})?)++", re.I | re.ASCII)
 _CELLS_TO_HOME = re.compile("[a-gk-m]h|(?:[a-d]h)++", re.I)
+_PAIR = re.compile("..?")
 _PLACE = re.compile(f"{_COLUMN}|[a-mr]", re.I | re.ASCII)
 # In Simple Simon's removals, and nowhere else, fc-solve numbers the columns from 0.
 _FIRST_REMOVAL = "0h"
@@ -75,6 +78,11 @@ def is_move(word: str) -> bool:
     if is_joined or _CELLS_TO_HOME.fullmatch(word) or word == _FIRST_REMOVAL:
         return True
     return len(word) < 9 and bool(find_move(word) or (not word.isalpha() and _WIDE.fullmatch(word)))
+
+
+def is_line_of_pairs(text: str) -> bool:
+    """A quick test for what most programs write: one long line such as `1A 26 3F`, and no more."""
+    return bool(_LINE_OF_PAIRS.fullmatch(text)) and is_move(text[:2])
 
 
 def split_line(text: str, most: int = MAX_MOVES) -> list[str]:
@@ -132,7 +140,7 @@ def words_of(lines: Iterable[TextLine]) -> Words:
     lines = list(lines)
     # A line such as `13 10` does not show by itself whether it is one move, so look ahead.
     is_any_spaced = any(
-        len(found := split_line(text)) == 2 and _are_spaced_pairs(found, text)
+        len(found := split_line(text, 2)) == 2 and _are_spaced_pairs(found, text)
         for _, text in lines[:_LINES_LOOKED_AHEAD]
     )
     spaced: bool | None = None
@@ -221,11 +229,10 @@ def read_pirorikinn39(words: Words, board: Board) -> Written:
 
 def read_golf(words: Words, board: Board) -> Written:
     """Reads our own spelling of moves."""
-    spellings = _single_moves(words, board.rules, find_move, re.compile("..?"), "18, 3A or 4F")
-    moves = [*filter(None, map(find_move, spellings))]
+    spellings, moves = _single_moves(words, board.rules, find_move, _PAIR, "18, 3A or 4F")
     # Under the player metric we leave the automatic moves out, and a line cannot say so. Only a
     # solution with a run may be such a line: the Code Golf challenge wants every move written.
-    has_run = any(move.cards > 1 for move in moves)
+    has_run = "x" in "".join(spellings).lower() and any(move.cards > 1 for move in moves)
     return Written("golf", moves, may_omit_autoplay=has_run, spellings=spellings)
 
 
@@ -238,14 +245,13 @@ def standard_moves(name: str, words: Words, rules: Rules) -> Written:
             Move("0", HOME) if is_of_runs and word == _FIRST_REMOVAL else find_standard(word, cells)
         )
 
-    spellings = _single_moves(words, rules, find, _STANDARD, "18, 3a, 4h or 27v4")
+    spellings, moves = _single_moves(words, rules, find, _STANDARD, "18, 3a, 4h or 27v4")
     letters = "".join(spellings).lower()
     if cells <= 5 and "f" in letters and "h" in letters:
         line = next(n for text, n in zip(*words, strict=True) if "f" in text.lower())
         raise InputError(
             f"the moves use a sixth cell, f, but the game has {cells}", Remedy("cells"), line=line
         )
-    moves = [*filter(None, map(find, spellings))]
     firsts = (0,) if name == "fc-solve" else (1, 0)
     return Written(name, moves, has_false_sequences=True, removals_from=firsts, spellings=spellings)
 
@@ -253,20 +259,24 @@ def standard_moves(name: str, words: Words, rules: Rules) -> Written:
 def _single_moves(
     words: Words,
     rules: Rules,
-    is_single: Callable[[str], object],
+    find: Callable[[str], Move | None],
     pattern: re.Pattern[str],
     example: str,
-) -> list[str]:
-    """Returns each move's spelling. A word may hold several moves with nothing between them."""
+) -> tuple[list[str], list[Move]]:
+    """Returns the spellings and the moves. A word may hold several with nothing between them."""
     is_wide = rules.columns > 10
-    if not is_wide and "-" in "".join(words.texts):
+    letters = "".join(words.texts)
+    if not is_wide and "-" in letters:
         words = words._replace(texts=[*map(partial(_without_dash, rules), *words)])
-    if max(map(len, words.texts), default=0) < 9 and all(map(is_single, words.texts)):
-        return words.texts
+    # `find` remembers its words, so it must not be given long ones.
+    if len(letters) < 1000 or max(map(len, words.texts)) < 9:
+        moves = [*filter(None, map(find, words.texts))]
+        if len(moves) == len(words.texts):
+            return words.texts, moves
     spellings: list[str] = []
     for word, line in zip(*words, strict=True):
         check_length(len(word) // 5)
-        if len(word) < 9 and is_single(word):
+        if len(word) < 9 and find(word):
             spellings.append(word)
             continue
         if is_wide:
@@ -280,12 +290,12 @@ def _single_moves(
         is_number = word.isdigit() and len(words.texts) > 1 and len(word) < 20
         if is_number or (word.isalpha() and not is_move(word)):
             parts = []
-        if "".join(parts) != word or not all(map(is_single, parts)):
+        if "".join(parts) != word or not all(map(find, parts)):
             reason = f"{quote(word)} (move {len(spellings) + 1}) is not a move such as {example}"
             raise InputError(reason, line=line)
         spellings += parts
         check_length(len(spellings))
-    return spellings
+    return spellings, [*filter(None, map(find, spellings))]
 
 
 def _without_dash(rules: Rules, word: str, line: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from fewmoves.cards.card import Card
 from fewmoves.cards.errors import InputError
@@ -16,6 +17,7 @@ ANY_CELL = "R"
 ANY_COLUMN = "_"
 
 MAX_MOVES = 200_000
+_CARDS = itemgetter(Move._fields.index("cards"))
 
 # The format of an entry with no moves to tell it by.
 NO_FORMAT = "none"
@@ -64,6 +66,10 @@ class Written:
     broken: str | None = None
     unreadable: InputError | None = None
     notes: tuple[str, ...] = ()
+
+    def counts(self) -> set[int]:
+        """Returns the numbers of cards that its moves take."""
+        return {*map(_CARDS, self.moves)}
 
     def moves_home(self) -> int:
         """Counts the written moves to the foundations."""

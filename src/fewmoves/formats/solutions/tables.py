@@ -193,7 +193,7 @@ def numbered_entry(line: TextLine) -> Entry | None:
 def one_line_entry(line: TextLine, claims: list[TextClaim], name: str | None = None) -> Entry:
     """Returns the entry of a line that holds a whole solution, which a lone number cannot be."""
     number, text = line
-    if re.fullmatch("-?[0-9]{1,3}", text):
+    if len(text) <= 4 and re.fullmatch("-?[0-9]{1,3}", text):
         text, claims = "", [*claims, TextClaim("length", text, number)]
     return Entry(Passage(text, number), claims, name, is_one_line=True)
 
