@@ -109,10 +109,16 @@ _KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
         search_share=0.05,
     ),
 }
+# With no stock the bound is close, and the exact search settles a whole deal.
+_SIMPLE_SIMON = _KERNEL_GAMES["runs"]._replace(
+    first_width=300, fast_width=1200, search_share=4, max_gap_for_sweeps=40
+)
 
 
 def kernel_for(problem: Problem) -> KernelGame:
-    return _KERNEL_GAMES[problem.board.rules.foundations]
+    rules = problem.board.rules
+    is_simon = rules.foundations == "runs" and rules.stock == "none"
+    return _SIMPLE_SIMON if is_simon else _KERNEL_GAMES[rules.foundations]
 
 
 def kernel_game(problem: Problem, without: frozenset[str] = frozenset()) -> _kernel.Game:

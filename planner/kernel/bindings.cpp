@@ -262,6 +262,8 @@ void bind_hole(nb::module_& module) {
 void bind_spider(nb::module_& module) {
   static const Switches<spider::Reductions> switches = {
       {"links", &spider::Reductions::links},
+      {"stock", &spider::Reductions::stock},
+      {"cycles", &spider::Reductions::cycles},
       {"column_order", &spider::Reductions::column_order},
   };
   module.attr("SPIDER_REDUCTIONS") = names_of(switches);

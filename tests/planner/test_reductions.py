@@ -12,6 +12,7 @@ import random
 from collections import defaultdict, deque
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import zip_longest
 
 import pytest
 from helpers import each_seed
@@ -261,7 +262,7 @@ class Spider(Game):
         self.board = board
         columns = [
             [card + self.FACE_DOWN * (height < hidden) for height, card in enumerate(column)]
-            for column, hidden in zip(board.columns, board.face_down, strict=True)
+            for column, hidden in zip_longest(board.columns, board.face_down, fillvalue=0)
         ]
         self.start = self.position([*columns, board.stock])
 
@@ -499,6 +500,11 @@ def holes(game, seeds):
     return {f"{game} {seed}": Hole(small_hole(seed, game)) for seed in seeds}
 
 
+def simons(numbers, **size):
+    boards = {number: fewmoves.deal(number, game="simple-simon", **size) for number in numbers}
+    return {f"simple-simon {number}, {size}": Spider(board) for number, board in boards.items()}
+
+
 # These are also played with each reduction off, in case one hides the fault of another.
 SMALL_GAMES = {
     "cards": under("cards", SMALL_BOARDS),
@@ -509,7 +515,9 @@ SMALL_GAMES = {
     "hole": holes("black-hole", (1, 2, 3, 4, 7, 8, 9))
     | holes("worm-hole", (1, 2, 14))
     | holes("strict-worm-hole", (52,)),
-    "spider": {f"spider {seed}": Spider(small_spider(seed)) for seed in range(20)},
+    "spider": {f"spider {seed}": Spider(small_spider(seed)) for seed in range(20)}
+    | simons(ranks=2, columns=3, numbers=(3, 11, 24))
+    | simons(ranks=3, columns=3, numbers=(14, 23)),
 }
 LARGER_GAMES = {
     "cards": under("cards", LARGER_BOARDS),
@@ -521,6 +529,7 @@ LARGER_GAMES = {
     | constrained("max_cell_moves", (3, 4, 7, 14, 21, 26, 32))
     | constrained("all", (0, 1, 18, 26, 34)),
     "hole": holes("black-hole", (0, 5, 6)) | holes("worm-hole", (8, 11, 15)),
+    "spider": simons(ranks=3, columns=4, numbers=(9, 11)),
 }
 WITH_NOTES = ("cards", "runs", "greedy", "player", "constraints")
 SWITCHES = [

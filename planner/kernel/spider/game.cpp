@@ -17,10 +17,21 @@ void check(const Deal& deal) {
   if (!is_valid || cards.size() > kMaxCards) throw std::invalid_argument("not a Spider position");
 }
 
+bool is_open(const Deal& deal) {
+  std::array<int, 52> copies{};
+  for (const auto& column : deal.columns) {
+    for (int card : column) ++copies[card];
+  }
+  return deal.stock.empty() && !std::ranges::max(deal.face_down) && std::ranges::max(copies) < 2;
+}
+
 std::unique_ptr<Game> make_game(Deal deal) {
   if (deal.face_down.empty()) deal.face_down.resize(deal.columns.size());
   check(deal);
-  return std::make_unique<ModelGame<Model, StagedBeam>>(std::move(deal));
+  if (is_open(deal) && deal.reductions.column_order) {
+    return std::make_unique<ModelGame<Model<CompactKeys>, StagedBeam>>(std::move(deal));
+  }
+  return std::make_unique<ModelGame<Model<WholeKeys>, StagedBeam>>(std::move(deal));
 }
 
 }  // namespace fewmoves::spider

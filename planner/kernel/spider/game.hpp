@@ -1,6 +1,6 @@
-// Spider. A plan's cost is its moves of runs; the deals and removals are the same in every plan.
-// A move is its source, and its target + 16 * its number of cards.
-// The inspector's piles are the columns, with 64 added to each face-down card, and then the stock.
+// Spider, and Simple Simon. A plan's cost is its moves of runs; the deals and removals are the same
+// in every plan. A move is its source, and its target + 16 * its number of cards. The inspector's
+// piles are the columns, with 64 added to each face-down card, and then the stock.
 #pragma once
 
 #include <vector>
@@ -17,6 +17,8 @@ constexpr int kRemoved = 11;
 
 struct Reductions {
   bool links = true;
+  bool stock = true;
+  bool cycles = true;
   bool column_order = true;
 };
 
@@ -26,6 +28,9 @@ struct Deal : Board {
 
 // Throws std::invalid_argument unless the deal is a Spider position.
 void check(const Deal& deal);
+
+// Whether the deal has no stock, no face-down card and no card twice, as in Simple Simon.
+bool is_open(const Deal& deal);
 
 std::unique_ptr<Game> make_game(Deal deal);
 

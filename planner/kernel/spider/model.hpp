@@ -1,48 +1,81 @@
-// Spider for the exact search: every legal move, and the count of unlinked cards as the bound.
+// Spider and Simple Simon for the exact search. It makes every legal move, and its bound is the sum
+// of the unlinked cards (position.hpp), the charge for the stock (stock_bound.hpp) and the runs
+// that must be set aside (cycles.hpp).
 #pragma once
 
 #include <stdexcept>
+#include <type_traits>
 
+#include "spider/cycles.hpp"
+#include "spider/keys.hpp"
 #include "spider/packer.hpp"
 #include "spider/position.hpp"
+#include "spider/stock_bound.hpp"
 
 namespace fewmoves::spider {
 
+template <class Keys>
 class Model {
  public:
   using Deal = spider::Deal;
-  using Key = Position;
-  using Packer = spider::Packer;
+  using Key = typename Keys::Key;
+  using Packer = spider::Packer<Keys>;
 
-  static constexpr bool kHasPenalties = false;
+  // Sweeps pay only where the bound is close, as it is in an open game.
+  static constexpr bool kHasPenalties = std::is_same_v<Keys, CompactKeys>;
 
-  Model(const Deal& deal, MemoryBudget&, int = 1) : deal_(deal) {}
+  Model(const Deal& deal, MemoryBudget&, int = 1)
+      : deal_(deal),
+        keys_(deal),
+        stock_(deal),
+        has_cycles_(deal.reductions.cycles && is_open(deal)) {}
 
-  Child<Key> root() const { return child(Position(deal_), 0); }
-  int bound(const Key& position) const {
-    return deal_.reductions.links ? position.unlinked_cards(deal_.rules.ranks) : 0;
+  Child<Key> root() const {
+    const Key key = keys_.key(Position(deal_));
+    return {key, 0, bound(key)};
   }
-  bool is_won(const Key& position, int) const { return position.is_won(); }
+  int bound(const Key& key) const {
+    const Position position = keys_.position(key);
+    return counted(position) + (has_cycles_ ? Cycles(position, deal_.rules.ranks).bound() : 0);
+  }
+  bool is_won(const Key& key, int bound) const { return !bound && keys_.position(key).is_won(); }
+  static std::uint64_t similarity_hash(const Key& key) { return mix(CompactKeys::unmoved(key), 0); }
 
   void expand(const std::vector<Parent<Key>>& parents, int bound, int slack, const auto& /*stored*/,
               std::vector<Child<Key>>& children) const {
     for (const auto& parent : parents) {
-      parent.key.for_each_move(deal_, [&](const Move& move) {
-        auto next = after(parent.key, move);
-        next.parent = parent.id;
-        if (next.cost + next.bound <= bound + slack) children.push_back(next);
+      const Position position = keys_.position(parent.key);
+      const int cycles = bound - counted(position);
+      position.for_each_move(deal_, [&](const Move& move) {
+        if (is_renaming(position, move)) return;
+        Position after = position;
+        after.make(deal_, move);
+        const int count = counted(after), most = bound + slack - move.cost() - count;
+        int rest = cycles;
+        // Only a move that keeps the count can change the cycles.
+        if (has_cycles_ && move.cost() && (!deal_.reductions.links || count + cycles == bound)) {
+          rest = Cycles(after, deal_.rules.ranks).bound(cycles - 1, std::min(cycles, most) + 1);
+        }
+        if (rest > most) return;
+        children.push_back({.key = keys_.key_after(parent.key, position, move, after),
+                            .cost = move.cost(),
+                            .bound = count + rest,
+                            .penalty = penalty(after),
+                            .parent = parent.id});
       });
     }
   }
 
-  // The path's columns may be sorted, so follow it on a position that keeps them in place.
+  // The path's columns may be in any order, so follow it on a position that keeps them in place.
   Plan moves(const std::vector<Key>& path) const {
     Plan plan;
     Position position(deal_);
     for (std::size_t i = 1; i < path.size(); ++i) {
       Move found{};
       position.for_each_move(deal_, [&](const Move& move) {
-        if (after(position, move).key == path[i]) found = move;
+        Position after = position;
+        after.make(deal_, move);
+        if (keys_.key(after) == path[i]) found = move;
       });
       if (!found.source && !found.cards) throw std::logic_error("a stored move cannot be repeated");
       position.make(deal_, found);
@@ -52,18 +85,34 @@ class Model {
   }
 
  private:
-  Child<Key> after(Position position, const Move& move) const {
-    position.make(deal_, move);
-    return child(position, move.cost());
+  // The parts of the bound that take no search. The stock's holds only along with the links.
+  int counted(const Position& position) const {
+    if (!deal_.reductions.links) return 0;
+    return position.unlinked_cards(deal_.rules.ranks) +
+           (deal_.reductions.stock && position.rows_left() ? stock_.of(position) : 0);
   }
 
-  Child<Key> child(const Position& position, int cost) const {
-    const int columns = static_cast<int>(deal_.columns.size());
-    return {deal_.reductions.column_order ? position.with_columns_sorted(columns) : position, cost,
-            bound(position)};
+  // Whether the move leads to this position or to an earlier move's, but for the column order.
+  bool is_renaming(const Position& position, const Move& move) const {
+    if (!deal_.reductions.column_order || position.rows_left() || !move.cost()) return false;
+    if (position.height(move.target)) return false;
+    for (int column = 0; column < move.target; ++column) {
+      if (!position.height(column)) return true;
+    }
+    return move.cards == position.height(move.source);
+  }
+
+  // Sweeps prefer positions with more empty columns.
+  static int penalty(const Position& position) {
+    int filled = 0;
+    for (int column = 0; column < kMaxColumns; ++column) filled += position.height(column) > 0;
+    return kPenaltiesPerCost * filled;
   }
 
   Deal deal_;
+  Keys keys_;
+  StockBound stock_;
+  bool has_cycles_;
 };
 
 }  // namespace fewmoves::spider

@@ -9,11 +9,12 @@
 
 namespace fewmoves::spider {
 
+template <class Keys>
 class Packer {
  public:
-  explicit Packer(const Deal& deal) : deal_(deal) {}
+  explicit Packer(const Deal& deal) : deal_(deal), keys_(deal) {}
 
-  Position pack(const Piles& piles) const {
+  typename Keys::Key pack(const Piles& piles) const {
     require(piles.size() == deal_.columns.size() + 1);
     Deal now = deal_;
     now.stock = piles.back();
@@ -27,10 +28,12 @@ class Packer {
       }
     }
     check(now);
-    return Position(now);
+    if (is_open(deal_)) require(is_open(now) && could_arise(now));
+    return keys_.key(Position(now));
   }
 
-  Piles unpack(const Position& position) const {
+  Piles unpack(const typename Keys::Key& key) const {
+    const Position position = keys_.position(key);
     const int columns = static_cast<int>(deal_.columns.size());
     Piles piles;
     for (int i = 0; i < columns; ++i) {
@@ -45,7 +48,22 @@ class Packer {
     if (!holds) throw std::invalid_argument("not a position of this deal");
   }
 
+  // Whether each card lies on one of the next rank, or as it was dealt.
+  bool could_arise(const Deal& now) const {
+    for (const auto& column : now.columns) {
+      for (auto below = column.begin(); column.end() - below > 1; ++below) {
+        const auto has_pair = [&](const auto& dealt) {
+          return std::search(dealt.begin(), dealt.end(), below, below + 2) != dealt.end();
+        };
+        const bool is_built = below[0] / 4 == below[1] / 4 + 1;
+        if (!is_built && std::ranges::none_of(deal_.columns, has_pair)) return false;
+      }
+    }
+    return true;
+  }
+
   Deal deal_;
+  Keys keys_;
 };
 
 }  // namespace fewmoves::spider

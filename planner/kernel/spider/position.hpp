@@ -13,10 +13,8 @@ using Card = std::uint8_t;
 constexpr Card kFaceDown = 64;
 
 constexpr int rank_of(Card card) { return card % kFaceDown / 4; }
-// Whether `card` belongs on `below` in a finished run, whichever way up they lie.
-constexpr bool is_linked(Card card, Card below) {
-  return card % kFaceDown + 4 == below % kFaceDown;
-}
+// Whether `card` lies on the next higher card of its suit, and that is face up.
+constexpr bool is_linked(Card card, Card below) { return card + 4 == below && below < kFaceDown; }
 
 struct Move {
   std::uint8_t source;
@@ -142,7 +140,7 @@ class Position {
 
   // LINKS, the bound: the cards, other than kings, that do not lie on the next higher card of their
   // suit. 7H on 8S is one. It can be removed only from 8H, and it cannot be carried along with 8S,
-  // so some move must start at it.
+  // so some move must start at it. So is 7H on a face-down 8H, which it must leave to turn that up.
   //
   // A move changes what only its first card lies on, so it lowers the count by at most one. A deal
   // only adds cards, and a removal takes a king and linked cards, so neither lowers it. As the
@@ -158,7 +156,6 @@ class Position {
     return count;
   }
 
- private:
   void push(int column, const Card* run, int count) {
     const int end = starts_[column + 1];
     std::memmove(cards_.data() + end + count, cards_.data() + end, size() - end);
@@ -166,6 +163,7 @@ class Position {
     for (; column < kMaxColumns; ++column) starts_[column + 1] += count;
   }
 
+ private:
   // Spare bytes let an empty last column have an address.
   std::array<Card, kMaxCards + 4> cards_;
   std::array<std::uint8_t, kMaxColumns + 1> starts_;

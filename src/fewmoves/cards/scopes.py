@@ -149,7 +149,7 @@ SEARCH = Scope(
 )
 # The runs that the search can be counted on to finish. The others get a time limit.
 SEARCH_TO_THE_END = Scope(
-    "the proof of a whole deal", _OPEN | _ANY_RUNS | _ANY_COUNT, _OPEN | _CONSTRAINED, _HOLE
+    "the proof of a whole deal", _OPEN | _ANY_RUNS | _ANY_COUNT, _OPEN | _CONSTRAINED, _HOLE, _SIMON
 )
 SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT)
 DECISION = Scope("the decision search", _OPEN | _ANY_RUNS | _ANY_COUNT)
