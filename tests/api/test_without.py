@@ -86,7 +86,7 @@ def test_every_name_of_the_kernel_is_taken_and_listed(board, names):
     [
         ({"without": "guards"}, "reduction of the formula.*engine='sat'"),
         ({"without": "lazy_cells", "engine": "sat"}, "reduction of the search.*has .*guards"),
-        ({"without": "dead_ends", "metric": "player"}, "off already"),
+        ({"without": "tight_safe_moves", "metric": "player"}, "off already"),
         ({"without": "safe_moves", "metric": "player"}, "off already"),
         ({"without": "open_parents", "audit": True}, "needs open_parents"),
         ({"without": "fused"}, "no reduction is named"),

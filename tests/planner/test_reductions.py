@@ -166,10 +166,8 @@ class AutoplayFreeCell(FreeCell):
         self.problem = Problem(board, metric, autoplay=autoplay)
         self.runs = self.problem.moves_runs
         self.start = self.settled(self.start)
-        # Safe moves are the rule's own, and the model of the `player` metric has fewer reductions.
-        unused = ["safe_moves", "tight_safe_moves"] + (
-            [] if autoplay == "greedy" else ["dead_ends", "needless_digs"]
-        )
+        # Safe moves are the rule's own.
+        unused = ["safe_moves", "tight_safe_moves"]
         self.reductions = [name for name in FREECELL_REDUCTIONS if name not in unused]
 
     def settled(self, position):
@@ -559,7 +557,7 @@ def test_no_choice_of_notes_loses_a_position(game):
     check_notes(game, Decisions(game))
 
 
-@each_game("cards", "runs", "greedy", "constraints")
+@each_game(*WITH_NOTES)
 def test_no_rival_beats_a_child_on_its_shortest_path(game):
     check_rivals(game, Decisions(game))
 
@@ -572,8 +570,7 @@ def test_every_decision_holds_under_random_rules(seed):
         decisions = Decisions(game)
         check_steps(game, decisions)
         check_notes(game, decisions)
-        if "needless_digs" in game.reductions:
-            check_rivals(game, decisions)
+        check_rivals(game, decisions)
 
 
 @pytest.mark.parametrize(("family", "reduction"), SWITCHES)

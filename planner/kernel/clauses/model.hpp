@@ -190,7 +190,7 @@ class Model {
     const freecell::Reductions of_steps{.safe_moves = false,
                                         .lazy_cells = reductions_.lazy_cells && !Metric::kRuns &&
                                                       timetable_->has_lazy_cells(from.phase)};
-    Steps<Metric::kRuns>(at, of_steps, slack).for_each(try_step);
+    Steps<Metric::kRuns>(at, of_steps, slack, Metric::kRuns ? 0 : metric.idle).for_each(try_step);
     if (timetable_->era(timetable_->next(from.phase)) != from.era) for_each_idle_step(at, try_step);
   }
 

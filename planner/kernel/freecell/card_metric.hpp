@@ -5,6 +5,9 @@
 // cycles. Its size is slow to compute.
 #pragma once
 
+#include <memory>
+
+#include "freecell/bound_cache.hpp"
 #include "freecell/lattice.hpp"
 #include "freecell/successor.hpp"
 
@@ -16,9 +19,17 @@ struct Forecast {
   int max_saved;  // The feedback set shrinks by at most this.
 };
 
+// The cards at which a detour that wastes nothing may start.
+struct Payers {
+  Cards doomed;  // Under `runs`, also those that could carry a doomed or an open card.
+  Cards open;
+};
+
 class CardMetric {
  public:
   static constexpr bool kRuns = false;
+  static constexpr bool kHasManualMoves = false;
+  static constexpr Cards manual_payers = kAll;
 
   // With no slack, a detour moves a payer that has not moved yet, and not to where it is doomed.
   //
@@ -47,10 +58,18 @@ class CardMetric {
     const Successor& at_;
   };
 
+  // All threads share the cache.
+  static auto make_cache(const Deal&, MemoryBudget& budget, int threads) {
+    return std::make_shared<BoundCache>(budget, threads);
+  }
+
   void load(const Layout& at) {
     certain = count(at.doomed);
     open = at.doubtful;
+    idle = ~(at.doomed | at.doubtful);
   }
+
+  static int cost(const Step& step) { return step.cost(); }
 
   // Predicts the child's bound. Lifting an open card shrinks the feedback set by at most one.
   Forecast forecast(const Layout& at, const Step& step) const {
@@ -58,8 +77,13 @@ class CardMetric {
             count(step.lifted() & open)};
   }
 
-  static Cards open_in(const Layout&, const Successor&, Cards /*doomed*/, Cards doubtful) {
-    return doubtful;
+  Payers payers(const Layout& at) const { return {at.doomed, open}; }
+
+  static Payers payers_after(const Layout& at, const Successor& next) {
+    const Step& step = next.step();
+    const Cards doomed = at.doomed_after(step.lifted(), only(step.card), step.target);
+    const Cards blocking = at.covering(step.target) ? only(step.card) : 0;
+    return {doomed, (at.doubtful & ~step.lifted()) | (blocking & ~doomed)};
   }
 
   // Returns the size of the feedback set, which must lie from `least` to `most`. `at.blocks` must
@@ -71,6 +95,7 @@ class CardMetric {
 
   int certain = 0;
   Cards open = 0;
+  Cards idle = 0;  // To dig one of these up cannot lower the bound.
 };
 
 }  // namespace fewmoves::freecell

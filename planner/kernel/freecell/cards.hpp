@@ -59,6 +59,9 @@ constexpr Cards next_in_suit(Cards home) { return home << 4 | kAces; }
 constexpr bool all_hold(auto... conditions) { return (int{conditions} & ...); }
 constexpr bool any_holds(auto... conditions) { return (int{conditions} | ...); }
 
+// The cards if the condition holds, and else none, also with no branch.
+constexpr Cards if_so(bool holds, Cards cards) { return cards & -Cards{holds}; }
+
 // Lets `for (int card : Each{cards})` visit a set from its lowest card up.
 struct Each {
   Cards rest;

@@ -21,11 +21,20 @@
 // already, or is one of the choices, which we then take. If the plan wins, that line does not
 // stall. Wherever there are too many choices, the test gives up and the position is kept.
 //
-// Under `runs` the test is made only with no slack, and run_metric.hpp says which detours are then
-// left. With no space they move single cards. With one, a detour may carry one card along, unless
-// it fills that space. So there is one more move that uses up nothing: while there is a space, a
-// card is lifted if the next card under it in its run has a target. With more space we give up.
-// Where runs need no room, none of this holds, and the test is off.
+// UNDER `runs`, run_metric.hpp says which detours waste nothing. With no space they move single
+// cards. With one, a detour may carry one card along, unless it fills that space. So there is one
+// more move that uses up nothing: while there is a space, a card is lifted if the next card under
+// it in its run has a target. With more space we give up. Where runs need no room, none of this
+// holds, and the test is off.
+//
+// A detour to waste is spent while there is no space, so on a single card. If it puts 7H on 8S,
+// where 7H is doomed, the second move that it pays for may start at 8S and carry 7H. That needs a
+// space, and to start any deeper would need two. So 8S may then leave while there is a space.
+//
+// UNDER `player` the test is made only with no slack. The payers are then few (player_metric.hpp),
+// and a card goes home only if the rule takes it, or if it is a payer of a manual move. The rule
+// takes no fewer cards when more are home, so the easier game still keeps ahead. With a detour to
+// waste, any card might be a payer, and the test costs more time than it saves.
 #pragma once
 
 #include "freecell/successor.hpp"
@@ -36,12 +45,12 @@ template <class Metric>
 class DeadEnd {
  public:
   // Whether `at`, which a step from `parent` has reached, is a dead end. `slack` may be more than
-  // its true slack, but never less.
+  // its true slack, but never less. `doomed` and `open` are its Payers.
   static bool is_reached(const Layout& parent, const Successor& at, Cards doomed, Cards open,
-                         int slack) {
+                         int slack, Cards manual_payers = kAll) {
     const int space = parent.space(at.position, at.exposed);
-    if (slack + space > 1 || (slack && Metric::kRuns)) return false;
-    const DeadEnd test(parent, at, doomed, open);
+    if (slack + space > 1 || (slack && Metric::kHasManualMoves)) return false;
+    const DeadEnd test(parent, at, doomed, open, manual_payers);
     const Cards in_cells = at.position.in_cells();
     Progress start{at.position.home(), at.exposed, in_cells, in_cells, 0, space};
     for (int card : Each{at.exposed}) start.placeable |= test.movers_.takers(card);
@@ -61,16 +70,24 @@ class DeadEnd {
     Cards placeable;  // The cards with a target on which they would not be doomed.
     int space;        // Free cells and empty columns.
     Cards targets = uncovered;
+    Cards carriers = 0;  // Under `runs`, the cards that a wasted detour may have doomed one on.
     bool has_floor = false;
 
     Cards stuck() const { return uncovered & ~moved; }
   };
 
-  DeadEnd(const Layout& parent, const Successor& at, Cards doomed, Cards open)
+  DeadEnd(const Layout& parent, const Successor& at, Cards doomed, Cards open, Cards manual_payers)
       : parent_(parent),
         at_(at),
         movers_(parent, at, doomed, open),
-        usable_floor_(parent.floor_takes() ? kFloor : -1) {}
+        usable_floor_(parent.floor_takes() ? kFloor : -1),
+        manual_payers_(manual_payers) {}
+
+  // The cards that can go home once they are uncovered.
+  Cards wanted_home(Cards home) const {
+    const Cards next = next_in_suit(home) & ~home;
+    return Metric::kHasManualMoves ? next & (manual_payers_ | parent_.safe_cards(home)) : next;
+  }
 
   void make_target(Progress& game, int card) const {
     game.targets |= only(card);
@@ -90,10 +107,12 @@ class DeadEnd {
   // Makes the moves that use up nothing. Says whether they win, or leave more than `max_space`.
   bool play_free_moves(Progress& game, int max_space) const {
     while (game.space <= max_space) {
-      const Cards ready = next_in_suit(game.home) & ~game.home & (game.uncovered | game.moved);
+      const Cards ready = wanted_home(game.home) & (game.uncovered | game.moved);
       const Cards starting = movers_.starters & game.placeable;
-      const Cards carried = game.space ? movers_.carried_by(starting) : 0;
-      const Cards leaving = (ready | starting | carried) & game.stuck();
+      const Cards with_room = Metric::kRuns && game.space
+                                  ? movers_.carried_by(starting) | (game.carriers & game.placeable)
+                                  : 0;
+      const Cards leaving = (ready | starting | with_room) & game.stuck();
       if (!(ready | leaving)) return game.home == parent_.deck;
       game.home |= ready;
       game.space += count(ready & game.parked);
@@ -109,7 +128,7 @@ class DeadEnd {
   // and gives no card a move.
   Cards worth_parking(const Progress& game, bool has_floor) const {
     const Cards waiting = game.stuck() & movers_.starters;
-    const Cards able = next_in_suit(game.home) | (movers_.starters & game.placeable) | only(kFloor);
+    const Cards able = wanted_home(game.home) | (movers_.starters & game.placeable) | only(kFloor);
     const Cards floor_takes = has_floor ? movers_.starters : 0;
     Cards worthy = 0;
     for (int card : Each{waiting}) {
@@ -159,6 +178,8 @@ class DeadEnd {
         ++next.space;
       } else {
         lift(next, card);
+        if (Metric::kRuns && has(movers_.starters, card))
+          next.carriers = parent_.parents(only(card)) & game.targets;
       }
       if (!stalls<kMaxParkings>(next, false)) return false;
     }
@@ -169,6 +190,7 @@ class DeadEnd {
   const Successor& at_;
   typename Metric::Movers movers_;
   int usable_floor_;  // kFloor, or no place at all if empty columns stay empty.
+  Cards manual_payers_;
 };
 
 }  // namespace fewmoves::freecell

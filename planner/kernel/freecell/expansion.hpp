@@ -21,6 +21,7 @@ struct Candidate {
   Successor next;
   Cards doomed;
   Cards open;
+  int cost;
   int certain;
   int least;
   int most;
@@ -44,10 +45,16 @@ class Expansion {
         steps_(max_steps(deal)) {}
 
   // Unpacks the position into `at`, and works out its bound afresh.
-  int load_and_bound(const Position& position, BoundCache& cache) {
+  int load_and_bound(const Position& position, auto& cache) {
     load(position);
     if (!reductions_.lattice) return metric_.certain;
-    return metric_.certain + look_up(cache, position, metric_.open, 0, kCardCount);
+    if constexpr (Metric::kHasManualMoves) {
+      const auto solution = cache.solve(at, position.home(), metric_.open, kNoCostLimit);
+      metric_.set_payers(solution, kNoCostLimit);
+      return metric_.certain + solution.cost;
+    } else {
+      return metric_.certain + look_up(cache, position, metric_.open, 0, kCardCount);
+    }
   }
 
   // How many detours the loaded position must waste, as far as dead ends show.
@@ -58,22 +65,28 @@ class Expansion {
   }
 
   // Finds the children that may be worth their cost.
-  std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack, Purpose purpose) {
+  std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack, Purpose purpose,
+                                 auto& cache) {
     load(parent.key.position());
     candidates_.clear();
+    const int feedback_size = bound - metric_.certain;
+    if constexpr (Metric::kHasManualMoves) {
+      if (reductions_.lattice) {
+        metric_.set_payers(cache.solve(at, at.position.home(), metric_.open, feedback_size), slack);
+      }
+    }
     if (parent.has_lost_slack && reductions_.dead_ends && is_dead_end(slack)) return candidates_;
     history_ = History<Metric::kRuns>(at, reductions_, parent.summary);
     parent_id_ = parent.id;
-    const int feedback_size = bound - metric_.certain;
     const auto least_after = [&](Forecast child) {
       return std::max(0, feedback_size - child.max_saved);
     };
     const auto limit_after = [&](const Step& step, Forecast child) {
-      return bound + slack - step.cost() - child.certain;
+      return bound + slack - metric_.cost(step) - child.certain;
     };
     // Which steps pass cannot be predicted, so they are filtered without a branch.
     int passed = 0;
-    Steps<Metric::kRuns>(at, reductions_, slack).for_each([&](const Step& step) {
+    Steps<Metric::kRuns>(at, reductions_, slack, metric_.idle).for_each([&](const Step& step) {
       const Forecast forecast = metric_.forecast(at, step);
       steps_[passed] = step;
       passed += all_hold(least_after(forecast) <= limit_after(step, forecast),
@@ -83,14 +96,14 @@ class Expansion {
     for (const Step& step : std::span(steps_.data(), passed)) {
       const Forecast forecast = metric_.forecast(at, step);
       Candidate& child = candidates_.emplace_back(at, step);
+      child.cost = metric_.cost(step);
       child.certain = forecast.certain;
       child.least = least_after(forecast);
       child.limit = limit_after(step, forecast);
+      const Payers payers = metric_.payers_after(at, child.next);
+      child.doomed = payers.doomed;
+      child.open = payers.open;
       const Cards moved = Metric::kRuns ? step.moved() : only(step.card);
-      const Cards blocking = at.covering(step.target) ? moved : moved & ~only(step.card);
-      child.doomed = at.doomed_after(step.lifted(), moved, step.target);
-      child.open = Metric::open_in(at, child.next, child.doomed,
-                                   (at.doubtful & ~step.lifted()) | (blocking & ~child.doomed));
       // Each card that lands, or that is open again, adds at most one to the feedback set.
       child.most =
           reductions_.lattice ? feedback_size + count(child.open & (moved | ~metric_.open)) : 0;
@@ -99,8 +112,12 @@ class Expansion {
                     (safe & (child.next.exposed | child.next.position.in_cells())) != 0)) {
         child.next.play_safe_cards();
       }
-      if (purpose == Purpose::kBeam) play_tight_safe_moves(child);
-      child.open &= ~at.due(child.next.position.home());
+      if constexpr (Metric::kHasManualMoves) {
+        if (!settle(child, purpose, cache)) candidates_.pop_back();
+      } else {
+        if (purpose == Purpose::kBeam) play_tight_safe_moves(child);
+        child.open &= ~at.due(child.next.position.home());
+      }
     }
     return candidates_;
   }
@@ -109,7 +126,7 @@ class Expansion {
   const std::vector<Candidate>& find_rivals(const auto& stored) {
     const NeedlessDigs digs(at, reductions_);
     for (Candidate& child : candidates_) {
-      digs.find_rival(child.next, child.rival);
+      digs.find_rival(child.next, child.cost, child.rival);
       stored.start(child.rival);
     }
     return candidates_;
@@ -120,40 +137,45 @@ class Expansion {
   }
 
   // Drops the children that their rivals beat. For the others it starts to load the cache's entry.
-  void drop_beaten(const auto& stored, const BoundCache& cache) {
+  void drop_beaten(const auto& stored, const auto& cache) {
     if (unbeaten_.size() < candidates_.size()) unbeaten_.resize(candidates_.size());
     unbeaten_count_ = 0;
     for (Candidate& child : candidates_) {
       unbeaten_[unbeaten_count_] = &child;
       unbeaten_count_ += !stored.is_beaten(child.rival);
     }
-    for (Candidate* unbeaten : std::span(unbeaten_.data(), unbeaten_count_)) {
-      Candidate& child = *unbeaten;
-      child.query = BoundCache::make_query(child.next.position, child.open, child.next.exposed);
-      cache.prefetch(child.hash = child.query.hash());
+    if constexpr (!Metric::kHasManualMoves) {
+      for (Candidate* unbeaten : std::span(unbeaten_.data(), unbeaten_count_)) {
+        Candidate& child = *unbeaten;
+        child.query = BoundCache::make_query(child.next.position, child.open, child.next.exposed);
+        cache.prefetch(child.hash = child.query.hash());
+      }
     }
   }
 
   // Computes the bounds of the other children, and appends those that are within the limit.
   template <class PenaltyOf>
-  void finish(BoundCache& cache, std::vector<Child<Key>>& children, PenaltyOf penalty_of) {
+  void finish(auto& cache, std::vector<Child<Key>>& children, PenaltyOf penalty_of) {
     for (Candidate* unbeaten : std::span(unbeaten_.data(), unbeaten_count_)) {
       Candidate& child = *unbeaten;
       // A dead end costs less to find than a count that the cache lacks, but more than one it has.
       int feedback_size = child.least, survives_with = BoundCache::kNoAnswer;
-      if (child.least < child.most) {
-        feedback_size = cache.get(child.query, child.hash, [&] {
-          if (!survives(child, child.limit - child.least)) return BoundCache::kNoAnswer;
-          survives_with = child.least;
-          return compute_feedback_size(cache, child);
-        });
-        if (feedback_size == BoundCache::kNoAnswer || feedback_size > child.limit) continue;
+      if constexpr (!Metric::kHasManualMoves) {
+        if (child.least < child.most) {
+          feedback_size = cache.get(child.query, child.hash, [&] {
+            if (!survives(child, child.limit - child.least)) return BoundCache::kNoAnswer;
+            survives_with = child.least;
+            return compute_feedback_size(cache, child);
+          });
+          if (feedback_size == BoundCache::kNoAnswer || feedback_size > child.limit) continue;
+        }
+        if (feedback_size != survives_with && !survives(child, child.limit - feedback_size))
+          continue;
       }
-      if (feedback_size != survives_with && !survives(child, child.limit - feedback_size)) continue;
       // It is built in place, as copying what was just written in small parts stalls the processor.
       Child<Key>& added = children.emplace_back();
       std::construct_at(&added.key, child.next.position);
-      added.cost = child.next.step().cost();
+      added.cost = child.cost;
       added.bound = child.certain + feedback_size;
       added.penalty = penalty_of(child.next);
       added.summary = history_.after(at, child.next);
@@ -186,7 +208,9 @@ class Expansion {
   }
 
   bool is_dead_end(int slack) const {
-    return DeadEnd<Metric>::is_reached(at, Successor(at), at.doomed, metric_.open, slack);
+    const Payers payers = metric_.payers(at);
+    return DeadEnd<Metric>::is_reached(at, Successor(at), payers.doomed, payers.open, slack,
+                                       metric_.manual_payers);
   }
 
   int compute_feedback_size(BoundCache& cache, const Candidate& child) {
@@ -217,6 +241,22 @@ class Expansion {
     return cache.get(BoundCache::make_query_with(position, open, relevant), [&] {
       return metric_.compute_feedback_size(use_avx2_, at, position, open, least, most);
     });
+  }
+
+  // Under `player`, finds the child's bound, and says whether it may yet be won within the cost
+  // limit. That drops most children, and for less than it costs to look for their rivals.
+  bool settle(Candidate& child, Purpose purpose, auto& easier_game) const {
+    const Cards home = child.next.position.home();
+    child.open &= ~home;
+    decltype(easier_game.solve(at, 0, 0, 0)) solution{0, child.open, kAll};
+    if (reductions_.lattice) {
+      solution = easier_game.solve(at, home, child.open, std::min(child.most, child.limit));
+    }
+    child.least = child.most = solution.cost;
+    const int slack = child.limit - solution.cost;
+    if (slack != 0 || !reductions_.dead_ends || purpose == Purpose::kBeam) return slack >= 0;
+    return !DeadEnd<Metric>::is_reached(at, child.next, child.doomed, child.open & solution.lifted,
+                                        0, solution.manual);
   }
 
   // Makes the child's tight safe moves, and says whether it may yet be won within the cost limit.

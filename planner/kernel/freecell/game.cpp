@@ -10,8 +10,7 @@
 
 FEWMOVES_BEGIN_DISPATCHED
 #include "freecell/feedback_set.hpp"
-#include "freecell/player_model.hpp"
-#include "freecell/run_metric.hpp"
+#include "freecell/player_metric.hpp"
 #include "freecell/training_samples.hpp"
 FEWMOVES_END_DISPATCHED
 
@@ -66,7 +65,7 @@ std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
   if (!deal.rules.runs_need_room && (!moves_runs || deal.reductions.dead_ends)) {
     throw std::invalid_argument("unlimited runs move as one, and leave no dead ends");
   }
-  if (has_manual_cards) return std::make_unique<ModelGame<PlayerModel>>(std::move(deal));
+  if (has_manual_cards) return std::make_unique<ModelGame<Model<PlayerMetric>>>(std::move(deal));
   if (moves_runs) return std::make_unique<ModelGame<Model<RunMetric>>>(std::move(deal));
   return std::make_unique<ModelGame<Model<CardMetric>>>(std::move(deal));
 }

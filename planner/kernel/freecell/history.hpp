@@ -81,7 +81,7 @@
 // A shortcut must be legal too, and reach a position that is no worse. If 7H goes straight to 8S,
 // and not by way of 8C, then 8C is left uncovered and may go home. Under the greedy rule that can
 // hurt, so a card counts as passing a target by only on its way into a cell. Horne's and Raymond's
-// rules never hurt (player_model.hpp).
+// rules never hurt (player_metric.hpp).
 #pragma once
 
 #include "freecell/successor.hpp"

@@ -22,7 +22,10 @@ class Layout {
         runs_need_room_(deal.rules.runs_need_room),
         order_(deal.constraints),
         floor_takes_(fillers(deal.rules)) {
-    for (int card : Each{deck}) children_of[card] = children(only(card));
+    for (int card : Each{deck}) {
+      children_of[card] = children(only(card));
+      run_to[card] = only(card);
+    }
     Cards in_columns = 0;
     for (int index = 0; index < columns_; ++index) {
       int below = kFloor, height = 0;
@@ -75,6 +78,16 @@ class Layout {
     }
     exposed &= kAll;
     doubtful &= ~due(position.home());
+  }
+
+  // Sets `linked` and `run_to` for the loaded position. Only a search that moves runs needs them.
+  void load_runs() {
+    for (int card : Each{linked}) run_to[card] = only(card);
+    linked = 0;
+    for_each_parent([&](Code code) { linked |= lying_on_parent(position, code); });
+    for (Cards rest = linked; rest; rest ^= only(highest(rest))) {
+      run_to[highest(rest)] |= run_to[under[highest(rest)]];
+    }
   }
 
   // A card, kFloor, or kCell for one that was not dealt in a column.
@@ -214,6 +227,8 @@ class Layout {
   std::array<std::uint8_t, kPlaceCount> under = filled(kCell);
   CardSets blocks{};
   CardSets children_of{};
+  Cards linked = 0;   // The cards that lie on a parent.
+  CardSets run_to{};  // Each card, and those under it in its run.
 
  private:
   static std::array<std::uint8_t, kPlaceCount> filled(std::uint8_t place) {

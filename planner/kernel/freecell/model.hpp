@@ -32,7 +32,7 @@ class Model {
         cells_(deal.rules.cells),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
         expansions_(kGroupSize, Expansion<Metric>(deal)),
-        cache_(std::make_shared<BoundCache>(budget, threads)),
+        cache_(Metric::make_cache(deal, budget, threads)),
         network_(deal.network ? deal.network : &kFittedNetwork) {
     // Plain plans fill a cell in about every second detour. Below that, cell moves are scarce.
     if (const int cap = deal.constraints.max_cell_moves; cap >= 0) {
@@ -48,7 +48,8 @@ class Model {
   int bound(const Key& key) { return expansions_[0].load_and_bound(key.position(), *cache_); }
 
   bool is_won(const Key& key, int bound) {
-    return bound == 0 && (reductions_.lattice || key.position().home() == layout().deck);
+    const bool is_enough = reductions_.lattice && !Metric::kHasManualMoves;
+    return bound == 0 && (is_enough || key.position().home() == layout().deck);
   }
 
   // Expands the parents. A group of them goes through each stage together, so that the memory which
@@ -65,7 +66,7 @@ class Model {
         const std::span group(expansions_.data(),
                               std::min<std::size_t>(kGroupSize, parents.end() - parent));
         for (auto& expansion : group) {
-          expansion.gather(*parent++, bound, slack, Purpose::kProof);
+          expansion.gather(*parent++, bound, slack, Purpose::kProof, *cache_);
           expansion.find_rivals(stored);
         }
         for (auto& expansion : group) expansion.follow_rivals(stored);
@@ -77,16 +78,16 @@ class Model {
 
   // For the inspector: calls visit(child, cost, rival) for each step that any slack allows.
   void for_each_rival(const Key& key, auto visit) {
-    expansions_[0].gather({key, 0, 0}, bound(key), kNoCostLimit, Purpose::kProof);
+    expansions_[0].gather({key, 0, 0}, bound(key), kNoCostLimit, Purpose::kProof, *cache_);
     for (const Candidate& child : expansions_[0].find_rivals(NothingStored{})) {
-      visit(Key(child.next.position), child.next.step().cost(), child.rival);
+      visit(Key(child.next.position), child.cost, child.rival);
     }
   }
 
   void propose(const Parent<Key>& parent, int bound, int slack, Children& children) {
     dispatch(use_avx2_, [&] {
       const auto& candidates =
-          expansions_[0].gather(parent, bound, std::min(slack, kMaxWaste), Purpose::kBeam);
+          expansions_[0].gather(parent, bound, std::min(slack, kMaxWaste), Purpose::kBeam, *cache_);
       // Children inherit the network's correction of their parent, which mostly holds for them too.
       const int inherited = parent.score - rough(layout().position, layout().exposed, bound);
       for (const Candidate& child : candidates) {
@@ -95,7 +96,7 @@ class Model {
         const int uncertainty = kDetour / 3 * (child.most - child.least);
         children.push_back(
             {.key = Key(next.position),
-             .cost = next.step().cost(),
+             .cost = child.cost,
              .bound = least,
              .score = rough(next.position, next.exposed, least) + uncertainty + inherited,
              .summary = expansions_[0].beam_summary(child),
@@ -130,6 +131,8 @@ class Model {
   }
 
  private:
+  using Cache = decltype(Metric::make_cache({}, std::declval<MemoryBudget&>(), 1));
+
   static constexpr std::size_t kGroupSize = 8;
   // Steps that waste more detours than this are hardly ever kept in a beam.
   static constexpr int kMaxWaste = 2;
@@ -143,7 +146,7 @@ class Model {
   int cells_;
   bool use_avx2_;
   std::vector<Expansion<Metric>> expansions_;
-  std::shared_ptr<BoundCache> cache_;
+  Cache cache_;
   const Network* network_;
   int cell_price_ = 0;
 };

@@ -26,8 +26,8 @@ class NeedlessDigs {
     for (int card : Each{at.position.in_cells()}) dealt_places_ |= only(at.dealt_under(card));
   }
 
-  // Sets the rival of a child of the position.
-  void find_rival(const Successor& child, Rival<Key>& rival) const {
+  // Sets the rival of a child of the position, whose step has this cost.
+  void find_rival(const Successor& child, int cost, Rival<Key>& rival) const {
     Position position = child.position;
     Cards uncovered = child.exposed & ~position.moved(), places = dealt_places_;
     // A step digs up a card that lies as dealt only to use the one below.
@@ -43,7 +43,7 @@ class NeedlessDigs {
       }
     }
     std::construct_at(&rival.key, position);
-    rival.max_cost = child.step().cost() - (put_back ? put_back + 1 : 0);
+    rival.max_cost = cost - (put_back ? put_back + 1 : 0);
   }
 
  private:

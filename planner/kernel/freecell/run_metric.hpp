@@ -32,6 +32,8 @@ namespace fewmoves::freecell {
 class RunMetric {
  public:
   static constexpr bool kRuns = true;
+  static constexpr bool kHasManualMoves = false;
+  static constexpr Cards manual_payers = kAll;
 
   // With no slack, each detour is the move of one counted run, and the only one that starts in that
   // run. So it starts at a card that has not moved yet, and takes all the run's doomed cards, or in
@@ -42,13 +44,15 @@ class RunMetric {
   class Movers {
    public:
     Movers(const Layout& layout, const Successor& at, Cards doomed, Cards open)
-        : layout_(layout), at_(at), runs_(layout, at.position) {
-      starters = runs_.and_under(deepest(runs_, doomed) | open);
-      mobile_ = runs_.and_over(starters);
+        : starters(doomed | open), layout_(layout), at_(at), runs_(layout, at.position) {
+      const Step& step = at.step();
+      mobile_moved_ = if_so((step.moved() | layout.run_to[step.target]) & starters, step.moved());
     }
 
     Cards takers(int card) const {
-      return has(mobile_, card) ? layout_.children_of[card] : at_.takers(card);
+      const Cards mobile =
+          (layout_.run_to[card] & starters & ~at_.step().moved()) | (mobile_moved_ & only(card));
+      return mobile ? layout_.children_of[card] : at_.takers(card);
     }
     Cards takers_of_buried(int card) const { return takers(card); }
     Cards carried_by(Cards cards) const { return runs_.next_over(cards); }
@@ -59,30 +63,40 @@ class RunMetric {
     const Layout& layout_;
     const Successor& at_;
     Runs runs_;
-    Cards mobile_;
+    Cards mobile_moved_;  // The cards that the step moved, if a detour can take them again.
   };
 
-  void load(const Layout& at) {
-    const Runs runs(at, at.position);
-    anchors_ = deepest(runs, at.doomed);
-    anchored_ = runs.and_over(anchors_);
-    certain = count(anchors_);
-    open = at.doubtful & ~(anchored_ | runs.and_under(anchors_));
-    over_open_ = runs.and_over(open);
+  static auto make_cache(const Deal& deal, MemoryBudget& budget, int threads) {
+    return CardMetric::make_cache(deal, budget, threads);
   }
+
+  void load(Layout& at) { load_runs(at, at.doubtful); }
+
+  static int cost(const Step& step) { return step.cost(); }
 
   // Predicts the child's bound. The feedback set shrinks by at most one for each move that lifts
   // open cards, or that dooms their run.
   Forecast forecast(const Layout& at, const Step& step) const {
-    const bool dooms_a_run =
-        all_hold((at.covering(step.target) & step.moved()) != 0, !has(anchored_, step.target));
-    return {count(anchors_ & ~step.lifted()) + dooms_a_run,
-            count(step.dug & open) + ((step.moved() & open) != 0) +
-                all_hold(dooms_a_run, has(over_open_, step.target))};
+    const bool dooms = dooms_a_run(at, step);
+    return {certain_after(step, dooms), count(step.dug & open) + ((step.moved() & open) != 0) +
+                                            all_hold(dooms, (at.run_to[step.target] & open) != 0)};
   }
 
-  static Cards open_in(const Layout& layout, const Successor& at, Cards doomed, Cards doubtful) {
-    return doubtful & ~Runs(layout, at.position).whole(doomed);
+  Payers payers(const Layout&) const {
+    return {doomed_starters() | (under_open_ & ~anchored_), open};
+  }
+
+  // A card that has one on it may still count as able to carry an open card when it no longer is.
+  // That only makes the reductions weaker.
+  Payers payers_after(const Layout& at, const Successor& next) const {
+    const Step& step = next.step();
+    const DoomedRuns doomed = doomed_runs_after(at, step);
+    const Cards blocking = at.covering(step.target) ? step.moved() : step.carried;
+    const Cards landed = step.moved() | at.run_to[step.target];
+    const Cards under_open =
+        ((under_open_ & ~step.lifted()) | landed) & ~next.exposed & ~next.position.gone();
+    return {doomed.starters | (under_open & ~doomed.cards),
+            ((at.doubtful & ~step.lifted()) | blocking) & ~doomed.cards};
   }
 
   // The lattice ignores runs, so it gives an upper bound, and a lower bound if it is given one card
@@ -104,6 +118,57 @@ class RunMetric {
 
   int certain = 0;
   Cards open = 0;
+  Cards idle = 0;
+
+ protected:
+  // The open cards are those of `doubtful` in runs with no doomed card.
+  void load_runs(Layout& at, Cards doubtful) {
+    at.load_runs();
+    anchors_ = at.doomed & ~at.linked;
+    anchored_ = at.doomed;
+    under_anchors_ = under_open_ = 0;
+    for (int card : Each{at.linked}) {
+      const Cards under = at.run_to[card] ^ only(card);
+      const bool is_anchor = (at.run_to[card] & at.doomed) == only(card);
+      anchors_ |= Cards{is_anchor} << card;
+      anchored_ |= if_so(under & at.doomed, only(card));
+      under_anchors_ |= if_so(is_anchor, under);
+      under_open_ |= if_so(has(doubtful, card), under);
+    }
+    certain = count(anchors_);
+    open = doubtful & ~(anchored_ | under_anchors_);
+    idle = ~(anchors_ | open);
+  }
+
+  // The cards of the runs that hold a doomed card, and those that can take all of their run's.
+  struct DoomedRuns {
+    Cards cards;
+    Cards starters;
+  };
+
+  Cards doomed_starters() const { return anchors_ | under_anchors_; }
+
+  DoomedRuns doomed_runs_after(const Layout& at, const Step& step) const {
+    // If an end of the move lay under its run's anchor, that has left, and the rest is not doomed.
+    const int source = has(at.position.gone(), step.card) ? kCell : at.under[step.card];
+    const Cards freed = if_so(has(under_anchors_, source), at.run_to[source]) |
+                        if_so(has(under_anchors_, step.target), at.run_to[step.target]);
+    const Cards left = ~(step.lifted() | freed);
+    const Cards newly_doomed = at.covering(step.target) & step.moved();
+    const bool joins = has(anchored_, step.target), dooms = all_hold(newly_doomed != 0, !joins);
+    const Cards base = at.run_to[step.target];
+    const Cards down_from_anchor = step.moved() & -only(highest(newly_doomed | 1));
+    return {((anchored_ | under_anchors_) & left) | if_so(joins | dooms, step.moved() | base),
+            (doomed_starters() & left) | if_so(dooms, down_from_anchor | base)};
+  }
+
+  bool dooms_a_run(const Layout& at, const Step& step) const {
+    return all_hold((at.covering(step.target) & step.moved()) != 0, !has(anchored_, step.target));
+  }
+
+  int certain_after(const Step& step, bool dooms) const {
+    return count(anchors_ & ~step.lifted()) + dooms;
+  }
 
  private:
   // Of the given cards, the deepest in each run.
@@ -113,7 +178,9 @@ class RunMetric {
 
   Cards anchors_ = 0;   // The deepest doomed card of each run, which is doomed until that one goes.
   Cards anchored_ = 0;  // Those, and the cards over them in their runs.
-  Cards over_open_ = 0;
+  // The cards under an anchor in its run, and those under a doubtful card in its run.
+  Cards under_anchors_ = 0;
+  Cards under_open_ = 0;
   CardSets groups_{};
 };
 

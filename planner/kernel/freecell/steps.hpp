@@ -46,14 +46,13 @@ struct Step {
 template <bool kRuns>
 class Steps {
  public:
-  // Finds the cards that free cells can uncover. Under `cards`, digging up a card that is no payer
-  // costs a detour and cannot lower the bound, so a step digs up at most `slack` of them.
-  Steps(const Layout& layout, const Reductions& reductions, int slack)
+  // Finds the cards that free cells can uncover. Digging up an `idle` card costs a detour and
+  // cannot lower the bound, so a step digs up at most `slack` of them.
+  Steps(const Layout& layout, const Reductions& reductions, int slack = 0, Cards idle = 0)
       : at_(layout),
         is_lazy_(reductions.lazy_cells),
         playable_(at_.due(at_.position.home())),
         safe_(reductions.safe_moves ? playable_ & at_.safe_cards(at_.position.home()) : 0) {
-    const Cards idle = kRuns ? 0 : ~(at_.doomed | at_.doubtful);
     for (int top : Each{at_.exposed}) {
       Cards cover = 0;
       for (int card = top, cells = is_lazy_ ? at_.usable_cells : 0;; card = at_.under[card]) {
@@ -111,7 +110,9 @@ class Steps {
     }
     if constexpr (kRuns) {
       for (int i = 0; i < clearable_count_; ++i) empty_column(clearable_[i], visit);
-      for (int last : Each{targets}) move_runs(last, targets, visit);
+      if (at_.longest_run(at_.free_cells, at_.empty_columns) == 1) return;
+      const Cards placeable = at_.children(targets) | (at_.empty_columns ? at_.floor_takes() : 0);
+      for (int last : Each{targets & at_.linked}) move_runs(last, placeable, targets, visit);
     }
   }
 
@@ -138,11 +139,9 @@ class Steps {
 
   // Visits the moves of runs of two cards or more that end in `last`.
   template <class Visit>
-  void move_runs(int last, Cards targets, Visit& visit) const {
-    Cards carried = 0;
-    for (int card = last; at_.continues_run(card);) {
-      carried |= only(card);
-      card = at_.under[card];
+  void move_runs(int last, Cards placeable, Cards targets, Visit& visit) const {
+    for (int card : Each{at_.run_to[at_.under[last]] & placeable}) {
+      const Cards carried = at_.run_to[last] & ~at_.run_to[card];
       const auto move = [&](Cards dug, int target, int spare_columns) {
         const int cells = at_.free_cells - count(dug);
         if (cells >= 0 && count(carried) < at_.longest_run(cells, spare_columns)) {

@@ -18,7 +18,7 @@ template <bool kRuns>
 Plan trace_step(const Layout& at, const Reductions& reductions, const Position& end) {
   std::optional<Plan> shortest;
   int least_cost = 0;
-  Steps<kRuns>(at, reductions, kNoCostLimit).for_each([&](const Step& step) {
+  Steps<kRuns>(at, reductions).for_each([&](const Step& step) {
     Plan plan;
     trace_cell_moves(at, step.dug, plan);
     plan.emplace_back(step.card, step.target);
@@ -56,6 +56,7 @@ Plan trace(Layout& at, const Reductions& reductions, const std::vector<Key>& pat
   Plan plan;
   for (std::size_t i = 1; i < path.size(); ++i) {
     at.load(path[i - 1].position());
+    if (kRuns) at.load_runs();
     const Plan moves = trace_step<kRuns>(at, reductions, path[i].position());
     plan.insert(plan.end(), moves.begin(), moves.end());
   }

@@ -190,14 +190,13 @@ SEARCH_REDUCTIONS = {
     ),
     "dead_ends": Scope(
         "dead_ends",
-        *_with_fixed_foundation_cost(_OPEN),
+        _OPEN | _ANY_COUNT,
         _OPEN | _CONSTRAINED,
-        metric=_MANUAL_MOVES,
         run_moves="a position with no space may still move its runs",
     ),
     "needless_digs": Scope(
         "needless_digs",
-        *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS),
+        _OPEN | _ANY_RUNS | _ANY_COUNT,
         _OPEN | _CONSTRAINED | {"max_cell_moves": [False]},
         max_cell_moves="the cheaper way back may fill more cells than the cap allows",
     ),
