@@ -154,7 +154,7 @@ def _print_one(grade: Grade, with_steps: bool) -> None:
         counts = {"runs": "counting a run as one", "player": "by the player"}.get(verdict.metric)
         runs = f", {len(verdict.moves)} {counts}" if counts else ""
         length = f"{plural(verdict.single_card_moves, 'single-card move')}{runs}"
-        if grade.board.rules.run_moves == "unlimited":
+        if grade.board.rules.run_moves != "limited":
             length = f"{len(verdict.moves)} {counts or 'counting a run as one'}"
         say(f"Valid: {plural(verdict.moves_written, 'move')} written, {length}.", "bold green")
     else:
