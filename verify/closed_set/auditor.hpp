@@ -103,6 +103,10 @@ class Auditor {
   };
   static constexpr std::ptrdiff_t kBytesPerBlock = sizeof(Block) + 24;  // With its link and header.
   using Bucket = std::forward_list<Block>;
+  // So many blocks, and room for so many arrivals in a wave, are kept for use again. Allocating
+  // them afresh would take a twentieth of the time.
+  static constexpr int kMaxSpareBlocks = 256;
+  static constexpr std::size_t kMaxSpareArrivals = 512;
 
   struct alignas(64) Worker {
     Worker(const Rules& rules, Limit limit) : expander(rules, limit) {}
@@ -114,11 +118,34 @@ class Auditor {
              arrivals * sizeof(Arrival) + blocks * kBytesPerBlock;
     }
 
+    void add_block(Bucket& bucket) {
+      if (spare.empty()) {
+        bucket.emplace_front();
+        ++blocks;
+        return;
+      }
+      bucket.splice_after(bucket.before_begin(), spare, spare.before_begin());
+      bucket.front().size = 0;
+      --spare_count;
+    }
+
+    void drop_block(Bucket& bucket) {
+      if (spare_count == kMaxSpareBlocks) {
+        bucket.pop_front();
+        --blocks;
+        return;
+      }
+      spare.splice_after(spare.before_begin(), bucket, bucket.before_begin());
+      ++spare_count;
+    }
+
     Shortcuts expander;
     // What it has posted to lower levels.
     std::array<std::array<Bucket, kBuckets>, kLevels> posted;
     std::array<std::size_t, kLevels> posted_count{};
-    std::ptrdiff_t blocks = 0;  // Those that it has filled, less those that it has emptied.
+    std::ptrdiff_t blocks = 0;  // Those that it has allocated, less those that it has freed.
+    Bucket spare;
+    int spare_count = 0;
 
     // The bucket in hand. Its arrivals are taken by rising count, so that a position is first met
     // at its lowest. `seen` has the members, and the arrivals that were over the limit.
@@ -155,7 +182,9 @@ class Auditor {
       } else if (worker.by_count[worker.count].empty()) {
         ++worker.count;
       } else {
-        worker.wave = std::exchange(worker.by_count[worker.count], {});
+        worker.wave.clear();
+        if (worker.wave.capacity() > kMaxSpareArrivals) worker.wave.shrink_to_fit();
+        worker.wave.swap(worker.by_count[worker.count]);
         worker.taken = 0;
       }
     }
@@ -168,7 +197,7 @@ class Auditor {
     std::size_t arrivals = 0;
     for (Worker& sender : workers_) {
       Bucket& blocks = sender.posted[level_][bucket];
-      for (blocks.reverse(); !blocks.empty(); blocks.pop_front(), --worker.blocks) {
+      for (blocks.reverse(); !blocks.empty(); worker.drop_block(blocks)) {
         const Block& block = blocks.front();
         for (int i = 0; i < block.size; ++i) keep(worker, block.arrivals[i]);
         arrivals += block.size;
@@ -258,8 +287,7 @@ class Auditor {
       }
       Bucket& blocks = worker.posted[level][bucket_of(child.position)];
       if (blocks.empty() || blocks.front().size == std::ssize(blocks.front().arrivals)) {
-        blocks.emplace_front();
-        ++worker.blocks;
+        worker.add_block(blocks);
       }
       blocks.front().arrivals[blocks.front().size++] = child;
       ++worker.posted_count[level];
