@@ -7,8 +7,8 @@
 //
 // The layers of a level do not touch each other. They are hashed into buckets, which threads take
 // one at a time. A bucket is small enough for the processor's cache, and its members ask the bound
-// much the same questions. Layers that differ only in doomed cards ask the very same, so they share
-// a bucket.
+// much the same questions. Layers that differ only in doomed cards ask the very same. They share a
+// bucket if shortcuts are taken. Without those, such a bucket would need too much memory.
 //
 // The order only saves work. The proof needs just that every arrival is either covered, by the
 // checker's own test, or made a member and expanded.
@@ -37,7 +37,7 @@ class Auditor {
         limit_(limit),
         keeps_records_(keeps_records),
         takes_shortcuts_(takes_shortcuts && limit),
-        doomed_(limit ? Bound(rules_).doomed_as_dealt() : 0) {
+        doomed_(takes_shortcuts_ ? Bound(rules_).doomed_as_dealt() : 0) {
     for (int i = 0; i < std::max(threads, 1); ++i) workers_.emplace_back(rules_, limit);
     // The start is member 0 and has no record.
     const Node start{rules_.start, 0};
@@ -298,7 +298,7 @@ class Auditor {
   const Rules rules_;
   const Limit limit_;
   const bool keeps_records_, takes_shortcuts_;
-  const Cards doomed_;  // As dealt.
+  const Cards doomed_;  // As dealt, if shortcuts are taken.
   std::deque<Worker> workers_;
   int level_;
   bool is_level_large_ = false;
