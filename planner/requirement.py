@@ -34,14 +34,28 @@ class Requirement:
         self._shared: Timetable | None = None
         # For each horizon that has been asked about.
         self.counts: dict[int, Counts] = {}
+        self._hashes: dict[int, int] = {}
         self.clauses = lru_cache(maxsize=4)(lambda horizon: self._ask(horizon)[1])
 
     def model(self, horizon: int) -> ConstrainedModel:
         return self._ask(horizon)[0]
 
     def _ask(self, horizon: int) -> tuple[ConstrainedModel, SortedClauses]:
+        # The first question is asked twice. A function that reads an iterator would otherwise give
+        # its clauses only once, and the run would prove the optimum without them.
+        if not self.counts:
+            self._ask_once(horizon)
+        return self._ask_once(horizon)
+
+    def _ask_once(self, horizon: int) -> tuple[ConstrainedModel, SortedClauses]:
         model = ConstrainedModel(self.problem, horizon, self._require, self._memory_bytes)
         clauses = SortedClauses.of(model, self.problem)
+        answer = hash((*clauses.by_time, clauses.others))
+        if self._hashes.setdefault(horizon, answer) != answer:
+            raise InputError(
+                f"`require` gave other clauses when it was asked again about horizon {horizon}; "
+                "it must not use up an iterator, draw new random numbers, or keep other state"
+            )
         self.counts[horizon] = Counts(clauses.steps, clauses.others)
         return model, clauses
 

@@ -12,7 +12,7 @@ from oracle import random_constraints, small_open_board
 from pysat.solvers import Cadical195
 
 import fewmoves
-from fewmoves.cards.card import card_names
+from fewmoves.cards.card import card_named, card_names
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.problem import Problem
 from fewmoves.limits import Limits
@@ -208,6 +208,23 @@ def test_no_card_is_sent_home_that_a_clause_needs_later(seed):
         assert len(reduced or ()) == len(plan or ())
 
 
+def test_a_card_that_may_not_go_home_yet_keeps_its_parent():
+    """2H must wait for 2S, and can do so only on 3C, which would otherwise be a safe card."""
+    text = "Founds: H-A C-A D-2 S-A\n: 3S 3H 3D 2S 2H\n: 3C 2C\n"
+    board = fewmoves.parse_board(text, ranks=3, columns=2, cells=0, fill="none")
+    waiting, first = ("home", card_named("2H")), ("home", card_named("2S"))
+
+    def rule(horizon):
+        # The literal about the earlier position is false in the very move that takes 2H home.
+        return [
+            [(False, waiting, t), (True, waiting, t - 1), (True, first, t - 1)]
+            for t in range(1, horizon + 1)
+        ]
+
+    plan, _ = by_search_alone(Problem(board), rule, 12)
+    assert len(plan or ()) == 8
+
+
 @pytest.mark.parametrize("name", sorted(set(REDUCTIONS) - {"vector_instructions"}))
 def test_each_reduction_saves_states(name):
     def rule(horizon):
@@ -258,6 +275,17 @@ def test_a_horizon_is_passed_only_on_its_own_clauses():
     """Every horizon but one allows no plan, and that one is far above the plain optimum."""
     result = fewmoves.solve(EXAMPLE, require=lambda model: [] if model.horizon == 41 else [[]])
     assert (result.status, result.upper_bound) == ("optimal", 41)
+
+
+@pytest.mark.parametrize("answer", [fewmoves.solve, fewmoves.decide])
+def test_a_function_that_changes_its_clauses_is_refused(answer):
+    waiting = iter(["AC"])
+
+    def runs_dry(model):
+        return [[-model.home(c, t), model.home("3D", t)] for c in waiting for t in times(model)]
+
+    with pytest.raises(fewmoves.InputError, match="other clauses when it was asked again"):
+        answer(EXAMPLE, require=runs_dry)
 
 
 def test_only_a_loss_of_the_plain_game_is_a_loss():
