@@ -67,16 +67,21 @@ def test_the_table_says_what_each_settled(store, tmp_path):
     assert "Stopped by: time limit" in run("report", first, second).stdout
 
 
-def test_different_problems_are_refused_unless_they_are_meant(store):
+@pytest.mark.parametrize(
+    ("other", "words"),
+    [({"cells": 0}, "cells 0"), ({"constraints": {"max_cell_moves": 0}}, "max_cell_moves 0")],
+)
+def test_different_problems_are_refused_unless_they_are_meant(store, other, words):
     first = store("first", [proved(A)])
     lost = Record(A, "unsolvable", None, None, None, "search", cpu_seconds=1, proof_seconds=1)
-    second = store("second", [lost], Variant.from_parameters(SMALL | {"cells": 0}))
+    second = store("second", [lost], Variant.from_parameters(SMALL | other))
     done = run("report", first, second)
     assert done.returncode == 2
-    assert all(words in done.stderr for words in ("cells 2", "cells 0", "--mixed"))
+    assert all(each in done.stderr for each in ("cells 2", words, "--mixed"))
     comparison, notes = notes_of(first, second, mixed=True)
     assert "the problems differ" in notes
-    assert [row["label"] for row in comparison.table] == ["first (cells 2)", "second (cells 0)"]
+    labels = ["first (cells 2)" if "cells" in other else "first", f"second ({words})"]
+    assert [row["label"] for row in comparison.table] == labels
     assert not comparison.contradictions
 
 
@@ -92,6 +97,13 @@ def test_different_deals_limits_and_goals_are_named(store):
     assert fewmoves.compare_stores([decided, decided]).finished_by_all == 3
     with pytest.raises(InputError, match="no deal is in all"):
         fewmoves.compare_stores([first, store("other", [proved(D)])])
+
+
+def test_a_state_limit_that_only_one_batch_had_is_named(store):
+    limits = json.dumps({"goal": "optimum", "engine": "search", "state_limit": 50})
+    capped = store("capped", [replace(stopped(A), cause="state_limit", limits=limits)])
+    assert "capped was stopped at 50 states" in notes_of(store("free", [proved(A)]), capped)[1]
+    assert not fewmoves.compare_stores([capped, capped]).notes
 
 
 def test_an_imported_bound_is_not_finished(store):

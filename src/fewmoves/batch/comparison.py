@@ -24,7 +24,7 @@ Measure = Literal["seconds", "states", "conflicts"]
 _GOALS_IN_WORDS = {"optimum": "optima", "verdict": "verdicts", "good_plan": "fast plans"}
 # The cause that a store gives where a batch met a goal short of the optimum.
 _CAUSE_OF_GOAL = {"verdict": "decided", "good_plan": "fast"}
-# A deal may run a little past its time limit.
+# A deal may run a little past its limit.
 _OVERRUN = 1.1
 
 
@@ -74,8 +74,8 @@ class StoredRun:
         self.outcomes: dict[DealKey, Outcome] = {}
         # A store has the goal and the limits only of deals that ended without a proof.
         self.goals: set[str] = set()
-        self.time_limits_s: set[float] = set()
-        self.state_limits: set[float] = set()
+        # The limits that stopped some deal, by what they measure.
+        self.limits: dict[str, set[float]] = {"seconds": set(), "states": set()}
         for record in records:
             self.outcomes[record.deal] = Outcome.of(record)
             if record.limits:
@@ -87,12 +87,12 @@ class StoredRun:
         # Early stores do not name the goal.
         goal = str(limits.get("goal", "good_plan" if cause == "fast" else "optimum"))
         self.goals |= {goal} & _GOALS_IN_WORDS.keys()
-        for limit, name, found in (
-            ("time_limit", "time_limit_s", self.time_limits_s),
-            ("state_limit", "state_limit", self.state_limits),
+        for limit, name, measure in (
+            ("time_limit", "time_limit_s", "seconds"),
+            ("state_limit", "state_limit", "states"),
         ):
             if cause == limit and isinstance(limits.get(name), int | float):
-                found.add(limits[name])
+                self.limits[measure].add(limits[name])
 
 
 @lru_cache(maxsize=16)
@@ -201,7 +201,7 @@ def compare(runs: Sequence[StoredRun], stores: Sequence[Store]) -> StoreComparis
             "finished": len(finished),
             "only": sum(finishers[deal] == 1 for deal in finished),
             "causes": dict(Counter(o.cause for o in outcomes if o.cause and not o.meets(goal))),
-            "time_limits_s": sorted(run.time_limits_s),
+            "time_limits_s": sorted(run.limits["seconds"]),
             **{
                 measure: _total([getattr(run.outcomes[deal], measure) for deal in by_all])
                 for measure in get_args(Measure)
@@ -232,19 +232,16 @@ def _unlike_runs(runs: Sequence[StoredRun], goal: str, deals: list[DealKey]) -> 
             if run.goals
         )
         yield f"the goals differ, so only proofs count as finished: {sought}"
-    if time_limits := set().union(*(run.time_limits_s for run in runs)):
-        # A run that no limit stopped states none, but its slowest proof shows a larger one.
+    for name, measure, unit in (("time", "seconds", "s"), ("state", "states", "states")):
+        limits = [(run.label, limit) for run in runs for limit in sorted(run.limits[measure])]
+        sizes = {limit for _, limit in limits}
+        # A run that no limit stopped states none, but its dearest proof shows a larger one.
         outcomes = (run.outcomes[deal] for run in runs for deal in deals)
-        slowest = max((each.seconds or 0 for each in outcomes if each.meets(goal)), default=0)
-        if len(time_limits) > 1 or slowest > _OVERRUN * min(time_limits):
-            stopped = listing(
-                f"{run.label} was stopped at {limit:g} s"
-                for run in runs
-                for limit in sorted(run.time_limits_s)
-            )
-            yield f"the time limits differ: {stopped}; the slowest finish took {slowest:.3g} s"
-    if len(state_limits := set().union(*(run.state_limits for run in runs))) > 1:
-        yield f"the state limits differ: {listing(f'{n:,}' for n in sorted(state_limits))}"
+        most = max((getattr(o, measure) or 0 for o in outcomes if o.meets(goal)), default=0)
+        if len(sizes) > 1 or (sizes and most > _OVERRUN * min(sizes)):
+            stopped = listing(f"{label} was stopped at {n:,.12g} {unit}" for label, n in limits)
+            dearest = f"a finished deal took up to {round(most, 2):,} {unit}"
+            yield f"the {name} limits differ: {stopped}; {dearest}"
 
 
 def different_problems(runs: Sequence[StoredRun]) -> str | None:
