@@ -193,7 +193,7 @@ def test_a_store_keeps_each_set_of_side_constraints_apart(tmp_path):
     assert run_json("report", store, *heading.split())[0]["total_moves"] == totals[1]
     imported = fewmoves.import_table(table, tmp_path / "new")
     assert (imported.variant.constraints.to_dict()["never_in_cell"]) == ["5S"]
-    with pytest.raises(fewmoves.InputError, match="was made under"):
+    with pytest.raises(fewmoves.InputError, match="and not the expected side constraints"):
         fewmoves.import_table(table, constraints=capped)
     with pytest.raises(fewmoves.InputError, match="different problems"):
         fewmoves.compare_stores([store, tmp_path / "new"])

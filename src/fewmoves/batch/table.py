@@ -85,6 +85,7 @@ def _stated_variant(text: str, expected: Mapping[str, Any]) -> Variant:
     """Reads a row's rules, which must have the settings of the user and of the rows above."""
     variant = Variant.from_parameters(rules_from_text(text))
     if conflicts := variant.conflicts_with(expected):
-        others = ", ".join(f"{name} {expected[name]}" for name in conflicts)
+        words = {"constraints": "the expected side constraints"}
+        others = ", ".join(words.get(name, f"{name} {expected[name]}") for name in conflicts)
         raise InputError(f"the row was made under {variant}, and not {others}")
     return variant
