@@ -1,10 +1,11 @@
 """Suites of formulas, and their manifests."""
 
 import csv
+import shutil
 import subprocess
 
 import pytest
-from helpers import run, run_json
+from helpers import STORED, run, run_json
 from pysat.examples.rc2 import RC2
 from pysat.formula import CNF, WCNF
 from pysat.solvers import Solver
@@ -118,6 +119,14 @@ def test_an_interrupted_suite_is_sound_and_a_rerun_completes_it(tmp_path):
     assert manifest(tmp_path / "a") == manifest(tmp_path / "b")
 
 
+def test_a_stored_manifest_is_resumed_however_its_constraints_are_spelt(tmp_path):
+    shutil.copy(STORED / "manifest-1.csv", tmp_path / "manifest.csv")
+    for row in csv.DictReader((tmp_path / "manifest.csv").read_text().splitlines()):
+        (tmp_path / row["file"]).touch()
+    constraints = fewmoves.Constraints(never_in_cell=["4s", "4H"])
+    assert fewmoves.write_suite([1, 2], tmp_path, constraints=constraints, **SMALL).kept == 2
+
+
 def test_a_file_of_decks_makes_a_suite(tmp_path):
     decks = tmp_path / "decks.txt"
     decks.write_text(fewmoves.format_board(fewmoves.deal(2, **SMALL), "golf"))
@@ -133,7 +142,9 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path):
         fewmoves.write_suite([1], tmp_path, plain=True, **SMALL)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
     path = tmp_path / "manifest.csv"
-    for text, reason in [(path.read_text().replace("unsat", "sat"), "damaged"), ("a,b", "not the")]:
+    whole = path.read_text()
+    damaged = [whole.replace("unsat", "sat"), whole.replace(",1,", ",2,"), whole + "total,2\n"]
+    for text, reason in [*((each, "damaged") for each in damaged), ("a,b", "not the")]:
         path.write_text(text)
         with pytest.raises(InputError, match=reason):
             fewmoves.write_suite([1], tmp_path, **SMALL)

@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Unpack, get_args
 
@@ -15,6 +15,7 @@ from fewmoves.api.problems import Deals, as_deal_list, rules_of
 from fewmoves.arguments import checks_arguments
 from fewmoves.batch.suite import (
     MANIFEST,
+    VERSION,
     Suite,
     SuiteFormula,
     answer_at,
@@ -22,12 +23,13 @@ from fewmoves.batch.suite import (
     file_name,
     write_manifest,
 )
-from fewmoves.cards.constraints import Constraints
+from fewmoves.cards.constraints import read_constraints
 from fewmoves.cards.errors import InputError, check_choice, errors_at
 from fewmoves.cards.problem import Problem
 from fewmoves.encode.export import length_at_no_cost
 from fewmoves.files import FilePath, keeping_result, make_folder
 from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.card_names import parse_card
 from fewmoves.formats.deal_lists import DealKey, DealList, read_deal_list
 from fewmoves.formats.words import listing, why_stopped
 from fewmoves.options import EncodeOptions, FormulaFormat, SuiteOptions
@@ -176,9 +178,8 @@ class _SuiteMaker:
         """Checks the options on the first deal, and returns all that the formulas share as JSON."""
         options = self.encoding
         without = families_left_out(self._problem(next(iter(self.deals))), options)
-        constraints = asdict(options["constraints"] or Constraints())
-        settings = self.deals.rules.to_dict() | {"metric": options["metric"]}
-        settings |= {name: value for name, value in constraints.items() if value not in ((), None)}
+        settings = {"version": VERSION, **self.deals.rules.to_dict(), "metric": options["metric"]}
+        settings |= read_constraints(options["constraints"], parse_card).in_order().settings()
         settings |= {"format": self.format, "suffix": self.suffix, "plain": options["plain"]}
         return json.dumps(settings | {"without": sorted(without)}, separators=(",", ":"))
 

@@ -14,6 +14,8 @@ from fewmoves.formats.deal_lists import DealKey
 from fewmoves.formats.text import read_text
 
 MANIFEST = "manifest.csv"
+# The version of the manifest's format. It stands in the settings of each row.
+VERSION = 1
 _MAX_MANIFEST_BYTES = 256 << 20
 _ANOTHER_FOLDER = "give the suite another folder"
 
@@ -106,17 +108,19 @@ def earlier_formulas(path: Path, settings: str, suffix: str) -> list[SuiteFormul
 
 
 def _formula_of(row: dict[str, str], settings: str, line: int) -> SuiteFormula:
-    if row["settings"] != settings:
-        reason = f"its formulas have other rules, options or formats; {_ANOTHER_FOLDER}"
-        raise InputError(reason, line=line)
     if not (
         re.fullmatch(r"[a-z][\w.-]{,200}", row["file"], re.ASCII)
         and re.fullmatch(r"\w[\w ]{,400}", row["deal"], re.ASCII)
         and all(re.fullmatch(r"[0-9]{1,3}", row[name]) for name in ("horizon", "optimum"))
         and all(re.fullmatch(r"[0-9]{,20}", row[name]) for name in ("states", "objective"))
+        # The file's name has the game, and then this deal and horizon.
+        and file_name("", row["deal"], int(row["horizon"]), ".") in row["file"]
         and row["answer"] == answer_at(int(row["horizon"]), int(row["optimum"]))
     ):
         raise InputError(f"the row is damaged; remove it, or {_ANOTHER_FOLDER}", line=line)
+    if row["settings"] != settings:
+        reason = f"its formulas have other rules, options or formats; {_ANOTHER_FOLDER}"
+        raise InputError(reason, line=line)
     deal = int(row["deal"]) if row["deal"].isdecimal() else row["deal"]
     states, objective = (int(row[name]) if row[name] else None for name in ("states", "objective"))
     return SuiteFormula(
