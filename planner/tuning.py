@@ -38,6 +38,8 @@ _BY_RANK = Tuning(
     {"best_first": 1, "layers": 1.2, "beam": 200},
     quick_states=800,
     searches_near_plan=False,
+    # With more, rare losses take minutes. With fewer, joined states reach too much.
+    max_relatives=4,
     # From experiments/training/fit_best_first.py.
     merits=(17, 94, 0, 27, -4, -79, 37, -16, -131, -6, 37, 32, -85, -14, -14),
 )
