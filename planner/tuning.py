@@ -50,5 +50,5 @@ def tuning_for(rules: Rules) -> Tuning:
     if rules.build != "rank":
         return _ROOMY if rules.cells >= 4 else _FEW_CELLS if rules.cells else _NO_CELLS
     tuning = _BY_RANK._replace(work_before_layers=_ROOMY.work_before_layers * (rules.cells >= 4))
-    # With no columns to fill, joined states seldom lead to a false win, so they are joined early.
-    return tuning._replace(max_relatives=2) if rules.fill == "none" else tuning
+    # With no columns to fill, joined states seldom lead to a false win, so all are joined.
+    return tuning._replace(max_relatives=1) if rules.fill == "none" else tuning
