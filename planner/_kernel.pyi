@@ -6,6 +6,7 @@ from fewmoves.cards.board import Board
 NO_COST_LIMIT: int
 MAX_CELL_MOVES: int
 NETWORK_SHAPE: dict[str, int]
+SPIDER_NETWORK_SHAPE: dict[str, int]
 FREECELL_REDUCTIONS: list[str]
 CLAUSE_REDUCTIONS: list[str]
 DECISION_REDUCTIONS: list[str]
@@ -107,7 +108,10 @@ def under_clauses(
     max_cell_moves: int | None = None,
 ) -> Game: ...
 def hole(board: Board, without: Sequence[str], /) -> Game: ...
-def spider(board: Board, without: Sequence[str], /) -> Game: ...
+def spider(board: Board, without: Sequence[str], haste: int = 100) -> Game: ...
+def spider_training_samples(
+    board: Board, weights: bytes, width: int, group_size: int, /
+) -> bytes: ...
 def training_samples(
     board: Board, runs: bool, weights: bytes, width: int, negatives: int, /
 ) -> bytes: ...

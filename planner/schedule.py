@@ -17,6 +17,7 @@ from fewmoves.planner.engines.decision import DecisionEngine, NeighbourhoodSearc
 from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.engines.search import ExactSearch, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
+from fewmoves.planner.engines.spider_beams import beams_for
 from fewmoves.planner.games import kernel_for
 from fewmoves.planner.strategy import Strategy, WarmStart, choose_engine, limit_if_endless
 from fewmoves.planner.tuning import tuning_for
@@ -70,7 +71,7 @@ class Schedule:
         without = self.search_without = self._without.intersection(self._kernel.reductions)
         # With a strong reference, only the garbage collector could free the two.
         schedule = weakref.proxy(self)
-        self._beams = budget.add_engine(Beams(problem, lambda: schedule._beam_share(), without))
+        self._beams = budget.add_engine(beams_for(problem, lambda: schedule._beam_share(), without))
         certifies = is_search and strategy.proof_path is not None
         share = partial(budget.fraction, 1 / 2 if certifies else 1)
         self._search = budget.add_engine(

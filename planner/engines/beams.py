@@ -60,16 +60,20 @@ class Beams:
         if outcome == _kernel.Outcome.RUNNING:
             return Progress()
         self.close()
-        self.finished_width = self.next_width
         # A beam that cannot match a plan from elsewhere is far too narrow.
         is_outclassed = horizon is not None and self.states == beam.expansions
         widening = _WIDENING ** (2 if is_outclassed and outcome != _kernel.Outcome.FOUND else 1)
-        self.next_width *= widening
-        self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self.next_width > _MAX_WIDTH
-        self.next_cost = widening * max(beam.expansions, self.finished_width)
+        self._widen(widening, beam.expansions, outcome)
         if outcome == _kernel.Outcome.FOUND:
             return Progress(plan=self._kernel.moves(self._problem.board, beam.plan()))
         return Progress()
+
+    def _widen(self, widening: int, states: int, outcome: _kernel.Outcome) -> None:
+        """Ends the work at one width, which took so many states."""
+        self.finished_width = self.next_width
+        self.next_width *= widening
+        self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self.next_width > _MAX_WIDTH
+        self.next_cost = widening * max(states, self.finished_width)
 
     def _next_game(self) -> _kernel.Game:
         return self._kernel.game(self._problem, self._without)

@@ -20,6 +20,7 @@
 #include "hole/game.hpp"
 #include "quick/game.hpp"
 #include "spider/game.hpp"
+#include "spider/training.hpp"
 
 namespace nb = nanobind;
 using namespace fewmoves;
@@ -267,8 +268,19 @@ void bind_spider(nb::module_& module) {
       {"column_order", &spider::Reductions::column_order},
   };
   module.attr("SPIDER_REDUCTIONS") = names_of(switches);
-  module.def("spider", [](nb::handle board, const Names& without) {
-    return spider::make_game({board_from(board), all_but(switches, without)});
+  module.def(
+      "spider",
+      [](nb::handle board, const Names& without, int haste) {
+        if (haste < 0 || haste > 1000) throw std::invalid_argument("haste must be from 0 to 1000");
+        return spider::make_game({board_from(board), all_but(switches, without), haste});
+      },
+      "board"_a, "without"_a, "haste"_a = 100);
+  module.attr("SPIDER_NETWORK_SHAPE") = spider::network_shape();
+  module.def("spider_training_samples", [](nb::handle board, nb::bytes weights, std::size_t width,
+                                           int group_size) {
+    const std::span bytes(static_cast<const std::byte*>(weights.data()), weights.size());
+    const auto rows = spider::training_samples({board_from(board), {}}, bytes, width, group_size);
+    return nb::bytes(rows.data(), rows.size() * sizeof rows[0]);
   });
 }
 

@@ -1,10 +1,12 @@
-"""Our wins at Spider, replayed under rules that are written here from docs/games.md alone."""
+"""Spider's beam. Its wins are replayed under rules written here from docs/games.md alone."""
 
 import re
 
 import pytest
 
 import fewmoves
+from fewmoves.cards.problem import Problem
+from fewmoves.planner import _kernel
 
 RANKS = "A23456789TJQK"
 
@@ -54,3 +56,52 @@ def test_a_win_replays_and_a_changed_one_does_not(suits, number):
     assert wins(board.to_dict(), moves)
     assert not wins(board.to_dict(), moves[1:])
     assert not wins(board.to_dict(), moves[:-1])
+
+
+def beam_plan(board, width, threads=1, states=1 << 60, limit=_kernel.NO_COST_LIMIT):
+    """The plan of one beam that works in slices of so many states, or None."""
+    beam = _kernel.spider(board, [], 60).beam_search(width, threads, 1 << 30)
+    while (outcome := beam.advance(limit, 1e6, states)) == _kernel.Outcome.RUNNING:
+        pass
+    return beam.plan() if outcome == _kernel.Outcome.FOUND else None
+
+
+def test_threads_and_slices_do_not_change_the_plan():
+    board = fewmoves.deal(3, game="spider", ranks=8)
+    plan = beam_plan(board, 600)
+    assert plan
+    assert plan == beam_plan(board, 600, threads=3, states=777)
+
+
+def test_a_beam_keeps_to_its_cost_limit():
+    board = fewmoves.deal(3, game="spider", suits=2, ranks=7)
+    cost = len(beam_plan(board, 50)) - Problem(board).fixed_moves
+    assert beam_plan(board, 50, limit=cost)
+    assert beam_plan(board, 50, limit=cost // 2) is None
+
+
+def test_more_states_give_a_shorter_win():
+    board = fewmoves.deal(6, game="spider")
+    first, later = fewmoves.decide(board), fewmoves.solve(board, state_limit=120_000)
+    assert wins(board.to_dict(), first.moves)
+    assert wins(board.to_dict(), later.moves)
+    assert len(later.moves) < min(len(first.moves), 150)
+
+
+@pytest.mark.parametrize("number", range(1, 13))
+def test_the_beam_comes_close_to_the_optimum_of_a_small_deck(number):
+    board = fewmoves.deal(number, game="spider", suits=2, ranks=3, columns=6)
+    best, plan = fewmoves.solve(board), beam_plan(board, 200)
+    assert best.status == "optimal"
+    assert 0 <= len(plan) - len(best.moves) <= 2
+
+
+@pytest.mark.parametrize("game", ["spider", "simple-simon"])
+def test_a_hint_with_no_win_behind_it_is_called_a_guess(game):
+    board = fewmoves.deal(2, game=game)
+    hint = fewmoves.hint(board, state_limit=1)
+    assert hint.best == hint.guess == hint.to_dict()["guess"]
+    assert hint.best in board.legal_moves()
+    assert (hint.status, hint.moves, hint.is_proved_best) == ("unknown", (), False)
+    hint = fewmoves.hint(fewmoves.deal(2, game=game, ranks=5), state_limit=20_000)
+    assert (hint.best, hint.guess) == (hint.moves[0], None)

@@ -70,22 +70,14 @@ std::unique_ptr<Game> make_game(Deal deal, bool moves_runs) {
   return std::make_unique<ModelGame<Model<CardMetric>>>(std::move(deal));
 }
 
-std::map<std::string, int> network_shape() {
-  return {{"features", Features::kCount},
-          {"max_present", Features::kMaxPresent},
-          {"units", Network::kUnits},
-          {"input_scale", Network::kInputScale},
-          {"output_scale", Network::kOutputScale}};
-}
+std::map<std::string, int> network_shape() { return Network::shape(); }
 
 std::vector<std::int16_t> training_samples(Deal deal, bool moves_runs,
                                            std::span<const std::byte> weights, std::size_t width,
                                            int negatives) {
   check(deal);
-  if (weights.size() != sizeof(Network) || negatives < 1)
-    throw std::invalid_argument("the weights do not fit the network, or no negatives are wanted");
-  const auto network = std::make_unique<Network>();
-  std::memcpy(network.get(), weights.data(), sizeof(Network));
+  if (negatives < 1) throw std::invalid_argument("no negatives are wanted");
+  const auto network = Network::from_bytes(weights);
   deal.network = network.get();
   return moves_runs ? samples_from_beam<RunMetric>(deal, width, negatives)
                     : samples_from_beam<CardMetric>(deal, width, negatives);

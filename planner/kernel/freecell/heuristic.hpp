@@ -5,9 +5,8 @@
 // experiments/training/fit_heuristic.py fits. No proof depends on either.
 #pragma once
 
-#include <cstring>
-
 #include "freecell/features.hpp"
+#include "search/network.hpp"
 
 namespace fewmoves::freecell {
 
@@ -29,34 +28,6 @@ inline int rough_score(const Position& position, Cards exposed, int bound) {
 }
 
 constexpr int kMinRoughScore = -10 * kCardCount;
-
-// One layer of rectified units, in integers so that every machine finds the same plan.
-struct Network {
-  static constexpr int kUnits = 32;
-  // Each weight is this many times its real value.
-  static constexpr int kInputScale = 128;
-  static constexpr int kOutputScale = 16;
-
-  int correction(const Layout& at, Estimate estimate) const {
-    typedef std::int16_t Lanes __attribute__((vector_size(32), aligned(2), may_alias));
-    constexpr int kLanes = 16, kVectors = kUnits / kLanes;
-    Lanes units[kVectors] = {};
-    Features::for_each(at, estimate, [&](int feature) {
-      const auto* row = reinterpret_cast<const Lanes*>(inputs[feature]);
-      for (int v = 0; v < kVectors; ++v) units[v] += row[v];
-    });
-    std::int16_t sums[kUnits];
-    std::memcpy(sums, units, sizeof sums);
-    int total = 0;
-    for (int unit = 0; unit < kUnits; ++unit) {
-      total += std::max<std::int16_t>(sums[unit], 0) * outputs[unit];
-    }
-    return total / (kInputScale * kOutputScale);
-  }
-
-  alignas(64) std::int16_t inputs[Features::kCount][kUnits];
-  std::int16_t outputs[kUnits];
-};
 
 inline constexpr Network kFittedNetwork = {
 #include "freecell/weights.inc"

@@ -7,6 +7,11 @@
 #include "search/board.hpp"
 #include "search/model.hpp"
 
+namespace fewmoves {
+template <class Features>
+struct Network;
+}
+
 namespace fewmoves::freecell {
 
 constexpr int kMaxColumns = 18;
@@ -31,7 +36,8 @@ struct Reductions {
 // free, so they are given only for the `player` metric.
 enum class Autoplay { kNone, kHorne, kRaymond, kGreedy };
 
-struct Network;
+class Features;
+using Network = fewmoves::Network<Features>;
 
 struct Deal : Board {
   Reductions reductions = {};

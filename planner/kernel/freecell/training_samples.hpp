@@ -14,13 +14,12 @@ std::vector<std::int16_t> samples_from_beam(const Deal& deal, std::size_t width,
   MemoryBudget budget(~std::size_t{0});
   Model<Metric> model(deal, budget);
   const Layout& at = model.layout();
+  int count = 0;
   for (const Key& key : beam.training_states(negatives)) {
-    const std::size_t end = rows.size() + 1 + Features::kMaxPresent;
     const Estimate estimate = model.estimate(key);
-    rows.push_back(static_cast<std::int16_t>(rough_score(at.position, at.exposed, estimate.bound)));
-    Features::for_each(at, estimate,
-                       [&](int feature) { rows.push_back(static_cast<std::int16_t>(feature)); });
-    rows.resize(end, Features::kCount);
+    const int outcome = count++ % (1 + negatives) ? kLostOutcome : 0;
+    Network::add_sample(rows, outcome, rough_score(at.position, at.exposed, estimate.bound), at,
+                        estimate);
   }
   return rows;
 }

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 #include <vector>
 
 #include "search/index.hpp"
+#include "search/ranking.hpp"
 #include "search/search.hpp"
 #include "search/thread_pool.hpp"
 
@@ -47,7 +47,7 @@ class Beam : public Search {
       if (end == layer_starts_.end() || *end - start < width_ || number - start >= width_) continue;
       states.push_back(kept_[number].key);
       for (std::size_t i = 0; i < negatives; ++i) {
-        states.push_back(kept_[start + (i * width_ + mix(number, i) % width_) / negatives].key);
+        states.push_back(kept_[start + sample_place(i, negatives, width_, number)].key);
       }
     }
     return states;
@@ -87,9 +87,8 @@ class Beam : public Search {
   // Calls visit(worker, i) for each i from `first` to before `end`. Workers take parts in order.
   template <class Visit>
   void parallel_for(std::size_t first, std::size_t end, Visit visit) {
-    pool_.run([&](int thread) {
-      const auto start = [&](int part) { return first + (end - first) * part / threads_; };
-      for (std::size_t i = start(thread); i < start(thread + 1); ++i) visit(workers_[thread], i);
+    pool_.split(first, end, [&](int thread, std::size_t from, std::size_t to) {
+      for (std::size_t i = from; i < to; ++i) visit(workers_[thread], i);
     });
   }
 
@@ -142,7 +141,7 @@ class Beam : public Search {
     if (candidate.score >= layer.cutoff) return;
     layer.candidates.push_back(candidate);
     if (layer.candidates.size() == 2 * kHeld * width_) {
-      sort_by_score(layer.candidates);
+      ranking_.sort_by_score(layer.candidates);
       layer.candidates.resize(kHeld * width_);
       layer.cutoff = layer.candidates.back().score;
     }
@@ -219,34 +218,10 @@ class Beam : public Search {
     kept_.push_back(candidate);
   }
 
-  // Sorts by score, after adding `crowding` for each better candidate that is similar. Similar
-  // states tend to win or lose together, so a varied layer is more likely to hold a win.
   void sort_for_variety(std::vector<Candidate>& candidates, int crowding) {
-    sort_by_score(candidates);
-    std::vector<int> alike(std::bit_ceil(2 * candidates.size()));
-    for (Candidate& candidate : candidates) {
-      candidate.score +=
-          crowding * alike[Model::similarity_hash(candidate.key) & (alike.size() - 1)]++;
-    }
-    sort_by_score(candidates);
-  }
-
-  // A counting sort, since scores span a small range.
-  void sort_by_score(std::vector<Candidate>& candidates) {
-    if (candidates.empty()) return;
-    int lowest = candidates[0].score, highest = lowest;
-    for (const Candidate& candidate : candidates) {
-      lowest = std::min(lowest, candidate.score);
-      highest = std::max(highest, candidate.score);
-    }
-    std::vector<std::uint32_t> starts(highest - lowest + 2);
-    for (const Candidate& candidate : candidates) ++starts[candidate.score - lowest + 1];
-    for (std::size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
-    sorted_.resize(candidates.size());
-    for (const Candidate& candidate : candidates) {
-      sorted_[starts[candidate.score - lowest]++] = candidate;
-    }
-    candidates.swap(sorted_);
+    ranking_.sort_for_variety(candidates, crowding, [](const Candidate& candidate) {
+      return Model::similarity_hash(candidate.key);
+    });
   }
 
   typename Model::Deal deal_;
@@ -257,7 +232,7 @@ class Beam : public Search {
   std::optional<Index> seen_;
   std::vector<Candidate> kept_;  // From number 1, in the order of expansion.
   std::vector<Layer> layers_;
-  std::vector<Candidate> sorted_;
+  Ranking<Candidate> ranking_;
   std::size_t next_ = 1;
   std::vector<std::size_t> layer_starts_ = {1};
   int cost_ = 0;

@@ -63,6 +63,17 @@ class ThreadPool {
     }
   }
 
+  // Splits the numbers from `first` to before `end` among the threads, in order, and calls
+  // job(thread, from, to) with each one's part.
+  void split(std::size_t first, std::size_t end, auto job) {
+    run([&](int thread) {
+      const auto start = [&](int part) { return first + (end - first) * part / size(); };
+      job(thread, start(thread), start(thread + 1));
+    });
+  }
+
+  int size() const { return static_cast<int>(shares_.size()); }
+
  private:
   struct Share {
     // Returns true to just one of the threads that ask in a round. It reads first, since the

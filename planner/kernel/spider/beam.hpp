@@ -1,241 +1,425 @@
-// Spider's heuristic search. It finds plans and proves nothing.
+// Spider's heuristic search. It finds plans and proves nothing. Threads share its work, and do not
+// change its result.
 //
 // Positions from before and after a deal cannot be ranked together, so the search goes in stages.
-// Each is a beam over moves of runs, until those stop bringing order. The positions that look best
-// once the next row is dealt on them start the next stage.
+// Each is a beam over moves of runs. The positions that look best once the next row is dealt on
+// them start the next stage. A position's score counts the moves that led to it, since those
+// differ within a layer.
+//
+// A layer takes three steps. Each child gets a hash and a rough score without being built. The best
+// new ones are built, and get a full score. The best of those, less crowding, are the next layer.
 #pragma once
 
 #include <optional>
 
+#include "search/dispatch.hpp"
 #include "search/index.hpp"
-#include "spider/disorder.hpp"
+#include "search/ranking.hpp"
+#include "search/thread_pool.hpp"
+#include "spider/steps.hpp"
 
 namespace fewmoves::spider {
 
 class StagedBeam : public Search {
  public:
-  StagedBeam(const Deal& deal, std::size_t width, int, std::size_t memory_bytes)
-      : Search(memory_bytes), deal_(deal), width_(width), disorder_(deal.rules.ranks) {}
+  struct State {
+    Position position;
+    std::uint32_t link;  // Its last move, in the trail.
+    int cost;
+    int score;
+  };
+
+  // The state of the last stage that came nearest to a win.
+  struct Closest {
+    int distance = 1 << 30;  // 0 for a win, and else 1 more than its unlinked cards.
+    std::uint32_t link = 0;
+    int cost = 0;
+  };
+
+  StagedBeam(const Deal& deal, std::size_t width, int threads, std::size_t memory_bytes,
+             const Network& network = kFittedNetwork)
+      : Search(memory_bytes),
+        deal_(deal),
+        network_(network),
+        width_(width),
+        move_score_(kMoveScore * deal.haste / 100),
+        pool_(width < kMinParallelWidth ? 1 : ThreadPool::affordable(threads, memory_bytes)),
+        workers_(pool_.size()) {
+    for (int rows = 0; rows <= Position(deal).rows_left(); ++rows)
+      outlooks_.emplace_back(deal, rows);
+  }
 
   int lower_bound() const override { return 0; }
   std::uint64_t expansions() const override { return expansions_; }
 
+  // If the beam has ended without a win, this is the line that looked best.
   Plan plan() override {
     Plan plan;
-    for (std::uint32_t link = won_; link; link = trail_[link].previous) {
-      plan.push_back(trail_[link].move.encoded());
-    }
-    std::reverse(plan.begin(), plan.end());
+    Position position(deal_);
+    const auto add = [&](const Move& move) { plan.push_back(move.encoded()); };
+    remove_finished_runs(deal_, position, add);
+    const std::uint32_t last = closest_.link ? closest_.link : stage_link_;
+    for (std::uint32_t link : path_to(last)) play(deal_, position, trail_[link].move, add);
     return plan;
   }
 
+  // For the training, which looks at each layer, and searches on from some of its states.
+
+  const std::vector<State>& layer() const { return layer_; }
+
+  const Closest& closest() const { return closest_; }
+
+  // Returns false once the search has ended.
+  bool go_to_next_layer() {
+    do {
+      work(~std::uint64_t{0});
+    } while (expanded_);
+    return outcome_ == Outcome::kRunning;
+  }
+
+  // Forgets all that was found. No plan can be had afterwards.
+  void restart_from(const Position& position) {
+    outcome_ = Outcome::kRunning;
+    cost_limit_ = kNoCostLimit;
+    closest_ = {};
+    dealt_.clear();
+    trail_.resize(1);
+    layer_ = {{position, 0, 0, 0}};
+    start_stage();
+  }
+
+  // A child that `seed` picks, or the state itself if it has none.
+  State some_child(const State& state, std::uint64_t seed) const {
+    std::vector<Candidate> candidates;
+    propose(state, 0, candidates);
+    if (candidates.empty()) return state;
+    Finalist child;
+    build(child, state, candidates[seed % candidates.size()].move);
+    return child.state;
+  }
+
+  Layout layout_of(const Position& position) const {
+    return {position, outlooks_[position.rows_left()]};
+  }
+
  private:
-  struct State {
-    Position position;
-    std::uint32_t link;
-    int cost;
-    int score;
-  };
   struct Link {
     std::uint32_t previous;
     Move move;
   };
+  // A child that has not been built, with a rough score.
   struct Candidate {
+    std::uint64_t hash;
     int score;
     std::uint32_t parent;
     Move move;
   };
+  // A child with its full score. Its link is still its parent's, as most are never kept.
+  struct Finalist {
+    State state;
+    Move move;
+    std::uint32_t similarity;
+    int unlinked;  // The cards that must still move.
+    int rough;
+  };
+  // Stands for a finalist, which is too large to sort.
+  struct Rank {
+    int score;
+    std::uint32_t finalist;
+  };
+  struct alignas(64) Worker {
+    std::vector<Candidate> candidates;
+    std::vector<Finalist> dealt;
+  };
 
-  static constexpr auto by_score = [](const auto& a, const auto& b) { return a.score < b.score; };
+  static constexpr std::size_t kEvaluatedPerTwoPlaces = 5;
+  // What each similar state in a layer adds to the score.
+  static constexpr int kCrowding = 8;
+  // A stage ends after so many idle layers in a row.
+  static constexpr std::size_t kPatience = 2;
+  static constexpr std::size_t kLastPatience = 16;
+  // A narrower beam runs on one thread, as more would cost more than they save.
+  static constexpr std::size_t kMinParallelWidth = 512;
+  static constexpr std::size_t kStatesPerThread = 256;
+  static constexpr int kWorstScore = 1 << 30;
+  static constexpr Move kDeal{kStock, 0, 0};
 
-  // Layers with no new best score, after which a stage ends.
-  static constexpr int kPatience = 8;
-  static constexpr int kLastPatience = 40;
-
-  void work(std::uint64_t most) override {
-    if (trail_.empty()) start();
-    if (outcome_ != Outcome::kRunning) return;
-    const std::size_t end =
-        std::min<std::uint64_t>(layer_.size(), next_ + std::min<std::uint64_t>(most, 512));
-    for (; next_ < end; ++next_, ++expansions_) propose(next_);
-    if (next_ < layer_.size()) return;
-    choose_layer();
-    if (outcome_ != Outcome::kRunning) return;
-    const bool is_last_stage = layer_.empty() || !layer_[0].position.rows_left();
-    if (layer_.empty() || ++idle_layers_ > (is_last_stage ? kLastPatience : kPatience)) {
-      start_next_stage();
+  void work(std::uint64_t max_states) override {
+    if (trail_.empty()) return start();
+    const std::size_t most = kStatesPerThread * pool_.size();
+    if (expanded_ < layer_.size()) {
+      expand(std::min<std::uint64_t>({most, max_states, layer_.size() - expanded_}));
+      if (expanded_ == layer_.size()) choose_finalists();
+    } else if (finalists_.size() < chosen_.size()) {
+      evaluate(std::min(4 * most, chosen_.size() - finalists_.size()));
+    } else {
+      open_next_layer();
     }
   }
 
   void start() {
-    budget_.charge(width_ * (8 * sizeof(State) + 64 * sizeof(Candidate)));
+    budget_.charge((pool_.size() - 1) * ThreadPool::kBytesPerThread);
+    budget_.charge(width_ * (12 * sizeof(Finalist) + 64 * sizeof(Candidate)));
+    Position root(deal_);
+    remove_finished_runs(deal_, root, [](const Move&) {});
     trail_.emplace_back();
-    dealt_.push_back({Position(deal_), 0, 0, 0});
-    start_next_stage();
+    layer_ = {{root, 0, 0, 0}};
+    start_stage();
+    if (root.is_won() && cost_limit_ >= 0) outcome_ = Outcome::kFound;
   }
 
-  void start_next_stage() {
-    trim_dealt();
-    layer_.clear();
-    next_ = idle_layers_ = 0;
-    best_score_ = dealt_cutoff_ = 1 << 30;
+  void start_stage() {
     seen_.emplace(budget_);
-    for (State& state : std::exchange(dealt_, {})) {
-      if (is_new(state.position)) admit(state, layer_);
-    }
-    if (layer_.empty() && outcome_ == Outcome::kRunning) outcome_ = Outcome::kExhausted;
-  }
-
-  void propose(std::size_t index) {
-    const State& state = layer_[index];
-    int first_empty = 0;
-    while (first_empty < kMaxColumns && state.position.height(first_empty)) ++first_empty;
-    state.position.for_each_move(deal_, [&](const Move& move) {
-      if (!move.cost()) return;
-      const bool is_whole_column = move.cards == state.position.height(move.source);
-      if (!state.position.height(move.target) && (move.target != first_empty || is_whole_column))
-        return;
-      const int score = state.score + Disorder::kMove + disorder_.change(state.position, move);
-      candidates_.push_back({score, static_cast<std::uint32_t>(index), move});
+    seen_->reserve(8 * width_);
+    std::erase_if(layer_, [&](const State& state) {
+      return !is_new(Hashes(state.position).whole(), state.cost);
     });
-    if (state.position.rows_left()) try_dealing(state);
+    stage_link_ = layer_[0].link;
+    idle_layers_ = 0;
+    dealt_cutoff_ = kWorstScore;
   }
 
-  void choose_layer() {
-    std::vector<State> layer;
-    for (auto from = candidates_.begin(); from != candidates_.end() && layer.size() < width_;) {
-      const auto to = from + std::min<std::ptrdiff_t>(2 * width_, candidates_.end() - from);
-      std::nth_element(from, to, candidates_.end(), by_score);
-      std::sort(from, to, by_score);
-      for (; from != to && layer.size() < width_; ++from) {
-        State state = layer_[from->parent];
-        state.position.make(deal_, from->move);
-        if (!is_new(state.position)) continue;
-        record(state, from->move);
-        admit(state, layer);
-      }
-    }
-    layer_ = std::move(layer);
-    candidates_.clear();
-    next_ = 0;
-  }
-
-  // Scores the state and adds it to the layer. Finished runs are removed first, unless too few
-  // cards would be left to deal on.
-  void admit(State& state, std::vector<State>& layer) {
-    Position& position = state.position;
-    const int columns = static_cast<int>(deal_.columns.size());
-    for (int column = 0; column < columns; ++column) {
-      while (position.run_length(column) == deal_.rules.ranks &&
-             (!position.rows_left() || position.size() - deal_.rules.ranks >= columns)) {
-        play(state, {Card(column), kRemoved, Card(deal_.rules.ranks)});
-      }
-    }
-    if (state.cost + position.unlinked_cards(deal_.rules.ranks) > cost_limit_) return;
-    if (position.is_won() && outcome_ == Outcome::kRunning) {
-      won_ = state.link;
-      outcome_ = Outcome::kFound;
-    }
-    const int disorder = disorder_.of(position);
-    state.score = disorder + Disorder::kMove * state.cost;
-    if (disorder < best_score_) {
-      best_score_ = disorder;
-      idle_layers_ = 0;
-    }
-    layer.push_back(state);
-  }
-
-  // Offers the state, with the next row dealt, to the next stage. The rules demand that each empty
-  // column is filled first, which is done in the least harmful way.
-  void try_dealing(State state) {
-    std::array<Move, kMaxColumns + 1> moves;
-    int count = 0;
-    for (int column = 0; column < std::ssize(deal_.columns); ++column) {
-      if (state.position.height(column)) continue;
-      int least = 1 << 30;
-      state.position.for_each_move(deal_, [&](const Move& move) {
-        if (move.target != column || move.cards == state.position.height(move.source)) return;
-        if (const int change = disorder_.change(state.position, move); change < least) {
-          least = change;
-          moves[count] = move;
-        }
+  // Calls visit(worker, i) for each i from `first` to before `end`.
+  void parallel_for(std::size_t first, std::size_t end, auto visit) {
+    pool_.split(first, end, [&](int thread, std::size_t from, std::size_t to) {
+      dispatch(has_avx2(), [&] {
+        for (std::size_t i = from; i < to; ++i) visit(workers_[thread], i);
       });
-      if (least == 1 << 30) return;
-      state.position.make(deal_, moves[count++]);
-    }
-    moves[count] = {kStock, 0, 0};
-    state.position.make(deal_, moves[count]);
-    state.score = disorder_.of(state.position) + Disorder::kMove * (state.cost + count) -
-                  prospect(state.position);
-    if (state.score >= dealt_cutoff_) return;
-    for (int i = 0; i <= count; ++i) record(state, moves[i]);
-    dealt_.push_back(state);
-    if (dealt_.size() == 2 * width_) trim_dealt();
+    });
   }
 
-  // Half of what the best move from each column would gain.
-  int prospect(const Position& position) const {
-    int gains[kMaxColumns] = {}, total = 0;
-    position.for_each_move(deal_, [&](const Move& move) {
-      if (move.cost())
-        gains[move.source] = std::max(gains[move.source], -disorder_.change(position, move));
+  // The steps of a layer, in order.
+
+  void expand(std::size_t count) {
+    parallel_for(expanded_, expanded_ + count, [&](Worker& worker, std::size_t i) {
+      propose(layer_[i], static_cast<std::uint32_t>(i), worker.candidates);
+      if (layer_[i].position.rows_left()) try_dealing(layer_[i], worker.dealt);
     });
-    for (int gain : gains) total += gain;
-    return total / 2;
+    expanded_ += count;
+    expansions_ += count;
+    for (Worker& worker : workers_) {
+      candidates_.insert(candidates_.end(), worker.candidates.begin(), worker.candidates.end());
+      dealt_.insert(dealt_.end(), worker.dealt.begin(), worker.dealt.end());
+      dealt_in_layer_ += worker.dealt.size();
+      worker.candidates.clear();
+      worker.dealt.clear();
+    }
+    if (candidates_.size() >= 2 * held_candidates()) trim_candidates();
+  }
+
+  // Far more than are evaluated, since many prove to be duplicates.
+  std::size_t held_candidates() const { return std::max<std::size_t>(16 * width_, 4096); }
+
+  void trim_candidates() {
+    candidate_ranking_.sort_by_score(candidates_);
+    candidates_.resize(std::min(candidates_.size(), held_candidates()));
+  }
+
+  void choose_finalists() {
+    trim_candidates();
+    const std::size_t wanted = kEvaluatedPerTwoPlaces * width_ / 2;
+    seen_->reserve(wanted);
+    for (std::size_t i = 0; i < candidates_.size() && chosen_.size() < wanted; ++i) {
+      if (i + 8 < candidates_.size()) seen_->prefetch(std::uint32_t(candidates_[i + 8].hash));
+      const Candidate& candidate = candidates_[i];
+      if (is_new(candidate.hash, layer_[candidate.parent].cost + 1)) chosen_.push_back(candidate);
+    }
+    candidates_.clear();
+  }
+
+  void evaluate(std::size_t count) {
+    const std::size_t first = finalists_.size();
+    finalists_.resize(first + count);
+    parallel_for(first, first + count, [&](Worker&, std::size_t i) {
+      if (i + 4 < chosen_.size()) {
+        start_loading(&layer_[chosen_[i + 4].parent]);
+        start_loading(&layer_[chosen_[i + 4].parent].score);
+      }
+      build(finalists_[i], layer_[chosen_[i].parent], chosen_[i].move);
+    });
+  }
+
+  void open_next_layer() {
+    const bool is_last_stage = !layer_[0].position.rows_left();
+    // Before the last stage, a layer is idle unless it adds much to the next stage.
+    if (dealt_in_layer_ > (dealt_.size() < width_ ? 0 : width_ / 4)) idle_layers_ = 0;
+    dealt_in_layer_ = expanded_ = 0;
+    chosen_.clear();
+    if (is_last_stage) promote_tidiest();
+    take_layer_from(finalists_);
+    const std::size_t patience = is_last_stage ? std::min(kLastPatience, 3 + width_) : kPatience;
+    if (!layer_.empty() && idle_layers_++ < patience) {
+      if (dealt_.size() >= (dealt_cutoff_ == kWorstScore ? width_ : width_ * 5 / 4)) trim_dealt();
+      return;
+    }
+    take_layer_from(dealt_);
+    if (layer_.empty()) {
+      outcome_ = has_won() && closest_.cost <= cost_limit_ ? Outcome::kFound : Outcome::kExhausted;
+    } else {
+      start_stage();
+    }
+  }
+
+  // Children.
+
+  void propose(const State& state, std::uint32_t parent, std::vector<Candidate>& candidates) const {
+    const Position& position = state.position;
+    const Hashes hashes(position);
+    int first_empty = 0;
+    while (first_empty < kMaxColumns && position.height(first_empty)) ++first_empty;
+    position.for_each_move(deal_, [&](const Move& move) {
+      if (!move.cost()) return;
+      // With no stock left, the columns are all alike.
+      if (!position.height(move.target) && !position.rows_left()) {
+        if (move.target != first_empty || move.cards == position.height(move.source)) return;
+      }
+      const int score = state.score + rough_change(position, move, deal_.rules.ranks - 1);
+      candidates.push_back({hashes.after(move), score, parent, move});
+    });
+  }
+
+  // Offers the state, with the next row dealt, to the next stage.
+  void try_dealing(const State& state, std::vector<Finalist>& dealt) const {
+    Finalist child;
+    build(child, state, kDeal);
+    if (child.state.score < dealt_cutoff_) dealt.push_back(child);
+  }
+
+  // Plays the move and scores the result. The score is the worst if the child is of no use.
+  void build(Finalist& child, const State& parent, const Move& move) const {
+    State& state = child.state = parent;
+    child.move = move;
+    state.score = kWorstScore;
+    if (!play(deal_, state.position, move, [&](const Move& made) { state.cost += made.cost(); }))
+      return;
+    const Layout at = layout_of(state.position);
+    // Each run must be moved, unless a king starts it.
+    child.unlinked = 0;
+    for (int i = 0; i < at.run_count(); ++i) {
+      child.unlinked += at.runs[i].first / 4 != at.outlook.king;
+    }
+    if (state.cost + child.unlinked > max_cost()) return;
+    child.rough = move_score_ * state.cost + rough_score(at);
+    state.score = child.rough + network_.correction(at);
+    // Positions are similar if each column has as many runs.
+    std::uint64_t similarity = 0;
+    for (int column = 0; column < at.outlook.columns; ++column) {
+      similarity = similarity * 61 + (at.starts[column + 1] - at.starts[column]);
+    }
+    child.similarity = static_cast<std::uint32_t>(mix(similarity, 0));
+  }
+
+  // Choosing among them.
+
+  // Ranks the finalist with the best rough score first. The network is least reliable on a table
+  // that is nearly bare, and alone it might put off the win for ever.
+  void promote_tidiest() {
+    Finalist* tidiest = nullptr;
+    int best = kWorstScore;
+    for (Finalist& finalist : finalists_) {
+      if (finalist.state.score == kWorstScore) continue;
+      best = std::min(best, finalist.state.score);
+      if (!tidiest || finalist.rough < tidiest->rough) tidiest = &finalist;
+    }
+    if (tidiest) tidiest->state.score = best - 1;
+  }
+
+  // Makes the best of the finalists the layer, and drops the others.
+  void take_layer_from(std::vector<Finalist>& finalists) {
+    rank(finalists);
+    layer_.clear();
+    for (const Rank& rank : ranks_) {
+      const Finalist& finalist = finalists[rank.finalist];
+      if (trail_.size() == trail_.capacity()) budget_.charge(2 * trail_.size() * sizeof(Link));
+      trail_.push_back({finalist.state.link, finalist.move});
+      State& state = layer_.emplace_back(finalist.state);
+      state.link = static_cast<std::uint32_t>(trail_.size() - 1);
+      if (!state.position.rows_left()) note_progress(state, finalist.unlinked);
+    }
+    finalists.clear();
+  }
+
+  // Leaves the best `width_` of the finalists in `ranks_`.
+  void rank(const std::vector<Finalist>& finalists) {
+    ranks_.clear();
+    for (std::uint32_t i = 0; i < finalists.size(); ++i) {
+      if (finalists[i].state.score != kWorstScore) ranks_.push_back({finalists[i].state.score, i});
+    }
+    ranking_.sort_for_variety(
+        ranks_, kCrowding, [&](const Rank& rank) { return finalists[rank.finalist].similarity; });
+    ranks_.resize(std::min(width_, ranks_.size()));
   }
 
   void trim_dealt() {
-    if (dealt_.size() <= width_) return;
-    std::nth_element(dealt_.begin(), dealt_.begin() + width_, dealt_.end(), by_score);
-    dealt_cutoff_ = dealt_[width_].score;
-    dealt_.resize(width_);
+    rank(dealt_);
+    dealt_cutoff_ = ranks_.back().score;
+    for (const Rank& rank : ranks_) finalists_.push_back(dealt_[rank.finalist]);
+    dealt_.swap(finalists_);
+    finalists_.clear();
   }
 
-  void play(State& state, const Move& move) {
-    state.position.make(deal_, move);
-    record(state, move);
-  }
-
-  void record(State& state, const Move& move) {
-    if (trail_.size() == trail_.capacity()) budget_.charge(2 * trail_.size() * sizeof(Link));
-    trail_.push_back({state.link, move});
-    state.link = static_cast<std::uint32_t>(trail_.size() - 1);
-    state.cost += move.cost();
-  }
-
-  // Marks the position as seen, and returns whether it was new. A hash is enough here: a collision
-  // can lose a plan, but never make a false one.
-  bool is_new(const Position& position) {
-    std::uint64_t hash = 0;
-    for (int column = 0; column < kMaxColumns; ++column) {
-      std::uint64_t part = position.rows_left() ? column + 1 : 0;
-      for (int i = 0; i < position.height(column); ++i)
-        part = part * 0x100000001B3 + position.cards(column)[i] + 1;
-      hash += mix(part, 0);
+  // The last stage goes on after a win, since a later layer may hold a shorter one.
+  void note_progress(const State& state, int unlinked) {
+    const bool is_shorter_win = state.position.is_won() && state.cost <= max_cost();
+    const int distance = state.position.is_won() ? 0 : unlinked + 1;
+    if (distance < closest_.distance || is_shorter_win) {
+      closest_ = {distance, state.link, state.cost};
+      idle_layers_ = 0;
     }
-    const auto low = static_cast<std::uint32_t>(hash),
-               high = static_cast<std::uint32_t>(hash >> 32) | 1;
-    seen_->reserve(1);
-    auto& slot = seen_->find(low, [&](std::uint32_t other) { return other == high; });
-    if (slot.number) return false;
-    seen_->fill(slot, low, high);
+  }
+
+  bool has_won() const { return closest_.distance == 0; }
+  int max_cost() const {
+    return has_won() ? std::min(cost_limit_, closest_.cost - 1) : cost_limit_;
+  }
+
+  std::vector<std::uint32_t> path_to(std::uint32_t link) const {
+    std::vector<std::uint32_t> path;
+    for (; link; link = trail_[link].previous) path.push_back(link);
+    std::reverse(path.begin(), path.end());
+    return path;
+  }
+
+  // Marks a position as seen, and returns whether it was new, or is now reached in fewer moves. A
+  // hash is enough here: a collision can lose a plan, but never make a false one.
+  bool is_new(std::uint64_t hash, int cost) {
+    const auto low = static_cast<std::uint32_t>(hash);
+    const auto check = static_cast<std::uint32_t>(hash >> 48) | 1;
+    const std::uint32_t entry = check << 16 | cost;
+    auto& slot = seen_->find(low, [&](std::uint32_t other) { return other >> 16 == check; });
+    if (slot.number && slot.number <= entry) return false;
+    seen_->fill(slot, low, entry);
     return true;
   }
 
   Deal deal_;
+  const Network& network_;
   std::size_t width_;
-  Disorder disorder_;
-  std::optional<Index> seen_;
-  std::vector<State> layer_;
-  std::vector<State> dealt_;
-  std::vector<Candidate> candidates_;
-  std::vector<Link> trail_;  // From number 1.
-  std::size_t next_ = 0;
-  int idle_layers_ = 0;
-  int best_score_ = 0;
-  int dealt_cutoff_ = 0;
-  std::uint32_t won_ = 0;
+  int move_score_;
+  ThreadPool pool_;
+  std::vector<Worker> workers_;
+  std::vector<Outlook> outlooks_;  // By the rows left.
+  std::vector<Link> trail_;        // From number 1.
   std::uint64_t expansions_ = 0;
+  Closest closest_;
+
+  // Of the stage.
+  std::uint32_t stage_link_ = 0;  // Of its best first state.
+  std::optional<Index> seen_;
+  std::vector<Finalist> dealt_;
+  int dealt_cutoff_ = kWorstScore;
+  std::size_t idle_layers_ = 0;
+
+  // Of the layer.
+  std::vector<State> layer_;
+  std::size_t expanded_ = 0;
+  std::size_t dealt_in_layer_ = 0;
+  std::vector<Candidate> candidates_;
+  std::vector<Candidate> chosen_;
+  std::vector<Finalist> finalists_;
+  std::vector<Rank> ranks_;
+  Ranking<Candidate> candidate_ranking_;
+  Ranking<Rank> ranking_;
 };
 
 }  // namespace fewmoves::spider

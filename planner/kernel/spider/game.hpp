@@ -24,6 +24,9 @@ struct Reductions {
 
 struct Deal : Board {
   Reductions reductions;
+  // The beam's price of a move, in percent of the fitted one. With less it wins more deals, and
+  // with more its wins are shorter.
+  int haste = 100;
 };
 
 // Throws std::invalid_argument unless the deal is a Spider position.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "spider/game.hpp"
@@ -72,21 +73,24 @@ class Position {
       visit(Move{Card(source), Card(target), Card(count)});
     };
     int ends[kMaxColumns];
-    bool can_deal = rows_left_;
+    // Sets of columns: the empty ones, and those that end in each rank.
+    unsigned empty = 0, ending_in[14] = {};
     for (int column = 0; column < columns; ++column) {
       ends[column] = height(column) ? rank_of(cards(column)[height(column) - 1]) : -1;
-      can_deal &= height(column) > 0;
+      (height(column) ? ending_in[ends[column]] : empty) |= 1u << column;
     }
-    if (can_deal) move(kStock, 0, 0);
+    if (rows_left_ && !empty) move(kStock, 0, 0);
     for (int source = 0; source < columns; ++source) {
       const int run = run_length(source);
       if (run == deal.rules.ranks) move(source, kRemoved, run);
-      for (int target = 0; run && target < columns; ++target) {
-        const int count = ends[target] - ends[source];
+      unsigned targets = run ? empty : 0;
+      for (int count = 1; count <= run; ++count) targets |= ending_in[ends[source] + count];
+      for (; targets; targets &= targets - 1) {
+        const int target = std::countr_zero(targets);
         if (ends[target] < 0) {
           for (int part = 1; part <= run; ++part) move(source, target, part);
-        } else if (count >= 1 && count <= run) {
-          move(source, target, count);
+        } else {
+          move(source, target, ends[target] - ends[source]);
         }
       }
     }

@@ -14,6 +14,7 @@ from fewmoves.cards.moves import Move
 from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem, Status
 from fewmoves.planner.budget import Budget
+from fewmoves.planner.engines.spider_beams import best_looking_move
 from fewmoves.planner.loop import verified
 from fewmoves.planner.result import Result, StopReason
 from fewmoves.planner.run import Run
@@ -49,11 +50,14 @@ class Hint(Result):
             first. None unless asked for.
         position: The board that `best` and `options` are for: after any moves that autoplay makes.
         leaving: The cards that autoplay sends home on the way to `position`.
+        guess: In Spider and Simple Simon, the move that looks best, if a limit came before any win
+            was found. It may lose.
     """
 
     options: tuple[RatedMove, ...] | None = None
     position: Board = field(repr=False)
     leaving: tuple[str, ...] = ()
+    guess: str | None = None
 
     @property
     def automatic(self) -> int:
@@ -62,9 +66,9 @@ class Hint(Result):
 
     @property
     def best(self) -> str | None:
-        """The player's first move in the best plan found."""
+        """The player's first move in the best plan found, or else the `guess`."""
         listed = 0 if self.metric == "player" else self.automatic
-        return self.moves[listed] if len(self.moves) > listed else None
+        return self.moves[listed] if len(self.moves) > listed else self.guess
 
     @property
     def is_proved_best(self) -> bool:
@@ -74,6 +78,7 @@ class Hint(Result):
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves hint --json` prints."""
         record = super().to_dict() | {"best": self.best, "automatic": self.automatic}
+        record["guess"] = self.guess
         record |= {"is_proved_best": self.is_proved_best, "leaving": list(self.leaving)}
         if self.options is not None:
             record["options"] = [asdict(option) for option in self.options]
@@ -82,8 +87,13 @@ class Hint(Result):
 
 def hint_of(run: Run, options: tuple[RatedMove, ...] | None = None) -> Hint:
     """Returns the run's result as a hint at the first move of its plan."""
+    result = run.result()
+    # The beam knows nothing of a user's clauses, so its move might break them.
+    may_guess = result.status == "unknown" and run.stop_reason is not None and not run.clauses
+    guess = best_looking_move(run.problem) if may_guess else None
     return Hint(
-        **vars(run.result()),
+        **vars(result),
+        guess=None if guess is None else guess.spelt(run.problem.board.rules),
         options=options,
         position=autoplay.before_first_move(run.problem),
         leaving=autoplay.cards_leaving_at_once(run.problem),

@@ -34,6 +34,8 @@ def _print_hint(hint: Hint) -> None:
     if hint.best:
         in_words = fewmoves.format_solution(hint.position, [hint.best]).partition(". ")[2].strip()
         claim = "Best move" if hint.is_proved_best else "Best move found, not proved best"
+        if hint.guess:
+            claim = "No win was found. This move looks best, but may lose"
         say(f"{claim}: {in_words} ({hint.best}).", "bold green")
     elif hint.status == "optimal":
         is_over = not hint.board.cards_in_play()
