@@ -53,8 +53,8 @@ HOLE_PEER = "black-hole-solve --game black_hole --rank-reach-prune {n}.board"
 JOBS = [
     # Solving.
     Job("solve(n)", 6, 30, peer="solver2 {n}"),
-    Job("solve(n, metric='runs', time_limit_s=limit)", 2, 12),
-    Job("solve(n, metric='player', time_limit_s=limit)", 1, 6),
+    Job("solve(n, metric='runs', time_limit_s=limit)", 2, 40),
+    Job("solve(n, metric='player', time_limit_s=limit)", 1, 40),
     Job("solve(n, metric='player', autoplay='greedy', time_limit_s=limit)", 1, 6),
     Job("solve(n, constraints=Constraints(['QH']), time_limit_s=limit)", 2, 10),
     Job("solve(n, fast=True)", 15, 100),

@@ -5,18 +5,17 @@
 // cycles. Its size is slow to compute.
 #pragma once
 
-#include <memory>
-
-#include "freecell/bound_cache.hpp"
 #include "freecell/lattice.hpp"
 #include "freecell/successor.hpp"
+#include "search/memory.hpp"
 
 namespace fewmoves::freecell {
 
 // What is known of a step's child before it is built.
 struct Forecast {
   int certain;
-  int max_saved;  // The feedback set shrinks by at most this.
+  int max_saved;        // The feedback set shrinks by at most this.
+  Cards payers = kAll;  // If it shrinks by that much, its cheapest solutions move only these.
 };
 
 // The cards at which a detour that wastes nothing may start.
@@ -24,6 +23,16 @@ struct Payers {
   Cards doomed;  // Under `runs`, also those that could carry a doomed or an open card.
   Cards open;
 };
+
+// An open card that blocks no other, or that no other blocks, is on no cycle. Returns the rest.
+inline Cards without_loose_ends(const CardSets& blocks, Cards open) {
+  Cards blocked = 0, blocking = 0;
+  for (int card : Each{open}) {
+    blocked |= blocks[card];
+    blocking |= Cards{(blocks[card] & open) != 0} << card;
+  }
+  return blocked & blocking;
+}
 
 class CardMetric {
  public:
@@ -58,16 +67,19 @@ class CardMetric {
     const Successor& at_;
   };
 
-  // All threads share the cache.
-  static auto make_cache(const Deal&, MemoryBudget& budget, int threads) {
-    return std::make_shared<BoundCache>(budget, threads);
-  }
+  // What a thread remembers beside the bound's cache.
+  struct Table {
+    Table(const Deal&, MemoryBudget&) {}
+  };
 
   void load(const Layout& at) {
     certain = count(at.doomed);
     open = at.doubtful;
     idle = ~(at.doomed | at.doubtful);
   }
+
+  // Other metrics find out here which open cards the cheapest ways to break all cycles move.
+  void find_payers(const Layout&, Table&, int /*feedback_size*/, int /*slack*/) {}
 
   static int cost(const Step& step) { return step.cost(); }
 

@@ -21,6 +21,7 @@ struct Candidate {
   Successor next;
   Cards doomed;
   Cards open;
+  Cards payers;  // No other open card moves in a plan within the cost limit.
   int cost;
   int certain;
   int least;
@@ -38,6 +39,8 @@ enum class Purpose { kProof, kBeam };
 template <class Metric>
 class Expansion {
  public:
+  using Table = typename Metric::Table;
+
   explicit Expansion(const Deal& deal)
       : at(deal),
         reductions_(deal.reductions),
@@ -45,13 +48,11 @@ class Expansion {
         steps_(max_steps(deal)) {}
 
   // Unpacks the position into `at`, and works out its bound afresh.
-  int load_and_bound(const Position& position, auto& cache) {
+  int load_and_bound(const Position& position, BoundCache& cache, Table& table) {
     load(position);
     if (!reductions_.lattice) return metric_.certain;
     if constexpr (Metric::kHasManualMoves) {
-      const auto solution = cache.solve(at, position.home(), metric_.open, kNoCostLimit);
-      metric_.set_payers(solution, kNoCostLimit);
-      return metric_.certain + solution.cost;
+      return metric_.certain + metric_.find_payers(at, table, kNoCostLimit, kNoCostLimit);
     } else {
       return metric_.certain + look_up(cache, position, metric_.open, 0, kCardCount);
     }
@@ -66,16 +67,17 @@ class Expansion {
 
   // Finds the children that may be worth their cost.
   std::vector<Candidate>& gather(const Parent<Key>& parent, int bound, int slack, Purpose purpose,
-                                 auto& cache) {
+                                 Table& table) {
     load(parent.key.position());
     candidates_.clear();
     const int feedback_size = bound - metric_.certain;
-    if constexpr (Metric::kHasManualMoves) {
-      if (reductions_.lattice) {
-        metric_.set_payers(cache.solve(at, at.position.home(), metric_.open, feedback_size), slack);
-      }
-    }
-    if (parent.has_lost_slack && reductions_.dead_ends && is_dead_end(slack)) return candidates_;
+    const bool is_proof = purpose == Purpose::kProof;
+    if (reductions_.lattice)
+      metric_.find_payers(at, table, feedback_size, is_proof ? slack : kNoCostLimit);
+    // Under `runs` the position's own payers were not known when it was stored.
+    const bool knows_more =
+        parent.has_lost_slack || (Metric::kRuns && !Metric::kHasManualMoves && is_proof);
+    if (knows_more && reductions_.dead_ends && is_dead_end(slack)) return candidates_;
     history_ = History<Metric::kRuns>(at, reductions_, parent.summary);
     parent_id_ = parent.id;
     const auto least_after = [&](Forecast child) {
@@ -100,6 +102,7 @@ class Expansion {
       child.certain = forecast.certain;
       child.least = least_after(forecast);
       child.limit = limit_after(step, forecast);
+      child.payers = child.least == child.limit ? forecast.payers : kAll;
       const Payers payers = metric_.payers_after(at, child.next);
       child.doomed = payers.doomed;
       child.open = payers.open;
@@ -113,7 +116,7 @@ class Expansion {
         child.next.play_safe_cards();
       }
       if constexpr (Metric::kHasManualMoves) {
-        if (!settle(child, purpose, cache)) candidates_.pop_back();
+        if (!settle(child, purpose, table)) candidates_.pop_back();
       } else {
         if (purpose == Purpose::kBeam) play_tight_safe_moves(child);
         child.open &= ~at.due(child.next.position.home());
@@ -127,22 +130,24 @@ class Expansion {
     const NeedlessDigs digs(at, reductions_);
     for (Candidate& child : candidates_) {
       digs.find_rival(child.next, child.cost, child.rival);
-      stored.start(child.rival);
+      if (looks_for_rival(child)) stored.start(child.rival);
     }
     return candidates_;
   }
 
   void follow_rivals(const auto& stored) {
-    for (Candidate& child : candidates_) stored.follow(child.rival);
+    for (Candidate& child : candidates_) {
+      if (looks_for_rival(child)) stored.follow(child.rival);
+    }
   }
 
   // Drops the children that their rivals beat. For the others it starts to load the cache's entry.
-  void drop_beaten(const auto& stored, const auto& cache) {
+  void drop_beaten(const auto& stored, const BoundCache& cache) {
     if (unbeaten_.size() < candidates_.size()) unbeaten_.resize(candidates_.size());
     unbeaten_count_ = 0;
     for (Candidate& child : candidates_) {
       unbeaten_[unbeaten_count_] = &child;
-      unbeaten_count_ += !stored.is_beaten(child.rival);
+      unbeaten_count_ += !(looks_for_rival(child) && stored.is_beaten(child.rival));
     }
     if constexpr (!Metric::kHasManualMoves) {
       for (Candidate* unbeaten : std::span(unbeaten_.data(), unbeaten_count_)) {
@@ -155,7 +160,7 @@ class Expansion {
 
   // Computes the bounds of the other children, and appends those that are within the limit.
   template <class PenaltyOf>
-  void finish(auto& cache, std::vector<Child<Key>>& children, PenaltyOf penalty_of) {
+  void finish(BoundCache& cache, std::vector<Child<Key>>& children, PenaltyOf penalty_of) {
     for (Candidate* unbeaten : std::span(unbeaten_.data(), unbeaten_count_)) {
       Candidate& child = *unbeaten;
       // A dead end costs less to find than a count that the cache lacks, but more than one it has.
@@ -207,10 +212,25 @@ class Expansion {
     metric_.load(at);
   }
 
+  // Under `player` a child has its bound by now, so nothing is saved if it is its own rival.
+  static bool looks_for_rival(const Candidate& child) {
+    return !Metric::kHasManualMoves || child.rival.max_cost < child.cost;
+  }
+
+  // The child's open cards that a plan within the cost limit may move.
+  static Cards moving(const Candidate& child) {
+    return Metric::kRuns ? child.open & child.payers : child.open;
+  }
+
   bool is_dead_end(int slack) const {
-    const Payers payers = metric_.payers(at);
-    return DeadEnd<Metric>::is_reached(at, Successor(at), payers.doomed, payers.open, slack,
-                                       metric_.manual_payers);
+    const auto stalls = [&](Payers payers, int waste) {
+      return DeadEnd<Metric>::is_reached(at, Successor(at), payers.doomed, payers.open, waste,
+                                         metric_.manual_payers);
+    };
+    if (!stalls(metric_.payers(at), slack)) return false;
+    // The detour may be wasted on a larger feedback set instead (run_metric.hpp).
+    if constexpr (Metric::kRuns) return slack == 0 || stalls(metric_.all_payers(), slack - 1);
+    return true;
   }
 
   int compute_feedback_size(BoundCache& cache, const Candidate& child) {
@@ -223,15 +243,10 @@ class Expansion {
   // Returns the size of the feedback set, which must lie from `least` to `most`. `at.blocks` must
   // be those of the position.
   //
-  // An open card that blocks no other, or that no other blocks, is on no cycle. Without those, and
-  // the places that matter only to them, the cache often has an answer that it lacked.
+  // Without the cards that are on no cycle, and the places that matter only to them, the cache
+  // often has an answer that it lacked.
   int look_up(BoundCache& cache, const Position& position, Cards open, int least, int most) {
-    Cards blocked = 0, blocking = 0;
-    for (int card : Each{open}) {
-      blocked |= at.blocks[card];
-      blocking |= Cards{(at.blocks[card] & open) != 0} << card;
-    }
-    open = blocked & blocking;
+    open = without_loose_ends(at.blocks, open);
     Cards relevant = 0;
     for (Cards more = open; (more &= position.moved() & ~relevant);) {
       relevant |= more;
@@ -245,10 +260,10 @@ class Expansion {
 
   // Under `player`, finds the child's bound, and says whether it may yet be won within the cost
   // limit. That drops most children, and for less than it costs to look for their rivals.
-  bool settle(Candidate& child, Purpose purpose, auto& easier_game) const {
+  bool settle(Candidate& child, Purpose purpose, Table& easier_game) const {
     const Cards home = child.next.position.home();
     child.open &= ~home;
-    decltype(easier_game.solve(at, 0, 0, 0)) solution{0, child.open, kAll};
+    typename Table::Solution solution{0, child.open, kAll};
     if (reductions_.lattice) {
       solution = easier_game.solve(at, home, child.open, std::min(child.most, child.limit));
     }
@@ -264,7 +279,7 @@ class Expansion {
   bool survives(Candidate& child, int slack) const {
     if (slack == 0) play_tight_safe_moves(child);
     return !reductions_.dead_ends ||
-           !DeadEnd<Metric>::is_reached(at, child.next, child.doomed, child.open, slack);
+           !DeadEnd<Metric>::is_reached(at, child.next, child.doomed, moving(child), slack);
   }
 
   // TIGHT SAFE MOVES. With no slack few detours are left, and each metric's Movers say which. Say
@@ -275,7 +290,7 @@ class Expansion {
     if (!reductions_.tight_safe_moves) return;
     Successor& next = child.next;
     next.play([&](Cards ready) {
-      const Movers movers(at, next, child.doomed, child.open & ~at.due(next.position.home()));
+      const Movers movers(at, next, child.doomed, moving(child) & ~at.due(next.position.home()));
       Cards useless = ready;
       for (int card : Each{ready & next.exposed}) {
         if (movers.takers(card) & movers.starters) useless ^= only(card);

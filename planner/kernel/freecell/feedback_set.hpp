@@ -19,11 +19,18 @@ class FeedbackSet {
 
   // The fewest moves that break all cycles, known to be at least `least`; or `most` if less.
   int min_size(int least, int most) const {
-    while (least < most && !can_clear(doubtful_, least)) ++least;
+    while (least < most && !clear<false>(doubtful_, least)) ++least;
     return least;
   }
 
+  // The cards that some solution of the minimum size, which is given, has to move. None is missed:
+  // the search can follow the order in which any solution sends the cards home, and then moves no
+  // group that the solution does not.
+  Cards payers(int size) const { return clear<true>(doubtful_, size) & kAll; }
+
  private:
+  static constexpr Cards kCleared = only(kCardCount);
+
   // Takes out the cards that can go home in turn with no detour. A suit's lowest card has the
   // fewest blockers, so it is the only one that needs a look.
   Cards stuck_among(Cards cards) const {
@@ -37,11 +44,14 @@ class FeedbackSet {
     return cards;
   }
 
-  // Whether so many moves can break all cycles. Some suit's lowest stuck card goes home first, and
+  // Returns nothing unless so many moves can break all cycles, and else kCleared with the cards
+  // that are moved, in one way or in every way. Some suit's lowest stuck card goes home first, and
   // all its blockers pay, so each suit is tried.
-  [[gnu::noinline]] bool can_clear(Cards cards, int moves) const {
+  template <bool kEveryWay>
+  [[gnu::noinline]] Cards clear(Cards cards, int moves) const {
     const Cards stuck = stuck_among(cards);
-    if (!stuck) return true;
+    if (!stuck || !moves) return if_so(!stuck, kCleared);
+    Cards found = 0;
     Cards payers[4];
     for (int suit = 0; suit < 4; ++suit) {
       const Cards own = stuck & suit_cards(suit);
@@ -55,9 +65,11 @@ class FeedbackSet {
         const int card = lowest(payers[suit] & rest);
         rest &= ~(groups_ ? (*groups_)[card] : only(card));
       }
-      if (moves_left >= 0 && can_clear(rest, moves_left)) return true;
+      const Cards more = moves_left < 0 ? 0 : clear<kEveryWay>(rest, moves_left);
+      found |= if_so(more, more | (stuck & ~rest));
+      if (found && !kEveryWay) break;
     }
-    return false;
+    return found;
   }
 
   // Whether another suit's blockers are a subset of this one's. To move those first loses nothing.

@@ -26,13 +26,16 @@ class Model {
   static constexpr bool kHasPenalties = true;
   static constexpr std::size_t kEvaluatedPerPlace = 3;
   static constexpr int kCrowding = 16;
+  // Runs give more positions that are alike, and sweeps find plans sooner if they avoid those.
+  static constexpr bool kAlwaysVariesSweeps = Metric::kRuns;
 
   Model(const Deal& deal, MemoryBudget& budget, int threads = 1)
       : reductions_(deal.reductions),
         cells_(deal.rules.cells),
         use_avx2_(reductions_.vector_instructions && has_avx2()),
         expansions_(kGroupSize, Expansion<Metric>(deal)),
-        cache_(Metric::make_cache(deal, budget, threads)),
+        cache_(std::make_shared<BoundCache>(budget, threads)),
+        table_(deal, budget),
         network_(deal.network ? deal.network : &kFittedNetwork) {
     // Plain plans fill a cell in about every second detour. Below that, cell moves are scarce.
     if (const int cap = deal.constraints.max_cell_moves; cap >= 0) {
@@ -45,7 +48,9 @@ class Model {
     return {key, 0, bound(key)};
   }
 
-  int bound(const Key& key) { return expansions_[0].load_and_bound(key.position(), *cache_); }
+  int bound(const Key& key) {
+    return expansions_[0].load_and_bound(key.position(), *cache_, table_);
+  }
 
   bool is_won(const Key& key, int bound) {
     const bool is_enough = reductions_.lattice && !Metric::kHasManualMoves;
@@ -66,7 +71,7 @@ class Model {
         const std::span group(expansions_.data(),
                               std::min<std::size_t>(kGroupSize, parents.end() - parent));
         for (auto& expansion : group) {
-          expansion.gather(*parent++, bound, slack, Purpose::kProof, *cache_);
+          expansion.gather(*parent++, bound, slack, Purpose::kProof, table_);
           expansion.find_rivals(stored);
         }
         for (auto& expansion : group) expansion.follow_rivals(stored);
@@ -78,7 +83,7 @@ class Model {
 
   // For the inspector: calls visit(child, cost, rival) for each step that any slack allows.
   void for_each_rival(const Key& key, auto visit) {
-    expansions_[0].gather({key, 0, 0}, bound(key), kNoCostLimit, Purpose::kProof, *cache_);
+    expansions_[0].gather({key, 0, 0}, bound(key), kNoCostLimit, Purpose::kProof, table_);
     for (const Candidate& child : expansions_[0].find_rivals(NothingStored{})) {
       visit(Key(child.next.position), child.cost, child.rival);
     }
@@ -87,7 +92,7 @@ class Model {
   void propose(const Parent<Key>& parent, int bound, int slack, Children& children) {
     dispatch(use_avx2_, [&] {
       const auto& candidates =
-          expansions_[0].gather(parent, bound, std::min(slack, kMaxWaste), Purpose::kBeam, *cache_);
+          expansions_[0].gather(parent, bound, std::min(slack, kMaxWaste), Purpose::kBeam, table_);
       // Children inherit the network's correction of their parent, which mostly holds for them too.
       const int inherited = parent.score - rough(layout().position, layout().exposed, bound);
       for (const Candidate& child : candidates) {
@@ -131,8 +136,6 @@ class Model {
   }
 
  private:
-  using Cache = decltype(Metric::make_cache({}, std::declval<MemoryBudget&>(), 1));
-
   static constexpr std::size_t kGroupSize = 8;
   // Steps that waste more detours than this are hardly ever kept in a beam.
   static constexpr int kMaxWaste = 2;
@@ -146,7 +149,8 @@ class Model {
   int cells_;
   bool use_avx2_;
   std::vector<Expansion<Metric>> expansions_;
-  Cache cache_;
+  std::shared_ptr<BoundCache> cache_;
+  typename Metric::Table table_;
   const Network* network_;
   int cell_price_ = 0;
 };

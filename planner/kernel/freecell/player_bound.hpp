@@ -109,7 +109,7 @@ class PlayerBound {
                                        kHeights * kHeights * kHeights};
 
   static constexpr std::size_t kFirstSize = 1 << 12;
-  static constexpr std::size_t kLargestSize = 1 << 20;
+  static constexpr std::size_t kLargestSize = 1 << 18;
 
   [[gnu::noinline]] Solution solve_afresh(const Layout& at, Cards home, Cards lying, int limit) {
     if (misses_ > known_.size() / 2 && 4 * known_.size() <= max_size_) grow();

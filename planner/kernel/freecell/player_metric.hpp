@@ -17,8 +17,6 @@
 // solution is a cheapest one. Dead ends (dead_end.hpp) rest on this.
 #pragma once
 
-#include <optional>
-
 #include "freecell/player_bound.hpp"
 #include "freecell/run_metric.hpp"
 
@@ -28,23 +26,20 @@ class PlayerMetric : public RunMetric {
  public:
   static constexpr bool kHasManualMoves = true;
 
-  // Each thread has a copy of its own.
-  static std::optional<PlayerBound> make_cache(const Deal& deal, MemoryBudget& budget, int) {
-    return PlayerBound(deal, budget);
-  }
+  using Table = PlayerBound;
 
-  // Until `set_payers` is called, every card counts as one.
   void load(Layout& at) {
     load_runs(at, at.as_dealt);
     manual_ = at.manual_cards(at.position.home());
-    payers_ = manual_payers = kAll;
+    manual_payers = kAll;
   }
 
-  // Takes note of the solution of the loaded position's easier game.
-  void set_payers(const PlayerBound::Solution& solution, int slack) {
-    payers_ = solution.lifted;
+  // Solves the loaded position's easier game, which costs at most `most`, and returns its cost.
+  int find_payers(const Layout& at, Table& easier_game, int most, int slack) {
+    const auto solution = easier_game.solve(at, at.position.home(), open, most);
+    set_payers(slack, solution.lifted);
     manual_payers = solution.manual;
-    if (slack == 0) idle |= open & ~payers_;
+    return solution.cost;
   }
 
   int cost(const Step& step) const { return step.cost_with(manual_); }
@@ -63,8 +58,6 @@ class PlayerMetric : public RunMetric {
                 ((((lifted | doomed) & ~payers_) | (manual & ~manual_payers)) != 0)};
   }
 
-  Payers payers(const Layout&) const { return {doomed_starters(), open & payers_}; }
-
   // The open cards are all that lie, as the child's easier game is yet to be solved.
   Payers payers_after(const Layout& at, const Successor& next) const {
     const DoomedRuns doomed = doomed_runs_after(at, next.step());
@@ -75,7 +68,6 @@ class PlayerMetric : public RunMetric {
 
  private:
   Cards manual_ = 0;
-  Cards payers_ = 0;
 };
 
 }  // namespace fewmoves::freecell

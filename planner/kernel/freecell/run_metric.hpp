@@ -21,8 +21,16 @@
 // and that settles both: two cards share a run exactly if one lies under the other and the cards
 // from one to the other are in sequence. Each model has its own cache, so the counts of the two
 // metrics never mix.
+//
+// THE PAYERS among the open cards are those that some minimum feedback set has to move. They are
+// about a quarter, and are worth finding once the slack is at most one. The open runs in which a
+// plan starts a move break all cycles. With no slack they are a minimum set, so only payers move.
+// With one detour to waste, either that holds too, or the set has one more run and nothing else is
+// wasted. And a step that takes k runs out of the graph lowers the count by k only if they begin a
+// minimum set. So they are payers, and so are those of the child.
 #pragma once
 
+#include "freecell/bound_cache.hpp"
 #include "freecell/card_metric.hpp"
 #include "freecell/feedback_set.hpp"
 #include "freecell/runs.hpp"
@@ -66,11 +74,44 @@ class RunMetric {
     Cards mobile_moved_;  // The cards that the step moved, if a detour can take them again.
   };
 
-  static auto make_cache(const Deal& deal, MemoryBudget& budget, int threads) {
-    return CardMetric::make_cache(deal, budget, threads);
-  }
+  // The payers of graphs that were seen before, each under the same query as in the bound's cache.
+  class Table {
+   public:
+    Table(const Deal&, MemoryBudget& budget) : entries_(budget) {}
+
+    Cards get(const BoundCache::Query& query, auto compute) {
+      if (entries_.empty()) entries_.resize(kSize);
+      Entry& entry = entries_[query.hash() % kSize];
+      if (entry.query.words != query.words || entry.query.tag != query.tag)
+        entry = {query, compute()};
+      return entry.payers;
+    }
+
+   private:
+    // A zeroed entry is correct: with no open cards, there are no payers.
+    struct Entry {
+      BoundCache::Query query;
+      Cards payers;
+    };
+    static constexpr std::size_t kSize = 1 << 13;
+
+    ChargedVector<Entry> entries_;
+  };
 
   void load(Layout& at) { load_runs(at, at.doubtful); }
+
+  void find_payers(const Layout& at, Table& table, int feedback_size, int slack) {
+    if (slack > 1) return;
+    cyclic_ = without_loose_ends(at.blocks, open);
+    Cards relevant = 0;
+    for (int card : Each{cyclic_ & at.position.moved()}) relevant |= at.run_to[card];
+    const auto query =
+        BoundCache::make_query_with(at.position, cyclic_, relevant & at.position.moved());
+    set_payers(slack, table.get(query, [&] {
+      group_by_run(Runs(at, at.position), cyclic_);
+      return FeedbackSet(at.blocks, cyclic_, &groups_).payers(feedback_size);
+    }));
+  }
 
   static int cost(const Step& step) { return step.cost(); }
 
@@ -78,13 +119,23 @@ class RunMetric {
   // open cards, or that dooms their run.
   Forecast forecast(const Layout& at, const Step& step) const {
     const bool dooms = dooms_a_run(at, step);
-    return {certain_after(step, dooms), count(step.dug & open) + ((step.moved() & open) != 0) +
-                                            all_hold(dooms, (at.run_to[step.target] & open) != 0)};
+    const Cards base = if_so(dooms, at.run_to[step.target]);
+    const bool takes_moved = step.moved() & cyclic_, takes_base = base & cyclic_;
+    const bool takes_others = any_holds((step.dug & cyclic_ & ~payers_) != 0,
+                                        all_hold(takes_moved, !(step.moved() & payers_)),
+                                        all_hold(takes_base, !(base & payers_)));
+    return {certain_after(step, dooms),
+            count(step.dug & cyclic_) + takes_moved + takes_base - takes_others,
+            payers_ | if_so(takes_others, kAll)};
   }
 
-  Payers payers(const Layout&) const {
-    return {doomed_starters() | (under_open_ & ~anchored_), open};
+  // Those of the loaded position, if its feedback set is to be a minimum one; and if it is not.
+  Payers payers(const Layout& at) const {
+    Cards starters = doomed_starters();
+    for (int card : Each{payers_ & open & at.linked}) starters |= at.run_to[card];
+    return {starters, payers_ & open};
   }
+  Payers all_payers() const { return {doomed_starters() | (under_open_ & ~anchored_), open}; }
 
   // A card that has one on it may still count as able to carry an open card when it no longer is.
   // That only makes the reductions weaker.
@@ -109,10 +160,7 @@ class RunMetric {
     if (leaders == open_cards || least == most) return most;
     least = std::max(least, lattice_feedback_size(use_avx2, at.blocks, leaders, most));
     if (least == most) return most;
-    for (int leader : Each{leaders}) {
-      const Cards run = runs.and_over(only(leader));
-      for (int card : Each{run}) groups_[card] = run;
-    }
+    group_by_run(runs, open_cards);
     return FeedbackSet(at.blocks, open_cards, &groups_).min_size(least, most);
   }
 
@@ -138,6 +186,13 @@ class RunMetric {
     certain = count(anchors_);
     open = doubtful & ~(anchored_ | under_anchors_);
     idle = ~(anchors_ | open);
+    cyclic_ = open;
+    payers_ = kAll;
+  }
+
+  void set_payers(int slack, Cards cards) {
+    payers_ = cards;
+    if (slack == 0) idle |= open & ~payers_;
   }
 
   // The cards of the runs that hold a doomed card, and those that can take all of their run's.
@@ -170,7 +225,16 @@ class RunMetric {
     return count(anchors_ & ~step.lifted()) + dooms;
   }
 
+  Cards payers_ = 0;  // All cards, until they have been found.
+
  private:
+  void group_by_run(const Runs& runs, Cards cards) {
+    for (int leader : Each{deepest(runs, cards)}) {
+      const Cards run = runs.and_over(only(leader));
+      for (int card : Each{run}) groups_[card] = run;
+    }
+  }
+
   // Of the given cards, the deepest in each run.
   static Cards deepest(const Runs& runs, Cards cards) {
     return cards & ~runs.and_over(runs.next_over(cards));
@@ -181,6 +245,7 @@ class RunMetric {
   // The cards under an anchor in its run, and those under a doubtful card in its run.
   Cards under_anchors_ = 0;
   Cards under_open_ = 0;
+  Cards cyclic_ = 0;  // The open cards, less any that are known to be on no cycle.
   CardSets groups_{};
 };
 

@@ -59,6 +59,8 @@ class BestFirst : public Search {
       const Model model(deal, budget_, threads_);
       for (int i = 0; i < threads_; ++i) {
         workers_.push_back(std::make_unique<Worker>(model, budget_, threads_));
+        if constexpr (requires { requires Model::kAlwaysVariesSweeps; })
+          workers_.back()->crowding.emplace();
       }
       auto root = workers_[0]->model.root();
       if (start) root = {*start, 0, workers_[0]->model.bound(*start)};
