@@ -15,11 +15,16 @@ from fewmoves.cards.moves import Move
 from fewmoves.cards.placements import placements_of
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.bounds import Bounds
-from fewmoves.planner.engines import Turn
+from fewmoves.planner.engines import Slice, Turn
 from fewmoves.planner.engines.search import ExactSearch, SearchSeries
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.loop import tighten, verified
 from fewmoves.planner.run import Run
+
+# A search from a child needs about so many states to sweep to the end of the game a few times.
+_FIRST_STATES = 16_000
+# After a quick proof the searches may still take this many, which is about a second's work.
+_MIN_STATES_IN_ALL = 1_000_000
 
 
 def choose_opening(run: Run, may_search: bool) -> None:
@@ -72,27 +77,40 @@ def _safe_moves(problem: Problem, choice: Node) -> list[Move]:
 
 
 def _search_children(choice: Node, horizon: int, run: Run) -> None:
-    """Searches from each child in turn, until one has a plan of at most `horizon` moves."""
+    """Searches from each child in turn, until one has a plan of at most `horizon` moves.
+
+    A plan is usually found soon, while to show that there is none takes several times as long as
+    the run's own proof. So the children get short searches, and then longer ones, until those have
+    taken as many states as the proof did.
+    """
     # The series gets an eighth of the memory, and each search three eighths. The other half may
     # hold the run's proof, which is yet to be written.
     budget = run.budget
     series = SearchSeries(choice.problem, budget.working_bytes // 8)
+    share = partial(budget.fraction, 3 / 8)
     bounds = {child: relaxation(child.problem).moves for child in choice.children}
-    for child in sorted(bounds, key=bounds.__getitem__):
-        if bounds[child] > horizon:
+    waiting = sorted((each for each in bounds if bounds[each] <= horizon), key=bounds.__getitem__)
+    end = budget.states() + max(budget.states(), _MIN_STATES_IN_ALL)
+    last_limit = 0
+    while waiting:
+        limit = min(4 * last_limit or _FIRST_STATES, (end - budget.states()) // len(waiting))
+        if limit <= last_limit:
             return
-        share = partial(budget.fraction, 3 / 8)
-        search = ExactSearch(child.problem, share, frozenset(), reports_bounds=False, series=series)
-        found = Bounds(horizon=horizon)
-        with closing(budget.add_engine(search)):
-            tighten(
-                child.problem, found, _until_a_plan(search, found), budget, lambda _: run.report()
-            )
-        if found.plan is not None:
-            child.update_incumbent(found.plan)
-            return
+        unfinished = []
+        for child in waiting:
+            problem, found = child.problem, Bounds(horizon=horizon)
+            search = ExactSearch(problem, share, frozenset(), reports_bounds=False, series=series)
+            with closing(budget.add_engine(search)):
+                turns = _until_a_plan(search, found, limit)
+                is_stopped = tighten(problem, found, turns, budget, lambda _: run.report())
+            if found.plan is not None:
+                child.update_incumbent(found.plan)
+                return
+            if not (search.is_spent or is_stopped):
+                unfinished.append(child)
+        waiting, last_limit = unfinished, limit
 
 
-def _until_a_plan(search: ExactSearch, bounds: Bounds) -> Iterator[Turn]:
-    while not search.is_spent and bounds.plan is None:
-        yield Turn(search)
+def _until_a_plan(search: ExactSearch, bounds: Bounds, max_states: int) -> Iterator[Turn]:
+    while not search.is_spent and bounds.plan is None and search.states < max_states:
+        yield Turn(search, Slice(states=max_states - search.states))
