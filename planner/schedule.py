@@ -32,6 +32,8 @@ _SWEEP_SLICE_STATES = 2000
 
 # On an ordinary deal the first beam finds a short plan within so many states.
 _HEAD_START_STATES = 3000
+# Most deals are decided before a second layered search would start.
+_WORK_BETWEEN_LAYERS = 20_000
 _MIN_SLICE_WORK = 5000
 _MAX_SLICE_WORK = 200_000
 # `bound` spends at most this work, about a second's, on the question whether there is any plan.
@@ -158,16 +160,18 @@ class Schedule:
 
     def _share_time_to_decide(self) -> Iterator[Turn]:
         """Shares the time among the decision searches and the beams, until there is a plan."""
-        searches = [
-            self._start_decision("best_first", 1 / 4),
-            self._start_decision("layers", 5 / 8),
-        ]
+        tuning, work_of_state = self._tuning, self._tuning.work_of_state
+        searches = [self._start_decision("best_first", 1 / 4)]
+        # An engine waits until the others have done this much work.
+        delays: dict[DecisionEngine | Beams, float] = {}
+        for index, max_relatives in enumerate(tuning.max_relatives):
+            memory_share = 5 / 8 / len(tuning.max_relatives)
+            searches.append(self._start_decision("layers", memory_share, max_relatives))
+            delays[searches[-1]] = tuning.work_before_layers + index * _WORK_BETWEEN_LAYERS
         engines: list[DecisionEngine | Beams] = [*searches, self._beams]
-        work_of_state = self._tuning.work_of_state
 
         def work_of(engine: DecisionEngine | Beams) -> float:
-            delay = self._tuning.work_before_layers if engine.name == "layers" else 0
-            return engine.effort * work_of_state[engine.name] + delay
+            return engine.effort * work_of_state[engine.name] + delays.get(engine, 0)
 
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
             engine = min((engine for engine in engines if not engine.is_spent), key=work_of)
@@ -181,10 +185,14 @@ class Schedule:
         for search in searches:
             search.close()
 
-    def _start_decision(self, order: Order, memory_share: float) -> DecisionEngine:
-        share, needs_proof = self._budget.fraction(memory_share), self.audit is not None
+    def _start_decision(
+        self, order: Order, memory_share: float, max_relatives: int = 1
+    ) -> DecisionEngine:
+        arguments = self._problem, order, self._budget.fraction(memory_share), self._without
         return self._budget.add_engine(
-            DecisionEngine(self._problem, order, share, self._without, needs_proof=needs_proof)
+            DecisionEngine(
+                *arguments, needs_proof=self.audit is not None, max_relatives=max_relatives
+            )
         )
 
     def _is_time_for_bounds(self, work: float) -> bool:

@@ -19,8 +19,8 @@ class Tuning(NamedTuple):
     has_first_beam: bool = True
     # Whether the search near a plan takes the game.
     searches_near_plan: bool = True
-    # The layers join states once more than so many have the same places.
-    max_relatives: int = 16
+    # A layered search joins states once more than so many have the same places. One runs for each.
+    max_relatives: tuple[int, ...] = (16,)
     # The weights of each `Merit` in kernel/decision/game.hpp, if not the kernel's own.
     merits: tuple[int, ...] | None = None
 
@@ -38,8 +38,9 @@ _BY_RANK = Tuning(
     {"best_first": 1, "layers": 1.2, "beam": 200},
     quick_states=800,
     searches_near_plan=False,
-    # With more, rare losses take minutes. With fewer, joined states reach too much.
-    max_relatives=4,
+    # Joining early is quicker on most deals. But on a few, a joined state opens a way out of a small
+    # closed region, into millions of states that are out of reach.
+    max_relatives=(4, 512),
     # From experiments/training/fit_best_first.py.
     merits=(17, 94, 0, 27, -4, -79, 37, -16, -131, -6, 37, 32, -85, -14, -14),
 )
@@ -51,4 +52,4 @@ def tuning_for(rules: Rules) -> Tuning:
         return _ROOMY if rules.cells >= 4 else _FEW_CELLS if rules.cells else _NO_CELLS
     tuning = _BY_RANK._replace(work_before_layers=_ROOMY.work_before_layers * (rules.cells >= 4))
     # With no columns to fill, joined states seldom lead to a false win, so all are joined.
-    return tuning._replace(max_relatives=1) if rules.fill == "none" else tuning
+    return tuning._replace(max_relatives=(1,)) if rules.fill == "none" else tuning

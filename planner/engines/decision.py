@@ -34,8 +34,12 @@ class DecisionEngine(CompiledEngine):
         without: frozenset[str] = frozenset(),
         *,
         needs_proof: bool,
+        max_relatives: int = 1,
     ) -> None:
-        """With `needs_proof`, a loss is reported only with its proof, which the layers write."""
+        """With `needs_proof`, a loss is reported only with its proof, which the layers write.
+
+        The layers join states once more than `max_relatives` have the same places.
+        """
         self.name: str = order
         self._problem = problem
         self._needs_proof = needs_proof
@@ -45,8 +49,8 @@ class DecisionEngine(CompiledEngine):
         self._max_bytes = share.memory_bytes
         # The work done so far, in states. A state that was slow to store counts as several.
         self.effort = 0
-        tuning = tuning_for(problem.board.rules)
-        decider = _kernel.decider(problem.board, _own(without), tuning.max_relatives, tuning.merits)
+        merits = tuning_for(problem.board.rules).merits
+        decider = _kernel.decider(problem.board, _own(without), max_relatives, merits)
         super().__init__(
             decider.layered_search(*share, needs_proof)
             if order == "layers"

@@ -12,7 +12,7 @@ from oracle import optimum, random_constraints, small_freecell, small_hole, smal
 import fewmoves
 from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.problem import Problem
-from fewmoves.planner.engines import Share, Slice, decision
+from fewmoves.planner.engines import Share, Slice
 from fewmoves.planner.engines.decision import DecisionEngine
 
 FAMILY = ["freecell", "freecell", "bakers", "seahaven", "eight-off"]
@@ -39,14 +39,18 @@ def test_verdicts_under_any_rules_are_certified(tmp_path, options, autoplay):
         assert (check.valid, check.status) == (True, decision.status)
 
 
-def test_records_from_before_a_restart_are_left_out_of_a_certificate(monkeypatch):
+def test_records_from_before_a_restart_are_left_out_of_a_certificate():
     problem = Problem(fewmoves.deal(806, game="streets-and-alleys"))
-    tuning = decision.tuning_for(problem.board.rules)._replace(max_relatives=1)
-    monkeypatch.setattr(decision, "tuning_for", lambda rules: tuning)
-    engine = DecisionEngine(problem, "layers", Share(1, 1 << 30), needs_proof=True)
+    engine = DecisionEngine(problem, "layers", Share(1, 1 << 30), needs_proof=True, max_relatives=1)
     while not (bound := engine.advance(None, Slice(states=50)).lower_bound):
         continue
     assert loss_is_proved(problem.board, b"".join(bound.proof.records))
+
+
+def test_a_loss_that_early_joining_hides_is_proved_in_few_states():
+    board = fewmoves.deal(343300, game="streets-and-alleys")
+    decision = fewmoves.decide(board, audit=True, jobs=1, state_limit=200_000)
+    assert (decision.status, decision.audited) == ("unsolvable", True)
 
 
 @each_seed(6)
