@@ -38,8 +38,8 @@ _BY_RANK = Tuning(
     {"best_first": 1, "layers": 1.2, "beam": 200},
     quick_states=800,
     searches_near_plan=False,
-    # Joining early is quicker on most deals. But on a few, a joined state opens a way out of a small
-    # closed region, into millions of states that are out of reach.
+    # Joining early is quicker on most deals. But on a few, a joined state opens a way out of a
+    # small closed region, into millions of states that are out of reach.
     max_relatives=(4, 512),
     # From experiments/training/fit_best_first.py.
     merits=(17, 94, 0, 27, -4, -79, 37, -16, -131, -6, 37, 32, -85, -14, -14),
