@@ -24,6 +24,22 @@ def test_a_removed_suit_is_written_by_its_top_card():
         fewmoves.parse_board("Foundations: S-2\n: 3S\n:\n", ranks=3, columns=2, **GAME)
 
 
+@pytest.mark.parametrize("shape", ["rows", "fc-solve", "pysol"])
+def test_a_deal_is_not_taken_for_freecell(shape):
+    board = fewmoves.deal(2, **GAME)
+    text = fewmoves.format_board(board, shape)
+    with pytest.raises(fewmoves.InputError, match="give game='simple-simon'"):
+        fewmoves.parse_board(text)
+    assert fewmoves.parse_board(text, **GAME).columns == board.columns
+
+
+def test_freecell_may_still_be_composed_in_that_shape():
+    text = fewmoves.format_board(fewmoves.deal(2, **GAME), "rows")
+    board = fewmoves.parse_board(text, format="columns")
+    assert [*map(len, board.columns)] == [10, 9, 8, 7, 6, 5, 4, 3]
+    assert fewmoves.parse_board(fewmoves.format_board(board)) == board
+
+
 def test_the_game_has_four_suits():
     with pytest.raises(fewmoves.InputError, match="suits must be 4 in simple-simon"):
         fewmoves.deal(1, suits=2, **GAME)
@@ -62,7 +78,7 @@ def test_no_lone_ace_goes_home():
         fewmoves.verify_solution(BOARD, "Move a card from stack 0 to the foundations")
 
 
-@pytest.mark.parametrize("text", ["0h 1h", "1h 2h", "0h 1h\nThis game is solveable."])
+@pytest.mark.parametrize("text", ["0h 1h", "0H 1H", "1h 2h", "0h 1h\nThis game is solveable."])
 def test_removals_may_number_the_columns_from_zero(text):
     board = fewmoves.parse_board(
         "Foundations: H-2 S-2\n: 2C AC\n: 2D AD\n", format="columns", **GAME

@@ -59,8 +59,8 @@ class Problem:
         board, rules = self.board, self.board.rules
         if self.omits_automatic_moves:
             return 0
-        cards_a_move = rules.ranks if rules.foundations == "runs" else 1
-        return len(board.cards_in_play()) // cards_a_move + len(board.stock) // rules.columns
+        moves_home = len(board.cards_in_play()) // rules.cards_home_at_once()
+        return moves_home + len(board.stock) // rules.columns
 
     @property
     def moves_runs(self) -> bool:

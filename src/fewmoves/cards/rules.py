@@ -123,6 +123,10 @@ class Rules:
         """Returns the option that players name along with the game: its suits, or its cells."""
         return {"suits": self.suits} if self.decks > 1 else {"cells": self.cells}
 
+    def cards_home_at_once(self) -> int:
+        """Returns how many cards a move to the foundations takes: one, or a whole run."""
+        return self.ranks if self.foundations == "runs" else 1
+
     def choices(self, name: str) -> Sequence[Any]:
         """Returns the values that a user may give a rule in this game."""
         # Only a game of two decks is played with fewer suits.

@@ -16,7 +16,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.card import rank_of
 from fewmoves.cards.deals import deal_board, fresh_order, with_deal_name
 from fewmoves.cards.errors import InputError, InputWarning, Remedy
-from fewmoves.cards.rules import MAX_CELLS, Rules
+from fewmoves.cards.rules import GAMES, MAX_CELLS, Rules
 from fewmoves.cards.shuffles import DealNumber
 from fewmoves.formats.boards import grid, layouts
 from fewmoves.formats.boards.face_down import FaceDownError
@@ -36,6 +36,8 @@ def read_lines(sheet: Sheet, rules: Rules, layout: str) -> Board:
         reading = attempt(layouts.as_columns, sheet, rules)
     else:
         reading = _as_rows(sheet, rules) if layout == "rows" else _weigh(sheet, rules)
+    if layout == "auto":
+        reading = _unless_simple_simon(sheet, rules, reading)
     if isinstance(reading, Board):
         return reading
     # A doubled or missing card says more than any complaint about the layout.
@@ -84,6 +86,30 @@ def _weigh(sheet: Sheet, rules: Rules) -> Reading:
     if columns_arise and not rows_arise and (not says_rows or fresh_order(columns)):
         return _unless_doubtful(sheet, rules, columns)
     return _ambiguity(sheet)
+
+
+def _unless_simple_simon(sheet: Sheet, rules: Rules, reading: Reading) -> Reading:
+    """Names Simple Simon if the lines have the shape of its deal, and fit no play of this game.
+
+    Its ten columns would pass for rows of FreeCell, and its eight rows for columns.
+    """
+    simon = GAMES["simple-simon"]
+    if rules.layout == simon.layout or sum(len(line.tokens) for line in sheet.lines) != 52:
+        return reading
+    if isinstance(reading, Board) and (_could_arise(reading) or _is_labelled(sheet)):
+        return reading
+    as_simon = (attempt(way, sheet, simon) for way in (layouts.as_columns, layouts.as_rows))
+    if not any(isinstance(board, Board) and fresh_order(board) for board in as_simon):
+        return reading
+    return InputError(
+        f"these lines have the shape of a deal of {simon.game}, not of {rules.game}",
+        Remedy("game", (simon.game,)),
+        Remedy("board_format", ("columns", "rows"), f"if the game is {rules.game}"),
+    )
+
+
+def _is_labelled(sheet: Sheet) -> bool:
+    return all(line.label for line in sheet.card_lines)
 
 
 def _ambiguity(sheet: Sheet) -> InputError:

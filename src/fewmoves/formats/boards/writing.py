@@ -93,7 +93,7 @@ def _header(board: Board) -> list[str]:
     elif rules.decks > 1:
         home = [f"{suit}-{runs}" for suit, runs in zip(SUITS, counts, strict=True)]
     else:
-        size = rules.ranks if rules.foundations == "runs" else 1
+        size = rules.cards_home_at_once()
         home = [f"{SUITS[suit]}-{('0' + RANKS)[size * counts[suit]]}" for suit in (2, 0, 1, 3)]
     lines = [["Foundations:", *home]]
     if rules.foundations == "suits" or board.cards_in_cells():

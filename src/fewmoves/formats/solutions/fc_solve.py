@@ -204,8 +204,7 @@ def _difference(before: Piles, after: Piles, rules: Rules) -> Move | None:
     if not moved or before[source] != after[source] + moved:
         return None
     if target == HOME:
-        size = rules.ranks if rules.foundations == "runs" else 1
-        return Move(source, HOME) if len(moved) == size else None
+        return Move(source, HOME) if len(moved) == rules.cards_home_at_once() else None
     return Move(source, target, len(moved)) if after[target] == before[target] + moved else None
 
 

@@ -75,7 +75,7 @@ def is_move(word: str) -> bool:
     """Whether the word is a move in one of these notations, or several with nothing between."""
     # A word of letters alone, such as "Face", is no pair of moves.
     is_joined = not word.isalpha() and _JOINED.fullmatch(word)
-    if is_joined or _CELLS_TO_HOME.fullmatch(word) or word == _FIRST_REMOVAL:
+    if is_joined or _CELLS_TO_HOME.fullmatch(word) or word.lower() == _FIRST_REMOVAL:
         return True
     return len(word) < 9 and bool(find_move(word) or (not word.isalpha() and _WIDE.fullmatch(word)))
 
@@ -241,9 +241,9 @@ def standard_moves(name: str, words: Words, rules: Rules) -> Written:
     cells, is_of_runs = rules.cells, rules.foundations == "runs"
 
     def find(word: str) -> Move | None:
-        return (
-            Move("0", HOME) if is_of_runs and word == _FIRST_REMOVAL else find_standard(word, cells)
-        )
+        if is_of_runs and word.lower() == _FIRST_REMOVAL:
+            return Move("0", HOME)
+        return find_standard(word, cells)
 
     spellings, moves = _single_moves(words, rules, find, _STANDARD, "18, 3a, 4h or 27v4")
     letters = "".join(spellings).lower()
