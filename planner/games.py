@@ -103,7 +103,7 @@ _KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
         lambda problem, without: _kernel.spider(problem.board, sorted(without)),
         _spider_moves,
         _kernel.SPIDER_REDUCTIONS,
-        first_width=64,
+        first_width=32,
         fast_width=400,
         # The exact search can settle only endgames, and soon fills the memory on a whole deal.
         search_share=0.05,

@@ -68,10 +68,10 @@ class Beams:
             return Progress(plan=self._kernel.moves(self._problem.board, beam.plan()))
         return Progress()
 
-    def _widen(self, widening: int, states: int, outcome: _kernel.Outcome) -> None:
+    def _widen(self, widening: float, states: int, outcome: _kernel.Outcome) -> None:
         """Ends the work at one width, which took so many states."""
         self.finished_width = self.next_width
-        self.next_width *= widening
+        self.next_width = round(self.next_width * widening)
         self.is_spent = outcome == _kernel.Outcome.OUT_OF_MEMORY or self.next_width > _MAX_WIDTH
         self.next_cost = widening * max(states, self.finished_width)
 

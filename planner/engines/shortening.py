@@ -6,7 +6,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.engines import Progress, Share, Slice
-from fewmoves.planner.engines.beams import Beams
+from fewmoves.planner.engines.spider_beams import beams_for
 from fewmoves.verify.replay import find_fault, play_through
 
 _RESTARTS = 8
@@ -55,7 +55,7 @@ def _shorter_plans(
     yield plan
     for restart in range(_RESTARTS - 1, 0, -1):
         start = (len(boards) - 1) * restart // _RESTARTS
-        beams = Beams(Problem(boards[start], problem.metric), lambda: share, without)
+        beams = beams_for(Problem(boards[start], problem.metric), lambda: share, without)
         while not beams.finished_width:
             ending = beams.advance(len(plan) - start - 1, Slice()).plan
             if ending is not None:

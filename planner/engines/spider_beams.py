@@ -1,4 +1,4 @@
-"""Spider's beams, which vary their haste, and start again from positions of their own plan."""
+"""Spider's beams, which vary their style, and start again from positions of their own plan."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -13,9 +13,28 @@ from fewmoves.planner.engines import Progress, Share, Slice
 from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.games import cost_limit, kernel_for
 
-# Haste is the price of a move, in percent of the fitted one. Until there is a plan, the beams take
-# these in turn, since a deal that defeats one setting often yields to another.
-_HASTES_FOR_ANY_WIN = (40, 15, 60)
+
+class _Style(NamedTuple):
+    """How a beam plays. kernel/spider/game.hpp explains the fields."""
+
+    haste: int
+    trust: int = 100
+    crowding: int = 8
+    likeness: str = "runs"
+
+
+# The beams take these in turn until there is a plan. A deal that defeats one may yield to another.
+_STYLES_FOR_ANY_WIN = (
+    _Style(haste=20, trust=70, crowding=32, likeness="breaks"),
+    _Style(haste=20, trust=100, crowding=8, likeness="face_down"),
+    _Style(haste=10, trust=50, crowding=16, likeness="breaks"),
+    _Style(haste=40, trust=100, crowding=8, likeness="runs"),
+    _Style(haste=20, trust=100, crowding=24, likeness="breaks"),
+    _Style(haste=10, trust=60, crowding=4, likeness="face_down"),
+)
+# Another style helps a first win as much as more width does, so those beams widen slowly.
+_WIDENING_FOR_ANY_WIN = 1.5
+_WIDENING = 3
 # A restart can risk more, as it starts from a position that is known to win.
 _EXTRA_HASTE_OF_RESTARTS = 12
 # After which deals of the stock the plan is taken up again. The rounds take these in turn.
@@ -28,7 +47,7 @@ class _Attempt(NamedTuple):
     """A beam that is to find the rest of a plan."""
 
     opening: list[Move]
-    haste: int
+    style: _Style
 
 
 class SpiderBeams(Beams):
@@ -42,7 +61,7 @@ class SpiderBeams(Beams):
         self, problem: Problem, share: Callable[[], Share], without: frozenset[str] = frozenset()
     ) -> None:
         super().__init__(problem, share, without)
-        self._hastes, self._restarts = cycle(_HASTES_FOR_ANY_WIN), cycle(_RESTARTS)
+        self._styles, self._restarts = cycle(_STYLES_FOR_ANY_WIN), cycle(_RESTARTS)
         self._plan: list[Move] | None = None
         self._round: Iterator[_Attempt] = iter(())
         self._attempt: _Attempt | None = None
@@ -57,10 +76,10 @@ class SpiderBeams(Beams):
         if self._attempt is None:
             self._round, self._states_before_round = self._attempts(horizon), self.states
             self._attempt = next(self._round)
-        opening, haste = self._attempt
+        opening, style = self._attempt
         if self._beam is None:
             self._rest = Problem(board_after(self._problem.board, opening), self._problem.metric)
-            game = _kernel.spider(self._rest.board, sorted(self._without), haste)
+            game = _kernel.spider(self._rest.board, sorted(self._without), *style)
             self._beam = game.beam_search(self.next_width, *self._share())
         beam, moves_left = self._beam, None if horizon is None else horizon - len(opening)
         outcome = beam.advance(cost_limit(self._rest, moves_left), *work)
@@ -73,24 +92,24 @@ class SpiderBeams(Beams):
         is_out_of_memory = outcome == _kernel.Outcome.OUT_OF_MEMORY
         self._attempt = None if is_out_of_memory else next(self._round, None)
         if self._attempt is None:
-            widening = 2 if self._plan is None else 3
+            widening = _WIDENING_FOR_ANY_WIN if self._plan is None else _WIDENING
             self._widen(widening, self.states - self._states_before_round, outcome)
         return Progress(plan=plan)
 
     def _attempts(self, horizon: int | None) -> Iterator[_Attempt]:
         """Yields a round's beams. They are drawn one at a time, so each sees the latest plan."""
         if horizon is None:
-            yield _Attempt([], next(self._hastes))
+            yield _Attempt([], next(self._styles))
             if self._plan is None:
                 return
         # A wider beam can afford more haste, since it is less likely to lose every line.
         haste = min(round(20 + 7.5 * math.log2(self.next_width)), 105)
-        yield _Attempt([], haste)
+        yield _Attempt([], _Style(haste))
         for deals in next(self._restarts):
             plan = self._plan or []
             ends = [end for end, move in enumerate(plan, 1) if move == DEAL]
             if deals <= len(ends):
-                yield _Attempt(plan[: ends[deals - 1]], haste + _EXTRA_HASTE_OF_RESTARTS)
+                yield _Attempt(plan[: ends[deals - 1]], _Style(haste + _EXTRA_HASTE_OF_RESTARTS))
 
 
 def beams_for(
@@ -107,7 +126,7 @@ def best_looking_move(problem: Problem) -> Move | None:
     board = problem.board
     if board.rules.foundations != "runs":
         return None
-    game = _kernel.spider(board, [], _HASTES_FOR_ANY_WIN[0])
+    game = _kernel.spider(board, [], *_STYLES_FOR_ANY_WIN[0])
     beam = game.beam_search(_GUESS_WIDTH, 1, _GUESS_BYTES)
     beam.advance(_kernel.NO_COST_LIMIT, 1.0, Slice().states)
     return next(iter(kernel_for(problem).moves(board, beam.plan())), None)

@@ -270,11 +270,17 @@ void bind_spider(nb::module_& module) {
   module.attr("SPIDER_REDUCTIONS") = names_of(switches);
   module.def(
       "spider",
-      [](nb::handle board, const Names& without, int haste) {
-        if (haste < 0 || haste > 1000) throw std::invalid_argument("haste must be from 0 to 1000");
-        return spider::make_game({board_from(board), all_but(switches, without), haste});
+      [](nb::handle board, const Names& without, std::uint8_t haste, std::uint8_t trust,
+         std::uint8_t crowding, nb::handle likeness) {
+        using enum spider::Likeness;
+        const spider::Style style{
+            haste, trust, crowding,
+            named<spider::Likeness>(
+                likeness, {{"runs", kRuns}, {"breaks", kBreaks}, {"face_down", kFaceDown}})};
+        return spider::make_game({board_from(board), all_but(switches, without), style});
       },
-      "board"_a, "without"_a, "haste"_a = 100);
+      "board"_a, "without"_a, "haste"_a = spider::Style{}.haste, "trust"_a = spider::Style{}.trust,
+      "crowding"_a = spider::Style{}.crowding, "likeness"_a = "runs");
   module.attr("SPIDER_NETWORK_SHAPE") = spider::network_shape();
   module.def("spider_training_samples", [](nb::handle board, nb::bytes weights, std::size_t width,
                                            int group_size) {

@@ -60,7 +60,7 @@ def test_a_win_replays_and_a_changed_one_does_not(suits, number):
 
 def beam_plan(board, width, threads=1, states=1 << 60, limit=_kernel.NO_COST_LIMIT):
     """The plan of one beam that works in slices of so many states, or None."""
-    beam = _kernel.spider(board, [], 60).beam_search(width, threads, 1 << 30)
+    beam = _kernel.spider(board, [], haste=60).beam_search(width, threads, 1 << 30)
     while (outcome := beam.advance(limit, 1e6, states)) == _kernel.Outcome.RUNNING:
         pass
     return beam.plan() if outcome == _kernel.Outcome.FOUND else None

@@ -42,7 +42,7 @@ class StagedBeam : public Search {
         deal_(deal),
         network_(network),
         width_(width),
-        move_score_(kMoveScore * deal.haste / 100),
+        move_score_(kMoveScore * deal.style.haste / 100),
         pool_(width < kMinParallelWidth ? 1 : ThreadPool::affordable(threads, memory_bytes)),
         workers_(pool_.size()) {
     for (int rows = 0; rows <= Position(deal).rows_left(); ++rows)
@@ -133,8 +133,6 @@ class StagedBeam : public Search {
   };
 
   static constexpr std::size_t kEvaluatedPerTwoPlaces = 5;
-  // What each similar state in a layer adds to the score.
-  static constexpr int kCrowding = 8;
   // A stage ends after so many idle layers in a row.
   static constexpr std::size_t kPatience = 2;
   static constexpr std::size_t kLastPatience = 16;
@@ -300,13 +298,8 @@ class StagedBeam : public Search {
     }
     if (state.cost + child.unlinked > max_cost()) return;
     child.rough = move_score_ * state.cost + rough_score(at);
-    state.score = child.rough + network_.correction(at);
-    // Positions are similar if each column has as many runs.
-    std::uint64_t similarity = 0;
-    for (int column = 0; column < at.outlook.columns; ++column) {
-      similarity = similarity * 61 + (at.starts[column + 1] - at.starts[column]);
-    }
-    child.similarity = static_cast<std::uint32_t>(mix(similarity, 0));
+    state.score = child.rough + network_.correction(at) * deal_.style.trust / 100;
+    child.similarity = similarity_hash(at, deal_.style.likeness);
   }
 
   // Choosing among them.
@@ -345,8 +338,9 @@ class StagedBeam : public Search {
     for (std::uint32_t i = 0; i < finalists.size(); ++i) {
       if (finalists[i].state.score != kWorstScore) ranks_.push_back({finalists[i].state.score, i});
     }
-    ranking_.sort_for_variety(
-        ranks_, kCrowding, [&](const Rank& rank) { return finalists[rank.finalist].similarity; });
+    ranking_.sort_for_variety(ranks_, deal_.style.crowding, [&](const Rank& rank) {
+      return finalists[rank.finalist].similarity;
+    });
     ranks_.resize(std::min(width_, ranks_.size()));
   }
 

@@ -22,11 +22,24 @@ struct Reductions {
   bool column_order = true;
 };
 
+// The beam takes positions to be similar if each column has as many of these.
+enum class Likeness { kRuns, kBreaks, kFaceDown };
+
+// How the beam plays. Its score was fitted with these values.
+struct Style {
+  // The price of a move, in percent. With less the beam wins more deals, and with more its wins
+  // are shorter.
+  int haste = 100;
+  // How much of the network's output counts, in percent. It overrates some stuck positions.
+  int trust = 100;
+  // What each similar position in a layer adds to the score.
+  int crowding = 8;
+  Likeness likeness = Likeness::kRuns;
+};
+
 struct Deal : Board {
   Reductions reductions;
-  // The beam's price of a move, in percent of the fitted one. With less it wins more deals, and
-  // with more its wins are shorter.
-  int haste = 100;
+  Style style = {};
 };
 
 // Throws std::invalid_argument unless the deal is a Spider position.

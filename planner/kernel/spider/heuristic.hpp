@@ -39,6 +39,20 @@ inline int rough_change(const Position& position, const Move& move, int king) {
          penalty_on(start ? source[start - 1] : kFloor);
 }
 
+// A hash that similar positions share. A break is a run on a card that it could not be moved to.
+inline std::uint32_t similarity_hash(const Layout& at, Likeness likeness) {
+  const auto is_break = [](const Layout::Run& run) { return run.footing > kOnNextRank; };
+  std::uint64_t hash = 0;
+  for (int column = 0; column < at.outlook.columns; ++column) {
+    const auto first = at.runs.begin() + at.starts[column];
+    const auto end = at.runs.begin() + at.starts[column + 1];
+    hash = hash * 61 + (likeness == Likeness::kRuns     ? end - first
+                        : likeness == Likeness::kBreaks ? std::count_if(first, end, is_break)
+                                                        : at.face_down[column]);
+  }
+  return static_cast<std::uint32_t>(mix(hash, 0));
+}
+
 using Network = fewmoves::Network<Features>;
 
 inline constexpr Network kFittedNetwork = {

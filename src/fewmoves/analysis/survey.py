@@ -17,8 +17,8 @@ from fewmoves.cards import scopes
 from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Turn
-from fewmoves.planner.engines.beams import Beams
 from fewmoves.planner.engines.search import SearchSeries
+from fewmoves.planner.engines.spider_beams import beams_for
 from fewmoves.planner.games import kernel_for, relaxation
 from fewmoves.planner.loop import tighten
 from fewmoves.planner.result import StopReason
@@ -89,7 +89,7 @@ class Survey:
             return
         problem, bounds = position.problem, Bounds(horizon=position.bounds.horizon)
         with closing(self._budget.part()) as budget:
-            beams = budget.add_engine(Beams(problem, budget.all_that_is_free))
+            beams = budget.add_engine(beams_for(problem, budget.all_that_is_free))
             beams.next_width = kernel_for(problem).first_width // _NARROWING
             turns = takewhile(lambda _: not beams.finished_width, repeat(Turn(beams)))
             tighten(problem, bounds, turns, budget, lambda _: self._report_if_due())
