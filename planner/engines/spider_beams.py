@@ -102,9 +102,15 @@ class SpiderBeams(Beams):
             yield _Attempt([], next(self._styles))
             if self._plan is None:
                 return
+            # A hard deal may have needed a very wide beam, which a fast run must not repeat.
+            self.next_width = min(self.next_width, self._kernel.fast_width)
         # A wider beam can afford more haste, since it is less likely to lose every line.
         haste = min(round(20 + 7.5 * math.log2(self.next_width)), 105)
+        before = self._plan
         yield _Attempt([], _Style(haste))
+        if self._plan is before:
+            # On a hard deal, that beam loses every line.
+            yield _Attempt([], _Style(haste * 3 // 4, trust=85, crowding=24, likeness="breaks"))
         for deals in next(self._restarts):
             plan = self._plan or []
             ends = [end for end, move in enumerate(plan, 1) if move == DEAL]
