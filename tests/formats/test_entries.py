@@ -14,6 +14,7 @@ from fewmoves.cards.rules import make_rules
 from fewmoves.formats.deal_lists import read_deal_list
 from fewmoves.grading.pairing import pair_with_deals, the_solution_for
 from fewmoves.grading.verdict import JudgingStoppedError, judge
+from fewmoves.verify.referee import Referee
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -450,3 +451,12 @@ def test_judging_can_be_stopped(moves):
 
     with pytest.raises(JudgingStoppedError):
         judge(Problem(board, "cards"), written, should_stop=should_stop)
+
+
+def test_judging_can_be_stopped_while_the_referee_plays(monkeypatch):
+    board, made, play = fewmoves.deal(1), [], Referee.play
+    written = the_solution_for(board, " ".join(["1A", *["AB", "BA"] * 2000]), "auto")
+    monkeypatch.setattr(Referee, "play", lambda *args: made.append(play(*args)))
+    with pytest.raises(JudgingStoppedError):
+        judge(Problem(board), written, should_stop=lambda: bool(made))
+    assert len(made) < 1000

@@ -19,7 +19,7 @@ from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play, pl
 from fewmoves.formats.solutions.pddl_plans import why_misstated
 from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, LISTED, Written
 from fewmoves.formats.words import plural
-from fewmoves.verify.replay import find_fault, is_plain_win, play_through
+from fewmoves.verify.replay import Fault, find_fault, is_plain_win, play_through, referee_plan
 
 Outcome = Literal["won", "illegal", "unfinished", "no_solution", "unreadable", "unchecked"]
 # The outcomes that are the solver's fault. Giving up is none.
@@ -250,7 +250,7 @@ def _written_out(
     plainly = replace(conventions, autoplay="none").to_try(board, written)
     play = best_play(board, written, plainly, poll)
     problem = Problem(board, "runs", autoplay=choose_autoplay(conventions.autoplay, "runs"))
-    fault = find_fault(problem, _polling(play.whole, poll))
+    fault = _find_fault_polling(problem, play.whole, poll)
     # Where the notation usually omits automatic moves, an unfinished game does not show that they
     # were written out. So this reading is then taken only if it wins.
     may_be_partial = tuple(written.autoplay) == ("none",)
@@ -297,19 +297,28 @@ def _polling(numbered: list[tuple[int, Move]], poll: Poll) -> Iterator[Move]:
         yield from [move for _, move in numbered[start : start + MOVES_PER_POLL]]
 
 
+def _find_fault_polling(
+    problem: Problem, numbered: list[tuple[int, Move]], poll: Poll
+) -> Fault | None:
+    """As `find_fault`, but a time limit or Ctrl-C can stop the referee between moves."""
+    if is_plain_win(problem, [move for _, move in numbered]):
+        return None
+    return referee_plan(problem, _polling(numbered, poll))
+
+
 def _checked(
     problem: Problem, written: Written, play: Play, tried: list[Convention], poll: Poll
 ) -> Verdict:
     """Replays the interpreter's moves with the verifier, which has the last word."""
     numbered = play.singles if problem.metric == "cards" else play.whole
     done, error = play.done, play.error or written.broken
-    fault = find_fault(problem, _polling(numbered, poll))
+    fault = _find_fault_polling(problem, numbered, poll)
     if fault and fault.move:
         if play.singles is not play.whole and not problem.constraints:
             raise InternalError(f"an expanded solution does not replay: {fault}")
         done, error = max(0, numbered[fault.move - 1][0] - 1), fault.reason
         numbered = numbered[: fault.move - 1]
-        fault = find_fault(problem, _polling(numbered, poll))
+        fault = _find_fault_polling(problem, numbered, poll)
     is_won = not fault and bool(done or not error)
     if is_won:
         ending: dict[str, Any] = {"outcome": "won", "winning_move": done}
