@@ -22,6 +22,7 @@ from fewmoves.stopping import StopToken
 
 # Long enough that a chunk's few milliseconds of scheduling do not count.
 _CHUNK_S = 1.5
+# Towards the end of a batch, chunks shrink to this.
 _LAST_CHUNK_S = 0.05
 _MAX_CHUNK_DEALS = 2000
 _CHUNKS_PER_THREAD = 2
@@ -82,7 +83,10 @@ class Batch:
                     cluster.tell_workers(stop_batch, self._id)
 
     def _waiting_tasks(self) -> Iterator[DealTask]:
-        """Yields the deals with work left. Another batch may settle some, so it reads few ahead."""
+        """Yields the deals with work left.
+
+        It reads the store only about a chunk ahead, as another batch may settle deals meanwhile.
+        """
         deals, size = iter(self._deals), 1
         while not self._stop.is_set() and (some := list(islice(deals, size))):
             stored, tasks = self._store.get_many(self._request.variant, some), []

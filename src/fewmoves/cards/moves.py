@@ -54,7 +54,7 @@ _SPELLINGS = _Spellings(""), _Spellings("-")
 
 
 def spell_plan(plan: Iterable[Move], rules: Rules) -> tuple[str, ...]:
-    """Writes each move."""
+    """Writes each move in the notation of a game with these rules."""
     return tuple(map(_SPELLINGS[rules.columns > 10].__getitem__, plan))
 
 

@@ -106,7 +106,6 @@ OUTPUT_FORMATS = tuple(name for name, notation in NOTATIONS.items() if notation.
 
 
 @cache
-@cache
 def load(function: str) -> Callable[..., Any]:
     """Imports a function that the table names."""
     module, name = function.split(":")

@@ -31,7 +31,7 @@ from fewmoves.formats.text import SEPARATORS, TextLine
 
 _WORD = re.compile(rf"""[^{SEPARATORS}][^\s,;|"'\[\]():]*+(?::|\)(?!\S))?""")
 _PLAIN_LINE = re.compile(r"[0-9A-Za-z ]*+")
-# It is too long to be a title or a statement.
+# From 55 to 1,000 words of two characters. No title or statement has so many.
 _LINE_OF_PAIRS = re.compile(r"[1-9].(?: [0-9A-Za-m][0-9A-Za-r]){54,999}+")
 _COLUMN = "1[0-8]|[1-9]"
 _TO = "(?: ?(?:-?>|→) ?|-)"
