@@ -45,7 +45,7 @@ def test_the_game_has_four_suits():
         fewmoves.deal(1, suits=2, **GAME)
 
 
-@pytest.mark.parametrize("text", [sentences((3, 0, 1)), "12 1h"])
+@pytest.mark.parametrize("text", [sentences((3, 0, 1)), "12 1h", "12"])
 def test_a_false_sequence_becomes_moves_of_runs(text):
     verdict = fewmoves.verify_solution(BOARD, text)
     assert verdict.moves == ("15", "16", "12", "62", "52")

@@ -330,10 +330,9 @@ def empty_column_readings(words: Words, *likeliest: str) -> tuple[str, ...]:
 def _guess_format(words: Words, board: Board) -> str:
     letters = "".join(words.texts)
     folded = letters.lower()
-    if board.rules.foundations != "suits":
-        is_standard = "h" in folded or "v" in folded
-        return "standard" if is_standard and SCOPES["standard"].takes(Problem(board)) else "golf"
-    if "r" in folded:
+    if not SCOPES["standard"].takes(Problem(board)):
+        return "golf"
+    if "r" in folded and SCOPES["macroxue"].takes(Problem(board)):
         return "macroxue"
     if "h" in folded or "v" in folded:
         return "standard"
