@@ -1,8 +1,8 @@
 """`decide` beside Solvitaire, of github.com/thecharlieblake/Solvitaire, on the open games.
 
-The two run at once, one on each core, and change cores after half of the deals. Each has 10 s a
-deal, and a deal that is left open counts with the time that it took. Our times leave out the start
-of the interpreter.
+Each core takes half of the deals, and runs the two programs on each in turn. Each has 10 s a deal,
+and a deal that is left open counts with the time that it took. Our times leave out the start of the
+interpreter.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import os
 import re
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 from common import deal_numbers, header, output_of, row, timed, two_cores
 
@@ -21,24 +20,24 @@ LIMIT_S = 10
 Answer = tuple[bool | None, float]
 
 
-def ours(core: int, boards: list[fewmoves.Board]) -> list[Answer]:
-    os.sched_setaffinity(0, [core])
-    runs = [timed(fewmoves.decide, board, time_limit_s=LIMIT_S) for board in boards]
-    return [({"unknown": None, "unsolvable": False}.get(r.status, True), s) for r, s in runs]
+def ours(board: fewmoves.Board) -> Answer:
+    result, seconds = timed(fewmoves.decide, board, time_limit_s=LIMIT_S)
+    return {"unknown": None, "unsolvable": False}.get(result.status, True), seconds
 
 
-def theirs(core: int, boards: list[fewmoves.Board], program: str) -> list[Answer]:
+def theirs(board: fewmoves.Board, program: str) -> Answer:
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        print(fewmoves.format_board(board, "solvitaire"), file=file, flush=True)
+        options = ["--type", board.rules.game, "--timeout", str(1000 * LIMIT_S), "--classify"]
+        text, seconds = timed(output_of, [program, *options, file.name])
+    word = re.search("solved|unsolvable|timed-out|memory-limit", text)[0]
+    return {"solved": True, "unsolvable": False}.get(word), seconds
+
+
+def both(core: int, boards: list[fewmoves.Board], program: str) -> list[tuple[Answer, Answer]]:
     os.sched_setaffinity(0, [core])
-    answers = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "deal.json")
-        for board in boards:
-            path.write_text(fewmoves.format_board(board, "solvitaire"))
-            options = ["--type", board.rules.game, "--timeout", str(1000 * LIMIT_S), "--classify"]
-            text, seconds = timed(output_of, [program, *options, str(path)])
-            word = re.search("solved|unsolvable|timed-out|memory-limit", text)[0]
-            answers.append(({"solved": True, "unsolvable": False}.get(word), seconds))
-    return answers
+    ours(boards[0])  # Loads the modules.
+    return [(theirs(board, program), ours(board)) for board in boards]
 
 
 def main() -> None:
@@ -50,12 +49,10 @@ def main() -> None:
     header("Game", "Deals", "Solvitaire open", "Its s", "Our open", "Our s", "Ratio")
     for game in options.games:
         boards = [fewmoves.deal(number, game=game) for number in deal_numbers(options.deals)]
-        peer, own, cores = [], [], two_cores()
         with ProcessPoolExecutor(2) as pool:
-            for half, (first, second) in (boards[::2], cores), (boards[1::2], cores[::-1]):
-                running = pool.submit(theirs, first, half, options.solvitaire)
-                own += pool.submit(ours, second, half).result()
-                peer += running.result()
+            halves = boards[::2], boards[1::2]
+            first, second = pool.map(both, two_cores(), halves, [options.solvitaire] * 2)
+        peer, own = zip(*first, *second, strict=True)
         assert all({a, b} != {True, False} for (a, _), (b, _) in zip(peer, own, strict=True))
         (peer_open, peer_s), (own_open, own_s) = (
             (sum(won is None for won, _ in side), sum(seconds for _, seconds in side))
