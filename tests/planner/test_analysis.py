@@ -19,6 +19,8 @@ def small_boards(game, count):
     size, cells = {"ranks": 4, "columns": 4}, max(1, len(GAMES[game].dealt_cells))
     if GAMES[game].foundations == "suits":
         size = {"ranks": 3, "columns": 3 if cells < 4 else 2, "cells": cells}
+    elif GAMES[game].foundations == "runs":
+        size = {"ranks": 3, "columns": 4}
     for seed in range(1, count + 1):
         yield small_spider(seed) if game == "spider" else fewmoves.deal(seed, game=game, **size)
 
