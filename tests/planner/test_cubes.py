@@ -3,6 +3,7 @@
 import json
 import time
 import zipfile
+from contextlib import suppress
 
 import dratify
 import psutil
@@ -110,7 +111,12 @@ def test_the_parts_unpack_into_one_proof(certificate, tmp_path):
 
 
 def solvers():
-    return [child for child in psutil.Process().children() if "sat.workers" in str(child.cmdline())]
+    found = []
+    for child in psutil.Process().children():
+        # One that was just killed may end at any moment.
+        with suppress(psutil.NoSuchProcess):
+            found += [child] if "sat.workers" in str(child.cmdline()) else []
+    return found
 
 
 @pytest.mark.slow
