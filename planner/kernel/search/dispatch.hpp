@@ -12,10 +12,17 @@
 #define FEWMOVES_END_DISPATCHED
 #endif
 
+// With a sanitizer's checks in them, routines that are inlined whole take many minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define FEWMOVES_FLATTEN
+#else
+#define FEWMOVES_FLATTEN [[gnu::flatten]]
+#endif
+
 namespace fewmoves {
 
 template <class Work>
-[[gnu::flatten]] auto run_portably(Work& work) {
+FEWMOVES_FLATTEN auto run_portably(Work& work) {
   return work();
 }
 
@@ -28,7 +35,7 @@ inline bool has_avx2() {
 // `flatten` inlines all that the work calls, so all of it is compiled for this target. Every
 // processor with those instructions has lzcnt too.
 template <class Work>
-[[gnu::flatten, gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]] auto run_with_avx2(Work& work) {
+FEWMOVES_FLATTEN [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]] auto run_with_avx2(Work& work) {
   return work();
 }
 #else
