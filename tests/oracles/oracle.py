@@ -150,9 +150,16 @@ def optimum(board, metric="cards", constraints=NO_CONSTRAINTS, autoplay="none"):
         return _hole_optimum(board)
     return _breadth_first(
         board,
-        lambda position: [referee.board() for _, referee in legal_moves(position)],
+        lambda position: [_in_order(referee.board()) for _, referee in legal_moves(position)],
         lambda position: not position.cards_in_play(),
     )
+
+
+def _in_order(board):
+    """Sorts the columns if nothing tells them apart, or ten would have too many orders."""
+    if board.stock or any(board.face_down):
+        return board
+    return replace(board, columns=tuple(sorted(board.columns)))
 
 
 def after_random_moves(board, count, generator):
