@@ -60,19 +60,22 @@ class Timetable {
       if (!column.empty()) dealt_on_floor_ |= freecell::only(column[0]);
     }
     for (Clauses& clauses : phases) {
-      for (Clause& clause : clauses) std::ranges::sort(clause);
-      std::ranges::sort(clauses);
+      for (Clause& clause : clauses) std::sort(clause.begin(), clause.end());
+      std::sort(clauses.begin(), clauses.end());
       std::vector<Term>& terms = terms_.emplace_back();
       for (const Clause& clause : clauses) compile(clause, terms);
     }
     if (loop_start_ < last_) return;
     int tightens_from = last_;
     while (tightens_from &&
-           std::ranges::includes(phases[tightens_from], phases[tightens_from - 1])) {
+           std::includes(phases[tightens_from].begin(), phases[tightens_from].end(),
+                         phases[tightens_from - 1].begin(), phases[tightens_from - 1].end())) {
       --tightens_from;
     }
     if (early_arrivals) timeless_from_ = tightens_from;
-    if (std::ranges::all_of(phases.back(), allows_lazy_cells)) lazy_from_ = tightens_from;
+    if (std::all_of(phases.back().begin(), phases.back().end(), allows_lazy_cells)) {
+      lazy_from_ = tightens_from;
+    }
     for (const Clause& clause : phases.back()) {
       guarded_ |= guarded_by(clause);
       if (clause.size() == 1 && clause[0].kind == Kind::kCellsInUse && !clause[0].is_positive &&
@@ -181,7 +184,8 @@ class Timetable {
         throw std::invalid_argument("not a literal of a game of open columns");
       }
       const int word = word_of(literal) + (literal.is_before ? kWords : 0);
-      auto term = std::ranges::find(terms.begin() + first, terms.end(), word, &Term::word);
+      auto term = std::find_if(terms.begin() + first, terms.end(),
+                               [&](const Term& other) { return other.word == word; });
       if (term == terms.end()) term = terms.insert(term, {word});
       (literal.is_positive ? term->positive : term->negative) |= freecell::only(literal.subject);
     }
@@ -190,7 +194,7 @@ class Timetable {
   }
 
   static bool allows_lazy_cells(const Clause& clause) {
-    return std::ranges::all_of(clause, [](const Literal& literal) {
+    return std::all_of(clause.begin(), clause.end(), [](const Literal& literal) {
       const bool is_of_homes = literal.kind == Kind::kHome || literal.kind == Kind::kWon;
       const bool is_of_cells = literal.kind == Kind::kInCell || literal.kind == Kind::kCellsInUse;
       return !literal.is_before && (is_of_homes || (is_of_cells && !literal.is_positive));

@@ -21,7 +21,7 @@ std::unique_ptr<QuickSearch> make_search(const freecell::Deal& deal, std::size_t
   if (!weights.empty() && weights.size() != chosen.size()) {
     throw std::invalid_argument("the weights do not fit the features");
   }
-  std::ranges::copy(weights, chosen.begin());
+  std::copy(weights.begin(), weights.end(), chosen.begin());
   // The search numbers its words and its children in 32 bits.
   return std::make_unique<Greedy>(deal, chosen, std::min(memory_bytes, std::size_t{1} << 31));
 }

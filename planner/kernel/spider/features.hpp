@@ -75,7 +75,8 @@ struct Outlook {
     for (const auto& column : deal.columns) {
       for (int card : column) ++counts[card];
     }
-    const unsigned copies = std::clamp(*std::ranges::max_element(counts), 1u, 8u);
+    const unsigned copies =
+        std::clamp(*std::max_element(std::begin(counts), std::end(counts)), 1u, 8u);
     copies_log2 = static_cast<int>(std::bit_width(copies - 1));
   }
 

@@ -22,7 +22,8 @@ bool is_open(const Deal& deal) {
   for (const auto& column : deal.columns) {
     for (int card : column) ++copies[card];
   }
-  return deal.stock.empty() && !std::ranges::max(deal.face_down) && std::ranges::max(copies) < 2;
+  return deal.stock.empty() && !*std::max_element(deal.face_down.begin(), deal.face_down.end()) &&
+         *std::max_element(std::begin(copies), std::end(copies)) < 2;
 }
 
 std::unique_ptr<Game> make_game(Deal deal) {

@@ -56,7 +56,8 @@ class Packer {
           return std::search(dealt.begin(), dealt.end(), below, below + 2) != dealt.end();
         };
         const bool is_built = below[0] / 4 == below[1] / 4 + 1;
-        if (!is_built && std::ranges::none_of(deal_.columns, has_pair)) return false;
+        if (!is_built && std::none_of(deal_.columns.begin(), deal_.columns.end(), has_pair))
+          return false;
       }
     }
     return true;

@@ -42,7 +42,7 @@ void add_group(const StagedBeam& beam, StagedBeam& probe, int size, std::uint64_
                            : layer[sample_place(i, size, layer.size(), seed)]);
     outcomes.push_back(outcome_of(states.back(), probe));
   }
-  const int best = std::ranges::min(outcomes);
+  const int best = *std::min_element(outcomes.begin(), outcomes.end());
   for (int i = 0; i < size && best != kNoOutcome; ++i) {
     const Layout at = beam.layout_of(states[i].position);
     const int rough = kMoveScore * (states[i].cost - states[0].cost) + rough_score(at);
