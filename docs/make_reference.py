@@ -76,7 +76,7 @@ def row(cells: Iterable[str]) -> str:
 
 def table_of(game: str) -> str:
     """Says what takes the game. Scopes of one table that give the same answers share a row."""
-    fewest_ranks = ADJUSTABLE[GAMES[game].foundations]["ranks"][0]
+    fewest_ranks = ADJUSTABLE[GAMES[game].kind]["ranks"][0]
     whole, small = (cases_of(fewmoves.deal(1, game=game, ranks=n)) for n in (None, fewest_ranks))
     rows = defaultdict(list)
     for title, name, scope in all_scopes():

@@ -8,7 +8,7 @@ from fewmoves.cards.board import Board
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move
 from fewmoves.cards.placements import spell_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Foundations
+from fewmoves.cards.rules import GameKind
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import LowerBound
 
@@ -80,8 +80,8 @@ def _spider_moves(board: Board, plan: KernelPlan) -> list[Move]:
     return [move(source, *divmod(rest, 16)) for source, rest in plan]
 
 
-_KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
-    "suits": KernelGame(
+_KERNEL_GAMES: Mapping[GameKind, KernelGame] = {
+    "open": KernelGame(
         _open_game,
         spell_moves,
         _kernel.FREECELL_REDUCTIONS,
@@ -99,7 +99,7 @@ _KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
         fast_width=0,
         search_share=30,
     ),
-    "runs": KernelGame(
+    "spider": KernelGame(
         lambda problem, without: _kernel.spider(problem.board, sorted(without)),
         _spider_moves,
         _kernel.SPIDER_REDUCTIONS,
@@ -110,15 +110,15 @@ _KERNEL_GAMES: Mapping[Foundations, KernelGame] = {
     ),
 }
 # With no stock the bound is close, and the exact search settles a whole deal.
-_SIMPLE_SIMON = _KERNEL_GAMES["runs"]._replace(
+_SIMPLE_SIMON = _KERNEL_GAMES["spider"]._replace(
     first_width=300, fast_width=1200, search_share=4, max_gap_for_sweeps=40
 )
 
 
 def kernel_for(problem: Problem) -> KernelGame:
     rules = problem.board.rules
-    is_simon = rules.foundations == "runs" and rules.stock == "none"
-    return _SIMPLE_SIMON if is_simon else _KERNEL_GAMES[rules.foundations]
+    is_simon = rules.kind == "spider" and rules.stock == "none"
+    return _SIMPLE_SIMON if is_simon else _KERNEL_GAMES[rules.kind]
 
 
 def kernel_game(problem: Problem, without: frozenset[str] = frozenset()) -> _kernel.Game:

@@ -18,7 +18,7 @@ from oracle import optimum
 
 import fewmoves
 from fewmoves.cards import autoplay, scopes
-from fewmoves.cards.moves import DEAL, HOME, Move
+from fewmoves.cards.moves import DEAL, FOUNDATION_NAMES, HOME, WASTE, Move
 from fewmoves.cards.position import Position
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import ADJUSTABLE, GAMES, Autoplay, Metric
@@ -49,7 +49,14 @@ def shortest_plan(problem):
             child = autoplay.after(here, [move])
             # The order of the columns matters only while the stock can be dealt to them.
             columns = (child.columns, child.face_down) if child.face_down else sorted(child.columns)
-            key = (*columns, frozenset(child.cells), child.hole, child.stock, child.rules)
+            key = (
+                *columns,
+                frozenset(child.cells),
+                child.hole,
+                child.stock,
+                child.waste,
+                child.rules,
+            )
             if key not in seen:
                 seen.add(key)
                 queue.append((child, [*plan, move]))
@@ -72,7 +79,7 @@ def random_value(name, values, generator):
 def random_problem(seed):
     """Returns a problem and its shortest plan. Where it can, it picks one that needs detours."""
     generator, game = random.Random(seed), list(GAMES)[seed % len(GAMES)]
-    adjustable = ADJUSTABLE[GAMES[game].foundations]
+    adjustable = ADJUSTABLE[GAMES[game].kind]
     for attempt in range(10_000):
         options = {name: random_value(name, adjustable[name], generator) for name in adjustable}
         metric = generator.choice(["cards", *get_args(Metric)])
@@ -94,9 +101,10 @@ def random_problem(seed):
 def refereed_moves(referee):
     """Yields every move that the referee allows, found by trying them all, and its outcome."""
     sizes = range(1, referee.rules.ranks + 1)
-    moves = [Move(*parts) for parts in product(referee.piles, referee.piles, sizes)]
+    sources = [*referee.piles, WASTE, *FOUNDATION_NAMES]
+    moves = [Move(*parts) for parts in product(sources, referee.piles, sizes)]
     trial = copy.deepcopy(referee)
-    for move in [*moves, *(Move(source, HOME) for source in referee.piles), DEAL]:
+    for move in [*moves, *(Move(source, HOME) for source in sources), DEAL]:
         with suppress(IllegalMoveError):
             trial.play(move)
             yield move, trial.board()

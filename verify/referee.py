@@ -4,7 +4,17 @@ from dataclasses import replace
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, is_red, make_card, rank_of, suit_of
-from fewmoves.cards.moves import CELL_INDEX, CELL_NAMES, COLUMN_NAMES, HOME, STOCK, Move, place_name
+from fewmoves.cards.moves import (
+    CELL_INDEX,
+    CELL_NAMES,
+    COLUMN_NAMES,
+    FOUNDATION_INDEX,
+    HOME,
+    STOCK,
+    WASTE,
+    Move,
+    place_name,
+)
 from fewmoves.cards.rules import Metric
 
 
@@ -28,6 +38,7 @@ class Referee:
         self.foundations = list(board.foundations)
         self.hole = board.hole
         self.stock = list(board.stock)
+        self.waste = list(board.waste)
         self.face_down = dict(zip(self.columns, board.face_down, strict=False))
         # A card that starts in a cell has used it.
         self.cell_uses = sum(map(len, self.cells.values()))
@@ -36,6 +47,9 @@ class Referee:
         """Makes the move and returns the first card moved, or raises and changes nothing."""
         if move.source == STOCK and self.rules.stock == "rows":
             self._deal_row()
+            return None
+        if move.source == STOCK and self.rules.stock == "waste":
+            self._draw()
             return None
         is_removal = move.target == HOME and self.rules.foundations == "runs"
         if is_removal:
@@ -51,12 +65,14 @@ class Referee:
             self.piles[move.target] += source[-move.cards :]
             self.cell_uses += move.target in self.cells
         del source[-move.cards :]
+        if move.source in FOUNDATION_INDEX:
+            self.foundations[suit_of(card)] -= 1
         if move.source in self.face_down:
             self.face_down[move.source] = min(self.face_down[move.source], max(0, len(source) - 1))
         return card
 
     def cards_left(self) -> int:
-        return sum(map(len, self.piles.values())) + len(self.stock)
+        return sum(map(len, self.piles.values())) + len(self.stock) + len(self.waste)
 
     def board(self) -> Board:
         return replace(
@@ -67,15 +83,23 @@ class Referee:
             hole=self.hole,
             stock=tuple(self.stock),
             face_down=tuple(self.face_down.values()),
+            waste=tuple(self.waste),
         )
 
     def pile(self, place: str) -> list[Card]:
         if place in self.piles:
             return self.piles[place]
-        if place == HOME:
+        if place == WASTE and self.rules.stock == "waste":
+            return self.waste
+        if place in FOUNDATION_INDEX and self.rules.take_back:
+            suit = FOUNDATION_INDEX[place]
+            return [make_card(rank, suit) for rank in range(1, self.foundations[suit] + 1)]
+        if place == HOME and self.rules.take_back:
+            raise IllegalMoveError("a card that comes back must name its foundation, as in FH3")
+        if place == HOME or place in FOUNDATION_INDEX:
             raise IllegalMoveError("no card may leave a foundation")
-        if place == STOCK:
-            raise IllegalMoveError("there is no stock")
+        if place in (STOCK, WASTE):
+            raise IllegalMoveError(f"there is no {'stock' if place == STOCK else 'waste'}")
         hint = f" (the game has {len(self.cells)})" if place in CELL_INDEX else ""
         raise IllegalMoveError(f"there is no {place_name(place)}{hint}")
 
@@ -128,6 +152,8 @@ class Referee:
         name = card_name(card)
         if self.metric == "cards" and self.rules.run_moves == "limited":
             raise IllegalMoveError(f"{name} cannot take other cards along")
+        if move.source not in self.columns:
+            raise IllegalMoveError(f"{place_name(move.source)} gives one card at a time")
         if (move.target == HOME and not is_removal) or move.target in self.cells:
             raise IllegalMoveError(f"{place_name(move.target)} takes one card at a time")
         if self.run_length(move.source) < move.cards:
@@ -143,6 +169,8 @@ class Referee:
         rules, target = self.rules, self.pile(move.target)
         if move.target == move.source:
             fault = f"is already in {place_name(move.target)}"
+        elif move.target not in self.piles:
+            fault = f"cannot be put on {place_name(move.target)}"
         elif move.target in self.cells:
             if not target and self.cell_uses != rules.cell_uses:
                 return
@@ -185,3 +213,11 @@ class Referee:
                 raise IllegalMoveError(f"the stock cannot be dealt while column {name} is empty")
         for column in self.columns.values():
             column.append(self.stock.pop(0))
+
+    def _draw(self) -> None:
+        if not self.stock and not self.waste:
+            raise IllegalMoveError("the stock and the waste are empty")
+        if not self.stock:
+            self.stock, self.waste = self.waste, []
+        for _ in range(min(self.rules.draw, len(self.stock))):
+            self.waste.append(self.stock.pop(0))

@@ -45,6 +45,9 @@ class Played(NamedTuple):
     def in_words(self) -> str:
         """Describes the move, as in "7H: column 3 to cell a"."""
         move = self.move
+        if self.card is None and self.before.rules.stock == "waste":
+            turning = "" if self.before.stock else "turn the waste over, and "
+            return f"{turning}draw: {card_name(self.after.waste[-1])} is on top"
         if self.card is None:
             return "deal a row from the stock"
         cards = card_name(self.card) + (f" and {move.cards - 1} more" if move.cards > 1 else "")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import Foundations
+from fewmoves.cards.rules import GameKind
 from fewmoves.encode.formula import Formula
 from fewmoves.encode.games.freecell import OPTIONS, FreeCellSteps
 from fewmoves.encode.games.hole import HoleSteps
@@ -20,21 +20,21 @@ class _Encoder(NamedTuple):
     families: tuple[str, ...]
 
 
-_ENCODERS: Mapping[Foundations, _Encoder] = {
-    "suits": _Encoder(FreeCellSteps, RULES + OPTIONS),
+_ENCODERS: Mapping[GameKind, _Encoder] = {
+    "open": _Encoder(FreeCellSteps, RULES + OPTIONS),
     "hole": _Encoder(HoleSteps, ("fused",)),
-    "runs": _Encoder(SpiderSteps, ()),
+    "spider": _Encoder(SpiderSteps, ()),
 }
 
 
 def families_of(problem: Problem, without: frozenset[str] = frozenset()) -> tuple[str, ...]:
     """Returns the names of the families and options in the formula that `steps_of` writes."""
-    families = _ENCODERS[problem.board.rules.foundations].families
+    families = _ENCODERS[problem.board.rules.kind].families
     return tuple(name for name in families if name not in without)
 
 
 def steps_of(problem: Problem, formula: Formula, without: frozenset[str] = frozenset()) -> Steps:
-    encoder = _ENCODERS[problem.board.rules.foundations]
+    encoder = _ENCODERS[problem.board.rules.kind]
     if unknown := without.difference(encoder.families):
         raise ValueError(f"no reduction is named {min(unknown)}")
     return encoder.steps(problem, formula, without)

@@ -70,6 +70,8 @@ Board board_from(nb::handle source) {
   copy(board.rules.ranks, rules.attr("ranks"));
   copy(board.rules.cell_uses, rules.attr("cell_uses"));
   copy(board.rules.cell_plays_last, rules.attr("cell_plays_last"));
+  copy(board.rules.draw, rules.attr("draw"));
+  copy(board.rules.take_back, rules.attr("take_back"));
   board.rules.build = named<Build>(rules.attr("build"), {{"colour", Build::kColour},
                                                          {"suit", Build::kSuit},
                                                          {"rank", Build::kRank},
@@ -81,6 +83,7 @@ Board board_from(nb::handle source) {
   copy(board.cell_cards, source.attr("cards_in_cells")());
   copy(board.face_down, source.attr("face_down"));
   copy(board.stock, source.attr("stock"));
+  copy(board.waste, source.attr("waste"));
   copy(board.hole, source.attr("hole"));
   return board;
 }

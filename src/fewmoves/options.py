@@ -60,6 +60,11 @@ class RulesOptions(TypedDict, total=False):
         ),
     ]
     aces_home: Annotated[int | None, Option("How many aces start on the foundations, up to 4.")]
+    draw: Annotated[int | None, Option("The cards that a draw turns in Klondike: 1, 2 or 3.")]
+    take_back: Annotated[
+        bool | None,
+        Option("Whether cards may leave a foundation in Klondike, as by default."),
+    ]
 
 
 class MetricOption(TypedDict, total=False):

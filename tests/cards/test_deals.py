@@ -1,5 +1,7 @@
 """Our deals against PySolFC's."""
 
+import re
+
 import pytest
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
@@ -24,6 +26,16 @@ def test_a_bare_number_is_pysols_deal(game):
         lines = dealer.calc_layout_string(CardRenderer(print_ts=True)).splitlines()
         columns = [line.split() for line in lines if ":" not in line]
         assert [*map(card_names, fewmoves.deal(number, game=game).columns)] == columns
+
+
+def test_klondike_is_pysols_deal():
+    for number in [*range(1, 40), 32001, 10**15]:
+        dealer = Game("klondike", number, RandomBase.DEALS_PYSOLFC)
+        talon, *columns = dealer.calc_layout_string(CardRenderer(print_ts=True)).splitlines()
+        board = fewmoves.deal(number, game="klondike")
+        assert card_names(board.stock) == talon.split()[1:]
+        assert board.face_down == tuple(line.count("<") for line in columns)
+        assert [*map(card_names, board.columns)] == [re.findall(r"\w+", line) for line in columns]
 
 
 def test_good_measure_starts_with_two_aces_home_and_mostly_buried_kings():

@@ -17,7 +17,7 @@ from fewmoves.formats.remarks import game_in
 from fewmoves.formats.solutions.notations import OUTPUT_FORMATS
 from fewmoves.formats.words import title
 
-OPEN_GAMES = [game for game, rules in GAMES.items() if rules.foundations == "suits"]
+OPEN_GAMES = [game for game, rules in GAMES.items() if rules.kind == "open"]
 CHANGES = [
     {"build": "rank"},
     {"fill": "none"},

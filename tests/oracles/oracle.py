@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 import fewmoves
 from fewmoves.cards.constraints import NO_CONSTRAINTS, CheckedConstraints
-from fewmoves.cards.moves import DEAL, HOME, Move
+from fewmoves.cards.moves import DEAL, FOUNDATION_NAMES, HOME, WASTE, Move
 from fewmoves.cards.rules import GAMES
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
@@ -126,12 +126,64 @@ def _hole_optimum(board):
     return _breadth_first(start, successors, lambda state: not any(state[0]) and state[2] is None)
 
 
+def klondike_state(board):
+    """The sorted columns, each as its face-down and its face-up cards; the waste; the stock."""
+    columns = zip(board.columns, board.face_down, strict=True)
+    return (
+        tuple(sorted((pile[:down], pile[down:]) for pile, down in columns)),
+        board.waste,
+        board.stock,
+    )
+
+
+def _is_cleared(state):
+    columns, waste, stock = state
+    return not (waste or stock or any(up for _, up in columns))
+
+
+def klondike_successors(rules):
+    """Returns the function that yields the states one plain move away."""
+
+    def fits(card, up):
+        if not up:
+            return card // 4 + 1 == rules.ranks
+        return card // 4 + 1 == up[-1] // 4 and (card % 4 in (1, 2)) != (up[-1] % 4 in (1, 2))
+
+    def successors(state):
+        columns, waste, stock = state
+        in_play = {card for down, up in columns for card in down + up}.union(waste, stock)
+        if stock or waste:
+            kept, source = (waste, stock) if stock else ((), waste)
+            yield columns, kept + source[: rules.draw], source[rules.draw :]
+        # What may be lifted, and the columns and the waste that are then left.
+        lifts = [(waste[-1:], columns, waste[:-1])] if waste else []
+        for index, (down, up) in enumerate(columns):
+            for start in range(len(up)):
+                left = (down, up[:start]) if start else (down[:-1], down[-1:])
+                lifts.append((up[start:], (*columns[:index], left, *columns[index + 1 :]), waste))
+        for run, rest, left in lifts:
+            if len(run) == 1 and run[0] - 4 not in in_play:
+                yield tuple(sorted(rest)), left, stock
+        deck = range(4 * rules.ranks)
+        home = set(deck) - in_play if rules.take_back else ()
+        lifts += [((card,), columns, waste) for card in home if card + 4 not in home]
+        for run, rest, left in lifts:
+            for index, (down, up) in enumerate(rest):
+                # A run that lands where it lay would only turn up the card under it.
+                if rest[index] == columns[index] and fits(run[0], up):
+                    changed = (*rest[:index], (down, up + run), *rest[index + 1 :])
+                    yield tuple(sorted(changed)), left, stock
+
+    return successors
+
+
 def legal_moves(board):
     """Found by trying every move on the verifier's referee, with the referee after each."""
     referee = Referee(board)
-    sizes = range(1, board.rules.ranks + 1) if board.rules.foundations == "runs" else [1]
-    moves = [Move(*parts) for parts in product(referee.piles, referee.piles, sizes)]
-    for move in [*moves, *(Move(source, HOME) for source in referee.piles), DEAL]:
+    sizes = range(1, board.rules.ranks + 1) if board.rules.kind in ("spider", "klondike") else [1]
+    sources = [*referee.piles, WASTE, *FOUNDATION_NAMES]
+    moves = [Move(*parts) for parts in product(sources, referee.piles, sizes)]
+    for move in [*moves, *(Move(source, HOME) for source in sources), DEAL]:
         try:
             referee.play(move)
         except IllegalMoveError:
@@ -143,9 +195,10 @@ def legal_moves(board):
 @cache
 def optimum(board, metric="cards", constraints=NO_CONSTRAINTS, autoplay="none"):
     """None if the board cannot be won."""
-    if board.rules.foundations == "suits":
+    if board.rules.kind == "open":
         return _freecell_optimum(board, metric, constraints, autoplay)
-
+    if board.rules.kind == "klondike":
+        return _breadth_first(klondike_state(board), klondike_successors(board.rules), _is_cleared)
     if board.rules.foundations == "hole":
         return _hole_optimum(board)
     return _breadth_first(
@@ -250,3 +303,12 @@ def small_spider(seed):
         face_down=tuple(generator.randrange(len(column)) for column in columns),
         foundations=(4 - suits.count(0), 0, 4 - suits.count(2), 0),
     )
+
+
+def small_klondike(seed):
+    """The seeds go through every draw, with and without cards coming back."""
+    generator = random.Random(seed)
+    ranks, columns = generator.choice([(2, 2), (2, 3), (3, 2), (3, 3), (3, 3), (3, 4), (4, 4)])
+    rules = {"ranks": ranks, "columns": columns, "draw": seed % 3 + 1, "take_back": seed % 2 == 0}
+    board = fewmoves.deal(seed + 1, game="klondike", **rules)
+    return after_random_moves(board, generator.choice([0, 0, 4, 12]), generator)

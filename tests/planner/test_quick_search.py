@@ -21,7 +21,7 @@ from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.verify.replay import is_plain_win, play_through, referee_plan
 
 each_rule = pytest.mark.parametrize("options", EVERY_RULE, ids=rule_id)
-OPEN_GAMES = [game for game, rules in GAMES.items() if rules.foundations == "suits"]
+OPEN_GAMES = [game for game, rules in GAMES.items() if rules.kind == "open"]
 
 
 def quick_plan(problem, states=2000):

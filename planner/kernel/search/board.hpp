@@ -22,6 +22,8 @@ struct Rules {
   bool runs_need_room;
   std::optional<int> cell_uses;  // Nothing if there is no cap.
   bool cell_plays_last;          // The cell's card stays there until the columns are empty.
+  int draw;                      // The cards that a draw turns onto the waste.
+  bool take_back;                // A card may come back from its foundation.
 };
 
 struct Board {
@@ -30,6 +32,7 @@ struct Board {
   std::vector<int> cell_cards;
   std::vector<int> face_down;  // For each column, how many cards.
   std::vector<int> stock;      // Next card first.
+  std::vector<int> waste;      // Buried card first.
   std::optional<int> hole;     // Its top card.
 };
 

@@ -88,7 +88,7 @@ def decide(
     """
     request = Request.of(options, "verdict")
     problem = request.problem(as_board(board))
-    if fewest_cells and "cells" not in ADJUSTABLE[problem.board.rules.foundations]:
+    if fewest_cells and "cells" not in ADJUSTABLE[problem.board.rules.kind]:
         raise InputError(f"{problem.board.rules.game} has a fixed number of cells")
     if fewest_cells and request.strategy.require:
         raise InputError(

@@ -30,6 +30,8 @@ class Board:
     stock: tuple[Card, ...] = ()
     # For each column, how many cards lie face down; empty in games with none.
     face_down: tuple[int, ...] = ()
+    # Buried card first, so the last may be played.
+    waste: tuple[Card, ...] = ()
     name: str = field(default="", compare=False)
     # From a PDDL task: our name and the task's for each object, since its plans must use those.
     pddl_names: tuple[tuple[str, str], ...] = field(default=(), compare=False)
@@ -38,13 +40,12 @@ class Board:
         return [card for card in self.cells if card is not None]
 
     def cards_in_play(self) -> list[Card]:
-        return [
-            card for pile in (*self.columns, self.cards_in_cells(), self.stock) for card in pile
-        ]
+        piles = (*self.columns, self.cards_in_cells(), self.stock, self.waste)
+        return [card for pile in piles for card in pile]
 
     def count_in_play(self) -> int:
         in_cells = len(self.cells) - self.cells.count(None)
-        return sum(map(len, self.columns)) + in_cells + len(self.stock)
+        return sum(map(len, self.columns)) + in_cells + len(self.stock) + len(self.waste)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves show --json` prints."""
@@ -60,6 +61,8 @@ class Board:
             extras["hole"] = card_name(self.hole)
         if self.face_down:
             extras |= {"stock": card_names(self.stock), "face_down": list(self.face_down)}
+        if self.rules.stock == "waste":
+            extras |= {"waste": card_names(self.waste), "draw": self.rules.draw}
         return record | extras
 
     def legal_moves(

@@ -64,7 +64,7 @@ class CheckedConstraints:
         """Returns those that bind a plan from the board. It refuses any that the board breaks."""
         if not self:
             return self
-        if board.rules.foundations != "suits":
+        if board.rules.kind != "open":
             raise InputError(f"side constraints are for the open games, not {board.rules.game}")
         ordered = [card for pair in self.home_before for card in pair]
         for option, cards in (("never-in-cell", self.never_in_cell), ("home-before", ordered)):

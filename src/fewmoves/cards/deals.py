@@ -68,6 +68,11 @@ def lay_out(rules: Rules, order: Sequence[Card], name: str = "") -> Board:
     if aces or hole is not None:
         order = [card for card in order if card != hole and card not in aces]
     targets, width = _dealing_columns(rules), rules.columns
+    if len(targets) > len(order):
+        raise InputError(
+            f"{width} columns of {rules.game} take {len(targets)} cards, and a deck of "
+            f"{rules.ranks} ranks has only {len(order)}: use fewer columns or more ranks"
+        )
     if rules.layout in ("rows", "kings_buried"):
         columns = [list(order[first : len(targets) : width]) for first in range(width)]
     else:
@@ -86,7 +91,7 @@ def lay_out(rules: Rules, order: Sequence[Card], name: str = "") -> Board:
         tuple(heights),
         hole=hole,
         stock=rest[len(held) :],
-        face_down=tuple(max(0, len(c) - 1) for c in columns) if rules.layout == "spider" else (),
+        face_down=tuple(max(0, len(c) - 1) for c in columns) if rules.stock != "none" else (),
         name=name,
     )
 
@@ -101,6 +106,9 @@ def _dealing_columns(rules: Rules) -> list[int]:
     if rules.layout == "staircase":
         steps = (range(max(width - row, min(3, width))) for row in range(1, size))
         return [*islice(chain(*steps), max(0, size - width)), *range(min(size, width))]
+    if rules.layout == "triangle":
+        # PySolFC deals the face-down rows and then the face-up one, each from the right.
+        return [c for first in (*range(1, width), 0) for c in range(width - 1, first - 1, -1)]
     if rules.layout != "spider":
         return [index % width for index in range(size)]
     # Whole rows, up to half of the deck, stay in the stock.

@@ -50,7 +50,8 @@ def _heading(board: "Board") -> str:
 
 def changes_in_words(rules: Rules) -> list[str]:
     """Names the changed rules that a drawing does not show, as their flags do: "build rank"."""
-    return [f"{name.replace('_', '-')} {value}" for name, value in rules.changes_of_play().items()]
+    changes = ((name.replace("_", "-"), value) for name, value in rules.changes_of_play().items())
+    return [f"no {name}" if value is False else f"{name} {value}" for name, value in changes]
 
 
 def _face(card: Card | None, suits: str, is_face_down: bool = False) -> Span:
@@ -85,9 +86,12 @@ def _shelves(board: "Board", suits: str) -> Iterator[list[Span]]:
     else:
         tops = [make_card(top, suit) if top else None for suit, top in enumerate(board.foundations)]
         yield shelf("Foundations", [[_face(card, suits)] for card in tops])
-    for start in range(0, len(board.stock), board.rules.columns):
-        row = board.stock[start : start + board.rules.columns]
-        yield shelf("" if start else "Stock", [[_face(card, suits)] for card in row])
+    # A line of Spider's stock is a row that it deals.
+    width = 12 if board.rules.stock == "waste" else board.rules.columns
+    for label, pile in (("Stock", board.stock), ("Waste", board.waste)):
+        for start in range(0, len(pile), width):
+            row = pile[start : start + width]
+            yield shelf("" if start else label, [[_face(card, suits)] for card in row])
 
 
 def _rows(board: "Board", suits: str) -> Iterator[list[Span]]:

@@ -1,6 +1,7 @@
 """Moves, and the one spelling of them that the program itself writes: `1A`, `A3`, `6F`, `13x4`.
 
-In a game of more than ten columns, a move between columns has a dash: `1-12`.
+In a game of more than ten columns, a move between columns has a dash: `1-12`. In Klondike `S`
+draws, `W3` plays from the waste, and `FH3` takes a card back from the foundation of hearts.
 """
 
 import re
@@ -8,11 +9,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, cast
 
+from fewmoves.cards.card import SUITS
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.rules import MAX_COLUMNS, Rules
 
 HOME = "F"
 STOCK = "S"
+WASTE = "W"
+# A card that comes back names its foundation, since two of them may hold a card that fits.
+FOUNDATION_NAMES = [HOME + suit for suit in SUITS]
+FOUNDATION_INDEX = {name: suit for suit, name in enumerate(FOUNDATION_NAMES)}
 # F and H are left out: each means the foundations in some notation.
 CELL_NAMES = "ABCDEGIJKL"
 CELL_INDEX = {name: index for index, name in enumerate(CELL_NAMES)}
@@ -21,7 +27,7 @@ COLUMN_INDEX = {name: index for index, name in enumerate(COLUMN_NAMES)}
 
 
 class Move(NamedTuple):
-    """`source` and `target` are a column's number, a cell's letter, HOME or STOCK."""
+    """A place is a column's number, a cell's letter, HOME, STOCK, WASTE or a foundation's name."""
 
     source: str
     target: str
@@ -64,8 +70,8 @@ _COLUMN, _LETTER = "1[0-8]|[1-9]", f"[{CELL_NAMES}{HOME}]"
 # With no dash, two columns are each at most the tenth, so `110` has one reading.
 _PLACES = [
     f"({_COLUMN})-({_COLUMN})",
-    f"({_COLUMN}|{_LETTER})({_LETTER})",
-    f"({_LETTER})({_COLUMN})",
+    f"({_COLUMN}|{_LETTER}|{WASTE})({_LETTER})",
+    f"({_LETTER}|{WASTE}|{HOME}[{SUITS}])({_COLUMN})",
     "(10|[1-9])(10|[1-9])",
 ]
 _MOVE = re.compile(rf"(?:{'|'.join(_PLACES)})(?:X([1-9]\d?))?")
@@ -93,4 +99,7 @@ def parse_moves(words: Iterable[str]) -> list[Move]:
 def place_name(place: str) -> str:
     if place in COLUMN_INDEX:
         return f"column {place}"
-    return {HOME: "the foundation", STOCK: "the stock"}.get(place, f"cell {place.lower()}")
+    if place in FOUNDATION_INDEX:
+        return "the foundation"
+    names = {HOME: "the foundation", STOCK: "the stock", WASTE: "the waste"}
+    return names.get(place, f"cell {place.lower()}")

@@ -7,17 +7,19 @@ from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from fewmoves.cards.card import Card, rank_of, suit_of
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move
-from fewmoves.cards.rules import MAX_CELLS, MAX_COLUMNS, Autoplay, Metric
+from fewmoves.cards.card import Card, make_card, rank_of, suit_of
+from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, FOUNDATION_NAMES, HOME, WASTE, Move
+from fewmoves.cards.rules import Autoplay, Metric
 
 if TYPE_CHECKING:
     from fewmoves.cards.board import Board
 
 # Here a place has a number. The columns come first, and then the cells, whatever the game has.
-_PLACES = [*COLUMN_NAMES, *CELL_NAMES, HOME]
+_PLACES = [*COLUMN_NAMES, *CELL_NAMES, HOME, WASTE, *FOUNDATION_NAMES]
 _NUMBERS = {place: number for number, place in enumerate(_PLACES)}
-_FIRST_CELL, _HOME = MAX_COLUMNS, MAX_COLUMNS + MAX_CELLS
+_FIRST_CELL, _HOME, _WASTE, _FIRST_FOUNDATION = (
+    _NUMBERS[place] for place in (CELL_NAMES[0], HOME, WASTE, FOUNDATION_NAMES[0])
+)
 # Every move of one card, by source and target. To look one up is far quicker than to make it.
 _MOVES = [[Move(source, target) for target in _PLACES] for source in _PLACES]
 _ACES = frozenset(range(4))
@@ -41,6 +43,7 @@ class Position:
         self._columns, self._cells = [*board.columns], [*board.cells]
         self._heights = [*board.foundations]
         self._hole, self._stock, self._face_down = board.hole, board.stock, board.face_down
+        self._waste = board.waste
 
     def board(self) -> "Board":
         """Returns the position as a board. That is no longer the deal, so it has no name."""
@@ -52,13 +55,19 @@ class Position:
             self._hole,
             self._stock,
             self._face_down,
+            self._waste,
         )
 
     def pile(self, place: str) -> Sequence[Card]:
-        """Returns the cards of a column or a cell, buried card first. Other places have none."""
+        """Returns the cards of a place that they may leave, buried card first."""
         number = _NUMBERS.get(place, _HOME)
         if number < len(self._columns):
             return self._columns[number]
+        if number == _WASTE:
+            return self._waste
+        if number >= _FIRST_FOUNDATION and self._rules.take_back:
+            suit = number - _FIRST_FOUNDATION
+            return [make_card(rank + 1, suit) for rank in range(self._heights[suit])]
         if not 0 <= number - _FIRST_CELL < len(self._cells):
             return ()
         card = self._cells[number - _FIRST_CELL]
@@ -75,12 +84,12 @@ class Position:
         rules, columns, cells = self._rules, self._columns, self._cells
         ends = [column[-1] if column else None for column in columns]
         uncovered = {*ends}
-        sources: Iterable[tuple[int, Card | None]]
         if only_from is None:
             sources = [*enumerate(ends), *enumerate(cells, _FIRST_CELL)]
+            if rules.stock == "waste":
+                sources += self._top_cards(_PLACES[_WASTE:])
         else:
-            pile = self.pile(only_from)
-            sources = [(_NUMBERS[only_from], pile[-1])] if pile else []
+            sources = self._top_cards([only_from])
         free_cells = []
         if None in cells:
             free_cells = [place for place, card in enumerate(cells, _FIRST_CELL) if card is None]
@@ -103,9 +112,12 @@ class Position:
                     moves += self._moves_of_runs(source, ends, len(free_cells))
             for target in free_cells:
                 moves.append(_MOVES[source][target])
-        if self._stock and None not in uncovered:
+        if self._waste or (self._stock and (rules.stock == "waste" or None not in uncovered)):
             moves.append(DEAL)
         return moves
+
+    def _top_cards(self, places: Iterable[str]) -> list[tuple[int, Card | None]]:
+        return [(_NUMBERS[place], pile[-1]) for place in places if (pile := self.pile(place))]
 
     def _targets(self, card: Card, ends: list[Card | None]) -> list[int]:
         """Lists the columns that take the card, given the last card of each."""
@@ -156,9 +168,7 @@ class Position:
         """Makes the move, and returns its cards."""
         rules, columns = self._rules, self._columns
         if move == DEAL:
-            cards, self._stock = self._stock[: rules.columns], self._stock[rules.columns :]
-            self._columns = [(*column, card) for column, card in zip(columns, cards, strict=True)]
-            return cards
+            return self._draw() if rules.stock == "waste" else self._deal_row()
         source, target = _NUMBERS[move.source], _NUMBERS[move.target]
         if source < _FIRST_CELL:
             count = rules.ranks if target == _HOME and rules.foundations == "runs" else move.cards
@@ -166,8 +176,13 @@ class Position:
             hidden, last = self._face_down, len(columns[source]) - 1
             if hidden and hidden[source] > last >= 0:
                 self._face_down = (*hidden[:source], last, *hidden[source + 1 :])
-        else:
+        elif source < _HOME:
             cards, self._cells[source - _FIRST_CELL] = tuple(self.pile(move.source)), None
+        elif source == _WASTE:
+            cards, self._waste = self._waste[-1:], self._waste[:-1]
+        else:
+            cards = (self.pile(move.source)[-1],)
+            self._heights[suit_of(cards[0])] -= 1
         if target < _FIRST_CELL:
             columns[target] += cards
         elif target < _HOME:
@@ -179,6 +194,18 @@ class Position:
         if rules.cell_uses and source >= _FIRST_CELL and any(columns):
             # An empty cell would pass for an unused one. So the game goes on as one with no cell.
             self._rules, self._cells = rules.with_cell_spent(), []
+        return cards
+
+    def _deal_row(self) -> Sequence[Card]:
+        cards, self._stock = self._stock[: len(self._columns)], self._stock[len(self._columns) :]
+        self._columns = [(*column, card) for column, card in zip(self._columns, cards, strict=True)]
+        return cards
+
+    def _draw(self) -> Sequence[Card]:
+        if not self._stock:
+            self._stock, self._waste = self._waste, ()
+        cards, self._stock = self._stock[: self._rules.draw], self._stock[self._rules.draw :]
+        self._waste += cards
         return cards
 
     def waiting_moves(self) -> list[Move]:

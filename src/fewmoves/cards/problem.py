@@ -54,13 +54,14 @@ class Problem:
     def fixed_moves(self) -> int:
         """The moves that every plan makes, to the foundations or from the stock.
 
-        The engines count only the others: the detours.
+        The engines count only the others: the detours. Klondike's draws are among those, and a card
+        that comes back costs two.
         """
         board, rules = self.board, self.board.rules
         if self.omits_automatic_moves:
             return 0
         moves_home = len(board.cards_in_play()) // rules.cards_home_at_once()
-        return moves_home + len(board.stock) // rules.columns
+        return moves_home + (len(board.stock) // rules.columns if rules.stock == "rows" else 0)
 
     @property
     def moves_runs(self) -> bool:

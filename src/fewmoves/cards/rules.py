@@ -11,7 +11,11 @@ from fewmoves.cards.errors import InputError, check_choice, quote
 Metric = Literal["cards", "runs", "player"]
 Autoplay = Literal["none", "horne", "raymond", "greedy"]
 Foundations = Literal["suits", "hole", "runs"]
-Layout = Literal["rows", "kings_buried", "due_cards_home", "last_alone", "spider", "staircase"]
+Layout = Literal[
+    "rows", "kings_buried", "due_cards_home", "last_alone", "spider", "staircase", "triangle"
+]
+# Each kind of game has a search, a formula and a text of its own. Simple Simon is of Spider's kind.
+GameKind = Literal["open", "hole", "spider", "klondike"]
 _METRICS, _AUTOPLAY_RULES = get_args(Metric), get_args(Autoplay)
 
 MAX_CELLS = 10
@@ -37,8 +41,11 @@ class Rules:
     # "suits": one for each suit, built up from the ace. "hole": one pile, which takes a card that
     # is a rank above or below its last. "runs": a whole run of one suit is removed in one move.
     foundations: Foundations = "suits"
-    # "rows": a move deals a card to each column, and needs every column filled.
-    stock: Literal["none", "rows"] = "none"
+    # "rows": a move deals a card to each column, and needs every column filled. "waste": a move
+    # turns `draw` cards onto the waste, whose top card may be played. If the stock is empty, that
+    # move first turns the waste over.
+    stock: Literal["none", "rows", "waste"] = "none"
+    draw: int = 1
 
     # The play. A card may lie on one of the next rank: of the other colour, of its own suit, of any
     # suit, or not at all.
@@ -52,6 +59,8 @@ class Rules:
     cell_uses: Literal[1] | None = None
     # The card in the cell stays there until the columns are empty.
     cell_plays_last: bool = False
+    # The top card of a foundation may move back to a column.
+    take_back: bool = False
 
     # The deal. "rows": face up, from the left. The others differ from that as follows.
     # "kings_buried": each king changes places with the deepest other card under it.
@@ -59,6 +68,8 @@ class Rules:
     # "last_alone": the last column gets only the last card.
     # "spider": about half of the deck stays in the stock, and only the last row is face up.
     # "staircase": each row is a card shorter, down to three cards, and the last row is whole.
+    # "triangle": each column is a card longer, only its last card is face up, and the rest of the
+    # deck stays in the stock.
     layout: Layout = "rows"
     # How many aces start on the foundations: those that would be dealt last.
     aces_home: int = 0
@@ -72,6 +83,12 @@ class Rules:
         if "family" in state:
             state = vars(make_rules(state["game"], **{name: state[name] for name in SIZES}))
         vars(self).update(state)
+
+    @property
+    def kind(self) -> GameKind:
+        if self.foundations == "suits":
+            return "open" if self.stock == "none" else "klondike"
+        return "hole" if self.foundations == "hole" else "spider"
 
     def builds_on(self, card: Card, below: Card) -> bool:
         """Whether the card may be put on the other in a column."""
@@ -107,20 +124,26 @@ class Rules:
 
     def options(self) -> dict[str, Any]:
         """Returns the keywords from which `make_rules` makes these rules."""
-        return {"game": self.game} | {name: getattr(self, name) for name in _OPTIONS}
+        names = (*_OPTIONS, *_WASTE_OPTIONS) if self.stock == "waste" else _OPTIONS
+        return {"game": self.game} | {name: getattr(self, name) for name in names}
 
     def departures(self) -> dict[str, Any]:
         """Returns the options that the user has changed, but for `size`, which is always named."""
-        own, size = GAMES[self.game], self.size()
-        changed = (name for name in _OPTIONS if getattr(self, name) != getattr(own, name))
-        return {name: getattr(self, name) for name in changed if name not in size}
+        return {name: value for name, value in self._changes().items() if name not in self.size()}
 
     def changes_of_play(self) -> dict[str, Any]:
-        """Returns the departures that the piles of a board do not show."""
-        return {name: value for name, value in self.departures().items() if name not in SIZES}
+        """Returns the options that the user has changed, and that a board's piles do not show."""
+        return {name: value for name, value in self._changes().items() if name not in SIZES}
+
+    def _changes(self) -> dict[str, Any]:
+        own = GAMES[self.game]
+        names = (*_OPTIONS, *_WASTE_OPTIONS)
+        return {n: getattr(self, n) for n in names if getattr(self, n) != getattr(own, n)}
 
     def size(self) -> dict[str, int]:
-        """Returns the option that players name along with the game: its suits, or its cells."""
+        """Returns the option that players name along with the game: its draw, suits or cells."""
+        if self.stock == "waste":
+            return {"draw": self.draw}
         return {"suits": self.suits} if self.decks > 1 else {"cells": self.cells}
 
     def cards_home_at_once(self) -> int:
@@ -130,8 +153,8 @@ class Rules:
     def choices(self, name: str) -> Sequence[Any]:
         """Returns the values that a user may give a rule in this game."""
         # Only a game of two decks is played with fewer suits.
-        is_fixed = name not in ADJUSTABLE[self.foundations] or (name == "suits" and self.decks == 1)
-        return (getattr(self, name),) if is_fixed else ADJUSTABLE[self.foundations][name]
+        is_fixed = name not in ADJUSTABLE[self.kind] or (name == "suits" and self.decks == 1)
+        return (getattr(self, name),) if is_fixed else ADJUSTABLE[self.kind][name]
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the whole rules for a file: the options, and all else that is not the default."""
@@ -182,6 +205,16 @@ _PRESETS = {
     "strict-worm-hole": replace(_HOLE, cells=1, cell_uses=1, cell_plays_last=True),
     "spider": replace(_RUNS, decks=2, stock="rows", layout="spider"),
     "simple-simon": replace(_RUNS, layout="staircase"),
+    "klondike": Rules(
+        columns=7,
+        cells=0,
+        stock="waste",
+        fill="kings",
+        run_moves="unlimited",
+        take_back=True,
+        layout="triangle",
+        numbering="pysol",
+    ),
 }
 GAMES = {game: replace(rules, game=game) for game, rules in _PRESETS.items()}
 # Other spellings, of games as fc-solve has them and of values.
@@ -199,9 +232,9 @@ GAME_NAMES = {
     name: game for name in (*GAMES, *_SPELLINGS) if (game := _SPELLINGS.get(name, name)) in GAMES
 }
 
-# The rules that a user may change, and their values, by the game's kind of foundations.
-ADJUSTABLE: Mapping[Foundations, Mapping[str, Sequence[Any]]] = {
-    "suits": {
+# The rules that a user may change, and their values, by the kind of game.
+ADJUSTABLE: Mapping[GameKind, Mapping[str, Sequence[Any]]] = {
+    "open": {
         "cells": range(MAX_CELLS + 1),
         "ranks": range(1, 14),
         "columns": range(1, MAX_COLUMNS + 1),
@@ -211,10 +244,18 @@ ADJUSTABLE: Mapping[Foundations, Mapping[str, Sequence[Any]]] = {
         "aces_home": range(5),
     },
     "hole": {"ranks": range(3, 14), "columns": range(1, 18)},
-    "runs": {"suits": (1, 2, 4), "ranks": range(2, 14), "columns": range(2, 11)},
+    "spider": {"suits": (1, 2, 4), "ranks": range(2, 14), "columns": range(2, 11)},
+    "klondike": {
+        "ranks": range(1, 14),
+        "columns": range(1, 8),
+        "draw": (1, 2, 3),
+        "take_back": (True, False),
+    },
 }
 SIZES = ("cells", "suits", "ranks", "columns")
 _OPTIONS = (*SIZES, "build", "fill", "run_moves", "aces_home")
+# Only a game with a waste states these.
+_WASTE_OPTIONS = ("draw", "take_back")
 
 
 def make_rules(game: str | None = None, **options: Any) -> Rules:
@@ -254,7 +295,7 @@ def autoplay_for(rules: Rules, metric: str, rule: str | None) -> Autoplay:
         return "none"
     check_choice("metric", metric, _METRICS)
     chosen = choose_autoplay(rule, metric)
-    if rules.foundations != "suits" and (metric == "player" or chosen != "none"):
+    if rules.kind != "open" and (metric == "player" or chosen != "none"):
         what = "the player metric" if metric == "player" else "autoplay"
         raise InputError(f"{what} is for the open games, not {rules.game}")
     return chosen

@@ -116,6 +116,17 @@ _SPIDER: Kind = {
     "metric": ["cards", "runs"],
 }
 _SIMON: Kind = _SPIDER | {"decks": [1], "suits": [4], "stock": ["none"], "has_face_down": [False]}
+_KLONDIKE: Kind = {
+    "cells": [0],
+    "columns": range(1, 8),
+    "stock": ["waste"],
+    "draw": [1, 2, 3],
+    "fill": ["kings"],
+    "run_moves": ["unlimited"],
+    "take_back": _EITHER,
+    "has_face_down": _EITHER,
+    "metric": ["cards", "runs"],
+}
 
 # Ways to count, and side constraints.
 _ANY_COUNT: Kind = {"metric": get_args(Metric), "autoplay": get_args(Autoplay)}
@@ -231,4 +242,5 @@ WHY_NOT_PDDL = {
 }
 HOLE_GAMES: list[Kind] = [_HOLE]
 SIMON_GAMES: list[Kind] = [_SIMON]
-EVERY_GAME: list[Kind] = [*OPEN_GAMES, _HOLE, _SPIDER, _SIMON]
+KLONDIKE_GAMES: list[Kind] = [_KLONDIKE]
+EVERY_GAME: list[Kind] = [*OPEN_GAMES, _HOLE, _SPIDER, _SIMON, _KLONDIKE]

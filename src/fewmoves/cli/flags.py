@@ -4,7 +4,7 @@ A flag's type and default come from the keyword's annotation, and its help from 
 """
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Mapping
 from functools import partial
 from inspect import Parameter, getdoc
@@ -155,7 +155,8 @@ def _settings(name: str, parts: list[Any]) -> dict[str, Any]:
     if name in ("without", "label"):
         return {"action": "append", "metavar": "NAME", "help": "Repeatable."}
     if bool in parts:
-        return {"action": "store_true"}
+        # A rule that is left out is the game's own, so it needs a flag for each answer.
+        return {"action": BooleanOptionalAction if name == "take_back" else "store_true"}
     if int in parts or float in parts:
         return {"type": int, "metavar": "N"} if int in parts else {"type": float, "metavar": "X"}
     if role := next((part for part in parts if isinstance(part, PathRole)), None):

@@ -13,7 +13,8 @@ _OPTIONS = ("columns", "cells", "build", "fill")
 _NOTES: Mapping[str, Mapping[object, str]] = {
     "decks": {2: "two decks"},
     "foundations": {"hole": "cards go to one hole", "runs": "whole runs are removed"},
-    "stock": {"rows": "a stock deals rows"},
+    "stock": {"rows": "a stock deals rows", "waste": "a stock is drawn onto a waste"},
+    "take_back": {True: "cards may come back from home"},
     "run_moves": {"unlimited": "runs need no room", "in_suit": "runs move in suit"},
     "cell_uses": {1: "the cell is used once"},
     "cell_plays_last": {True: "its card is played last"},

@@ -102,7 +102,7 @@ def ranks_of_deck(rules: Rules, sheet: Sheet, cards: list[Card]) -> int | None:
     else:
         heights = _heights(sheet)
         ranks, size = max(ranks, *heights), len(cards) + sum(heights)
-    is_whole = ranks in ADJUSTABLE[rules.foundations]["ranks"] and size == 4 * rules.decks * ranks
+    is_whole = ranks in ADJUSTABLE[rules.kind]["ranks"] and size == 4 * rules.decks * ranks
     return ranks if is_whole else None
 
 
