@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from helpers import ENDGAME, run, run_json
+from oracle import small_klondike
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 
@@ -117,6 +118,24 @@ def test_the_board_text_reads_back_and_is_the_one_that_people_know(game, seed):
         position = fewmoves.verify_solution(board, moves[:count]).position
         assert write_board(position) == fewmoves.format_board(position)
         assert read_board(write_board(position), position.rules) == position
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_klondike_board_reads_back(seed):
+    board = small_klondike(seed)
+    assert read_board(write_board(board), board.rules) == board
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("<AS>", "AS"), ("2H", "<2H>"), ("Waste: 2C", "Waste:"), ("Waste: 2C", "Waste: 2C AH")],
+)
+def test_a_klondike_board_needs_the_whole_deck_and_runs_face_up(old, new):
+    text = "Foundations: H-A C-0 D-0 S-0\nStock: AC 2D\nWaste: 2C\n: <AS> 2H\n: 2S AD\n"
+    rules = fewmoves.deal(1, game="klondike", ranks=2, columns=2).rules
+    assert read_board(text, rules).face_down == (1, 0)
+    with pytest.raises(fewmoves.InputError, match="not a position of klondike"):
+        read_board(text.replace(old, new), rules)
 
 
 def test_an_unknown_family_is_an_error_and_no_verdict(certificate, tmp_path):
