@@ -143,7 +143,9 @@ def _checked(name: str, value: Any, parts: list[Any]) -> Any:
     members = [member for member in members if not isinstance(member, ForwardRef)]
     kinds = [str if get_origin(one) is Literal else get_origin(one) or one for one in members]
     is_flag = isinstance(value, bool) or type(value).__name__ in ("bool", "bool_")
-    if bool in kinds and (is_flag or value is None or isinstance(value, numbers.Integral)):
+    # Where None is allowed, it leaves the choice open. It is no False.
+    is_unset_flag = value is None and types.NoneType not in kinds
+    if bool in kinds and (is_flag or is_unset_flag or isinstance(value, numbers.Integral)):
         return bool(value)
     if isinstance(value, numbers.Integral) and not is_flag and (int in kinds or float in kinds):
         return operator.index(value)

@@ -112,3 +112,8 @@ def test_to_dict_has_all_that_json_prints(command):
 def test_results_go_into_pandas_with_their_deal():
     table = pandas.DataFrame(result.to_dict() for result in fewmoves.solve_many([2, 3]))
     assert table.set_index("board").upper_bound["Microsoft deal 3"] == 73
+
+
+def test_a_rule_that_is_none_is_the_games_own():
+    assert fewmoves.deal(1, game="klondike", take_back=None) == fewmoves.deal(1, game="klondike")
+    assert fewmoves.deal(1, game="klondike", take_back=0) != fewmoves.deal(1, game="klondike")
