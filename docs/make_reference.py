@@ -76,7 +76,9 @@ def row(cells: Iterable[str]) -> str:
 
 def table_of(game: str) -> str:
     """Says what takes the game. Scopes of one table that give the same answers share a row."""
-    fewest_ranks = ADJUSTABLE[GAMES[game].kind]["ranks"][0]
+    # Klondike's seven columns take the cards of seven ranks.
+    kind = GAMES[game].kind
+    fewest_ranks = 7 if kind == "klondike" else ADJUSTABLE[kind]["ranks"][0]
     whole, small = (cases_of(fewmoves.deal(1, game=game, ranks=n)) for n in (None, fewest_ranks))
     rows = defaultdict(list)
     for title, name, scope in all_scopes():

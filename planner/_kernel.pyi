@@ -12,6 +12,7 @@ CLAUSE_REDUCTIONS: list[str]
 DECISION_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]
 SPIDER_REDUCTIONS: list[str]
+KLONDIKE_REDUCTIONS: list[str]
 PILE_COUNT: int
 
 class Outcome(enum.Enum):
@@ -107,6 +108,7 @@ def under_clauses(
     home_before: Sequence[tuple[int, int]] = (),
     max_cell_moves: int | None = None,
 ) -> Game: ...
+def klondike(board: Board, without: Sequence[str], /) -> Game: ...
 def hole(board: Board, without: Sequence[str], /) -> Game: ...
 def spider(
     board: Board,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from fewmoves.cards import scopes
 from fewmoves.cards.board import Board
+from fewmoves.cards.card import Card
 from fewmoves.cards.moves import CELL_NAMES, COLUMN_NAMES, DEAL, HOME, Move
 from fewmoves.cards.placements import spell_moves
 from fewmoves.cards.problem import Problem
@@ -13,6 +14,12 @@ from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import LowerBound
 
 KernelPlan = Sequence[tuple[int, int]]
+# The kernel's mark on a face-down card.
+_FACE_DOWN = 64
+
+
+def _open_piles(board: Board) -> list[Sequence[Card]]:
+    return [*board.columns, board.cards_in_cells()]
 
 
 class KernelGame(NamedTuple):
@@ -32,6 +39,8 @@ class KernelGame(NamedTuple):
     max_gap_for_sweeps: int = 0
     # The name under which the quick lower bound is reported.
     relaxation: str = "relaxation"
+    # A position as a series of searches takes it. The game's game.hpp says which piles.
+    piles: Callable[[Board], Sequence[Sequence[int]]] = _open_piles
 
 
 def _open_game(problem: Problem, without: frozenset[str]) -> _kernel.Game:
@@ -80,6 +89,14 @@ def _spider_moves(board: Board, plan: KernelPlan) -> list[Move]:
     return [move(source, *divmod(rest, 16)) for source, rest in plan]
 
 
+def _klondike_piles(board: Board) -> list[Sequence[int]]:
+    columns = (
+        [card + _FACE_DOWN * (height < hidden) for height, card in enumerate(column)]
+        for column, hidden in zip(board.columns, board.face_down, strict=True)
+    )
+    return [*columns, board.waste, board.stock]
+
+
 _KERNEL_GAMES: Mapping[GameKind, KernelGame] = {
     "open": KernelGame(
         _open_game,
@@ -107,6 +124,16 @@ _KERNEL_GAMES: Mapping[GameKind, KernelGame] = {
         fast_width=400,
         # The exact search can settle only endgames, and soon fills the memory on a whole deal.
         search_share=0.05,
+    ),
+    "klondike": KernelGame(
+        lambda problem, without: _kernel.klondike(problem.board, sorted(without)),
+        spell_moves,
+        _kernel.KLONDIKE_REDUCTIONS,
+        first_width=32,
+        fast_width=512,
+        search_share=4,
+        max_gap_for_sweeps=40,
+        piles=_klondike_piles,
     ),
 }
 # With no stock the bound is close, and the exact search settles a whole deal.

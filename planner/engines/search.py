@@ -19,10 +19,11 @@ class SearchSeries:
 
     def __init__(self, first: Problem, memory_bytes: int) -> None:
         self._series = kernel_game(first).series(memory_bytes)
+        self._piles = kernel_for(first).piles
 
     def exact_search(self, board: Board, share: Share) -> _kernel.Search:
         """Starts a search from a board that follows from the first problem's."""
-        search = self._series.exact_search([*board.columns, board.cards_in_cells()], *share)
+        search = self._series.exact_search(self._piles(board), *share)
         # The plan in hand is seldom a shortest one, and a proof from a longer one costs far more.
         search.prefer_plans()
         return search

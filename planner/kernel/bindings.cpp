@@ -18,6 +18,7 @@
 #include "freecell/distances.hpp"
 #include "freecell/game.hpp"
 #include "hole/game.hpp"
+#include "klondike/game.hpp"
 #include "quick/game.hpp"
 #include "spider/game.hpp"
 #include "spider/training.hpp"
@@ -293,6 +294,24 @@ void bind_spider(nb::module_& module) {
   });
 }
 
+void bind_klondike(nb::module_& module) {
+  using klondike::Reductions;
+  static const Switches<Reductions> switches = {
+      {"safe_moves", &Reductions::safe_moves},
+      {"lazy_draws", &Reductions::lazy_draws},
+      {"lazy_runs", &Reductions::lazy_runs},
+      {"lazy_twins", &Reductions::lazy_twins},
+      {"lattice", &Reductions::lattice},
+      {"passes", &Reductions::passes},
+      {"needed_parents", &Reductions::needed_parents},
+      {"vector_instructions", &Reductions::vector_instructions},
+  };
+  module.attr("KLONDIKE_REDUCTIONS") = names_of(switches);
+  module.def("klondike", [](nb::handle board, const Names& without) {
+    return klondike::make_game({board_from(board), all_but(switches, without)});
+  });
+}
+
 void bind_inspector(nb::module_& module) {
   nb::class_<Inspector>(module, "Inspector")
       .def("bound", &Inspector::bound)
@@ -339,4 +358,5 @@ NB_MODULE(_kernel, module) {
   bind_distances(module);
   bind_hole(module);
   bind_spider(module);
+  bind_klondike(module);
 }

@@ -23,3 +23,10 @@ OPEN_GAME_OPTIMA = {
     "bakers-dozen": {1: 67, 2: 67, 4: 65, 5: 63, 6: 74, 8: 69, 9: 66, 10: 70},
     "forecell": {1: None, 2: 76, 3: 72, 6: 79, 7: 88, 8: 80, 9: None, 10: None},
 }
+
+# PySolFC's deals of Klondike, by draw, from a separate program: plain A* with the lattice bound.
+# MinimalKlondike agrees on all but deal 7007 with a draw of three, where it calls 118 minimal.
+KLONDIKE_OPTIMA = {
+    1: {1: 100, 2: 109, 3: 99, 4: 111, 5: 119, 6: 113, 7: 121, 7007: 125},
+    3: {1: 89, 2: 99, 3: 96, 4: 94, 5: 95, 6: 99, 7: None, 7007: 113},
+}

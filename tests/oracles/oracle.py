@@ -312,3 +312,40 @@ def small_klondike(seed):
     rules = {"ranks": ranks, "columns": columns, "draw": seed % 3 + 1, "take_back": seed % 2 == 0}
     board = fewmoves.deal(seed + 1, game="klondike", **rules)
     return after_random_moves(board, generator.choice([0, 0, 4, 12]), generator)
+
+
+def klondike_endgame(seed):
+    """A few cards of five to seven ranks, with uneven foundations, in any columns, waste and stock.
+
+    Small decks have too few ranks for a card to be unsafe, or to be worth taking back.
+    """
+    generator = random.Random(seed)
+    ranks, width = generator.randint(5, 7), generator.randint(2, 4)
+    rules = {"ranks": ranks, "columns": width, "draw": seed % 3 + 1, "take_back": seed % 2 == 0}
+    board = fewmoves.deal(1, game="klondike", **rules)
+    heights = [ranks] * 4
+    for suit in generator.choices(range(4), weights=(4, 3, 2, 2), k=generator.randint(9, 14)):
+        heights[suit] = max(0, heights[suit] - 1)
+    cards = [card for card in range(4 * ranks) if card // 4 >= heights[card % 4]]
+    generator.shuffle(cards)
+    size = generator.randint(0, 6)
+    talon, waste = tuple(cards[:size]), generator.randint(0, size)
+    columns = [[] for _ in range(width)]
+    for card in cards[size:]:
+        generator.choice(columns).append(card)
+
+    def face_down(column):
+        hidden = max(0, len(column) - 1)
+        while hidden and board.rules.builds_on(column[hidden], column[hidden - 1]) and seed % 5:
+            hidden -= 1
+        return hidden
+
+    return replace(
+        board,
+        columns=tuple(map(tuple, columns)),
+        face_down=tuple(map(face_down, columns)),
+        foundations=tuple(heights),
+        waste=talon[:waste],
+        stock=talon[waste:],
+        name="",
+    )

@@ -9,7 +9,7 @@ boards.
 """
 
 import random
-from collections import defaultdict, deque
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import zip_longest
@@ -18,9 +18,13 @@ import pytest
 from helpers import each_seed
 from oracle import (
     automatic_cards,
+    klondike_endgame,
+    klondike_state,
+    klondike_successors,
     random_constraints,
     small_freecell,
     small_hole,
+    small_klondike,
     small_spider,
     without_cards,
 )
@@ -35,24 +39,26 @@ from fewmoves.planner.games import kernel_game
 UNLIMITED = _kernel.NO_COST_LIMIT
 SLACKS = (0, 1, 2, UNLIMITED)
 NO_NOTE = 0
+FACE_DOWN = 64
 RULES_OF_PLAY = ("build", "fill", "run_moves")
 # The choice of instructions is the one switch that must change no decision.
-FREECELL_REDUCTIONS = [
-    name for name in _kernel.FREECELL_REDUCTIONS if name != "vector_instructions"
-]
+FREECELL_REDUCTIONS, KLONDIKE_REDUCTIONS = (
+    [name for name in names if name != "vector_instructions"]
+    for names in (_kernel.FREECELL_REDUCTIONS, _kernel.KLONDIKE_REDUCTIONS)
+)
 
 
 def distances(sources, neighbours):
-    """Breadth-first search, where a move costs one or nothing."""
-    found = {}
-    queue = deque((source, 0) for source in sources)
-    while queue:
-        position, distance = queue.popleft()
-        if position in found:
-            continue
-        found[position] = distance
-        for other, cost in neighbours[position]:
-            (queue.append if cost else queue.appendleft)((other, distance + cost))
+    """Dijkstra's search, with a list of positions for each distance."""
+    found, waiting = {}, defaultdict(list, {0: list(sources)})
+    while waiting:
+        distance = min(waiting)
+        for position in waiting[distance]:
+            if position not in found:
+                found[position] = distance
+                for other, cost in neighbours[position]:
+                    waiting[distance + cost].append(other)
+        del waiting[distance]
     return found
 
 
@@ -253,13 +259,12 @@ class Hole(Game):
 class Spider(Game):
     """A position is the columns in their places, and then the stock."""
 
-    FACE_DOWN = 64
     reductions = _kernel.SPIDER_REDUCTIONS
 
     def __init__(self, board):
         self.board = board
         columns = [
-            [card + self.FACE_DOWN * (height < hidden) for height, card in enumerate(column)]
+            [card + FACE_DOWN * (height < hidden) for height, card in enumerate(column)]
             for column, hidden in zip_longest(board.columns, board.face_down, fillvalue=0)
         ]
         self.start = self.position([*columns, board.stock])
@@ -281,13 +286,54 @@ class Spider(Game):
                 run, left = column[-size:], column[:-size]
                 if run[0] != run[-1] + 4 * (size - 1):
                     break
-                turned_up = left and (*left[:-1], left[-1] % self.FACE_DOWN)
+                turned_up = left and (*left[:-1], left[-1] % FACE_DOWN)
                 rest = replaced(position, source, turned_up)
                 if size == self.board.rules.ranks:
                     yield self.position(rest), 0
                 for target, pile in enumerate(columns):
                     if target != source and (not pile or pile[-1] // 4 == run[0] // 4 + 1):
                         yield self.position(replaced(rest, target, pile + run)), 1
+
+
+class Klondike(Game):
+    """A position is the oracle's. Its moves cost one, but nothing home and two coming back."""
+
+    reductions = KLONDIKE_REDUCTIONS
+
+    def __init__(self, board):
+        self.board, self.start = board, klondike_state(board)
+        self.successors = klondike_successors(board.rules)
+
+    def kernel(self, without):
+        return _kernel.klondike(self.board, without)
+
+    def piles(self, position):
+        columns, waste, stock = position
+        return (
+            *((*(card + FACE_DOWN for card in down), *up) for down, up in columns),
+            waste,
+            stock,
+        )
+
+    def position(self, piles):
+        *columns, waste, stock = map(tuple, piles)
+        parts = (
+            (tuple(c - FACE_DOWN for c in pile[:down]), pile[down:])
+            for pile in columns
+            for down in [sum(card >= FACE_DOWN for card in pile)]
+        )
+        return tuple(sorted(parts)), waste, stock
+
+    def in_play(self, position):
+        columns, waste, stock = position
+        return len(waste + stock) + sum(len(down + up) for down, up in columns)
+
+    def is_won(self, position):
+        return not self.in_play(position)
+
+    def moves(self, position):
+        before = self.in_play(position)
+        return ((child, 1 + self.in_play(child) - before) for child in self.successors(position))
 
 
 class Decisions:
@@ -413,12 +459,16 @@ def changes_a_decision(game, reduction):
     return any(on != off for on, off in pairs)
 
 
+def piles_in(text):
+    return tuple(
+        tuple(4 * "A23456789".index(rank) + "CDHS".index(suit) for rank, suit in pile.split())
+        for pile in text.split("/")
+    )
+
+
 def endgame(ranks, cells, text):
     """FreeCell columns between slashes, buried card first. The other cards are home."""
-    columns = tuple(
-        tuple(4 * "A23456789".index(rank) + "CDHS".index(suit) for rank, suit in column.split())
-        for column in text.split("/")
-    )
+    columns = piles_in(text)
     return replace(
         fewmoves.deal(1, ranks=ranks, columns=len(columns), cells=cells), columns=columns
     )
@@ -503,6 +553,23 @@ def simons(numbers, **size):
     return {f"simple-simon {number}, {size}": Spider(board) for number, board in boards.items()}
 
 
+def klondike(ranks, text, **rules):
+    """Columns with only their last cards face up, and then the stock. The other cards are home."""
+    *columns, stock = piles_in(text)
+    board = fewmoves.deal(1, game="klondike", ranks=ranks, columns=len(columns), **rules)
+    face_down = tuple(max(0, len(column) - 1) for column in columns)
+    return Klondike(replace(board, columns=tuple(columns), face_down=face_down, stock=stock))
+
+
+KLONDIKE_ENDGAMES = {
+    "a klondike parent in the stock": klondike(5, "2H 4H / / 5H 3H 5C 5S", draw=3, take_back=False),
+}
+
+
+def klondikes(board_of, seeds):
+    return {f"{board_of.__name__} {seed}": Klondike(board_of(seed)) for seed in seeds}
+
+
 # These are also played with each reduction off, in case one hides the fault of another.
 SMALL_GAMES = {
     "cards": under("cards", SMALL_BOARDS),
@@ -516,6 +583,9 @@ SMALL_GAMES = {
     "spider": {f"spider {seed}": Spider(small_spider(seed)) for seed in range(20)}
     | simons(ranks=2, columns=3, numbers=(3, 11, 24))
     | simons(ranks=3, columns=3, numbers=(14, 23)),
+    "klondike": klondikes(small_klondike, (4, 8, 11, 15))
+    | klondikes(klondike_endgame, (11, 22, 41))
+    | KLONDIKE_ENDGAMES,
 }
 LARGER_GAMES = {
     "cards": under("cards", LARGER_BOARDS),
@@ -528,6 +598,7 @@ LARGER_GAMES = {
     | constrained("all", (0, 1, 18, 26, 34)),
     "hole": holes("black-hole", (0, 5, 6)) | holes("worm-hole", (8, 11, 15)),
     "spider": simons(ranks=3, columns=4, numbers=(9, 11)),
+    "klondike": klondikes(klondike_endgame, (3, 13, 17, 27, 38, 39, 43, 45, 49, 50, 51)),
 }
 WITH_NOTES = ("cards", "runs", "greedy", "player", "constraints")
 SWITCHES = [

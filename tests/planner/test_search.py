@@ -1,12 +1,20 @@
 """The compiled search against breadth-first search, and against itself with reductions off."""
 
 import random
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 from helpers import by_search, each_seed
-from known import OPEN_GAME_OPTIMA
-from oracle import middling_board, optimum, small_freecell, small_hole, small_spider
+from known import KLONDIKE_OPTIMA, OPEN_GAME_OPTIMA
+from oracle import (
+    klondike_endgame,
+    middling_board,
+    optimum,
+    small_freecell,
+    small_hole,
+    small_spider,
+)
 
 import fewmoves
 from fewmoves.cards.problem import Problem
@@ -50,6 +58,49 @@ def test_hole_games_match_breadth_first_search(game, seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_spider_matches_breadth_first_search(seed):
     assert_every_variant_agrees(small_spider(seed), _kernel.SPIDER_REDUCTIONS)
+
+
+@each_seed(36)
+def test_klondike_matches_breadth_first_search(seed):
+    assert_every_variant_agrees(klondike_endgame(seed), _kernel.KLONDIKE_REDUCTIONS)
+
+
+@each_seed(36)
+def test_reductions_keep_the_optimum_of_larger_decks_of_klondike(seed):
+    rules = {"ranks": 7, "columns": 5, "draw": seed % 3 + 1, "take_back": seed % 2 == 0}
+    board = fewmoves.deal(seed + 1, game="klondike", **rules)
+    expected = by_search(board, use_beams=True)
+    # With no bound at all, decks of this size take too long.
+    bounds = {"lattice", "passes", "needed_parents"}
+    assert by_search(board, without=bounds - {"lattice"}) == expected
+    assert by_search(board, without={*_kernel.KLONDIKE_REDUCTIONS} - bounds) == expected
+
+
+@pytest.mark.parametrize(
+    ("draw", "number"),
+    [
+        pytest.param(draw, number, marks=[] if number == 1 else [pytest.mark.slow])
+        for draw, known in KLONDIKE_OPTIMA.items()
+        for number in known
+    ],
+)
+def test_whole_deals_of_klondike_have_their_known_optima(draw, number):
+    board = fewmoves.deal(number, game="klondike", draw=draw)
+    assert by_search(board, jobs=2, use_beams=True) == KLONDIKE_OPTIMA[draw][number]
+
+
+def test_kernel_refuses_a_position_of_klondike_that_cannot_be():
+    board = fewmoves.deal(1, game="klondike")
+    faults = [
+        {"face_down": (0,) * 7},
+        {"face_down": (1,) * 7},
+        {"face_down": (0,)},
+        {"waste": board.stock[:1]},
+        {"stock": (99,)},
+    ]
+    for fault in faults:
+        with pytest.raises(ValueError, match="not a position"):
+            _kernel.klondike(replace(board, **fault), [])
 
 
 @pytest.mark.parametrize("metric", ["cards", "runs"])

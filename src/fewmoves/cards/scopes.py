@@ -156,13 +156,19 @@ SEARCH = Scope(
     _HOLE,
     _SPIDER,
     _SIMON,
+    _KLONDIKE,
     metric="a run stands for single moves through the cells, which may or may not count",
 )
 # The runs that the search can be counted on to finish. The others get a time limit.
 SEARCH_TO_THE_END = Scope(
-    "the proof of a whole deal", _OPEN | _ANY_RUNS | _ANY_COUNT, _OPEN | _CONSTRAINED, _HOLE, _SIMON
+    "the proof of a whole deal",
+    _OPEN | _ANY_RUNS | _ANY_COUNT,
+    _OPEN | _CONSTRAINED,
+    _HOLE,
+    _SIMON,
+    _KLONDIKE,
 )
-SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT)
+SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT, _KLONDIKE)
 DECISION = Scope("the decision search", _OPEN | _ANY_RUNS | _ANY_COUNT)
 # The formulas move a run only where it needs no room. There the two metrics are the same.
 _FORMULA_MOVES: list[Kind] = [
@@ -191,6 +197,7 @@ SEARCH_REDUCTIONS = {
         _OPEN | _ANY_RUNS | _SAFE_AUTOPLAY | {"metric": ["cards", "runs"]},
         _OPEN | _ANY_RUNS | {"metric": ["player"]},
         _OPEN | _CONSTRAINED,
+        _KLONDIKE,
         autoplay="the game's own rule sends the cards home",
     ),
     "tight_safe_moves": Scope(
