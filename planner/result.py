@@ -96,6 +96,7 @@ class Result:
         record |= {"board": self.board.name or None, "game": rules.game, "cells": rules.cells}
         # `verify` reads this record, and must not take another game's deal for the usual one.
         record |= rules.departures() | ({"suits": rules.suits} if rules.suits != 4 else {})
+        record |= rules.changes_of_play() | rules.caveats()
         return record | ({"lattice": self.lattice.to_dict()} if self.lattice else {})
 
 

@@ -156,6 +156,9 @@ class Referee:
             raise IllegalMoveError(f"{place_name(move.source)} gives one card at a time")
         if (move.target == HOME and not is_removal) or move.target in self.cells:
             raise IllegalMoveError(f"{place_name(move.target)} takes one card at a time")
+        is_hidden = len(self.columns[move.source]) - move.cards < self.face_down.get(move.source, 0)
+        if is_hidden and self.rules.stock == "waste":
+            raise IllegalMoveError(f"{name} lies face down")
         if self.run_length(move.source) < move.cards:
             run = "a face-up run of one suit" if self.rules.run_moves == "in_suit" else "a run"
             raise IllegalMoveError(f"the {move.cards} cards from {name} on are not {run}")
@@ -190,6 +193,8 @@ class Referee:
     def _send_home(self, card: Card, move: Move) -> None:
         """Puts the card on its foundation or in the hole, or removes the run that it starts."""
         rules, suit = self.rules, suit_of(card)
+        if move.source in FOUNDATION_INDEX:
+            raise IllegalMoveError(f"{card_name(card)} is home already")
         if self.hole is None:
             if rules.foundations == "suits" and rank_of(card) != self.foundations[suit] + 1:
                 due = card_name(make_card(self.foundations[suit] + 1, suit))

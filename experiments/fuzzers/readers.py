@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["fewmoves"]):
 
 # For one input, under instrumentation. A later -timeout on the command line overrides it.
 TIME_LIMIT_S = 5
-GAMES = ["freecell", "seahaven", "eight-off", "worm-hole", "spider", "simple-simon"]
+GAMES = ["freecell", "seahaven", "eight-off", "worm-hole", "spider", "simple-simon", "klondike"]
 BOARDS = [fewmoves.deal(2, game=game) for game in GAMES]
 
 

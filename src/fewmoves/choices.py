@@ -16,6 +16,7 @@ READ_FORMATS = {
     "rows": "rows",
     "golf": "deck",
     "solvitaire": "columns",
+    "minimal-klondike": "columns",
     "pddl": "columns",
 }
 WRITE_FORMATS = (
@@ -24,6 +25,7 @@ WRITE_FORMATS = (
     "rows",
     "golf",
     "solvitaire",
+    "minimal-klondike",
     "drawing",
     "pddl",
     "pddl-domain",

@@ -10,7 +10,7 @@ import pytest
 from helpers import CRAMPED
 
 import fewmoves
-from fewmoves.cards.moves import DEAL, HOME, Move, find_move
+from fewmoves.cards.moves import DEAL, FOUNDATION_NAMES, HOME, WASTE, Move, find_move
 from fewmoves.cards.rules import GAMES
 from fewmoves.verify.referee import IllegalMoveError, Referee
 
@@ -18,9 +18,10 @@ from fewmoves.verify.referee import IllegalMoveError, Referee
 def refereed_moves(referee):
     """Every move that the referee allows, found by trying them all on copies."""
     sizes = range(1, referee.rules.ranks + 1)
-    moves = [Move(*parts) for parts in product(referee.piles, referee.piles, sizes)]
+    sources = [*referee.piles, WASTE, *FOUNDATION_NAMES]
+    moves = [Move(*parts) for parts in product(sources, referee.piles, sizes)]
     trial = copy.deepcopy(referee)
-    for move in [*moves, *(Move(source, HOME) for source in referee.piles), DEAL]:
+    for move in [*moves, *(Move(source, HOME) for source in sources), DEAL]:
         try:
             trial.play(move)
         except IllegalMoveError:
@@ -31,7 +32,8 @@ def refereed_moves(referee):
 
 def places(board):
     held = {index: card for index, card in enumerate(board.cells) if card is not None}
-    return board.columns, held, board.foundations, board.hole, board.stock, board.face_down
+    others = board.foundations, board.hole, board.stock, board.waste, board.face_down
+    return board.columns, held, others
 
 
 @pytest.mark.parametrize("metric", ["cards", "runs"])

@@ -70,7 +70,7 @@ def test_every_format_round_trips(game, seed):
     board = fewmoves.deal(seed + 1, game=game)
     if seed % 3 == 1:
         board = after_random_moves(board, generator.randrange(8), generator)
-    elif seed % 3 == 2 and GAMES[game].build == "rank":
+    elif seed % 3 == 2 and (GAMES[game].build == "rank" or game == "klondike"):
         # Some of these deals take long to decide.
         board = after_random_moves(board, 0 if game == "spider" else 50, generator)
     elif seed % 3 == 2:
@@ -82,6 +82,7 @@ def test_every_format_round_trips(game, seed):
     for name in WRITE_FORMATS:
         lacks_it = {
             "golf": not fresh_order(board),
+            "minimal-klondike": game != "klondike" or not fresh_order(board),
             "pddl": not SCOPES["pddl"].takes(Problem(board)),
         }
         if name != "pddl-domain" and not lacks_it.get(name):

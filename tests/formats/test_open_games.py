@@ -14,7 +14,6 @@ from fewmoves.cards.drawing import drawing
 from fewmoves.cards.errors import InputWarning
 from fewmoves.cards.rules import GAMES
 from fewmoves.formats.remarks import game_in
-from fewmoves.formats.solutions.notations import OUTPUT_FORMATS
 from fewmoves.formats.words import title
 
 OPEN_GAMES = [game for game, rules in GAMES.items() if rules.kind == "open"]
@@ -206,7 +205,7 @@ def test_solutions_read_back(game):
     boards = (fewmoves.deal(number, game=game, ranks=6) for number in range(1, 20))
     result = next(r for r in (fewmoves.solve(board, fast=True) for board in boards) if r.moves)
     lacks_pddl = GAMES[game].fill == "none" or GAMES[game].run_moves == "unlimited"
-    for name in set(OUTPUT_FORMATS) - ({"pddl"} if lacks_pddl else set()):
+    for name in ("steps", "golf", "standard", "fc-solve", *([] if lacks_pddl else ["pddl"])):
         text = fewmoves.format_solution(result.board, result.moves, name)
         verdict = fewmoves.verify_solution(result.board, text)
         assert verdict.valid

@@ -80,7 +80,7 @@ def test_every_notation_round_trips(number, game, metric):
     board = fewmoves.deal(number, game=game)
     moves = fewmoves.solve(board, fast=True, metric=metric).moves
     # PDDL has no names for cells and columns, nor any move of a run.
-    for name in set(OUTPUT_FORMATS) - {"pddl"}:
+    for name in set(OUTPUT_FORMATS) - {"pddl", "minimal-klondike", "klondike-solver"}:
         text = fewmoves.format_solution(board, moves, name)
         verdict = fewmoves.verify_solution(board, text, metric=metric)
         assert (verdict.valid, verdict.moves) == (True, moves), name

@@ -62,10 +62,10 @@ def test_a_notation_says_what_it_does_not_take():
 def test_a_new_preset_is_read_and_written_in_every_format(monkeypatch, rules):
     monkeypatch.setitem(GAMES, rules.game, rules)
     board = fewmoves.deal(2, game=rules.game)
-    for name in set(WRITE_FORMATS) - {"pddl-domain"}:
+    for name in set(WRITE_FORMATS) - {"pddl-domain", "minimal-klondike"}:
         assert fewmoves.parse_board(fewmoves.format_board(board, name), game=rules.game) == board
     moves = fewmoves.solve(board, fast=True).moves
-    for name in OUTPUT_FORMATS:
+    for name in set(OUTPUT_FORMATS) - {"minimal-klondike", "klondike-solver"}:
         assert fewmoves.verify_solution(board, fewmoves.format_solution(board, moves, name)).valid
 
 

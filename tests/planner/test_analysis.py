@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from helpers import ENDGAME, run, run_json
 from known import OPTIMA
-from oracle import optimum, small_spider
+from oracle import optimum, small_klondike, small_spider
 
 import fewmoves
 from fewmoves.cards.rules import GAMES
@@ -17,12 +17,13 @@ CASES = [(game, "cards") for game in GAMES] + [("freecell", "runs"), ("seahaven"
 def small_boards(game, count):
     """Cramped enough that moves matter, and that breadth-first search is quick."""
     size, cells = {"ranks": 4, "columns": 4}, max(1, len(GAMES[game].dealt_cells))
-    if GAMES[game].foundations == "suits":
+    if GAMES[game].kind == "open":
         size = {"ranks": 3, "columns": 3 if cells < 4 else 2, "cells": cells}
     elif GAMES[game].foundations == "runs":
         size = {"ranks": 3, "columns": 4}
+    small = {"spider": small_spider, "klondike": small_klondike}.get(game)
     for seed in range(1, count + 1):
-        yield small_spider(seed) if game == "spider" else fewmoves.deal(seed, game=game, **size)
+        yield small(seed) if small else fewmoves.deal(seed, game=game, **size)
 
 
 def sloppy_game(board, metric, generator):
@@ -30,7 +31,7 @@ def sloppy_game(board, metric, generator):
     moves, line = [], [board]
     while len(moves) < 30 and (legal := line[-1].legal_moves(metric=metric)):
         best = fewmoves.solve(line[-1], metric=metric).moves
-        if not best and generator.random() < 0.4:
+        if not line[-1].cards_in_play() or (not best and generator.random() < 0.4):
             break
         moves.append(best[0] if best and generator.random() < 0.8 else generator.choice(legal))
         line.append(line[-1].play(moves[-1], metric=metric))

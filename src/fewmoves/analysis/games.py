@@ -9,9 +9,15 @@ from fewmoves.analysis.positions import Node, PositionGraph
 from fewmoves.analysis.survey import Survey
 from fewmoves.cards.autoplay import home_first
 from fewmoves.cards.board import Board
-from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, Move
+from fewmoves.cards.moves import CELL_INDEX, COLUMN_INDEX, DEAL, FOUNDATION_INDEX, HOME, WASTE, Move
 from fewmoves.cards.problem import Problem, Status
-from fewmoves.formats.words import counting_note, home_first_note, plural, why_stopped
+from fewmoves.formats.words import (
+    counting_note,
+    face_down_notes,
+    home_first_note,
+    plural,
+    why_stopped,
+)
 from fewmoves.grading.verdict import Verdict
 from fewmoves.limits import Limits
 from fewmoves.planner.budget import Budget
@@ -19,6 +25,12 @@ from fewmoves.planner.result import StopReason
 from fewmoves.planner.run import Run
 
 _NEVER_WON = "The board could never be won."
+_PILES = {
+    **dict.fromkeys(COLUMN_INDEX, "column"),
+    **dict.fromkeys(CELL_INDEX, "cell"),
+    **dict.fromkeys([HOME, *FOUNDATION_INDEX], "foundation"),
+    WASTE: "waste",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,7 +138,7 @@ class Analysis:
             count = sum(step.cost is None and step.status != "unsolvable" for step in self.steps)
             left = f", with the cost of {plural(count, 'move')} not settled" if count else ""
             lines.append(f"{cause}{left}.")
-        return lines
+        return lines + face_down_notes(self.board.rules)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `fewmoves analyze --json` prints."""
@@ -141,6 +153,7 @@ class Analysis:
             "states": self.states,
             "seconds": round(self.seconds, 3),
             "default_time_limit_s": self.default_time_limit_s,
+            **self.board.rules.caveats(),
             "steps": [step.to_dict() for step in self.steps],
         }
 
@@ -189,7 +202,7 @@ def summary_of_run(run: Run) -> list[str]:
     if problem.metric == "player" and plan and (cards := home_first(problem, plan)):
         lines.append(home_first_note(cards))
     cause = why_stopped(run.stop_reason, run.budget.default_time_limit_s)
-    return [*lines, f"{cause}."] if cause else lines
+    return ([*lines, f"{cause}."] if cause else lines) + face_down_notes(problem.board.rules)
 
 
 def _analysis(
@@ -245,13 +258,9 @@ def _step(
 
 def _kind_of(board: Board, move: Move) -> str:
     if move == DEAL:
-        return "deal from the stock"
-    source = "cell" if move.source in CELL_INDEX else "column"
-    if move.target in COLUMN_INDEX:
-        target = "column" if board.columns[COLUMN_INDEX[move.target]] else "empty column"
-    else:
-        target = "cell" if move.target in CELL_INDEX else "foundation"
-    return f"{source} to {target}"
+        return "draw" if board.rules.stock == "waste" else "deal from the stock"
+    is_filling = move.target in COLUMN_INDEX and not board.columns[COLUMN_INDEX[move.target]]
+    return f"{_PILES[move.source]} to {'empty column' if is_filling else _PILES[move.target]}"
 
 
 def _home_first(analysis: Analysis) -> tuple[str, ...]:

@@ -140,10 +140,11 @@ def _effect(before: Board, move: Move) -> Hashable:
     """Returns a key that is the same for moves that are equal by symmetry.
 
     Cells are all alike. So are columns, once no stock is left to be dealt on them in order.
+    The move's source tells what becomes of the waste.
     """
     board = board_after(before, [move])
     columns = list(zip(board.columns, board.face_down or [0] * len(board.columns), strict=True))
-    in_order = columns if board.stock else sorted(columns)
+    in_order = columns if board.stock and board.rules.stock == "rows" else sorted(columns)
     return move.source, tuple(in_order), frozenset(board.cells)
 
 

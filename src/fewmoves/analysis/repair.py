@@ -39,7 +39,7 @@ def _guesses_under_autoplay(
 
 def _guesses(before: Board, plan: list[Move], move: Move, after: Board) -> Iterator[list[Move]]:
     """Yields plans that may win `after`, the shortest first. `move` leads there from `before`."""
-    if before.rules.foundations != "suits":
+    if before.rules.kind != "open":
         # The plan may have been going to make this move later.
         if move in plan:
             index = plan.index(move)

@@ -40,7 +40,9 @@ class WasteReport:
             self.waste[step.kind] += step.least_cost
             self.losing_moves[step.kind] += number == analysis.losing_move
         record, waste = analysis.to_dict(), sum(step.least_cost for step in analysis.steps)
-        self.rows.append({key: record[key] for key in _ROW_KEYS} | {"waste": waste})
+        rules = analysis.board.rules
+        stated = rules.changes_of_play() | rules.caveats()
+        self.rows.append({key: record[key] for key in _ROW_KEYS} | stated | {"waste": waste})
 
     @property
     def open(self) -> int:

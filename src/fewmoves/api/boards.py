@@ -18,7 +18,7 @@ def parse_board(text: str, *, format: str = "auto", **options: Unpack[RulesOptio
     Args:
         text: A position in any known format, or a deal's number.
         format: The format's name, if it is not to be recognised: "columns", "rows", "fc-solve",
-            "pysol", "golf", "line", "solvitaire" or "pddl".
+            "pysol", "golf", "line", "solvitaire", "minimal-klondike" or "pddl".
 
     Returns:
         The board.
@@ -54,8 +54,8 @@ def format_board(board: BoardLike, format: str = "fc-solve") -> str:
 
     Args:
         board: A board, the number of a FreeCell deal, or the `Path` of a board.
-        format: "fc-solve", "pysol", "rows", "golf", "solvitaire", "drawing", "pddl" or
-            "pddl-domain".
+        format: "fc-solve", "pysol", "rows", "golf", "solvitaire", "minimal-klondike", "drawing",
+            "pddl" or "pddl-domain".
 
     Returns:
         The text that `fewmoves show --format` prints.

@@ -25,7 +25,8 @@ def format_solution(
     Args:
         board: A board, the number of a FreeCell deal, or the `Path` of a board.
         moves: Legal moves, spelt as in `Result.moves`. They need not win.
-        format: "steps", "golf", "standard", "fc-solve" or "pddl".
+        format: "steps", "golf", "standard", "fc-solve", "pddl", "minimal-klondike" or
+            "klondike-solver".
         metric: With `autoplay`, that of the moves' `Result`. They matter only under autoplay. The
             standard notation then leaves automatic moves out, and so do "steps" and "golf" under
             the "player" metric.

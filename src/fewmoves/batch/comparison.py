@@ -196,6 +196,7 @@ def compare(runs: Sequence[StoredRun], stores: Sequence[Store]) -> StoreComparis
             "label": run.label,
             "store": run.store,
             "settings": run.variant.settings(),
+            **run.variant.rules.caveats(),
             **{status: counts[status] for status in STATUSES},
             "imported": sum(outcome.is_imported for outcome in outcomes),
             "finished": len(finished),

@@ -66,6 +66,8 @@ def _tightenings(variant: Variant) -> Iterator[dict[str, Any]]:
     """Yields the changes of the rules that can make a deal longer, or lose it."""
     rules = variant.rules
     yield {"cells": rules.cells - 1}
+    if rules.take_back:
+        yield {"take_back": False}
     # The hole games share their deals, and differ only in what they allow of the cell.
     for other in GAMES.values():
         if other.foundations == rules.foundations == "hole" and _freedom(other) < _freedom(rules):

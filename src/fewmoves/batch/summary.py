@@ -95,6 +95,7 @@ class Totals:
         return {
             "rules": {name: options[name] for name in options if name not in Ablation._fields},
             **self.variant.ablation.parameters(),
+            **self.variant.rules.caveats(),
             "deals": self.deals,
             **self.counts,
             "total_moves": self.total_moves,

@@ -62,7 +62,7 @@ class Board:
         if self.face_down:
             extras |= {"stock": card_names(self.stock), "face_down": list(self.face_down)}
         if self.rules.stock == "waste":
-            extras |= {"waste": card_names(self.waste), "draw": self.rules.draw}
+            extras["waste"] = card_names(self.waste)
         return record | extras
 
     def legal_moves(

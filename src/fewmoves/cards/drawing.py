@@ -50,8 +50,12 @@ def _heading(board: "Board") -> str:
 
 def changes_in_words(rules: Rules) -> list[str]:
     """Names the changed rules that a drawing does not show, as their flags do: "build rank"."""
-    changes = ((name.replace("_", "-"), value) for name, value in rules.changes_of_play().items())
-    return [f"no {name}" if value is False else f"{name} {value}" for name, value in changes]
+    return [rule_in_words(name, value) for name, value in rules.changes_of_play().items()]
+
+
+def rule_in_words(name: str, value: object) -> str:
+    rule = name.replace("_", "-")
+    return rule if value is True else f"no {rule}" if value is False else f"{rule} {value}"
 
 
 def _face(card: Card | None, suits: str, is_face_down: bool = False) -> Span:
@@ -87,11 +91,15 @@ def _shelves(board: "Board", suits: str) -> Iterator[list[Span]]:
         tops = [make_card(top, suit) if top else None for suit, top in enumerate(board.foundations)]
         yield shelf("Foundations", [[_face(card, suits)] for card in tops])
     # A line of Spider's stock is a row that it deals.
-    width = 12 if board.rules.stock == "waste" else board.rules.columns
-    for label, pile in (("Stock", board.stock), ("Waste", board.waste)):
+    has_waste = board.rules.stock == "waste"
+    width = 12 if has_waste else board.rules.columns
+    piles = ("Stock", board.stock, "next card first"), ("Waste", board.waste, "top card last")
+    for label, pile, order in piles:
         for start in range(0, len(pile), width):
-            row = pile[start : start + width]
-            yield shelf("" if start else label, [[_face(card, suits)] for card in row])
+            row = [[_face(card, suits)] for card in pile[start : start + width]]
+            # Programs list these piles in either order, so a user must be able to see ours.
+            comment = [[Span(f"# {order}", "dim")]] if has_waste and not start else []
+            yield shelf("" if start else label, row + comment)
 
 
 def _rows(board: "Board", suits: str) -> Iterator[list[Span]]:

@@ -90,6 +90,15 @@ class Rules:
             return "open" if self.stock == "none" else "klondike"
         return "hole" if self.foundations == "hole" else "spider"
 
+    @property
+    def hides_cards(self) -> bool:
+        """Whether a player would not see every card."""
+        return self.stock != "none"
+
+    def caveats(self) -> dict[str, bool]:
+        """Returns the keys that a result adds, where the solver knows more than a player would."""
+        return {"sees_face_down": True} if self.hides_cards else {}
+
     def builds_on(self, card: Card, below: Card) -> bool:
         """Whether the card may be put on the other in a column."""
         if rank_of(card) + 1 != rank_of(below):
@@ -124,7 +133,7 @@ class Rules:
 
     def options(self) -> dict[str, Any]:
         """Returns the keywords from which `make_rules` makes these rules."""
-        names = (*_OPTIONS, *_WASTE_OPTIONS) if self.stock == "waste" else _OPTIONS
+        names = (*_OPTIONS, *WASTE_OPTIONS) if self.stock == "waste" else _OPTIONS
         return {"game": self.game} | {name: getattr(self, name) for name in names}
 
     def departures(self) -> dict[str, Any]:
@@ -132,12 +141,13 @@ class Rules:
         return {name: value for name, value in self._changes().items() if name not in self.size()}
 
     def changes_of_play(self) -> dict[str, Any]:
-        """Returns the options that the user has changed, and that a board's piles do not show."""
-        return {name: value for name, value in self._changes().items() if name not in SIZES}
+        """Returns the changed options that a board's piles do not show, and always the draw."""
+        options = self.size() | self._changes()
+        return {name: value for name, value in options.items() if name not in SIZES}
 
     def _changes(self) -> dict[str, Any]:
         own = GAMES[self.game]
-        names = (*_OPTIONS, *_WASTE_OPTIONS)
+        names = (*_OPTIONS, *WASTE_OPTIONS)
         return {n: getattr(self, n) for n in names if getattr(self, n) != getattr(own, n)}
 
     def size(self) -> dict[str, int]:
@@ -255,7 +265,7 @@ ADJUSTABLE: Mapping[GameKind, Mapping[str, Sequence[Any]]] = {
 SIZES = ("cells", "suits", "ranks", "columns")
 _OPTIONS = (*SIZES, "build", "fill", "run_moves", "aces_home")
 # Only a game with a waste states these.
-_WASTE_OPTIONS = ("draw", "take_back")
+WASTE_OPTIONS = ("draw", "take_back")
 
 
 def make_rules(game: str | None = None, **options: Any) -> Rules:

@@ -13,7 +13,7 @@ from fewmoves.choices import READ_FORMATS, choose_autoplay
 from fewmoves.cli import flags
 from fewmoves.cli.flags import refuse_unused
 from fewmoves.cli.output import complain
-from fewmoves.formats.deal_numbers import is_deal_number
+from fewmoves.formats.deal_numbers import is_deal_number, is_digit_deck
 from fewmoves.formats.words import plural
 from fewmoves.options import ReadingOptions, RulesOptions
 from fewmoves.paths import INPUT
@@ -194,11 +194,14 @@ def _is_file_name(typed: str) -> bool:
     words = re.findall(r"[^\s,;]+", typed)
     has_digit = any(character.isdigit() for character in typed)
     is_one_move = re.fullmatch(
-        r"\d\w|[a-l][\dfh]|\d\d?-\d\d?|1\d[a-l]|[a-l]1\d", typed, re.IGNORECASE
+        r"\d\w|[a-l][\dfh]|\d\d?-\d\d?|1\d[a-l]|[a-l]1\d|\d\dx\d\d?", typed, re.IGNORECASE
     )
     is_unspaced_deck = re.fullmatch(r"(?:(?:10|[2-9ATJQK])[CDHS]){12,}", typed, re.IGNORECASE)
-    is_text = is_one_move or is_unspaced_deck or (len(words) > 1 and has_digit)
-    return _is_path(typed) or not is_text
+    # These moves of Klondike have no digit, or stand alone.
+    are_moves = re.fullmatch(r"(?:@++|[\s,]++|(?:[A-L]{2}|S|W[F\d]|F[CDHS]\d|DR\d++)\b)++", typed)
+    is_deck = is_unspaced_deck or is_digit_deck(typed)
+    is_list = len(words) > 1 and (has_digit or "\n" in typed)
+    return _is_path(typed) or not (is_one_move or are_moves or is_deck or is_list)
 
 
 def prompt_for(source: str, what: str) -> None:

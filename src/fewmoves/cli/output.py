@@ -74,7 +74,9 @@ def complain(message: str) -> None:
 def as_flag(setting: str, value: str | int | None) -> str:
     """Spells a setting as an option of the command line."""
     flag = "--" + setting.removesuffix("_s").removesuffix("_mb").replace("_", "-")
-    return flag if value is None else f"{flag} {value}"
+    if value is False:
+        return f"--no-{flag[2:]}"
+    return flag if value is None or value is True else f"{flag} {value}"
 
 
 def as_flags(settings: Mapping[str, str | int]) -> str:

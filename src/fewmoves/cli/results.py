@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import fewmoves
 from fewmoves.cli.output import Exit, as_flags, draw, say, say_headed, say_title
-from fewmoves.formats.words import counting_note, plural, why_stopped
+from fewmoves.formats.words import counting_note, face_down_notes, plural, why_stopped
 
 if TYPE_CHECKING:
     from fewmoves import Analysis, Result, Totals
+    from fewmoves.cards.rules import Rules
 
 LIFTING_THE_DEFAULT = "Give --time-limit for another, or --time-limit inf for none."
 _PROVERS = {
@@ -63,6 +64,7 @@ def summary(result: Result, certificate: str | None) -> list[str]:
             f"moves{unit} (by {prover}).",
         }[result.status],
         *stop_notes(result),
+        *face_down_notes(result.board.rules),
     ]
     if result.without:
         lines.append(f"Switched off: {', '.join(result.without)}.")
@@ -112,6 +114,7 @@ def print_totals(totals: Totals) -> None:
     if totals.deals:
         low, high = totals.win_rate_interval()
         say(f"Won: {totals.wins / totals.deals:.3%} (95% interval {low:.3%} to {high:.3%})")
+    say_face_down_note(totals.variant.rules)
     if totals.causes:
         say(f"Stopped by: {_listed(totals.causes).replace('_', ' ')}")
     if totals.imported:
@@ -123,6 +126,14 @@ def print_totals(totals: Totals) -> None:
         say(f"Imported as audited, and not audited here: {totals.audit_claimed:,}")
     if totals.cpu_seconds:
         say(f"CPU time: {totals.cpu_seconds:,.1f} s")
+
+
+def say_face_down_note(*rules: Rules) -> None:
+    """Says, once for each set of rules that hides cards, that the solver sees them."""
+    for note in dict.fromkeys(
+        note for each in dict.fromkeys(rules) for note in face_down_notes(each)
+    ):
+        say(note)
 
 
 def _listed(counts: Mapping[str, int]) -> str:

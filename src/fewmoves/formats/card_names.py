@@ -18,6 +18,10 @@ RANK_SPELLINGS = {name: index + 1 for index, name in enumerate(RANKS)} | {
     str(rank): rank for rank in range(1, 14)
 }
 
+NEEDS_EVERY_CARD = "the solver needs every card, including those that lie face down"
+# As in ??, XX and <>, or the back of a card.
+_UNKNOWN_CARD = re.compile("<|<?[?xX#\U0001f0a0]{1,3}")
+
 # Unicode gives each suit a block of 16, with a knight between the jack and the queen.
 GLYPHS = "\U0001f0a1-\U0001f0de"
 _GLYPH_BLOCKS = (0x1F0D0, 0x1F0C0, 0x1F0B0, 0x1F0A0)
@@ -81,4 +85,6 @@ def parse_card(name: str, place: str = "") -> Card:
 
 
 def not_a_card(name: str) -> str:
+    if _UNKNOWN_CARD.fullmatch(name):
+        return f"{quote(name)} is not a card, and {NEEDS_EVERY_CARD}"
     return f"{quote(name)} is not a card (write them as AS, 10H or TH)"

@@ -13,7 +13,7 @@ from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.boards.writing import deck_line
-from fewmoves.formats.deal_numbers import find_deal, is_deal_number
+from fewmoves.formats.deal_numbers import find_deal, is_deal_number, is_digit_deck
 from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, naming, read_text
 
 # What a deal is stored under: its number in the game's own numbering, or text that reads as it.
@@ -94,6 +94,8 @@ def read_deal_list(text: str, rules: Rules, *, keep_order: bool = False) -> Deal
 
 
 def _read_in_order(text: str, rules: Rules) -> DealList:
+    if is_digit_deck(text):
+        return DealList(rules, listed=[key_of_text(rules, text)])
     if re.fullmatch(rf"{_ITEM}(?:,{_ITEM})*,?", text, re.I | re.ASCII) and not (
         re.search("[a-z]", text, re.I) and os.path.exists(text)
     ):

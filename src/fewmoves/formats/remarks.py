@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from fewmoves.cards.card import SUIT_SYMBOLS
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import GAME_NAMES, GAMES, SIZES, Rules, make_rules
+from fewmoves.cards.rules import GAME_NAMES, GAMES, SIZES, WASTE_OPTIONS, make_rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.card_names import GLYPHS
 from fewmoves.formats.text import Passage, TextLine
@@ -21,7 +21,7 @@ MAX_TITLE_LINES = 5
 MAX_TITLE_LENGTH = 160
 
 # All that the user may choose of the rules, the game included.
-RULES = tuple(Rules().options())
+RULES = tuple(GAMES["klondike"].options())
 # Those that the piles of a board do not show.
 RULES_OF_PLAY = tuple(name for name in RULES if name not in ("game", *SIZES))
 # Games whose names turn up in titles for other reasons.
@@ -48,8 +48,10 @@ class TextClaim(NamedTuple):
     line: int
 
 
-# A spreadsheet's #N/A is a damaged value, and no comment.
-_COMMENT = re.compile(r"#(?!(?:N/A|[A-Z/0]++[!?])(?:[,;\t\"]|$))|(?<!:)//|^[ \t]*+```\w*+\s*+$")
+# A spreadsheet's #N/A is a damaged value, and <##> an unknown card. Neither is a comment.
+_COMMENT = re.compile(
+    r"(?<![<#])#(?!(?:N/A|[A-Z/0]++[!?])(?:[,;\t\"]|$))|(?<!:)//|^[ \t]*+```\w*+\s*+$"
+)
 # What looks like a card, a move or a place, in any notation.
 _DATA = re.compile(
     rf"""
@@ -88,7 +90,12 @@ NAMED_DEAL = (
 )
 _NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
 # The rules in the titles that we print, as in "(freecell, 4 cells, build rank)".
-_OUR_RULES = re.compile(r"\(([a-z-]+)((?:, \d\d? [a-z]+)+)((?:, [a-z-]+ \w+)*)\)")
+_OUR_RULES = re.compile(
+    r"\(([a-z-]+)(?=, (?:draw )?\d)((?:, \d\d? [a-z]+)*)((?:, [a-z-]+ [\w-]+)*)\)"
+)
+# As in "Draw 3", and PySolFC's "Klondike by Threes".
+_DRAW = re.compile(r"\b(?:draw(?:[ _]count)?[ :=-]*+|klondike.by.)(\d|one|two|three)s?\b", re.I)
+_DIGITS = {"one": "1", "two": "2", "three": "3"}
 _RULE = "|".join(rule for rule in AUTOPLAY_RULES if rule != "none")
 # Our results that leave automatic moves out, or claim a loss under a rule. A length "under horne
 # autoplay" does not match, since that plan lists every move.
@@ -215,14 +222,21 @@ def rules_of_play_in(fields: Mapping[str, object], game: str | None = None) -> d
     stated = {name: str(getattr(own, name)) for name in RULES_OF_PLAY} if own else {}
     for name in fields.keys() & RULES_OF_PLAY:
         text = str(fields[name]).lower()
-        value = int(float(text)) if re.fullmatch(r"[0-9](?:\.0+)?", text) else text
+        value = rule_value(text)
         try:
             stated[name] = str(getattr(make_rules(None, **{name: value}), name))
         except InputError:
             # Another program's "build" may be its version.
-            if own:
-                stated[name] = text
+            if own or name in WASTE_OPTIONS:
+                stated[name] = str(value)
     return stated
+
+
+def rule_value(text: str) -> str | int:
+    """Returns the value of a rule, from the text that a claim or a field has for it."""
+    if re.fullmatch(r"[0-9]{1,2}(?:\.0+)?", text):
+        return int(float(text))
+    return {"true": True, "false": False}.get(text.lower(), text[:20])
 
 
 def deal_of(match: re.Match[str]) -> str:
@@ -254,12 +268,15 @@ def claims_in(line: TextLine) -> Iterator[TextClaim]:
         for subject in SIZES:
             if size := re.search(rf"(\d+) {subject[:-1]}", ours[2]):
                 yield TextClaim(subject, size[1], number)
-        changes = dict(re.findall(r"(\w+) (\w+)", ours[3].replace("-", "_")))
+        words = re.sub(r"\bno (\w+)", r"\1 false", ours[3].replace("-", "_"))
+        changes = dict(re.findall(r"(\w+) (\w+)", words))
         for subject, value in rules_of_play_in(changes, ours[1]).items():
             yield TextClaim(subject, value, number)
     else:
         if (game := game_in(text)) and game != "freecell":
             yield TextClaim("game", game, number)
+        for draw in _DRAW.findall(text):
+            yield TextClaim("draw", _DIGITS.get(draw.lower(), draw), number)
         yield from (TextClaim("cells", cells, number) for cells in _CELLS.findall(text))
         yield from (TextClaim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
     for after_name, before_name in _LENGTH.findall(text):

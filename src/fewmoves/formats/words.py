@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.drawing import changes_in_words
-from fewmoves.cards.rules import SIZES
+from fewmoves.cards.rules import SIZES, Rules
 
+SEES_FACE_DOWN = "The solver sees the face-down cards"
 EMPTY_COLUMN_PHRASES = {
     "one": "one card",
     "longest": "the longest run",
@@ -33,6 +34,12 @@ def title(board: Board) -> str:
     sizes = rules.size() | rules.departures()
     counts = [plural(count, name[:-1]) for name, count in sizes.items() if name in SIZES]
     return f"{board.name or 'Board'} ({', '.join([rules.game, *counts, *changes_in_words(rules)])})"
+
+
+def face_down_notes(rules: Rules) -> list[str]:
+    """Returns the sentence that each result of a game with hidden cards has; else none."""
+    play = f" ({', '.join(changes_in_words(rules))})" if rules.changes_of_play() else ""
+    return [f"{SEES_FACE_DOWN}{play}."] if rules.hides_cards else []
 
 
 def counting_note(metric: str | None, autoplay: str | None) -> str:

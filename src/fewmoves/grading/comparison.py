@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from fewmoves.cards.errors import InputError
 from fewmoves.cards.rules import Rules, make_rules
+from fewmoves.formats.remarks import RULES
 from fewmoves.formats.text import find_json
 from fewmoves.grading.grades import Grade, deal_label
 
@@ -79,7 +80,7 @@ class EarlierRun:
         name, rules = row["board"], None
         if "game" in row:
             # A rule that an earlier release did not record is the game's own.
-            rules = make_rules(**{option: row.get(option) for option in Rules().options()})
+            rules = make_rules(**{option: row.get(option) for option in RULES})
         if name and not rules:
             # Early files give no rules, so the game's numbering is unknown. Their labels were bare
             # numbers, such as 617 for "Microsoft deal 617".

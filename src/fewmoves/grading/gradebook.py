@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TextIO, get_args
 
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import Rules
+from fewmoves.cards.rules import WASTE_OPTIONS, Rules
 from fewmoves.formats.words import as_csv_text, plural
 from fewmoves.grading.comparison import Comparison, EarlierRun
 from fewmoves.grading.grades import Grade, deal_label
@@ -101,7 +101,9 @@ class GradeRowMaker:
         del record["moves"]
         label = deal_label(board.name, board.rules) or f"solution {self._count}"
         if not board.name and board.columns:
-            cards = repr((board.columns, board.cells, board.hole, board.stock))
+            # Earlier runs hold these ids, so those of other games must stay as they are.
+            more = (board.waste, board.face_down) if board.rules.stock == "waste" else ()
+            cards = repr((board.columns, board.cells, board.hole, board.stock, *more))
             record["board_id"] = hashlib.sha256(cards.encode()).hexdigest()[:16]
             label = self._labels.setdefault(record["board_id"], label)
         keys = tuple(record)
@@ -322,6 +324,7 @@ class Gradebook:
                 "open": sum(row["status"] in ("solved", "unknown") for row in solved),
                 "from_table": sum(row["proved_by"] == "table" for row in solved),
                 "false_losses": self.false_losses,
+                **solved[0].rules.caveats(),
             }
         if self.demands.max_gap is not None:
             record |= {"max_gap": self.demands.max_gap, "within_max_gap": self.is_within_max_gap}
@@ -332,7 +335,9 @@ class Gradebook:
 
     def write_csv(self, file: TextIO) -> None:
         """Writes a row for each entry, and then one for each missing deal."""
-        writer = csv.DictWriter(file, _CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
+        has_waste = any(row.rules.stock == "waste" for row in self.rows)
+        names = (*_CSV_COLUMNS, *(WASTE_OPTIONS if has_waste else ()))
+        writer = csv.DictWriter(file, names, extrasaction="ignore", lineterminator="\n")
         writer.writeheader()
         for row in self.rows:
             own = {

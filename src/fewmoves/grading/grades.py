@@ -52,7 +52,7 @@ class Grade:
         if self.result:
             record |= {key: getattr(self.result, key) for key in _BOUNDS}
             record |= {"gap": self.gap, "proved_by": self.result.proved_by}
-            record |= {"gap_autoplay": self.result.autoplay}
+            record |= {"gap_autoplay": self.result.autoplay} | self.board.rules.caveats()
             record |= {"stop_reason": self.result.stop_reason, "false_loss": self.is_false_loss}
         return record
 

@@ -139,7 +139,7 @@ def pair_with_deals(
         source: The text of the solutions, or the path of their file.
         notation: The name of their notation, or "auto".
         given: The names of the rules that the user chose. If no deals are listed, an entry may
-            state its own cells, and its board may set the size of the deck, unless those are given.
+            state its own cells or draw, and its board may set the size of the deck, unless given.
     """
     pairing = Pairing(iter(()))
     if deals is None:
@@ -155,7 +155,7 @@ def _as_stated(
 ) -> Iterator[Pair]:
     for entry in split_entries(source, notation):
         try:
-            own_rules = rules if "cells" in given else stated_rules(entry, rules)
+            own_rules = stated_rules(entry, rules, given)
             possible = _possible_deals(entry)
             if len(possible) > 1 or (possible and int(possible[0].value) < 1):
                 raise InputError(_NO_DEAL_FIELD, line=possible[0].line)
@@ -170,14 +170,17 @@ def _as_stated(
 
 
 def _unless_dealt_otherwise(pair: Pair, deal: TextClaim) -> Pair:
-    """Refuses moves that fail on a bare Spider deck, which programs deal in different orders."""
+    """Refuses moves that fail on a bare deck of a game that programs deal in several orders."""
     board, written = pair
     if format_of_deal(deal, board.rules) != "golf" or not written.moves:
         return pair
     play = quick_play(board, written)
     if play and (play.is_won or not play.error):
         return pair
-    reason = "the moves do not fit this deck in PySolFC's order, and programs deal Spider in others"
+    game = board.rules.game.title()
+    reason = (
+        f"the moves do not fit this deck in PySolFC's order, and programs deal {game} in others"
+    )
     return _unreadable(InputError(f"{reason}; give the board too", line=deal.line), board.rules)
 
 

@@ -162,13 +162,18 @@ def judge(
         rule = choose_autoplay(
             written.autoplay[0] if is_stated else conventions.autoplay, problem.metric
         )
-        return _verdict(problem, written, outcome="no_solution", reason=reason, autoplay=rule)
-    if rules.foundations != "suits":
+        # Neither solver of Klondike prints its draw, and a deal may be lost with only one of them.
+        has_draw = written.claims_unsolvable and rules.kind == "klondike"
+        notes = [f"the claim is taken to be for a draw of {rules.draw}"] if has_draw else []
+        return _verdict(
+            problem, written, outcome="no_solution", reason=reason, autoplay=rule, notes=notes
+        )
+    if rules.kind != "open":
         try:
             play = play_with_counts(problem.board, written, conventions, poll)
         except InputError as error:
             return _verdict(problem, written, outcome="unreadable", reason=str(error), error=error)
-        return _checked(problem, written, play, [], poll)
+        return _with_draw_noted(_checked(problem, written, play, [], poll), written, poll)
     if problem.metric == "player":
         conventions = replace(conventions, likeliest=choose_autoplay(None, "player"))
     tried = conventions.to_try(problem.board, written)
@@ -273,6 +278,17 @@ def _with_autoplay_noted(verdict: Verdict, board: Board, written: Written, poll:
         return verdict
     note = f"these moves win with {win.convention.autoplay} autoplay; name that rule to allow it"
     return replace(verdict, notes=(*verdict.notes, note))
+
+
+def _with_draw_noted(verdict: Verdict, written: Written, poll: Poll) -> Verdict:
+    """Adds a note to an illegal verdict if the same moves would win with another draw."""
+    board = verdict.problem.board
+    for draw in {*board.rules.choices("draw")} - {board.rules.draw} if verdict.failed_move else ():
+        other = replace(board, rules=replace(board.rules, draw=draw))
+        if play_with_counts(other, written, GUESSED, poll).is_won:
+            note = f"these moves win with a draw of {draw}; name that draw to allow it"
+            return replace(verdict, notes=(*verdict.notes, note))
+    return verdict
 
 
 @lru_cache(maxsize=4096)

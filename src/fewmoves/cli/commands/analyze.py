@@ -8,7 +8,7 @@ from fewmoves.cli import flags, inputs
 from fewmoves.cli.calling import call_and_print
 from fewmoves.cli.output import Exit, print_table, say, say_headed
 from fewmoves.cli.progress import live_status
-from fewmoves.cli.results import LIFTING_THE_DEFAULT, hit_default_limit
+from fewmoves.cli.results import LIFTING_THE_DEFAULT, hit_default_limit, say_face_down_note
 from fewmoves.formats.words import plural, title, why_stopped
 
 
@@ -29,21 +29,24 @@ def _analyze_many(args: Namespace, deals: str | None) -> Exit:
     if args.html:
         raise InputError("--html is for one game: give its board and its solution")
 
+    rules = []
+
+    def print_headline(analysis: Analysis) -> None:
+        rules.append(analysis.board.rules)
+        say(f"{analysis.board.name or 'Board'}: {analysis.summary()[0]}")
+
     report = call_and_print(
         args,
         fewmoves.analyze_many,
         inputs.solution_from(args.solution or args.board),
         as_text=_print_waste,
         deals=deals,
-        on_analysis=None if args.json else _print_headline,
+        on_analysis=None if args.json else print_headline,
     )
+    say_face_down_note(*rules)
     if not report.valid:
         return Exit.NOT_VALID
     return Exit.LIMIT if report.open else Exit.DONE
-
-
-def _print_headline(analysis: Analysis) -> None:
-    say(f"{analysis.board.name or 'Board'}: {analysis.summary()[0]}")
 
 
 def _print_waste(report: WasteReport) -> None:

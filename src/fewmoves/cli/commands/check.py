@@ -8,6 +8,7 @@ from fewmoves.cli import flags
 from fewmoves.cli.calling import call_and_print
 from fewmoves.cli.output import Exit, draw, print_json, say
 from fewmoves.cli.progress import live_status
+from fewmoves.cli.results import say_face_down_note
 from fewmoves.formats.words import counting_note, listing, plural, title
 from fewmoves.paths import FOLDER, INPUT
 
@@ -63,6 +64,7 @@ def _print_check(outcome: fewmoves.CertificateCheck) -> None:
     if outcome.upper_bound is not None:
         optimal = ", so it is optimal" if outcome.status == "optimal" else ""
         say(f"Its plan of {plural(outcome.upper_bound, 'move')} replays{optimal}.")
+    say_face_down_note(outcome.position.rules)
     if outcome.checker == "lean":
         say("Checked by the checker that is proved correct in Lean.")
     if outcome.note:

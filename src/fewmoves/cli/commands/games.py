@@ -24,6 +24,7 @@ _NOTES: Mapping[str, Mapping[object, str]] = {
         "due_cards_home": "others go home as they are dealt",
         "last_alone": "the last card lies alone",
         "staircase": "the columns get shorter to the right",
+        "triangle": "only the last card of each column is dealt face up",
     },
 }
 

@@ -7,7 +7,7 @@ from fewmoves.cli import flags
 from fewmoves.cli.calling import call_and_print
 from fewmoves.cli.output import Exit, as_flags, print_table, say
 from fewmoves.cli.results import print_rules_and_totals
-from fewmoves.formats.words import plural
+from fewmoves.formats.words import SEES_FACE_DOWN, plural
 from fewmoves.paths import STORE_INPUT
 
 _MAX_LISTED = 20
@@ -69,6 +69,8 @@ def _print_comparison(comparison: fewmoves.StoreComparison) -> None:
         totals = ("-" if row[key] is None else f"{row[key]:,.{digits}f}" for row in table)
         lines.append([f"{name} on the {comparison.finished_by_all:,} that all finished", *totals])
     print_table(["", *(row["label"] for row in table)], lines)
+    if any(row.get("sees_face_down") for row in table):
+        say(f"{SEES_FACE_DOWN}.")
     for each in comparison.contradictions[:_MAX_LISTED]:
         say(f"CONTRADICTION: {each['reason']}.", "bold red")
     if (more := len(comparison.contradictions) - _MAX_LISTED) > 0:

@@ -23,7 +23,7 @@ from fewmoves.cli.results import (
 )
 from fewmoves.formats.solutions.notations import NOTATIONS, OUTPUT_FORMATS, require_writer
 from fewmoves.formats.terminal import printable_lines
-from fewmoves.formats.words import title
+from fewmoves.formats.words import face_down_notes, title
 from fewmoves.paths import INPUT
 
 
@@ -91,7 +91,7 @@ def _print_record(notation: str, result: Result) -> None:
 
 
 def _solve_each(args: Namespace, is_list: bool) -> Exit:
-    short = [name for name in OUTPUT_FORMATS if NOTATIONS[name].is_short]
+    short = [n for n in OUTPUT_FORMATS if NOTATIONS[n].is_short or NOTATIONS[n].fits_a_line]
     if args.format not in ("steps", *short):
         raise InputError(f"many boards are written as {' or '.join(short)}, a line for each")
     if args.certificate:
@@ -102,6 +102,9 @@ def _solve_each(args: Namespace, is_list: bool) -> Exit:
     unused = ("start_from", "after", "solution_format", "empty_column", *sorted(dropped))
     flags.refuse_unused(args, "on many boards", *unused)
     has_errors = has_stops = False
+    # A line has no room for the note on face-down cards, so standard error gets it once.
+    prints_lines = not args.json and not (is_list and args.format == "steps")
+    noted: set[str] = set()
     with closing(_answers(args, is_list)) as answers:
         for number, answer in enumerate(answers, 1):
             if isinstance(answer, InputError):
@@ -111,6 +114,9 @@ def _solve_each(args: Namespace, is_list: bool) -> Exit:
                 if hit_default_limit(answer) and not has_stops:
                     complain(" ".join(stop_notes(answer)))
                 has_stops |= not answer.is_complete
+                for note in {*face_down_notes(answer.board.rules)} - noted if prints_lines else ():
+                    noted.add(note)
+                    complain(note)
                 _print_answer(answer, number, args, is_list)
             sys.stdout.flush()
     if has_errors:

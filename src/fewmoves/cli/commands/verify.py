@@ -13,7 +13,7 @@ from fewmoves.cli import flags, inputs
 from fewmoves.cli.calling import call_and_print
 from fewmoves.cli.output import Exit, as_flag, draw, print_json, say, wrapped
 from fewmoves.cli.progress import live_bounds, live_status
-from fewmoves.cli.results import hit_default_limit, stop_notes
+from fewmoves.cli.results import hit_default_limit, say_face_down_note, stop_notes
 from fewmoves.formats.words import EMPTY_COLUMN_PHRASES, plural, title
 
 _LISTED = 10
@@ -103,6 +103,7 @@ class _GradePrinter:
             _print_one(self._only_grade, self._args.steps)
         else:
             _print_totals(book)
+        say_face_down_note(*(row.rules for row in book.rows if row["status"]))
         if self._stopped_by_default:
             say(" ".join(stop_notes(self._stopped_by_default)))
         _print_marks(book)
@@ -162,11 +163,12 @@ def _print_one(grade: Grade, with_steps: bool) -> None:
             draw(verdict.position)
         say(f"{_OUTCOMES[verdict.outcome].capitalize()}: {_reason(grade)}.", "bold red")
     if verdict.moves_written and verdict.outcome != "unchecked":
-        say(
-            f"Read as: {verdict.format} notation; autoplay: {verdict.autoplay}; "
-            "to an empty column, if no count is given: "
-            f"{EMPTY_COLUMN_PHRASES[verdict.empty_column]}."
+        conventions = (
+            f"; autoplay: {verdict.autoplay}; to an empty column, if no count is given: "
+            f"{EMPTY_COLUMN_PHRASES[verdict.empty_column]}"
         )
+        is_klondike = grade.board.rules.kind == "klondike"
+        say(f"Read as: {verdict.format} notation{'' if is_klondike else conventions}.")
     for note in verdict.notes:
         say(f"Note: {note}.")
     if grade.result:

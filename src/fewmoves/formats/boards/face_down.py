@@ -1,13 +1,15 @@
-"""Decides which cards of a Spider board lie face down, where its text may not have marked all.
+"""Decides which cards of a board lie face down, where its text may not have marked all.
 
 A card that lies on one that is not of the next rank makes a break. No move makes one, and a row
 from the stock makes at most one in each column. So a column with more breaks hides cards.
+Klondike's stock makes none.
 """
 
 from dataclasses import replace
 from itertools import pairwise
 
 from fewmoves.cards.board import Board
+from fewmoves.cards.card import card_name
 from fewmoves.cards.deals import deck_of, lay_out
 from fewmoves.cards.errors import InputError
 
@@ -18,6 +20,30 @@ class FaceDownError(InputError):
     """The cards make a whole board, but it is unknown which of them lie face down."""
 
 
+def with_runs_face_up(board: Board, *, may_be_deal: bool) -> Board:
+    """Returns a Klondike board whose face-up cards are runs, or else the deal of that shape.
+
+    Raises:
+        FaceDownError: It is neither.
+    """
+    heights = [*map(len, board.columns)]
+    for number, (column, hidden) in enumerate(zip(board.columns, board.face_down, strict=True), 1):
+        for below, card in pairwise(column[hidden:]):
+            if board.rules.builds_on(card, below):
+                continue
+            if (
+                may_be_deal
+                and heights == [*range(1, len(heights) + 1)]
+                and not any(board.foundations)
+            ):
+                return replace(board, face_down=tuple(range(len(heights))))
+            raise FaceDownError(
+                f"{card_name(card)} lies on {card_name(below)} in column {number}, but the face-up "
+                f"cards of a column must be a run; {_HOW_TO_MARK}"
+            )
+    return board
+
+
 def with_face_down_settled(board: Board, has_header: bool = True) -> Board:
     """Returns the position that is meant by a board with these cards marked as face down.
 
@@ -25,6 +51,8 @@ def with_face_down_settled(board: Board, has_header: bool = True) -> Board:
         FaceDownError: Other cards must be face down too, and it is unknown which.
     """
     rules, is_marked = board.rules, any(board.face_down)
+    if rules.kind == "klondike":
+        return with_runs_face_up(board, may_be_deal=not is_marked)
     deal = lay_out(rules, deck_of(rules))
     breaks = [
         [not rules.builds_on(card, below) for below, card in pairwise(column[hidden:])]

@@ -1,4 +1,4 @@
-"""The lines of a board that give its cells, foundations and stock."""
+"""The lines of a board that give its cells, foundations, stock and waste."""
 
 import re
 
@@ -6,10 +6,16 @@ from fewmoves.cards.card import SUITS
 from fewmoves.cards.errors import quote
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token
 from fewmoves.formats.boards.tokens import GAP, MAX_WORDS, SUIT, card_names_in, scan_words, words_in
-from fewmoves.formats.card_names import RANK_SPELLINGS, SUIT_SPELLINGS, Spelling, find_card
+from fewmoves.formats.card_names import (
+    NEEDS_EVERY_CARD,
+    RANK_SPELLINGS,
+    SUIT_SPELLINGS,
+    Spelling,
+    find_card,
+)
 
 HEADER = re.compile(
-    r"""[\s"',;]*+(foundations?|founds?|home|hole|free\s?cells?|fc|cells|stock|talon)\b\s*+(:?)""",
+    r"""[\s"',;]*+(foundations?|founds?|home|hole|free\s?cells?|fc|cells|stock|talon|waste)\b\s*+(:?)""",
     re.I,
 )
 _HEIGHT = re.compile(rf"(?P<suit>{SUIT})-?(?P<rank>10|[0-9ATJQK])", re.I)
@@ -20,6 +26,10 @@ _DRAWN_FOUNDATIONS = re.compile(r"(?:[HCDS]-(?:10|[0-9ATJQK])(?:\s++|$)){4}$")
 _UNDER_CELLS = re.compile(r"(?:--- ?){1,4}\s*+")
 
 _OUR_REMOVED = re.compile(rf"Removed +(\d) runs?(?: \(all of ({SUIT}(?: {SUIT})?)\))?")
+_OUR_FOUNDATIONS = re.compile(r" *+Foundations(?:  \S\S){4} *+")
+# Klondike-Solver's talon is the waste, top card first, and then the stock between arrows.
+_WASTE_AND_STOCK = re.compile(r"([^=]*+)==>([^<]*+)<==\W*+")
+_ONLY_A_COUNT = re.compile(r"[\s,;(]*+\d++(?: cards?)?[\s,;)]*+")
 _OUR_CELL_LETTER = re.compile(r"\b[a-l]:")
 
 
@@ -47,11 +57,21 @@ class Headers:
         may_be_title = name.endswith(("cell", "cells")) or not header[2]
         if may_be_title and not self._is_content(rest, header):
             return False
-        if name in ("stock", "talon"):
+        if name in ("stock", "talon", "waste") and _ONLY_A_COUNT.fullmatch(rest):
+            raise place.error(f"the {name} is only counted, and {NEEDS_EVERY_CARD}")
+        if name == "talon" and (both := _WASTE_AND_STOCK.fullmatch(rest)):
+            is_repeated = sheet.has_stock
+            sheet.waste = self._tokens(both[1], place)[::-1]
+            sheet.stock = self._tokens(both[2], place)
+        elif name in ("stock", "talon"):
             is_repeated = sheet.stock is not None
             sheet.stock = self._tokens(rest, place)
+        elif name == "waste":
+            is_repeated = sheet.waste is not None
+            sheet.waste = self._tokens(rest, place)
         elif name.startswith(("found", "ho")):
             is_repeated = sheet.has_foundations
+            sheet.is_drawing = bool(_OUR_FOUNDATIONS.fullmatch(text))
             self._take_foundations(rest, place)
         else:
             is_repeated = sheet.cells is not None
@@ -64,18 +84,14 @@ class Headers:
         return True
 
     def take_caption(self, text: str, place: Place) -> bool:
-        """Takes Spider's removed runs, or a further row of its stock, from our own drawing."""
+        """Takes Spider's removed runs, or more of the stock or the waste, from our own drawing."""
         sheet = self._sheet
+        pile = sheet.waste or sheet.stock
         if removed := _OUR_REMOVED.fullmatch(text.strip()):
-            sheet.removed = int(removed[1])
+            sheet.removed, sheet.is_drawing = int(removed[1]), True
             sheet.finished_suits = [SUIT_SPELLINGS[suit] for suit in (removed[2] or "").split()]
-        elif (
-            sheet.removed is not None
-            and sheet.stock
-            and not sheet.ruler
-            and text.startswith(" " * 9)
-        ):
-            sheet.stock += self._tokens(text, place)
+        elif sheet.is_drawing and pile and not sheet.ruler and text.startswith(" " * 9):
+            pile += self._tokens(text, place)
         else:
             return False
         return True

@@ -15,7 +15,7 @@ from fewmoves.formats.text import JSON_DECODER, Passage, json_errors
 JSON_START = re.compile(r"^[ \t]*+(?=\{)", re.MULTILINE)
 _COLUMN_KEYS = ("tableau piles", "columns", "cascades", "tableau")
 _CELL_KEYS = ("cells", "freecells", "free_cells")
-_KEYS = (*_COLUMN_KEYS, *_CELL_KEYS, "foundations", "hole", "stock", "face_down", "game")
+_KEYS = (*_COLUMN_KEYS, *_CELL_KEYS, "foundations", "hole", "stock", "waste", "face_down", "game")
 
 
 def scan_json(passage: Passage, start: int) -> Sheet:
@@ -26,7 +26,7 @@ def scan_json(passage: Passage, start: int) -> Sheet:
     is_solvitaire = "tableau piles" in record
     sheet = Sheet(is_json=True, columns=_columns(record, is_solvitaire))
     sheet.counts_face_down = bool(record.get("face_down"))
-    take_titles(sheet, [*passage.part(0, start).lines(), *passage.part(end).lines()])
+    take_titles(sheet, [*passage.part(0, start).lines(), *passage.part(end).lines()], "the JSON")
     if key := _only_key(record, _CELL_KEYS):
         sheet.cells, sheet.cells_place = _slots(record[key], key), Place(detail=key)
     if "game" in record:
@@ -36,6 +36,8 @@ def scan_json(passage: Passage, start: int) -> Sheet:
     sheet.other_rules |= rules_of_play_in(record, sheet.game if "game" in record else None)
     if "stock" in record:
         sheet.stock = _tokens(record["stock"], "stock")[:: -1 if is_solvitaire else 1]
+    if record.get("waste"):
+        sheet.waste = _tokens(record["waste"], "waste")
     home = record.get("foundations")
     if "hole" in record:
         sheet.home = _tokens([record["hole"]], "hole")

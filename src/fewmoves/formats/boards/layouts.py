@@ -31,7 +31,10 @@ def attempt(arranged: Callable[[Sheet, Rules], Sheet], sheet: Sheet, rules: Rule
 
 def in_any_order(sheet: Sheet, rules: Rules) -> Sheet:
     """Puts the cards in any columns, so that the deck alone can be checked."""
-    tokens = [token._replace(is_face_down=False) for line in sheet.lines for token in line.tokens]
+    tokens = [token for line in sheet.lines for token in line.tokens]
+    # Whatever their order, they may lie face down under the last row.
+    hidden = len(tokens) - rules.columns
+    tokens = [token._replace(is_face_down=index < hidden) for index, token in enumerate(tokens)]
     return replace(sheet, columns=deal_out(tokens, rules.columns), counts_face_down=True)
 
 
@@ -61,7 +64,7 @@ def has_lines_for_cells(sheet: Sheet, rules: Rules) -> bool:
     lines = sheet.card_lines
     extra = [len(line.words) for line in lines[rules.columns :]]
     return (
-        rules.foundations == "suits"
+        rules.kind == "open"
         and not sheet.has_header
         and len(extra) in (1, 2)
         and extra[0] <= rules.cells
@@ -126,7 +129,7 @@ def tapers(lines: Sequence[Line], rules: Rules) -> bool:
 
 
 def may_have_top_row(sheet: Sheet, rules: Rules) -> bool:
-    if rules.foundations != "suits" or sheet.has_header:
+    if rules.kind != "open" or sheet.has_header:
         return False
     top, *rest = sheet.card_lines
     return len(top.tokens) <= rules.cells + FOUNDATIONS and tapers(rest, rules)

@@ -44,7 +44,10 @@ def read_lines(sheet: Sheet, rules: Rules, layout: str) -> Board:
     census = attempt(layouts.in_any_order, sheet, rules)
     if isinstance(census, InputError) and not layouts.shows_top_row(sheet, rules):
         raise census
-    if rules.stock != "none" and len(sheet.card_lines) > rules.columns:
+    has_spare_lines = len(sheet.card_lines) > rules.columns
+    if rules.stock == "waste" and has_spare_lines and not sheet.has_stock:
+        reading.reason += "; the stock must be one line that starts with 'Stock:'"
+    if rules.stock == "rows" and has_spare_lines:
         stock = len(deal_board(rules, DealNumber(1)).stock)
         if len(sheet.stock or ()) < stock:
             reading.reason += (
@@ -270,6 +273,9 @@ def _rows_could_arise(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
 
 def _dealt_depth(rules: Rules, stock: int) -> int:
     """Returns the height beyond which a column can have grown only by moves."""
+    if rules.kind == "klondike":
+        # The face-down cards are never deeper than in the last column of the deal.
+        return rules.columns
     # A position may have fewer cells than its deal would need.
     fresh = deal_board(replace(rules, cells=MAX_CELLS), DealNumber(1))
     if stock < len(fresh.stock):

@@ -10,8 +10,9 @@ from fewmoves.cards.card import SUITS, Card, card_name, card_names, make_card, r
 from fewmoves.cards.deals import FIRST_IN_HOLE, deck_of, lay_out
 from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.rules import ADJUSTABLE, Rules
-from fewmoves.formats.boards.face_down import with_face_down_settled
+from fewmoves.formats.boards.face_down import with_face_down_settled, with_runs_face_up
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token, cards_of
+from fewmoves.formats.card_names import NEEDS_EVERY_CARD
 from fewmoves.formats.words import plural
 
 # The search packs the height of every pile of a hole game into one word.
@@ -28,13 +29,18 @@ def board_of_deck(rules: Rules, order: list[Token]) -> Board:
 
 def board_of_sheet(rules: Rules, sheet: Sheet) -> Board:
     """Returns the board of a sheet whose columns are filled in."""
-    columns, stock = sheet.columns, sheet.stock or []
+    columns, stock, waste = sheet.columns, sheet.stock or [], sheet.waste or []
+    if sheet.waste is not None and rules.stock != "waste":
+        raise InputError(f"{rules.game} has no waste", Remedy("game", ("klondike",)))
     if stock and rules.stock == "none":
-        raise stock[0].place.error(f"{rules.game} has no stock", Remedy("game"))
+        remedy = Remedy("game", ("klondike", "spider"))
+        raise stock[0].place.error(f"{rules.game} has no stock", remedy)
     cells = _checked_cells(sheet, rules)
-    in_play = [*filter(None, cells), *chain(*columns, stock)]
+    in_play = [*filter(None, cells), *chain(*columns, stock, waste)]
     held = tuple(token.card if token else None for token in cells)
-    board = Board(rules, tuple(map(cards_of, columns)), held, stock=cards_of(stock))
+    board = Board(
+        rules, tuple(map(cards_of, columns)), held, stock=cards_of(stock), waste=cards_of(waste)
+    )
     if rules.foundations == "hole":
         if sheet.heights or len(sheet.home or []) > 1:
             raise InputError(f"{rules.game} has one foundation, written as 'Foundations: AS'")
@@ -56,12 +62,14 @@ def board_of_sheet(rules: Rules, sheet: Sheet) -> Board:
         board = replace(board, foundations=counts)
         _check_cards(rules, [*_at_home(cards_at_home(board)), *in_play])
         require_aces_home(board)
-    if len(stock) % rules.columns:
+    if rules.stock == "rows" and len(stock) % rules.columns:
         raise InputError(f"the stock has {len(stock)} cards, which is not a whole number of rows")
-    if rules.layout != "spider":
+    if not rules.hides_cards:
         return board
     board = replace(board, face_down=tuple(map(_count_face_down, columns)))
-    return board if sheet.counts_face_down else with_face_down_settled(board, sheet.has_header)
+    if not sheet.counts_face_down:
+        return with_face_down_settled(board, sheet.has_header)
+    return with_runs_face_up(board, may_be_deal=False) if rules.kind == "klondike" else board
 
 
 def require_aces_home(board: Board) -> None:
@@ -181,5 +189,6 @@ def _check_cards(rules: Rules, tokens: list[Token], *, may_be_missing: bool = Fa
         more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
         verb = "is" if len(missing) == 1 else "are"
         faults.append(f"{', '.join(card_names(missing[:8]))}{more} {verb} missing")
+        faults += [NEEDS_EVERY_CARD] if rules.hides_cards and len(faults) == 1 else []
     if faults:
         raise InputError("; ".join(faults))

@@ -10,12 +10,14 @@ from itertools import accumulate, combinations_with_replacement, islice, pairwis
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import card_name, rank_of
 from fewmoves.cards.deals import deal_board, fresh_order, with_deal_name
+from fewmoves.cards.drawing import rule_in_words
 from fewmoves.cards.errors import InputError, InputWarning, Remedy, check_choice, quote
 from fewmoves.cards.moves import COLUMN_NAMES
-from fewmoves.cards.rules import Rules, make_rules
+from fewmoves.cards.rules import GAMES, WASTE_OPTIONS, Rules, make_rules
 from fewmoves.choices import READ_FORMATS
 from fewmoves.files import FilePath
 from fewmoves.formats.boards.json_board import JSON_START, scan_json
+from fewmoves.formats.boards.klondike import DIAGRAM, DIGITS_LINE, diagram_as_columns, scan_digits
 from fewmoves.formats.boards.layouts import FOUNDATIONS, IF_DECK, wrong_width
 from fewmoves.formats.boards.orientation import read_lines
 from fewmoves.formats.boards.piles import (
@@ -29,9 +31,11 @@ from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.boards.tokens import COLUMN_WORD
 from fewmoves.formats.deal_numbers import find_deal
+from fewmoves.formats.remarks import rule_value
 from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean, naming, read_text
 
-SIZES = ("cells", "ranks", "columns")
+# The rules that a board may state or show. A user who gives one must agree with it, cells apart.
+_OWN_RULES = ("cells", "ranks", "columns", *WASTE_OPTIONS)
 
 _PDDL = re.compile(r"\(\s{0,99}define\s{0,99}\(", re.IGNORECASE)
 
@@ -49,7 +53,7 @@ def board_from_text(
     text: str,
     rules: Rules,
     board_format: str = "golf",
-    given: Collection[str] = SIZES,
+    given: Collection[str] = _OWN_RULES,
     *,
     first_line: int = 1,
 ) -> Board:
@@ -57,7 +61,7 @@ def board_from_text(
 
     Args:
         text: A deal's number, or a board in any format.
-        rules: The game, and the sizes that hold unless the text sets them.
+        rules: The game, and the sizes and the draw that hold unless the text sets them.
         board_format: One of READ_FORMATS. The default suits a deal's key.
         given: The rules that the user chose, which the text may not change.
         first_line: The number of the text's first line in its file.
@@ -80,16 +84,23 @@ def board_from_text(
         return board
     if start := JSON_START.search(text):
         sheet = scan_json(Passage(text, first_line), start.end())
+    elif digits := DIGITS_LINE.search(text):
+        sheet = scan_digits(Passage(text, first_line), digits)
     else:
+        text = DIAGRAM.sub(diagram_as_columns, text)
         sheet = scan(text, first_line, None if layout == "deck" else rules.columns)
     if layout != "auto" and sheet.is_json != (board_format == "solvitaire"):
         raise InputError(f"this is not a board in the {board_format} format")
     _match_rules(sheet, rules, "cells" in given)
     rules = _fitted_rules(sheet, rules, layout, given)
+    if rules.kind == "klondike":
+        stated = sheet.other_rules.keys() & set(WASTE_OPTIONS).difference(given)
+        values = {name: rule_value(sheet.other_rules[name]) for name in stated}
+        rules = make_rules(**{**rules.options(), **values})
     _match_other_rules(sheet, rules, given)
     if sheet.ruler and len(sheet.ruler.words) != rules.columns:
         raise wrong_width(len(sheet.ruler.words), rules)
-    if sheet.is_json:
+    if sheet.is_json or sheet.columns:
         if len(sheet.columns) != rules.columns:
             raise wrong_width(len(sheet.columns), rules)
         return board_of_sheet(rules, sheet)
@@ -101,7 +112,11 @@ def board_from_text(
 def _match_rules(sheet: Sheet, rules: Rules, cells_given: bool) -> None:
     """Refuses a board that names other rules. The user may choose to play it with other cells."""
     if sheet.game not in (None, rules.game):
-        raise InputError(f"this board is for {quote(str(sheet.game))}", Remedy("game"))
+        remedy = Remedy("game", (str(sheet.game),) if sheet.game in GAMES else ())
+        raise InputError(f"this board is for {quote(str(sheet.game))}", remedy)
+    marked = next((line for line in sheet.card_lines if "<" in line.text), None)
+    if marked and not rules.hides_cards and not sheet.has_stock:
+        raise marked.place.error(f"{rules.game} has no face-down cards", Remedy("game"))
     if not cells_given and sheet.cell_count not in (None, rules.cells):
         raise InputError(f"this board has {sheet.cell_count} cells", Remedy("cells"))
     while cells_given and sheet.cells and len(sheet.cells) > rules.cells and not sheet.cells[-1]:
@@ -113,7 +128,7 @@ def _match_other_rules(sheet: Sheet, rules: Rules, given: Collection[str]) -> No
     for name, value in sheet.other_rules.items():
         if value != str(getattr(rules, name)):
             error = other_rule("this board", name, value, rules)
-            if name not in given or name in SIZES:
+            if name not in given or name in _OWN_RULES:
                 raise error
             warnings.warn(InputWarning(error.reason), stacklevel=2)
 
@@ -122,9 +137,9 @@ def other_rule(
     what: str, name: str, value: str, rules: Rules, line: int | None = None
 ) -> InputError:
     """Returns the error for a text that states another value of a rule."""
-    rule, actual = name.replace("_", "-"), getattr(rules, name)
-    reason = f"{what} is for the rule `{rule} {value:.20}`, but the game has `{rule} {actual}`"
-    choice = int(value) if re.fullmatch("[0-9]{1,2}", value) else value[:20]
+    choice = rule_value(value)
+    stated, actual = rule_in_words(name, choice), rule_in_words(name, getattr(rules, name))
+    reason = f"{what} is for the rule `{stated}`, but the game has `{actual}`"
     return InputError(reason, Remedy(name, (choice,)), line=line)
 
 
@@ -151,7 +166,7 @@ def _is_deck(sheet: Sheet, rules: Rules, layout: str) -> bool:
     """Whether the cards are one list: all on one line, or a card to a line."""
     if layout in ("deck", "rows") or sheet.is_json:
         return layout == "deck"
-    if sheet.has_header or sheet.stock is not None or rules.columns == 1:
+    if sheet.has_header or sheet.has_stock or rules.columns == 1:
         return False
     lines = [line for line in sheet.lines if not line.is_blank]
     if len(lines) == 1:
@@ -167,16 +182,17 @@ def _is_deck(sheet: Sheet, rules: Rules, layout: str) -> bool:
 
 def _read_deck(sheet: Sheet, rules: Rules, board_format: str) -> Board:
     """Reads one list of cards in dealing order, unless as joined columns it is a Microsoft deal."""
-    if sheet.has_header or sheet.stock:
+    if sheet.has_header or sheet.stock or sheet.waste:
         raise InputError("a deck in dealing order has no cells, foundations or stock")
     order = [token for line in sheet.lines for token in line.tokens]
     dealt = board_of_deck(rules, order)
     if board_format == "golf" or any("deck" in line.label for line in sheet.lines):
         return dealt
-    if rules.layout == "spider":
+    if rules.hides_cards:
         reason = (
-            "programs deal Spider in different orders, so one list of cards is no board; write the "
-            "columns and a line 'Stock:', or put 'Playing Deck:' before a list in PySolFC's order"
+            f"programs deal {rules.game.title()} in different orders, so one list of cards is no "
+            "board; write the columns and a line 'Stock:', or put 'Playing Deck:' before a list in "
+            "PySolFC's order"
         )
         remedy = Remedy("board_format", ("golf",), "if it is in that order")
         # Lists of deals are read as "line", and have no option for another format.
@@ -240,7 +256,8 @@ def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str
     Only what was not `given` is worked out, and a whole deck keeps its game's columns.
     """
     if "ranks" not in given:
-        piles = [*sheet.columns, *(line.tokens for line in sheet.lines), sheet.stock or []]
+        piles = [*sheet.columns, *(line.tokens for line in sheet.lines)]
+        piles += [sheet.stock or [], sheet.waste or []]
         tokens = [*(token for pile in piles for token in pile), *filter(None, sheet.cells or [])]
         ranks = ranks_of_deck(rules, sheet, [*cards_of(tokens)]) or rules.ranks
         rules = make_rules(**{**rules.options(), "ranks": ranks})
@@ -274,6 +291,8 @@ def _count_columns(sheet: Sheet, layout: str, rules: Rules) -> int | None:
     # Without labels an empty column leaves no trace, so only the shape of a deal tells.
     if not lines or any(sheet.cells or ()) or any((sheet.heights or {}).values()):
         return None
+    if rules.layout == "triangle":
+        return len(lines) if lengths == [*range(1, len(lines) + 1)] else None
     if rules.layout == "staircase":
         # Its columns taper just as rows do.
         return None

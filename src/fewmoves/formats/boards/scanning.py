@@ -97,11 +97,11 @@ def _sort_by_label(sheet: Sheet) -> None:
     sheet.lines = [line for _, line in sorted(zip(numbers, lines, strict=True))]
 
 
-def take_titles(sheet: Sheet, lines: Iterable[TextLine]) -> None:
-    """Notes what the remarks around a board in JSON claim, and refuses any other line."""
+def take_titles(sheet: Sheet, lines: Iterable[TextLine], board: str) -> None:
+    """Notes what the remarks around a board claim, and refuses any other line."""
     for number, text in lines:
         if not remarks.is_remark(text):
-            raise InputError(f"{quote(text)} stands outside the JSON", line=number)
+            raise InputError(f"{quote(text)} stands outside {board}", line=number)
         if not remarks.is_comment(text):
             _note_rules(sheet, text)
 
@@ -179,7 +179,7 @@ class _Scanner:
             return Line(place, words, body, label[0].lower(), label.end())
         if not self._has_lines and self._is_top_row(text):
             text = WORD.sub(lambda word: "-" if _EMPTY_PLACE.fullmatch(word[0]) else word[0], text)
-        words = scan_words(text, place, self._spelling, is_drawing=self.sheet.removed is not None)
+        words = scan_words(text, place, self._spelling, is_drawing=self.sheet.is_drawing)
         return Line(place, words, text, margin=self._margin)
 
     def _is_top_row(self, text: str) -> bool:

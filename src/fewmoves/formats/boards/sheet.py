@@ -89,6 +89,7 @@ class Sheet:
     home: list[Token] | None = None
     removed: int | None = None
     stock: list[Token] | None = None
+    waste: list[Token] | None = None
     # Spider's suits of which every run has been removed.
     finished_suits: list[int] = field(default_factory=list)
     # The face-down cards are counted, so a card with no mark is surely face up.
@@ -96,6 +97,8 @@ class Sheet:
 
     is_json: bool = False
     is_pysol: bool = False
+    # Whether it opens as our drawing does. There a card in lower case lies face down.
+    is_drawing: bool = False
     # What its titles, or our own JSON and drawings, say of the rules.
     game: str | None = None
     cell_count: int | None = None
@@ -108,6 +111,10 @@ class Sheet:
     @property
     def has_header(self) -> bool:
         return self.has_foundations or self.cells is not None
+
+    @property
+    def has_stock(self) -> bool:
+        return (self.stock, self.waste) != (None, None)
 
     @property
     def card_lines(self) -> list[Line]:

@@ -58,7 +58,7 @@ def scan_words(
             words.append(Word(None, *word.span()))
             continue
         is_enclosed = text.rfind("<", 0, word.end()) > text.rfind(">", 0, word.end())
-        # Our drawing of Spider has its face-down cards in lower case.
+        # Our drawing has its face-down cards in lower case.
         is_face_down = is_enclosed or (is_drawing and word[0].islower())
         start = word.start() + ("<" in word[0])
         for name in card_names_in(word[0], spelling) or [word[0]]:

@@ -12,6 +12,7 @@ from fewmoves.cards.drawing import drawing
 from fewmoves.cards.errors import InputError, check_choice
 from fewmoves.choices import WRITE_FORMATS
 from fewmoves.formats.boards.face_down import FaceDownError, with_face_down_settled
+from fewmoves.formats.boards.klondike import digits_of
 from fewmoves.formats.boards.piles import cards_at_home
 
 
@@ -24,13 +25,15 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         return task_text(board) if board_format == "pddl" else domain_text(board.rules)
     if board_format == "drawing":
         return "".join(span.text for span in drawing(board))
+    if board_format == "minimal-klondike":
+        return f"{digits_of(board)}\n"
     if board.face_down and not _reads_back(board):
         raise InputError(f"the {board_format} format cannot say that all these cards are face up")
     if board_format == "solvitaire":
         return _solvitaire_json(board)
     if board_format == "golf":
-        # Programs deal Spider in different orders, so a bare list would not be read back.
-        label = "Playing Deck: " if board.rules.layout == "spider" else ""
+        # Programs deal these games in different orders, so a bare list would not be read back.
+        label = "Playing Deck: " if board.rules.hides_cards else ""
         return f"{label}{deck_line(board)}\n"
     header, columns = _header(board), _named_columns(board, _name_in_text)
     if board_format == "rows":
@@ -38,12 +41,14 @@ def board_to_text(board: Board, board_format: str = "fc-solve") -> str:
         is_plainly_a_deal = fresh_order(board) and len(lines) != len(columns)
         is_plainly_a_deal = is_plainly_a_deal and "columns" not in board.rules.departures()
         is_bare = not board.cards_in_cells() and not any(board.foundations)
-        if is_plainly_a_deal and board.rules.foundations == "suits" and is_bare:
+        if is_plainly_a_deal and board.rules.kind == "open" and is_bare:
             header, lines = [], [line.rstrip(" -") for line in lines]
         elif lines and "--" not in lines[-1] and not is_plainly_a_deal:
             # Without any gap, the rows would pass for columns.
             lines.append(" ".join(["--"] * len(columns)))
-    elif board_format == "pysol" and board.rules.foundations == "suits":
+    elif board_format == "pysol" and board.rules.kind == "klondike" and fresh_order(board):
+        header, lines = [" ".join(["Talon:", *card_names(board.stock)])], [*map(" ".join, columns)]
+    elif board_format == "pysol" and board.rules.kind == "open":
         started = [item for item in header[0].split()[1:] if not item.endswith("-0")]
         founds = [" ".join(["Founds:", *started])] if started else []
         header = [*founds, header[1].replace("Freecells:", "FC:")]
@@ -96,10 +101,12 @@ def _header(board: Board) -> list[str]:
         size = rules.cards_home_at_once()
         home = [f"{SUITS[suit]}-{('0' + RANKS)[size * counts[suit]]}" for suit in (2, 0, 1, 3)]
     lines = [["Foundations:", *home]]
-    if rules.foundations == "suits" or board.cards_in_cells():
+    if rules.kind == "open" or board.cards_in_cells():
         lines.append(["Freecells:", *("-" if c is None else card_name(c) for c in board.cells)])
     if rules.stock != "none":
         lines.append(["Stock:", *card_names(board.stock)])
+    if rules.stock == "waste":
+        lines.append(["Waste:", *card_names(board.waste)])
     return [*map(" ".join, lines)]
 
 
@@ -113,6 +120,8 @@ def _solvitaire_json(board: Board) -> str:
         record["hole"] = name(board.hole)
     if board.stock:
         record["stock"] = [name(card) for card in reversed(board.stock)]
+    if board.waste:
+        record["waste"] = [*map(name, board.waste)]
     if any(card is not None for card in board.cells):
         record["cells"] = ["" if card is None else name(card) for card in board.cells]
     if any(board.foundations):

@@ -61,7 +61,7 @@ class Conventions:
                 for removals in times
                 for first in written.removals_from
             ]
-        if board.rules.foundations != "suits" or tuple(rules) == ("none",):
+        if board.rules.kind != "open" or tuple(rules) == ("none",):
             return [Convention("none", reading) for reading in readings]
         referee = Referee(board)
         return [

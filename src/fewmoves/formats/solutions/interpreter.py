@@ -10,7 +10,15 @@ from typing import NamedTuple
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
 from fewmoves.cards.errors import InputError, Remedy
-from fewmoves.cards.moves import CELL_NAMES, COLUMN_INDEX, DEAL, HOME, Move, place_name
+from fewmoves.cards.moves import (
+    CELL_NAMES,
+    COLUMN_INDEX,
+    DEAL,
+    FOUNDATION_INDEX,
+    HOME,
+    Move,
+    place_name,
+)
 from fewmoves.formats.card_names import find_card
 from fewmoves.formats.solutions.conventions import Convention, Conventions, Play
 from fewmoves.formats.solutions.solution import (
@@ -51,7 +59,7 @@ def best_play(
 def play_with_counts(
     board: Board, written: Written, conventions: Conventions, poll: Callable[[], None]
 ) -> Play:
-    """Plays the moves as they are written. If Spider's fail so, their counts may be left out.
+    """Plays the moves as they are written. Where runs move whole, counts may be left out.
 
     Raises:
         InputError: They get further with counts, but do not win, and the counts are not certain.
@@ -66,7 +74,8 @@ def play_with_counts(
             )
         return play
     states_counts = written.cards or any(move.cards > 1 for move in written.moves)
-    if board.rules.run_moves != "in_suit" or states_counts or play.is_won or not play.error:
+    moves_runs = board.rules.kind in ("spider", "klondike")
+    if not moves_runs or states_counts or play.is_won or not play.error:
         return play
     moves = [m._replace(cards=IMPLIED) if m.target in COLUMN_INDEX else m for m in written.moves]
     implied = replace(written, moves=moves, empty_column=("longest", "one", "search"))
@@ -189,6 +198,8 @@ class _Interpreter:
     def _locate(self, index: int) -> Move:
         """Returns the written move, with the places that it means."""
         move, cells = self._written.moves[index], self._referee.cells
+        if move.source in FOUNDATION_INDEX and not self._referee.cards_left():
+            raise IllegalMoveError("the game is won, so no card can come back")
         if (card := self._named_card(index)) is not None:
             move = self._from_card(move, card, index + 1)
         elif self._written.format == "macroxue" and move.source in cells:
@@ -203,9 +214,17 @@ class _Interpreter:
     def _from_card(self, move: Move, card: Card, number: int) -> Move:
         """Returns the move of a named card, which takes the cards on top of it along."""
         rules = self._referee.rules
-        if rules.decks > 1:
-            # The card has twins, so its name can only confirm the move.
-            cards = rules.ranks if move.target == HOME else move.cards
+        if move == DEAL:
+            drawn = (self._referee.stock or self._referee.waste)[: rules.draw]
+            if drawn and drawn[-1] != card:
+                raise IllegalMoveError(
+                    f"the draw shows {card_name(drawn[-1])}, not {card_name(card)}"
+                )
+            return move
+        if rules.hides_cards:
+            # The card may have twins, or be in the stock. So its name can only confirm the move.
+            is_removal = move.target == HOME and rules.foundations == "runs"
+            cards = rules.ranks if is_removal else move.cards
             found = self._referee.source(move._replace(cards=cards))[-cards]
             if found != card:
                 where = place_name(move.source)
@@ -235,7 +254,12 @@ class _Interpreter:
 
     def _target(self, move: Move) -> str:
         referee = self._referee
-        name = card_name(referee.source(move._replace(cards=1))[-(move.cards or 1)])
+        card = referee.source(move._replace(cards=move.cards or 1))[-(move.cards or 1)]
+        name = card_name(card)
+        if move.target in FOUNDATION_INDEX:
+            if suit_of(card) != FOUNDATION_INDEX[move.target]:
+                raise IllegalMoveError(f"{name} cannot go to the foundation of another suit")
+            return HOME
         if move.target in (ANY_CELL, ANY_COLUMN):
             is_cell = move.target == ANY_CELL
             for place, pile in (referee.cells if is_cell else referee.columns).items():

@@ -19,7 +19,7 @@ from fewmoves.formats.text import JSON_DECODER, MAX_SOLUTION_BYTES, Passage, che
 _JSON_START = re.compile(r"""^[ \t]*+(?:\{\s*+["}]|\[\s*+(?:\{|\[\s*+["\]]))""", re.MULTILINE)
 _START_OF_VALUE = re.compile(r"[^\s,]")
 _SHARED_KEYS = ("rules", *remarks.RULES)
-_BOARD_KEYS = ("columns", "cells", "foundations", "hole", "stock", "face_down")
+_BOARD_KEYS = ("columns", "cells", "foundations", "hole", "stock", "waste", "face_down")
 
 
 def is_json(sample: Passage) -> bool:

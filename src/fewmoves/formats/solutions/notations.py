@@ -26,6 +26,7 @@ class Notation(NamedTuple):
         writer: Makes the text of a list of `Played` and its rules. None if we only read it.
         is_short: A move is one short word, so a solution fits on a line. The reader then takes
             `Words`, and the notation is recognised by their letters.
+        fits_a_line: A solution does so too, though the reader takes a `Body`.
         text_test: Recognises the notation by the whole text. These are tried first, in order.
         line_test: Recognises it by one line.
         reasons: Why it takes no other problems, by trait.
@@ -36,6 +37,7 @@ class Notation(NamedTuple):
     reader: str
     writer: str | None = None
     is_short: bool = False
+    fits_a_line: bool = False
     text_test: str | None = None
     line_test: str | None = None
     reasons: Mapping[str, str] = {}
@@ -97,6 +99,20 @@ NOTATIONS: Mapping[str, Notation] = {
         reasons={"columns": "it has one character for a place"},
     ),
     "cards": Notation(scopes.HOLE_GAMES, "spelled_out:read_cards"),
+    "minimal-klondike": Notation(
+        scopes.KLONDIKE_GAMES,
+        "klondike:read_minimal",
+        "klondike:write_minimal",
+        fits_a_line=True,
+        text_test="klondike:MINIMAL_RESULT.search",
+    ),
+    "klondike-solver": Notation(
+        scopes.KLONDIKE_GAMES,
+        "klondike:read_solver",
+        "klondike:write_solver",
+        fits_a_line=True,
+        text_test="klondike:is_solver_output",
+    ),
 }
 SCOPES = {
     name: scopes.Scope(f"the {name} notation", *notation.kinds, **notation.reasons)

@@ -119,8 +119,8 @@ def closing_board_start(text: str) -> int | None:
 def _count_plain_cards(line: str) -> int | None:
     """Returns how many of the line's cards could not be moves; None if it is no line of a board."""
     if header := HEADER.match(line):
-        # Every card of a small Spider deck may spell a move, but no solution has a stock.
-        return int(header[1].lower() == "stock")
+        # Every card of a small deck may spell a move, but no solution has a stock.
+        return int(header[1].lower() in ("stock", "talon", "waste"))
     if _CAPTION.fullmatch(line):
         return 0
     label = LABEL.match(line)

@@ -10,17 +10,17 @@ from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.cards.moves import CELL_INDEX
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import SIZES, Rules, make_rules
+from fewmoves.cards.rules import SIZES, WASTE_OPTIONS, Rules, make_rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text, other_rule
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.formats.remarks import HOME_FIRST_NOTE, SOLVED, UNSOLVABLE, TextClaim
-from fewmoves.formats.solutions import fc_solve, short, spelled_out
+from fewmoves.formats.solutions import fc_solve, klondike, short, spelled_out
 from fewmoves.formats.solutions.counts import quick_play, split_off_numbers
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry, unknown_notation
 from fewmoves.formats.solutions.notations import NOTATIONS, SCOPES, load
-from fewmoves.formats.solutions.positions import DECK_SIZES, split_opening_board
+from fewmoves.formats.solutions.positions import DECK_SIZES, read_position, split_opening_board
 from fewmoves.formats.solutions.solution import NO_FORMAT, Written, check_length
 from fewmoves.formats.text import Passage, TextLine
 from fewmoves.formats.words import plural
@@ -31,6 +31,8 @@ _SAMPLE_LINES = 5000
 _LENGTH_NOTE = re.compile(r"\((\d{1,9}) moves?\)")
 # Below so many cards, a line with that many moves home may be just a part of one solution.
 _MIN_CARDS_OF_DEAL = 20
+_FROM_WASTE = re.compile(r"S[\s,]++W[1-7F]\b|: the waste to ")
+_STOCK = re.compile(r"^[ \t]*+(?:stock|talon|waste|foundations)\b", re.I | re.MULTILINE)
 _PLAIN_MOVES = re.compile(r"(?:\s*+[0-9A-Za-m][0-9A-Za-r](?:[vx]\w\w?)?\b)*+\s*+")
 
 
@@ -52,18 +54,21 @@ def notation_of(passage: Passage, name: str) -> str:
     return next((known for text in texts for known, fits in tests.items() if fits(text)), "short")
 
 
-def stated_rules(entry: Entry, rules: Rules) -> Rules:
-    """Returns the rules with the number of cells that the entry states, if it states one."""
+def stated_rules(entry: Entry, rules: Rules, given: Collection[str]) -> Rules:
+    """Returns the rules with the cells, or Klondike's options, that the entry is first to state."""
+    unset = set(WASTE_OPTIONS if rules.kind == "klondike" else ["cells"]).difference(given)
     for subject, value, line in entry.claims:
-        if subject == "cells" or (subject == "cells used" and int(value) > rules.cells):
+        name = "cells" if subject == "cells used" and int(value) > rules.cells else subject
+        if name in unset:
+            unset.remove(name)
             with errors_at(line=line):
-                return make_rules(**{**rules.options(), "cells": int(value)})
+                rules = make_rules(**{**rules.options(), name: remarks.rule_value(value)})
     return rules
 
 
 def format_of_deal(deal: TextClaim, rules: Rules) -> str:
-    """Returns the deal's board format. Our tables list Spider's cards in order, with no label."""
-    is_bare = rules.layout == "spider" and re.fullmatch(r"\w++(?: \w++)++", deal.value)
+    """Returns the deal's board format. Our tables list a deck in dealing order, with no label."""
+    is_bare = rules.hides_cards and re.fullmatch(r"\w++(?: \w++)++", deal.value)
     return "golf" if is_bare else "line"
 
 
@@ -101,6 +106,12 @@ def read_entry(
         _check_rules((claim for claim in entry.claims if claim.subject not in open_sizes), rules)
         name = entry.format if name == "auto" and entry.format else name
         notation = notation_of(entry.passage, name)
+        if name == "auto" and notation == "short":
+            notation = klondike.notation_of_moves(entry.passage, rules) or notation
+        is_of_peer = notation in (klondike.MINIMAL, klondike.SOLVER)
+        if rules.kind != "klondike" and (is_of_peer or _FROM_WASTE.search(entry.passage.text)):
+            reason = f"these are moves of klondike, not {rules.game}"
+            raise InputError(reason, Remedy("game", ("klondike",)))
         start, passage = _split_start(entry.passage, rules, notation, given)
         board = board or start
         if board is None:
@@ -143,6 +154,14 @@ def _split_start(
         start := fc_solve.first_position(passage, rules, given)
     ):
         return start, passage
+    if notation == klondike.SOLVER and (result := klondike.SOLVER_RESULT.search(passage.text)):
+        above, rest = passage.part(0, result.start()), passage.part(result.start())
+        if any(_data_lines(above)):
+            return read_position(above, rules, given, "auto"), rest
+        return None, passage
+    if notation in (klondike.MINIMAL, klondike.SOLVER) and not _STOCK.search(passage.text):
+        # Their moves spell cards too, such as KD and 3H.
+        return None, passage
     # A hole game's list of cards may also read as a deck, but then no moves follow it.
     may_be_moves = _card_lines(passage, rules) not in (0, rules.columns)
     try:
@@ -254,7 +273,7 @@ def _with_claims_checked(claims: Iterable[TextClaim], board: Board, written: Wri
             if (used := _most_cells_used(board, written)) > int(value):
                 raise InputError(f"the solution says {cells}, but uses {used}", line=line)
             notes.append(f"the solution says {cells}, but {board.rules.cells} were allowed")
-    return replace(written, notes=tuple(notes)) if notes else written
+    return replace(written, notes=(*written.notes, *notes)) if notes else written
 
 
 def _most_cells_used(board: Board, written: Written) -> int:

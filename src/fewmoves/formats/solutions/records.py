@@ -7,7 +7,7 @@ from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.rules import SIZES
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
-from fewmoves.formats.deal_numbers import is_deal_number
+from fewmoves.formats.deal_numbers import is_deal_number, is_digit_deck
 from fewmoves.formats.remarks import GAVE_UP, SOLVED, UNSOLVABLE, TextClaim
 from fewmoves.formats.solutions.entry import Entry
 from fewmoves.formats.table import stated_settings
@@ -74,7 +74,7 @@ def record_entry(fields: Mapping[str, str], line: int) -> Entry:
 
     # Even the smallest deck has four cards.
     deal = entry.deal and entry.deal.value
-    if deal and not is_deal_number(deal) and len(_SUIT.findall(deal)) < 4:
+    if deal and not (is_deal_number(deal) or is_digit_deck(deal)) and len(_SUIT.findall(deal)) < 4:
         return Entry.refused(f"{quote(deal)} is not a deal's number, or its cards", line)
     if len(moves) > 1:
         reason = "two fields hold moves"
@@ -104,6 +104,7 @@ def _deal_claims(record: Mapping[str, str], line: int) -> Iterator[TextClaim]:
 
 def _has_meaning(name: str) -> bool:
     is_known = name in MOVES_FIELDS or name in _SIZE_FIELDS or name in _FLAG_FIELDS
+    is_known |= name in remarks.RULES_OF_PLAY
     return is_known or bool(_LENGTH_FIELD.fullmatch(name) or _STATISTIC_FIELD.search(name))
 
 

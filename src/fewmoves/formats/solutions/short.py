@@ -18,6 +18,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.remarks import is_statement
+from fewmoves.formats.solutions.klondike import has_draws
 from fewmoves.formats.solutions.notations import NOTATIONS, SCOPES, load
 from fewmoves.formats.solutions.solution import (
     ANY_CELL,
@@ -109,7 +110,8 @@ def has_moves(text: str) -> bool:
     if is_move(words[0]) or (len(words) > 1 and all(map(_PLACE.fullmatch, words[:2]))):
         return True
     # A count or a mistyped move gets a better error from the reader of words.
-    return bool(re.fullmatch(r"\d\w{0,19}", words[0])) and all(map(is_move, words[1:2]))
+    is_near = bool(re.fullmatch(r"\d\w{0,19}", words[0])) and all(map(is_move, words[1:2]))
+    return is_near or has_draws(text)
 
 
 def is_one_move(text: str) -> bool:
@@ -229,7 +231,8 @@ def read_pirorikinn39(words: Words, board: Board) -> Written:
 
 def read_golf(words: Words, board: Board) -> Written:
     """Reads our own spelling of moves."""
-    spellings, moves = _single_moves(words, board.rules, find_move, _PAIR, "18, 3A or 4F")
+    example = "S, W3, 13x2, 4F or FH3" if board.rules.kind == "klondike" else "18, 3A or 4F"
+    spellings, moves = _single_moves(words, board.rules, find_move, _PAIR, example)
     # Under the player metric we leave the automatic moves out, and a line cannot say so. Only a
     # solution with a run may be such a line: the Code Golf challenge wants every move written.
     has_run = "x" in "".join(spellings).lower() and any(move.cards > 1 for move in moves)

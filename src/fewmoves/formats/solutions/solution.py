@@ -12,7 +12,8 @@ from fewmoves.cards.moves import HOME, Move
 IMPLIED = 0
 # As a move's source: wherever its named card is.
 ANYWHERE = "?"
-# As a move's target: whichever cell is free, or column is empty. A card's name is a target too.
+# As a move's target: whichever cell is free, or column is empty. A card's name is a target too,
+# and so is the foundation of one suit.
 ANY_CELL = "R"
 ANY_COLUMN = "_"
 
@@ -42,7 +43,7 @@ class Written:
         removals_from: The numbers that the first column may have in a move that removes a run.
         spellings: Each move as its author spelt it; empty if that is how we spell it.
         cards: For each move, the first card moved; empty unless the notation names it. A deal
-            from the stock has None.
+            from the stock has None, and a draw the card that it leaves on top.
         homes: For each move, the cards that then go home; empty unless the notation lists them.
         gave_up: The solver wrote no moves.
         claims_unsolvable: It also wrote that no solution exists.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, suit_of
 from fewmoves.cards.errors import InputError, errors_at, quote
-from fewmoves.cards.moves import DEAL, HOME, Move
+from fewmoves.cards.moves import DEAL, FOUNDATION_NAMES, HOME, Move
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.boards.tokens import card_names_in
 from fewmoves.formats.card_names import USUAL_SPELLING, parse_card
@@ -25,12 +25,13 @@ from fewmoves.formats.solutions.solution import (
 
 _CARD = "(?:10|[1-9ATJQK])[CDHS♣♦♥♠]"
 _CARDS = f"{_CARD}(?:-{_CARD})?"
-_PLACE = r"(?:column (\d{1,2})|cell ([a-l])|the foundation|the hole)"
+_PLACE = r"(?:column (\d{1,2})|cell ([a-l])|the (w)aste|the foundation|the hole)"
 _BAR = r"""[ "]*+\|[ "]*+"""
 
 # In each pattern the first group is the number of the step.
 STEP = re.compile(
     r"(\d{1,9})\.\s++((deal)(?: a row from the stock)?|"
+    rf"(?:turn the waste over, and )?(draw)(?::\s++({_CARD}) is on top)?|"
     rf"({_CARD})(?: and (\d\d?) more)?:\s++{_PLACE} to {_PLACE})\W*+",
     re.I,
 )
@@ -85,10 +86,13 @@ def read_steps(body: Body, board: Board) -> Written:
     """Reads the numbered steps that `solve` prints."""
     steps = []
     for match, _ in _matches(body, STEP, "1. KS: column 1 to cell a"):
-        _, words, deal, card, more, *places = match.groups()
-        source, target = ((places[i] or places[i + 1] or HOME).upper() for i in (0, 2))
-        move = DEAL if deal else Move(source, target, 1 + int(more or 0))
-        steps.append(NamedMove(move, None if deal else parse_card(card), words))
+        _, words, deal, draw, drawn, name, more, *places = match.groups()
+        card = parse_card(name or drawn) if name or drawn else None
+        source, target = (next(filter(None, places[i : i + 3]), HOME).upper() for i in (0, 3))
+        if source == HOME and card is not None:
+            source = FOUNDATION_NAMES[suit_of(card)]
+        move = DEAL if deal or draw else Move(source, target, 1 + int(more or 0))
+        steps.append(NamedMove(move, card, words))
     return from_named_moves("steps", steps)
 
 

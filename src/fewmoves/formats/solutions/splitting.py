@@ -5,13 +5,14 @@ header, then a deal's number on each line, then headers or a solver's own openin
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
 from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.formats import remarks
+from fewmoves.formats.deal_numbers import DIGIT_DECK
 from fewmoves.formats.remarks import DEAL, NAMED_DEAL, TextClaim
-from fewmoves.formats.solutions import fc_solve, short, tables
+from fewmoves.formats.solutions import fc_solve, klondike, short, tables
 from fewmoves.formats.solutions.entry import UNKNOWN_NOTATION, Body, Entry
 from fewmoves.formats.solutions.json_entries import is_json, json_entries
 from fewmoves.formats.solutions.positions import closing_board_start
@@ -33,11 +34,13 @@ _DIVIDER = re.compile(
     (?!$)  # Skips blank lines at once, which is much faster.
     (?:
         \#(?P<number>{DEAL})(?![-/.,]?\w)
+        | (?:deal:[ ]*+)?(?P<digits>{DIGIT_DECK})
         | (?P<title>
             # A comment is a header only if it says nothing else.
             (?:(?:\#++|//)[ ]*+(?=(?:deal|game)[ :\#]++\d++[: ]*+$))?
             [-=*\[ ]*+(?:[a-z']++:?[ ]){{0,4}}?{NAMED_DEAL}(?![ ]after[ ]\d))
         | playing[ ]deck:(?P<deck>.*)
+        | (?P<report>{klondike.SOLVER_RESULT.pattern.replace(" ", "[ ]")})
         | (?P<banner>{fc_solve.BANNER})
         | (?P<opening>(?-i:{fc_solve.OPENING}))
         | (?P<result>{fc_solve.RESULT.replace(" ", "[ ]")}
@@ -45,6 +48,8 @@ _DIVIDER = re.compile(
     )""",
     re.I | re.MULTILINE | re.VERBOSE,
 )
+# The kinds of divider that name a deal.
+_HEADERS = ("number", "digits", "title")
 # FreeCell Pro ends its files without a line end, so joining them puts a header after a move.
 _HEADER_AFTER_MOVE = re.compile(r"#(?<=[\w ]#)(?P<number>\d{1,20}+)(?= Attempt:| NumFcs=)")
 
@@ -110,7 +115,7 @@ def _entries(
     all_lines = (line for passage in passages for line in passage.lines())
     # Below a deal's header, numbers before the lines count the steps.
     divider = _DIVIDER.match(lines[0].text)
-    has_header = divider is not None and divider.lastgroup in ("number", "title")
+    has_header = divider is not None and divider.lastgroup in _HEADERS
     if is_short and not has_header and tables.has_deal_on_each_line(lines):
         return _under_titles(tables.numbered_entries(_below_titles(all_lines)), lines)
     if by_line and is_short and not _DIVIDER.search(sample.text):
@@ -164,13 +169,12 @@ def _sections(passages: Iterable[Passage]) -> Iterator[Entry]:
     section, are_boards_first = _Section(1), False
     for divider, passage in _divided(passages):
         kind = divider and divider.lastgroup
-        if divider and kind in ("number", "title"):
-            deal = TextClaim(
-                "deal", divider["number"] or remarks.deal_of(divider), passage.first_line
-            )
+        if divider and kind in _HEADERS:
+            name = remarks.deal_of(divider) if kind == "title" else divider[kind]
+            deal = TextClaim("deal", name, passage.first_line)
             is_preamble = section.deal is None and not section.seen
             may_hold_board = is_preamble or are_boards_first or section.is_for(deal)
-            board = section.take_closing_board() if may_hold_board else None
+            board = section.take_closing_board(closing_board_start) if may_hold_board else None
             if is_preamble:
                 shared = _rule_claims(_preamble_claims(section.passage()))
                 are_boards_first = board is not None
@@ -182,8 +186,12 @@ def _sections(passages: Iterable[Passage]) -> Iterator[Entry]:
             section.claims += remarks.claims_in(TextLine(deal.line, divider[0]))
             passage = Passage(passage.text[len(divider[0]) :], passage.first_line)
         elif kind and section.ends_before(kind):
+            # Klondike-Solver reports below its board, and above its moves.
+            is_report = kind == "report"
+            board = section.take_closing_board(klondike.last_board_start) if is_report else None
             yield section.entry(shared)
-            section = _Section(passage.first_line)
+            section = _Section((board or passage).first_line)
+            section.add(board.text if board else "", None)
         if divider and kind == "deck":
             section.claims.append(
                 TextClaim("deal", divider["deck"].strip(' ,;"'), passage.first_line)
@@ -232,7 +240,7 @@ class _Section:
         self._size += len(text)
         with errors_at(line=self._line):
             check_size(self._size, MAX_SOLUTION_BYTES)
-        if kind in ("deck", "banner", "opening", "result"):
+        if kind in ("deck", "banner", "opening", "result", "report"):
             self.seen.add(kind)
 
     def ends_before(self, kind: str) -> bool:
@@ -243,10 +251,10 @@ class _Section:
         """Whether its header names the same deal."""
         return self.deal is not None and self.deal.value.lstrip("ms") == deal.value.lstrip("ms")
 
-    def take_closing_board(self) -> Passage | None:
+    def take_closing_board(self, find_start: Callable[[str], int | None]) -> Passage | None:
         """Removes and returns the board with which it ends, for the header that follows."""
         passage = self.passage()
-        if (start := closing_board_start(passage.text)) is None:
+        if (start := find_start(passage.text)) is None:
             return None
         self._texts = [passage.text[:start]]
         return passage.part(start)
