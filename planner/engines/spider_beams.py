@@ -35,9 +35,10 @@ _STYLES_FOR_ANY_WIN = (
 # Another style helps a first win as much as more width does, so those beams widen slowly.
 _WIDENING_FOR_ANY_WIN = 1.5
 _WIDENING = 3
-# A restart can risk more, as it starts from a position that is known to win.
+# A restart is a beam from a position of the best plan. If it finds no win, that plan still stands,
+# so it can risk more haste.
 _EXTRA_HASTE_OF_RESTARTS = 12
-# After which deals of the stock the plan is taken up again. The rounds take these in turn.
+# A round restarts after each of these numbers of deals. The rounds take the two lists in turn.
 _RESTARTS = ((1, 3), (1, 2, 4))
 _GUESS_WIDTH = 16
 _GUESS_BYTES = 16 << 20
@@ -109,7 +110,7 @@ class SpiderBeams(Beams):
         before = self._plan
         yield _Attempt([], _Style(haste))
         if self._plan is before:
-            # On a hard deal, that beam loses every line.
+            # That beam may have been too hasty to win at all, so try a more careful one.
             yield _Attempt([], _Style(haste * 3 // 4, trust=85, crowding=24, likeness="breaks"))
         for deals in next(self._restarts):
             plan = self._plan or []
@@ -122,15 +123,18 @@ def beams_for(
     problem: Problem, share: Callable[[], Share], without: frozenset[str] = frozenset()
 ) -> Beams:
     """Returns the beams that suit the problem."""
-    rules = problem.board.rules
-    is_spider = rules.foundations == "runs" and rules.stock != "none"
-    return (SpiderBeams if is_spider else Beams)(problem, share, without)
+    deals_rows = problem.board.rules.stock == "rows"
+    return (SpiderBeams if deals_rows else Beams)(problem, share, without)
 
 
 def best_looking_move(problem: Problem) -> Move | None:
-    """Guesses at a move of Spider or Simple Simon in milliseconds. Other games get None."""
+    """Guesses at a move of Spider or Simple Simon. Other games get None.
+
+    It is the first move of a narrow beam's best line. That takes some milliseconds, and no limit
+    applies, since it is for runs that a limit has stopped.
+    """
     board = problem.board
-    if board.rules.foundations != "runs":
+    if board.rules.kind != "spider":
         return None
     game = _kernel.spider(board, [], *_STYLES_FOR_ANY_WIN[0])
     beam = game.beam_search(_GUESS_WIDTH, 1, _GUESS_BYTES)

@@ -7,7 +7,8 @@
 // differ within a layer.
 //
 // A layer takes three steps. Each child gets a hash and a rough score without being built. The best
-// new ones are built, and get a full score. The best of those, less crowding, are the next layer.
+// new ones are built, and get a full score. The best of those are the next layer, after a penalty
+// for resembling better ones.
 #pragma once
 
 #include <optional>
@@ -122,7 +123,7 @@ class StagedBeam : public Search {
     int unlinked;  // The cards that must still move.
     int rough;
   };
-  // Stands for a finalist, which is too large to sort.
+  // A finalist's score and index. These are sorted, since the finalists are large.
   struct Rank {
     int score;
     std::uint32_t finalist;
@@ -132,8 +133,10 @@ class StagedBeam : public Search {
     std::vector<Finalist> dealt;
   };
 
+  // So many children are built for every two that a layer can hold.
   static constexpr std::size_t kEvaluatedPerTwoPlaces = 5;
-  // A stage ends after so many idle layers in a row.
+  // A stage ends after so many idle layers in a row. In the last stage a layer is idle if it comes
+  // no nearer to a win, and in the others if it adds few states to the next stage.
   static constexpr std::size_t kPatience = 2;
   static constexpr std::size_t kLastPatience = 16;
   // A narrower beam runs on one thread, as more would cost more than they save.
@@ -157,6 +160,7 @@ class StagedBeam : public Search {
 
   void start() {
     budget_.charge((pool_.size() - 1) * ThreadPool::kBytesPerThread);
+    // Pays in advance for the vectors that grow with the width.
     budget_.charge(width_ * (12 * sizeof(Finalist) + 64 * sizeof(Candidate)));
     Position root(deal_);
     remove_finished_runs(deal_, root, [](const Move&) {});
@@ -205,7 +209,7 @@ class StagedBeam : public Search {
     if (candidates_.size() >= 2 * held_candidates()) trim_candidates();
   }
 
-  // Far more than are evaluated, since many prove to be duplicates.
+  // How many candidates are kept: far more than are built, since many prove to be duplicates.
   std::size_t held_candidates() const { return std::max<std::size_t>(16 * width_, 4096); }
 
   void trim_candidates() {
@@ -239,7 +243,6 @@ class StagedBeam : public Search {
 
   void open_next_layer() {
     const bool is_last_stage = !layer_[0].position.rows_left();
-    // Before the last stage, a layer is idle unless it adds much to the next stage.
     if (dealt_in_layer_ > (dealt_.size() < width_ ? 0 : width_ / 4)) idle_layers_ = 0;
     dealt_in_layer_ = expanded_ = 0;
     chosen_.clear();
@@ -344,6 +347,7 @@ class StagedBeam : public Search {
     ranks_.resize(std::min(width_, ranks_.size()));
   }
 
+  // Keeps the best `width_` of the next stage's first states. Later ones must beat the worst kept.
   void trim_dealt() {
     rank(dealt_);
     dealt_cutoff_ = ranks_.back().score;
@@ -352,7 +356,8 @@ class StagedBeam : public Search {
     finalists_.clear();
   }
 
-  // The last stage goes on after a win, since a later layer may hold a shorter one.
+  // Records the state if it is the nearest to a win so far, or a shorter win. The stage goes on
+  // after a win, since the states of a layer differ in cost, and a later one may be shorter.
   void note_progress(const State& state, int unlinked) {
     const bool is_shorter_win = state.position.is_won() && state.cost <= max_cost();
     const int distance = state.position.is_won() ? 0 : unlinked + 1;
@@ -379,6 +384,7 @@ class StagedBeam : public Search {
   bool is_new(std::uint64_t hash, int cost) {
     const auto low = static_cast<std::uint32_t>(hash);
     const auto check = static_cast<std::uint32_t>(hash >> 48) | 1;
+    // The slot holds 16 more bits of the hash, never all zero, and then the cost.
     const std::uint32_t entry = check << 16 | cost;
     auto& slot = seen_->find(low, [&](std::uint32_t other) { return other >> 16 == check; });
     if (slot.number && slot.number <= entry) return false;
@@ -398,9 +404,9 @@ class StagedBeam : public Search {
   Closest closest_;
 
   // Of the stage.
-  std::uint32_t stage_link_ = 0;  // Of its best first state.
+  std::uint32_t stage_link_ = 0;  // The link of the best state that it started with.
   std::optional<Index> seen_;
-  std::vector<Finalist> dealt_;
+  std::vector<Finalist> dealt_;  // The states from which the next stage may start.
   int dealt_cutoff_ = kWorstScore;
   std::size_t idle_layers_ = 0;
 

@@ -1,24 +1,27 @@
 // CYCLES, the part of the bound for runs that wait for each other. It needs a game with no stock
 // and one copy of each card, as Simple Simon is.
 //
-// Cut the columns into their longest linked runs. The first card of a run cannot be carried, so the
-// run stays until a move starts at that card, or it is removed. Call a run direct if it first
-// leaves by a move onto the next higher card of its suit, or by its removal. The count of unlinked
-// cards pays for one linking move of each run but the kings', so each other run costs a move more.
+// Cut the columns into their longest runs of one suit. Each stays where it is until a move starts
+// at its first card, or it is removed. Call a run direct if it first leaves by a linking move, onto
+// the next higher card of its suit, or by its removal. The count of unlinked cards (position.hpp)
+// charges only for linking moves. A run that is not direct is first set aside somewhere else, and
+// that is one move more.
 //
-// A run leaves after the one that lies on it. A direct run also waits for the run that lies on its
-// target, and a king's for all the other runs of its suit. The bound is the fewest runs that must
-// be set aside, so that the rest can leave in some order. That is the least cost in an easier game,
-// where a column's last run vanishes: for nothing if it need not wait, and else for one. There no
-// step ever hinders another, so one that costs nothing may as well be made at once.
+// Every run waits for those that lie on it. A direct run also waits for those that cover its
+// target, or, if a king starts it, for all the other runs of its suit. Runs that wait for each
+// other in a cycle cannot all be direct. The bound is the fewest runs to set aside so that no cycle
+// is left: a minimum feedback vertex set. In its graph, a run has an edge to each run that it waits
+// for only if it is direct, and to all that lie on those.
 //
-// A linking move or a removal is such a free step, and leaves the bound as it was. So does a move
-// of part of a run, since that part can vanish for nothing. Any other move of a run is no better
-// than to set it aside, which costs one, and it makes no link. So the sum with the unlinked cards
-// is consistent.
+// To see that it is consistent, take an easier game, in which a step takes a column's last run off
+// the table. The step is free if that run need not wait to be direct, and else costs one. The bound
+// is the least cost of that game. No step blocks another, so a free one may always be made first.
 //
-// The runs to set aside are a minimum feedback vertex set. In its graph, a run has an edge to each
-// run that it waits for if it is direct, and to all that lie above those.
+//   - A linking move or a removal is a free step, and leaves the bound as it was.
+//   - So does a move of part of a run, since that part can then leave by a free step.
+//   - Any other move achieves no more than a step that costs one, and it links no card.
+//
+// So no move lowers the sum of this bound and the unlinked cards by more than one.
 #pragma once
 
 #include <array>
@@ -31,8 +34,9 @@ namespace fewmoves::spider {
 class Cycles {
  public:
   Cycles(const Position& position, int ranks) {
-    // The runs above each card; and for each suit, its runs but the king's, with those above them.
+    // For each card, the runs that lie on it.
     std::array<Runs, 52> above{};
+    // For each suit, the runs that must leave before it can be removed.
     std::array<Runs, 4> before_removal{};
     for (int column = 0; column < kMaxColumns; ++column) {
       const Card* pile = position.cards(column);
@@ -51,13 +55,13 @@ class Cycles {
     });
   }
 
-  // The bound, which is known to be at least `least`; or `most` if that is less. It uses the graph
-  // up.
+  // Returns the bound, or `most` if that is less. The caller knows that the bound is at least
+  // `least`, so the search stops once it has a set of that size. It destroys the graph.
   int bound(int least = 0, int most = 52) && {
     for (int aside = 0;;) {
       aside += simplify();
       if (!runs_ || aside + 1 >= most) return std::min(aside + (runs_ != 0), most);
-      // The busiest run is either set aside, or else direct.
+      // Branch on one run: first set it aside, and then go on with it as a direct run.
       const int run = busiest();
       Cycles without = *this;
       without.runs_ ^= only(run);
@@ -84,9 +88,10 @@ class Cycles {
     for_each(awaited, [&](int other) { waiting_[other] |= waiting; });
   }
 
-  // Settles the runs that need no search, and returns how many it has set aside: those that wait
-  // for themselves. A run with only one edge in, or one out, may as well be direct, since its
-  // neighbour is on all its cycles.
+  // Takes out the runs that need no branching, and returns how many of them it has set aside.
+  // A run that waits for itself must be set aside. One with no edge in, or none out, is on no
+  // cycle. One with a single edge in, or out, may as well be direct: the run at the other end of
+  // that edge is on all its cycles, and can be set aside in its place.
   int simplify() {
     int aside = 0;
     for (Runs before = 0; before != runs_;) {
@@ -103,6 +108,7 @@ class Cycles {
     return aside;
   }
 
+  // The run with the most pairs of an edge in and an edge out.
   int busiest() const {
     int best = 0, most_paths = 0;
     for_each(runs_, [&](int run) {

@@ -21,7 +21,8 @@ class Model {
   using Key = typename Keys::Key;
   using Packer = spider::Packer<Keys>;
 
-  // Sweeps pay only where the bound is close, as it is in an open game.
+  // Penalties switch on the sweeps of search/sweep.hpp. Those find plans only if the bound is near
+  // the optimum, as it is where `is_open` holds. Only such deals have compact keys.
   static constexpr bool kHasPenalties = std::is_same_v<Keys, CompactKeys>;
 
   Model(const Deal& deal, MemoryBudget&, int = 1)
@@ -45,21 +46,23 @@ class Model {
               std::vector<Child<Key>>& children) const {
     for (const auto& parent : parents) {
       const Position position = keys_.position(parent.key);
-      const int cycles = bound - counted(position);
+      const int count_before = counted(position), cycles_before = bound - count_before;
       position.for_each_move(deal_, [&](const Move& move) {
         if (is_renaming(position, move)) return;
         Position after = position;
         after.make(deal_, move);
-        const int count = counted(after), most = bound + slack - move.cost() - count;
-        int rest = cycles;
-        // Only a move that keeps the count can change the cycles.
-        if (has_cycles_ && move.cost() && (!deal_.reductions.links || count + cycles == bound)) {
-          rest = Cycles(after, deal_.rules.ranks).bound(cycles - 1, std::min(cycles, most) + 1);
+        const int count = counted(after), max_cycles = bound + slack - move.cost() - count;
+        int cycles = cycles_before;
+        // A removal, or a move that makes or breaks a link, leaves this part of the bound as it was
+        // (cycles.hpp). Any other move changes it by at most one.
+        if (has_cycles_ && move.cost() && count == count_before) {
+          const int most = std::min(cycles_before, max_cycles) + 1;
+          cycles = Cycles(after, deal_.rules.ranks).bound(cycles_before - 1, most);
         }
-        if (rest > most) return;
+        if (cycles > max_cycles) return;
         children.push_back({.key = keys_.key_after(parent.key, position, move, after),
                             .cost = move.cost(),
-                            .bound = count + rest,
+                            .bound = count + cycles,
                             .penalty = penalty(after),
                             .parent = parent.id});
       });
@@ -85,14 +88,16 @@ class Model {
   }
 
  private:
-  // The parts of the bound that take no search. The stock's holds only along with the links.
+  // The bound without its cycles. The charge for the stock is consistent only as part of a sum with
+  // the unlinked cards, so it is switched off with them.
   int counted(const Position& position) const {
     if (!deal_.reductions.links) return 0;
     return position.unlinked_cards(deal_.rules.ranks) +
            (deal_.reductions.stock && position.rows_left() ? stock_.of(position) : 0);
   }
 
-  // Whether the move leads to this position or to an earlier move's, but for the column order.
+  // Whether the move can be skipped once the order of the columns does not count: it takes a whole
+  // column to an empty one, or it fills an empty column other than the first.
   bool is_renaming(const Position& position, const Move& move) const {
     if (!deal_.reductions.column_order || position.rows_left() || !move.cost()) return false;
     if (position.height(move.target)) return false;

@@ -2,7 +2,7 @@
 //
 // Call a card of the stock lucky if it is dealt onto the next higher card of its suit. Any other,
 // kings aside, will be unlinked, and so needs a move (position.hpp). The bound charges for them
-// all, less the most luck that each column could have in an easier game, which it plays alone.
+// all, less each column's luck: the most lucky cards it could get alone, in an easier game.
 //
 // There a column is a stack of runs, each known by its last card. A run leaves the top for nothing.
 // It also grows for nothing, by any cards that have a copy outside the stock by then. So a dealt
