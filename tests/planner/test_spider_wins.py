@@ -1,12 +1,17 @@
 """Spider's beam. Its wins are replayed under rules written here from docs/games.md alone."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 import fewmoves
+from fewmoves.analysis.hints import hint_of
 from fewmoves.cards.problem import Problem
+from fewmoves.limits import Limits
 from fewmoves.planner import _kernel
+from fewmoves.planner.budget import Budget
+from fewmoves.planner.run import Run
 
 RANKS = "A23456789TJQK"
 
@@ -105,3 +110,19 @@ def test_a_hint_with_no_win_behind_it_is_called_a_guess(game):
     assert (hint.status, hint.moves, hint.is_proved_best) == ("unknown", (), False)
     hint = fewmoves.hint(fewmoves.deal(2, game=game, ranks=5), state_limit=20_000)
     assert (hint.best, hint.guess) == (hint.moves[0], None)
+
+
+def test_the_guess_heads_the_rated_moves():
+    board = fewmoves.deal(1, game="spider")
+    hint = fewmoves.hint(board, all=True, state_limit=1)
+    assert hint.options[0].move == hint.guess != board.legal_moves()[0]
+
+
+def test_a_move_that_is_proved_to_lose_is_not_the_guess():
+    board = fewmoves.deal(1, game="spider")
+    hint = fewmoves.hint(board, all=True, state_limit=1)
+    run = Run(Problem(board), Budget(Limits()))
+    run.stop_reason = "state_limit"
+    lost = [replace(option, status="unsolvable", lower_bound=None) for option in hint.options]
+    assert hint_of(run, [*lost[:-1], hint.options[-1]]).guess == hint.options[-1].move
+    assert hint_of(run, lost).best is None

@@ -1,8 +1,8 @@
 """The best next move, and how good each of the others is."""
 
 import math
-from collections.abc import Callable, Hashable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from fewmoves.analysis.opening import plan_opening_either_way
@@ -85,19 +85,29 @@ class Hint(Result):
         return record
 
 
-def hint_of(run: Run, options: tuple[RatedMove, ...] | None = None) -> Hint:
-    """Returns the run's result as a hint at the first move of its plan."""
+def hint_of(run: Run, options: Sequence[RatedMove] | None = None) -> Hint:
+    """Returns the run's result as a hint at the first move of its plan. It sorts the options."""
     result = run.result()
-    # The beam knows nothing of a user's clauses, so its move might break them.
-    may_guess = result.status == "unknown" and run.stop_reason is not None and not run.clauses
-    guess = best_looking_move(run.problem) if may_guess else None
-    return Hint(
+    may_guess = result.status == "unknown" and run.stop_reason is not None
+    hint = Hint(
         **vars(result),
-        guess=None if guess is None else guess.spelt(run.problem.board.rules),
-        options=options,
+        guess=_guess(run.problem, options or ()) if may_guess else None,
         position=autoplay.before_first_move(run.problem),
         leaving=autoplay.cards_leaving_at_once(run.problem),
     )
+    if options is None:
+        return hint
+    return replace(hint, options=tuple(sorted(options, key=lambda each: _rank(each, hint.best))))
+
+
+def _guess(problem: Problem, options: Sequence[RatedMove]) -> str | None:
+    """Returns the move that looks best, but never one that is proved to lose."""
+    move = best_looking_move(problem)
+    guess = move and move.spelt(problem.board.rules)
+    if not any(option.move == guess and option.status == "unsolvable" for option in options):
+        return guess
+    bounds = {option.move: option.lower_bound for option in options if option.lower_bound}
+    return min(bounds, key=bounds.__getitem__, default=None)
 
 
 def rate_moves(
@@ -117,7 +127,7 @@ def rate_moves(
     children = {move: graph.add_child(choice, move) for move in first_moves.values()}
 
     def hint_so_far(stop_reason: StopReason | None) -> Hint:
-        run, plan = Run(problem, budget), []
+        run = Run(problem, budget)
         run.stop_reason, run.bounds.lower = stop_reason, start.lower
         if start.bounds.plan is not None:
             plan = verified(problem, start.bounds.plan)
@@ -128,9 +138,7 @@ def rate_moves(
             _option(choice, move, first, children[first], len(automatic) + 1)
             for move, first in alike.items()
         ]
-        best = str(plan[len(automatic)]) if len(plan) > len(automatic) else None
-        options.sort(key=lambda option: _rank(option, best))
-        return hint_of(run, tuple(options))
+        return hint_of(run, options)
 
     survey = Survey(graph, budget, lambda: on_progress and on_progress(hint_so_far(None)))
     return hint_so_far(survey.settle(start_first=True))
