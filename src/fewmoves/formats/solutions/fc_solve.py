@@ -106,7 +106,7 @@ def read(body: Body, board: Board) -> Written:
     if any(_is_sentence(line.text) for line in lines):
         spellings = [" ".join(line.text.split()) for line in lines]
         moves = [_sentence(line, rules) for line in lines]
-        return Written("fc-solve", moves, has_false_sequences=True, spellings=spellings)
+        return replace(short.like_fc_solve("fc-solve", moves), spellings=spellings)
     words = short.words_of(lines)
     blocks = chain([first], positions) if first else ()
     seen, broken = _moves_between((piles_of(block, rules) for block in blocks), rules)
@@ -117,7 +117,7 @@ def read(body: Body, board: Board) -> Written:
         return replace(written, empty_column=short.empty_column_readings(words, "one"))
     if words.texts:
         return _with_counts(written, seen)
-    return Written("fc-solve", seen, has_false_sequences=True, broken=broken)
+    return replace(short.like_fc_solve("fc-solve", seen), broken=broken)
 
 
 def _opens_with_two_columns(text: str) -> bool:

@@ -65,8 +65,7 @@ def play_with_counts(
         InputError: They get further with counts, but do not win, and the counts are not certain.
     """
     play = best_play(board, written, conventions.to_try(board, written), poll)
-    if written.has_false_sequences:
-        # These notations themselves say where a count is left out.
+    if written.marks_omitted_counts:
         if not play.is_complete:
             raise InputError(
                 "the moves give no counts, and there are too many readings of those to empty "

@@ -6,7 +6,7 @@ and in a game that has more than ten, each move is a word of its own.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -256,7 +256,12 @@ def standard_moves(name: str, words: Words, rules: Rules) -> Written:
             f"the moves use a sixth cell, f, but the game has {cells}", Remedy("cells"), line=line
         )
     firsts = (0,) if name == "fc-solve" else (1, 0)
-    return Written(name, moves, has_false_sequences=True, removals_from=firsts, spellings=spellings)
+    return replace(like_fc_solve(name, moves), removals_from=firsts, spellings=spellings)
+
+
+def like_fc_solve(name: str, moves: Sequence[Move]) -> Written:
+    """Returns moves of fc-solve's sentences or positions, or of the standard notation."""
+    return Written(name, moves, has_false_sequences=True, marks_omitted_counts=True)
 
 
 def _single_moves(

@@ -40,6 +40,7 @@ class Written:
         may_omit_autoplay: Any other rule counts too, but only if it turns illegal moves into a win.
         has_false_sequences: Where only runs of one suit may move, a written move may carry
             several, in sequence, by way of the empty columns. fc-solve's moves do.
+        marks_omitted_counts: A move with no count holds IMPLIED, so a count of 1 means one card.
         removals_from: The numbers that the first column may have in a move that removes a run.
         spellings: Each move as its author spelt it; empty if that is how we spell it.
         cards: For each move, the first card moved; empty unless the notation names it. A deal
@@ -58,6 +59,7 @@ class Written:
     empty_column: Sequence[str] = ("one",)
     may_omit_autoplay: bool = False
     has_false_sequences: bool = False
+    marks_omitted_counts: bool = False
     removals_from: Sequence[int] = (1,)
     spellings: Sequence[str] = ()
     cards: Sequence[Card | None] = ()
