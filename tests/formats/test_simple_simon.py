@@ -1,5 +1,6 @@
 """Simple Simon's boards and solutions, as fc-solve writes them."""
 
+import json
 import subprocess
 
 import pytest
@@ -22,6 +23,25 @@ def test_a_removed_suit_is_written_by_its_top_card():
     assert fewmoves.format_board(BOARD).startswith("Foundations: H-0 C-0 D-0 S-4\n")
     with pytest.raises(fewmoves.InputError, match="only whole suits go home"):
         fewmoves.parse_board("Foundations: S-2\n: 3S\n:\n", ranks=3, columns=2, **GAME)
+
+
+@pytest.mark.parametrize("home", ["H-A", "H-1", "AH"])
+def test_a_lone_ace_is_not_a_removed_suit(home):
+    text = f"Foundations: {home}\n: 2C AC 2S\n: 2D AD AS\n"
+    with pytest.raises(fewmoves.InputError, match="only whole suits go home"):
+        fewmoves.parse_board(text, format="columns", ranks=2, **GAME)
+
+
+def test_our_json_counts_a_removed_suit_as_one():
+    assert fewmoves.parse_board(json.dumps(BOARD.to_dict()), **GAME) == BOARD
+
+
+def test_a_face_down_card_is_refused():
+    text = fewmoves.format_board(BOARD).replace("4H", "<4H>")
+    record = json.dumps(BOARD.to_dict() | {"face_down": [1, 0, 0, 0, 0, 0]})
+    for board in (text, record):
+        with pytest.raises(fewmoves.InputError, match="card 1: simple-simon has no face-down"):
+            fewmoves.parse_board(board, **GAME)
 
 
 @pytest.mark.parametrize("shape", ["rows", "fc-solve", "pysol"])

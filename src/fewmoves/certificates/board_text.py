@@ -38,7 +38,7 @@ def write_board(board: Board) -> str:
 
 def _cards_a_count(rules: Rules) -> int:
     """Simple Simon's foundations count whole suits, but are written by their top cards."""
-    return rules.ranks if rules.foundations == "runs" and rules.decks == 1 else 1
+    return rules.ranks if rules.kind == "spider" and rules.stock == "none" else 1
 
 
 def read_board(text: str, rules: Rules) -> Board:

@@ -52,6 +52,9 @@ def board_of_sheet(rules: Rules, sheet: Sheet) -> Board:
         board = replace(board, hole=top.card)
     else:
         is_of_runs = rules.foundations == "runs"
+        hidden = next((token for token in in_play if token.is_face_down), None)
+        if hidden and is_of_runs and rules.stock == "none":
+            raise hidden.place.error(f"{rules.game} has no face-down cards", Remedy("game"))
         counts = (
             _removed_runs(sheet, rules, in_play) if is_of_runs else _heights(sheet, rules.ranks)
         )
@@ -105,7 +108,7 @@ def ranks_of_deck(rules: Rules, sheet: Sheet, cards: list[Card]) -> int | None:
     elif rules.foundations == "runs":
         counts = (sheet.heights or {}).values()
         size = len(cards) + ranks * (
-            sheet.removed or sum(counts if rules.decks > 1 else map(bool, counts))
+            sheet.removed or sum(counts if rules.stock == "rows" else map(bool, counts))
         )
     else:
         heights = _heights(sheet)
@@ -136,11 +139,15 @@ def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Token]) -> tuple[int
             return runs
     if sheet.home:
         kings = [token.card for token in sheet.home if rank_of(token.card) == rules.ranks]
-        return tuple(sum(suit_of(king) == suit for king in kings) for suit in range(4))
+        runs = tuple(sum(suit_of(king) == suit for king in kings) for suit in range(4))
+        for token in sheet.home:
+            if not runs[suit_of(token.card)]:
+                raise token.place.error(f"only whole suits go home in {rules.game}")
+        return runs
     removed = tuple((sheet.heights or {}).get(suit, 0) for suit in range(4))
-    if rules.decks == 1:
+    if rules.stock == "none":
         # fc-solve writes a suit that has been removed as H-K, and our JSON counts it as one run.
-        if not {*removed} <= {0, 1, rules.ranks}:
+        if not {*removed} <= ({0, 1, rules.ranks} if sheet.is_json else {0, rules.ranks}):
             raise InputError(f"only whole suits go home in {rules.game}, as in H-K C-0")
         return tuple(min(height, 1) for height in removed)
     if not all(0 <= runs <= 8 for runs in removed):

@@ -95,7 +95,7 @@ def _header(board: Board) -> list[str]:
     rules, counts = board.rules, board.foundations
     if board.hole is not None:
         home = [card_name(board.hole)]
-    elif rules.decks > 1:
+    elif rules.stock == "rows":
         home = [f"{suit}-{runs}" for suit, runs in zip(SUITS, counts, strict=True)]
     else:
         size = rules.cards_home_at_once()
