@@ -40,7 +40,7 @@ def test_a_face_down_card_is_refused():
     text = fewmoves.format_board(BOARD).replace("4H", "<4H>")
     record = json.dumps(BOARD.to_dict() | {"face_down": [1, 0, 0, 0, 0, 0]})
     for board in (text, record):
-        with pytest.raises(fewmoves.InputError, match="card 1: simple-simon has no face-down"):
+        with pytest.raises(fewmoves.InputError, match="simple-simon has no face-down"):
             fewmoves.parse_board(board, **GAME)
 
 

@@ -52,9 +52,6 @@ def board_of_sheet(rules: Rules, sheet: Sheet) -> Board:
         board = replace(board, hole=top.card)
     else:
         is_of_runs = rules.foundations == "runs"
-        hidden = next((token for token in in_play if token.is_face_down), None)
-        if hidden and is_of_runs and rules.stock == "none":
-            raise hidden.place.error(f"{rules.game} has no face-down cards", Remedy("game"))
         counts = (
             _removed_runs(sheet, rules, in_play) if is_of_runs else _heights(sheet, rules.ranks)
         )

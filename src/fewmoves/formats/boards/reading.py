@@ -114,9 +114,13 @@ def _match_rules(sheet: Sheet, rules: Rules, cells_given: bool) -> None:
     if sheet.game not in (None, rules.game):
         remedy = Remedy("game", (str(sheet.game),) if sheet.game in GAMES else ())
         raise InputError(f"this board is for {quote(str(sheet.game))}", remedy)
-    marked = next((line for line in sheet.card_lines if "<" in line.text), None)
+    marked = [line.place for line in sheet.card_lines if "<" in line.text]
+    if rules.kind == "spider":
+        # JSON and our drawing mark cards in other ways. In other games, lower case is no mark.
+        piles = [*sheet.columns, *(line.tokens for line in sheet.lines)]
+        marked += [token.place for pile in piles for token in pile if token.is_face_down]
     if marked and not rules.hides_cards and not sheet.has_stock:
-        raise marked.place.error(f"{rules.game} has no face-down cards", Remedy("game"))
+        raise marked[0].error(f"{rules.game} has no face-down cards", Remedy("game"))
     if not cells_given and sheet.cell_count not in (None, rules.cells):
         raise InputError(f"this board has {sheet.cell_count} cells", Remedy("cells"))
     while cells_given and sheet.cells and len(sheet.cells) > rules.cells and not sheet.cells[-1]:
