@@ -30,6 +30,9 @@
 //     again for each card in it. That covers all that the first pass added to the counts.
 #pragma once
 
+#include <memory>
+
+#include "freecell/bound_cache.hpp"
 #include "freecell/lattice.hpp"
 #include "klondike/passes.hpp"
 
@@ -40,52 +43,57 @@ class Bound {
   // The bound of a position that is known to be lost. All others are less.
   static constexpr int kLost = 127;
 
-  Bound(const Layout& layout, const Reductions& reductions)
-      : reductions_(reductions), use_avx2_(reductions.vector_instructions && has_avx2()) {
+  Bound(const Layout& layout, const Reductions& reductions, MemoryBudget& budget, int threads)
+      : reductions_(reductions),
+        use_avx2_(reductions.vector_instructions && has_avx2()),
+        cache_(std::make_shared<freecell::BoundCache>(budget, threads)) {
     for (int card = 0; card < kCardCount; ++card) {
       for (int below : Each{layout.all_under[card]}) dealt_blocks_[card] |= and_higher(below);
       dealt_doomed_ |= dealt_blocks_[card] & only(card);
     }
   }
 
-  // A part of the bound that takes no time.
-  int least(const Layout& layout, const Position& at) const {
-    const int doomed = reductions_.lattice ? count(dealt_doomed_ & at.dealt) : 0;
-    return std::min(layout.draws_for(count(at.stock)) + doomed, kLost - 1);
-  }
+  void prefetch(const Position& at) const { cache_->prefetch(query(at).hash()); }
 
-  [[gnu::noinline]] int of(const Layout& layout, const Position& at) const {
-    return dispatch(use_avx2_, [&] { return compute(layout, at); });
+  // Returns the bound, or any number over `most` if the bound is.
+  [[gnu::noinline]] int of(const Layout& layout, const Position& at, int most = kLost) const {
+    return dispatch(use_avx2_, [&] { return compute(layout, at, most); });
   }
 
  private:
-  int compute(const Layout& layout, const Position& at) const {
-    CardSets blocks = dealt_blocks_;
-    int drawn_again = 0;
-    if (reductions_.passes) {
-      drawn_again = Passes(layout, at).play(blocks);
-      if (drawn_again == Passes::kLost) return kLost;
-    }
-    int moves = reductions_.needed_parents ? needed_parents(layout, at) : 0;
-    if (reductions_.lattice) {
-      for (int side : {0, 1}) {
-        for (int card : Each{at.on[side]}) blocks[card] = and_higher(parent_of(card, side));
-      }
-      const Cards in_columns = at.in_columns() & ~(at.on[0] & layout.kings);
-      moves += feedback_size(blocks, in_columns);
-      if (reductions_.passes && (at.waste | at.stock)) {
-        const Cards in_talon = layout.deck & ~at.home & ~at.in_columns();
-        drawn_again += std::max(0, feedback_size(blocks, in_columns | in_talon) - moves);
-      }
-    }
-    const int draws = layout.draws_for(count(at.stock)) + layout.draws_for(drawn_again);
-    return std::min(draws + moves, kLost - 1);
+  // What the columns hold settles their count and the needed parents.
+  static freecell::BoundCache::Query query(const Position& at) {
+    return {{at.dealt, at.on[0], at.on[1]}};
   }
 
-  // The fewest of the cards that break all cycles among them.
-  int feedback_size(const CardSets& blocks, Cards cards) const {
+  int compute(const Layout& layout, const Position& at, int most) const {
+    CardSets blocks = dealt_blocks_;
+    for (int side : {0, 1}) {
+      for (int card : Each{at.on[side]}) blocks[card] = and_higher(parent_of(card, side));
+    }
+    const int moves = cache_->get(query(at), [&] {
+      return (reductions_.needed_parents ? needed_parents(layout, at) : 0) +
+             feedback_size(blocks, at.in_columns(), kCardCount);
+    });
+    const int certain = moves + layout.draws_for(count(at.stock));
+    const auto total = [&](int drawn_again) {
+      return std::min(certain + layout.draws_for(drawn_again), kLost - 1);
+    };
+    if (!reductions_.passes || total(0) > most) return total(0);
+    const int left_over = Passes(layout, at).play(blocks);
+    if (left_over == Passes::kLost) return kLost;
+    if (total(left_over) > most || !(at.waste | at.stock)) return total(left_over);
+    const int too_many = moves + (most - certain) * layout.draw_size - left_over + 1;
+    const int payers = feedback_size(blocks, layout.deck & ~at.home, too_many);
+    return total(left_over + std::max(0, payers - moves));
+  }
+
+  // The fewest of the cards that break all cycles among them, or any number from `most` up.
+  int feedback_size(const CardSets& blocks, Cards cards, int most) const {
+    if (!reductions_.lattice) return 0;
     Cards doomed = 0;
     for (int card : Each{cards}) doomed |= blocks[card] & only(card);
+    if (count(doomed) >= most) return most;
     cards ^= doomed;
     // A card that blocks none or is blocked by none is in no cycle. Dropping those makes the
     // lattice far smaller. Most cards block higher ones, so the highest go first.
@@ -99,7 +107,9 @@ class Bound {
       }
       cards &= blocked;
     }
-    return count(doomed) + (cards ? freecell::lattice_feedback_size(use_avx2_, blocks, cards) : 0);
+    if (!cards) return count(doomed);
+    return count(doomed) +
+           freecell::lattice_feedback_size(use_avx2_, blocks, cards, most - count(doomed));
   }
 
   int needed_parents(const Layout& layout, const Position& at) const {
@@ -114,6 +124,7 @@ class Bound {
 
   Reductions reductions_;
   bool use_avx2_;
+  std::shared_ptr<freecell::BoundCache> cache_;
   CardSets dealt_blocks_{};
   Cards dealt_doomed_ = 0;
 };

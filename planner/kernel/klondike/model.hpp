@@ -1,9 +1,6 @@
 // Klondike as the searches see it. steps.hpp has its moves, and bound.hpp its bound.
 #pragma once
 
-#include <memory>
-
-#include "freecell/bound_cache.hpp"
 #include "klondike/bound.hpp"
 #include "klondike/packer.hpp"
 #include "klondike/steps.hpp"
@@ -24,9 +21,8 @@ class Model {
   Model(const Deal& deal, MemoryBudget& budget, int threads = 1)
       : layout_(deal),
         reductions_(deal.reductions),
-        bound_(layout_, reductions_),
-        start_(Packer(deal).pack(piles_of(deal))),
-        cache_(std::make_shared<freecell::BoundCache>(budget, threads)) {}
+        bound_(layout_, reductions_, budget, threads),
+        start_(Packer(deal).pack(piles_of(deal))) {}
 
   Child<Key> root() const { return {start_, 0, bound(start_)}; }
 
@@ -47,7 +43,7 @@ class Model {
     for (Candidate& child : candidates_) stored.follow(child.itself);
     for (const auto& [next, itself, parent] : candidates_) {
       if (stored.is_beaten(itself)) continue;
-      const int rest = cached_bound(next), cost = itself.max_cost;
+      const int cost = itself.max_cost, rest = bound_.of(layout_, next, max_cost - cost);
       if (rest == Bound::kLost || cost + rest > max_cost) continue;
       children.push_back({.key = itself.key,
                           .cost = cost,
@@ -64,7 +60,7 @@ class Model {
 
   Evaluation evaluate(const Key& key, int /*cost_limit*/) {
     const Position at = layout_.unpack(key);
-    const int rest = cached_bound(at);
+    const int rest = bound_.of(layout_, at);
     return {rest, score(at, rest)};
   }
 
@@ -106,25 +102,15 @@ class Model {
 
   void gather(const Parent<Key>& parent, int max_cost) {
     for_each_step(parent.key, max_cost, [&](const Position& next, int cost, auto) {
-      if (cost + bound_.least(layout_, next) > max_cost) return;
       candidates_.push_back({next, {next.key(), cost, 0, nullptr, 0}, parent.id});
-      cache_->prefetch(query(candidates_.back().itself.key).hash());
+      bound_.prefetch(next);
     });
-  }
-
-  // A blank entry of the cache must match no key, hence the third word.
-  static freecell::BoundCache::Query query(const Key& key) {
-    return {{key.words[0], key.words[1], 1}};
-  }
-
-  // A child comes up several times before it is stored, and again and again if it never is.
-  int cached_bound(const Position& at) {
-    return cache_->get(query(at.key()), [&] { return bound_.of(layout_, at); });
   }
 
   // A guess at the cost still to come, which only orders the searches.
   int score(const Position& at, int bound) const {
-    return kScorePerCost * bound + 8 * count(at.dealt ^ at.bases) + 4 * count(at.waste | at.stock);
+    return kScorePerCost * bound + 10 * count(at.dealt ^ at.bases) + 7 * count(at.waste) +
+           4 * count(at.stock);
   }
 
   // Whether all cards can go home at no cost. It appends their moves to the plan.
@@ -140,7 +126,6 @@ class Model {
   Reductions reductions_;
   Bound bound_;
   Key start_;
-  std::shared_ptr<freecell::BoundCache> cache_;
   std::vector<Candidate> candidates_;
 };
 

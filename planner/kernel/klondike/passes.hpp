@@ -28,7 +28,6 @@ class Passes {
         home_(at.home),
         face_up_(at.bases | at.on[0] | at.on[1] | if_so(at.empty_columns, only(kFloor))) {
     if (layout.take_back) face_up_ |= at.home & ~(at.home >> 4);
-    play_columns();
   }
 
   static constexpr int kLost = -1;
@@ -55,15 +54,16 @@ class Passes {
         }
         for (waste |= drawn; waste;) {
           const int card = layout_.talon_card[highest(waste)];
-          if (!has(placeable_ | next_in_suit(home_), card)) break;
-          waste ^= only(highest(waste));
-          under = blocks[card];
-          played |= only(card);
-          face_up_ |= only(card);
-          play_columns();
+          if (play_from_waste(card)) {
+            waste ^= only(highest(waste));
+            under = blocks[card];
+            played |= only(card);
+          } else if (!advance()) {
+            break;
+          }
         }
       }
-      if (!waste) return home_ == layout_.deck ? left_over : kLost;
+      if (!waste) return turns_all_up() ? left_over : kLost;
       if (pass && !played) return kLost;
       for (int card : Each{played}) blocks[card] |= ~home_ & kAll;
       left_over += count(waste);
@@ -72,22 +72,42 @@ class Passes {
   }
 
  private:
-  // Makes every move but those from the waste.
-  void play_columns() {
-    for (;;) {
-      const Cards uncovered = face_up_ & ~at_.covered_by(staying_);
-      const Cards placeable = children(uncovered & (at_.in_columns() | placeable_) & kAll) |
-                              if_so(has(face_up_, kFloor), layout_.kings);
-      const Cards home = home_ | (uncovered & next_in_suit(home_) & kAll);
-      const Cards leaving = face_up_ & staying_ & (placeable | (home ^ at_.home));
-      if (!(leaving | (placeable ^ placeable_) | (home ^ home_))) return;
-      placeable_ = placeable;
-      home_ = home;
-      staying_ ^= leaving;
-      face_up_ |=
-          (leaving & at_.home) >> 4 | if_so(leaving & at_.on[0] & layout_.kings, only(kFloor));
-      for (int card : Each{leaving & at_.dealt}) face_up_ |= only(layout_.under[card]);
+  bool play_from_waste(int card) {
+    const Cards due = only(card) & next_in_suit(home_);
+    if (!(due | (only(card) & placeable_))) return false;
+    face_up_ |= only(card);
+    home_ |= due;
+    may_advance_ |= (due | (children(only(card)) & ~placeable_)) != 0;
+    return true;
+  }
+
+  // Once every card is face up, the lowest can always go home.
+  bool turns_all_up() {
+    while (at_.dealt & ~face_up_) {
+      if (!advance()) return false;
     }
+    return true;
+  }
+
+  // Makes some moves other than from the waste. Returns false if there were none to make.
+  bool advance() {
+    if (!may_advance_) return false;
+    const Cards uncovered = face_up_ & ~at_.covered_by(staying_);
+    const Cards placeable = children(uncovered & (at_.in_columns() | placeable_) & kAll) |
+                            if_so(has(face_up_, kFloor), layout_.kings);
+    const Cards home = home_ | (uncovered & next_in_suit(home_) & kAll);
+    Cards leaving = face_up_ & staying_ & (placeable | (home ^ at_.home));
+    may_advance_ = leaving | (placeable ^ placeable_) | (home ^ home_);
+    placeable_ = placeable;
+    home_ = home;
+    // Only one base leaves at a time, which saves a branch that cannot be predicted.
+    const Cards bases = leaving & at_.dealt;
+    leaving ^= bases & (bases - 1);
+    staying_ ^= leaving;
+    face_up_ |= if_so(bases, only(layout_.under[highest((bases & -bases) | 1)])) |
+                (leaving & at_.home) >> 4 |
+                if_so(leaving & at_.on[0] & layout_.kings, only(kFloor));
+    return may_advance_;
   }
 
   const Layout& layout_;
@@ -98,6 +118,7 @@ class Passes {
   Cards face_up_;
   Cards staying_ = at_.in_columns() | at_.home;
   Cards placeable_ = 0;
+  bool may_advance_ = true;
 };
 
 }  // namespace fewmoves::klondike
