@@ -3,7 +3,7 @@
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, suit_of
 from fewmoves.cards.constraints import CheckedConstraints
-from fewmoves.cards.placements import TO_CELL, TO_FLOOR
+from fewmoves.cards.placements import TO_CELL, TO_FLOOR, TO_HOME
 
 
 class Places:
@@ -46,4 +46,5 @@ class Places:
 
 
 def place_label(place: int) -> str:
-    return {TO_FLOOR: "a floor", TO_CELL: "a cell"}.get(place) or card_name(place)
+    labels = {TO_FLOOR: "a floor", TO_CELL: "a cell", TO_HOME: "its foundation"}
+    return labels.get(place) or card_name(place)

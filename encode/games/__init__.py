@@ -8,6 +8,7 @@ from fewmoves.cards.rules import GameKind
 from fewmoves.encode.formula import Formula
 from fewmoves.encode.games.freecell import OPTIONS, FreeCellSteps
 from fewmoves.encode.games.hole import HoleSteps
+from fewmoves.encode.games.klondike import KlondikeSteps
 from fewmoves.encode.games.spider import SpiderSteps
 from fewmoves.encode.normal_form import RULES
 from fewmoves.encode.steps import Steps
@@ -24,6 +25,7 @@ _ENCODERS: Mapping[GameKind, _Encoder] = {
     "open": _Encoder(FreeCellSteps, RULES + OPTIONS),
     "hole": _Encoder(HoleSteps, ("fused",)),
     "spider": _Encoder(SpiderSteps, ()),
+    "klondike": _Encoder(KlondikeSteps, ()),
 }
 
 

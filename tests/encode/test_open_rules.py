@@ -29,7 +29,7 @@ FAMILIES = families_of(Problem(fewmoves.deal(1)))
 RULES = [
     {"build": build, "fill": fill, "run_moves": run_moves}
     for build, fill, run_moves in product(
-        *(ADJUSTABLE["suits"][name] for name in ("build", "fill", "run_moves"))
+        *(ADJUSTABLE["open"][name] for name in ("build", "fill", "run_moves"))
     )
 ]
 

@@ -510,7 +510,7 @@ def cramped_board(seed):
     """A small board under random rules, which can be won, but only with several detours."""
     generator = random.Random(seed)
     while True:
-        rules = {name: generator.choice(ADJUSTABLE["suits"][name]) for name in RULES_OF_PLAY}
+        rules = {name: generator.choice(ADJUSTABLE["open"][name]) for name in RULES_OF_PLAY}
         ranks, columns, cells = generator.choice([(3, 2, 1), (4, 3, 0), (4, 2, 1), (3, 3, 0)])
         number = generator.randint(1, 32000)
         board = fewmoves.deal(number, ranks=ranks, columns=columns, cells=cells, **rules)

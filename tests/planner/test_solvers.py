@@ -11,6 +11,7 @@ from oracle import (
     random_constraints,
     small_freecell,
     small_hole,
+    small_klondike,
     small_spider,
 )
 
@@ -80,6 +81,8 @@ def test_sat_matches_the_search_on_larger_boards(seed):
 def test_other_games_match_breadth_first_search(game, seed, engine):
     if game == "spider":
         board = small_spider(seed)
+    elif game == "klondike":
+        board = small_klondike(seed)
     elif game == "simple-simon":
         board = fewmoves.deal(seed + 1, game=game, ranks=2, columns=4)
     else:

@@ -93,8 +93,8 @@ def test_the_moves_are_the_verifiers_all_through_a_win_with_a_full_deck(game):
     assert_lean_agrees({board: moves_by_verifier(board) for board in boards})
 
 
-@pytest.mark.parametrize("build", ADJUSTABLE["suits"]["build"])
-@pytest.mark.parametrize("fill", ADJUSTABLE["suits"]["fill"])
+@pytest.mark.parametrize("build", ADJUSTABLE["open"]["build"])
+@pytest.mark.parametrize("fill", ADJUSTABLE["open"]["fill"])
 def test_the_moves_are_the_verifiers_on_random_walks_under_any_rules(build, fill):
     generator, moves_by_board = random.Random(build + fill), {}
     for columns in (2, 3, 5, 8, 11, 18):

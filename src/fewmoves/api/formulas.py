@@ -11,11 +11,13 @@ from fewmoves.api.problems import BoardLike, as_board, as_problem
 from fewmoves.arguments import checks_arguments
 from fewmoves.cards import scopes
 from fewmoves.cards.constraints import Constraints
+from fewmoves.cards.drawing import changes_in_words
 from fewmoves.cards.errors import InputError, check_choice, errors_at
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Metric
 from fewmoves.encode import export
 from fewmoves.encode.dimacs import is_cp_sat_response, read_cp_sat_response, read_model
+from fewmoves.encode.games import families_of
 from fewmoves.files import COMPRESSIONS, replacing_text
 from fewmoves.formats.boards.writing import board_to_text
 from fewmoves.formats.text import read_text, source_name
@@ -36,10 +38,6 @@ from fewmoves.verify.replay import find_fault
 
 MAX_HORIZON = 300
 _MAX_ANSWER_BYTES = 256 << 20
-_FAST_NOTE = (
-    "Only plans in a normal form satisfy this formula, so no clause may be added to it.",
-    "For that, export the plain model.",
-)
 _PLAIN_NOTE = (
     "The plain model: each plan is one model, so any clause over the named variables may be added.",
     "A fact at time t holds after t moves. One with no variable is false, except for the facts of",
@@ -101,10 +99,13 @@ def encode_formula(
     check_choice("format", format, get_args(FormulaFormat))
     # Only the drawing can show every arrangement of face-down cards.
     layout = "drawing" if problem.board.face_down else "fc-solve"
+    rules = problem.board.rules
+    draw = [f"draw {rules.draw}"] if rules.stock == "waste" else []
+    game = ", ".join(dict.fromkeys([rules.game, *draw, *changes_in_words(rules)]))
     comments = [
-        f"fewmoves, {problem.board.rules.game}: is there a plan of at most {horizon} moves?",
+        f"fewmoves, {game}: is there a plan of at most {horizon} moves?",
         *(f"  {line}" for line in board_to_text(problem.board, layout).splitlines()),
-        *(_PLAIN_NOTE if plain else _FAST_NOTE),
+        *(_PLAIN_NOTE if plain else _normal_form_note(problem)),
         *([f"Written without {', '.join(sorted(without))}."] if without else []),
     ]
     mark = "#" if format == "cpsat" else "c"
@@ -113,6 +114,13 @@ def encode_formula(
     else:
         lines = export.export_lines(problem, horizon, format, without)
     return chain((f"{mark} {comment}\n" for comment in comments), lines)
+
+
+def _normal_form_note(problem: Problem) -> Iterator[str]:
+    if families_of(problem):
+        yield "Only plans in a normal form satisfy this formula, so no clause may be added to it."
+    if scopes.PLAIN_MODEL.takes(problem):
+        yield "For that, export the plain model."
 
 
 @checks_arguments

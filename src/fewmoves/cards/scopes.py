@@ -180,7 +180,7 @@ SOLVERS = Scope(
     "the formula for SAT and CP-SAT",
     *(kind | _SAFE_AUTOPLAY for kind in _FORMULA_MOVES),
     _HOLE,
-    *(kind | {"has_over_40_cards": [False]} for kind in (_SPIDER, _SIMON)),
+    *(kind | {"has_over_40_cards": [False]} for kind in (_SPIDER, _SIMON, _KLONDIKE)),
     metric=_FORMULA_COUNT,
     has_over_40_cards="it grows with the square of the cards in play",
 )

@@ -13,11 +13,11 @@ VERSION = 1
 class DratProofV1(drat_3.DratProofV3):
     def _read_encoder(self, problem: Problem) -> StepsOf:
         rules = problem.board.rules
-        if rules.foundations != "suits":
+        if rules.kind in ("hole", "spider"):
             return super()._read_encoder(problem)
         # The frozen clauses were argued for these rules alone. They leave out every run's move.
         is_argued = rules.build in ("colour", "suit") and rules.fill in ("any", "kings")
-        if problem.moves_runs or not is_argued:
+        if rules.kind != "open" or problem.moves_runs or not is_argued:
             raise NotValidError(f"format {VERSION} has no formula for the rules of this game")
         return FreeCellStepsV1
 

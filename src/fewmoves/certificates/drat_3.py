@@ -2,10 +2,11 @@
 
 from fewmoves.cards.problem import Problem
 from fewmoves.certificates import drat_6
+from fewmoves.certificates.claim import NotValidError
 
 VERSION = 3
 _FAMILIES = {
-    "suits": [
+    "open": [
         "safe_moves",
         "eager_home",
         "lazy_digs",
@@ -14,10 +15,12 @@ _FAMILIES = {
         "step_order",
     ],
     "hole": ["fused"],
-    "runs": [],
+    "spider": [],
 }
 
 
 class DratProofV3(drat_6.DratProof):
     def _read_families(self, problem: Problem) -> object:
-        return _FAMILIES[problem.board.rules.foundations]
+        if (kind := problem.board.rules.kind) not in _FAMILIES:
+            raise NotValidError(f"format {VERSION} has no formula for the rules of this game")
+        return _FAMILIES[kind]
