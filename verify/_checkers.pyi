@@ -30,6 +30,19 @@ class Board:
         /,
     ) -> None: ...
 
+class KlondikeBoard:
+    def __init__(
+        self,
+        columns: Sequence[Sequence[int]],
+        face_down: Sequence[int],
+        waste: Sequence[int],
+        stock: Sequence[int],
+        ranks: int,
+        draw: int,
+        take_back: bool,
+        /,
+    ) -> None: ...
+
 def wins(
     board: Board,
     cells: Sequence[int | None],
@@ -45,11 +58,16 @@ class Members:
     def __init__(self, board: Board, max_detours: int | None, /) -> None: ...
     def __len__(self) -> int: ...
     def read(self, records: bytes, /) -> None: ...
+    def checker(self) -> ClosedSetChecker: ...
+
+class KlondikeMembers(Members):
+    """The members of format 9."""
+
+    def __init__(self, board: KlondikeBoard, max_detours: int | None, /) -> None: ...
 
 class ClosedSetChecker:
     """Checks members that have all been read. Each thread needs its own."""
 
-    def __init__(self, members: Members, /) -> None: ...
     def check(self, first: int, end: int, /) -> None: ...
 
 class Auditor:
@@ -74,6 +92,11 @@ class Auditor:
         """Tries about so many positions. This thread first calls `meanwhile`, and then joins in."""
 
     def take_records(self) -> bytes: ...
+
+class KlondikeAuditor(Auditor):
+    def __init__(
+        self, board: KlondikeBoard, max_detours: int | None, keeps_records: bool, threads: int, /
+    ) -> None: ...
 
 class LossChecker:
     """Checks formats 4 and 8. Methods work for milliseconds, and raise ValueError at a fault."""

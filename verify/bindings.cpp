@@ -5,6 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "closed_set/auditor.hpp"
+#include "closed_set/klondike.hpp"
 #include "drat_proof/checker.hpp"
 #include "loss/checker.hpp"
 #include "replay.hpp"
@@ -42,11 +43,44 @@ bool wins(const closed_set::Board& board, const std::vector<std::optional<int>>&
   }
 }
 
+template <class CheckersExpander, class AuditorsExpander>
+void bind_closed_sets(nb::module_& module, const char* members_name, const char* checker_name,
+                      const char* auditor_name) {
+  using closed_set::Limit;
+  using Board = typename CheckersExpander::Rules::Board;
+  using Checker = closed_set::Checker<CheckersExpander>;
+  using Members = typename Checker::Members;
+  using Auditor = closed_set::Auditor<AuditorsExpander>;
+  const nb::call_guard<nb::gil_scoped_release> unlocked;
+
+  nb::class_<Checker>(module, checker_name).def("check", &Checker::check, unlocked);
+  nb::class_<Members>(module, members_name)
+      .def(nb::init<const Board&, Limit>(), nb::arg(), nb::arg().none())
+      .def("__len__", [](const Members& members) { return members.set().size(); })
+      .def("read", &read<&Members::read, Members>)
+      .def(
+          "checker", [](const Members& members) { return Checker(members); },
+          nb::keep_alive<0, 1>());
+  nb::class_<Auditor>(module, auditor_name)
+      .def(nb::init<const Board&, Limit, bool, int, bool>(), nb::arg(), nb::arg().none(), nb::arg(),
+           nb::arg("threads") = 1, nb::arg("takes_shortcuts") = false)
+      .def_prop_ro("members", &Auditor::members)
+      .def_prop_ro("memory_bytes", &Auditor::memory_bytes)
+      .def_prop_ro("has_found_a_win", &Auditor::has_found_a_win)
+      .def_prop_ro("is_closed", &Auditor::is_closed)
+      .def("advance", &Auditor::advance, nb::arg(), nb::arg("meanwhile") = nb::none(), unlocked)
+      .def("take_records", [](Auditor& auditor) {
+        const std::string records = auditor.take_records();
+        return nb::bytes(records.data(), records.size());
+      });
+}
+
 }  // namespace
 
 NB_MODULE(_checkers, module) {
-  using closed_set::Auditor, closed_set::Board, closed_set::Checker;
-  using closed_set::Build, closed_set::Fill, closed_set::Limit, closed_set::Members;
+  namespace klondike = closed_set::klondike;
+  using closed_set::Board, closed_set::Build, closed_set::Fill;
+  using Numbers = std::vector<int>;
   const nb::call_guard<nb::gil_scoped_release> unlocked;
 
   module.attr("RECORD_BYTES") = closed_set::kRecordBytes;
@@ -59,28 +93,14 @@ NB_MODULE(_checkers, module) {
       .value("kings", Fill::kKings)
       .value("none", Fill::kNone);
   nb::class_<Board>(module, "Board")
-      .def(nb::init<std::vector<std::vector<int>>, std::vector<int>, int, int, Build, Fill, bool,
-                    bool, bool>());
+      .def(nb::init<std::vector<Numbers>, Numbers, int, int, Build, Fill, bool, bool, bool>());
   module.def("wins", &wins);
-  nb::class_<Members>(module, "Members")
-      .def(nb::init<const Board&, Limit>(), nb::arg(), nb::arg().none())
-      .def("__len__", [](const Members& members) { return members.set().size(); })
-      .def("read", &read<&Members::read, Members>);
-  nb::class_<Checker>(module, "ClosedSetChecker")
-      .def(nb::init<const Members&>(), nb::keep_alive<1, 2>())
-      .def("check", &Checker::check, unlocked);
-  nb::class_<Auditor>(module, "Auditor")
-      .def(nb::init<const Board&, Limit, bool, int, bool>(), nb::arg(), nb::arg().none(), nb::arg(),
-           nb::arg("threads") = 1, nb::arg("takes_shortcuts") = false)
-      .def_prop_ro("members", &Auditor::members)
-      .def_prop_ro("memory_bytes", &Auditor::memory_bytes)
-      .def_prop_ro("has_found_a_win", &Auditor::has_found_a_win)
-      .def_prop_ro("is_closed", &Auditor::is_closed)
-      .def("advance", &Auditor::advance, nb::arg(), nb::arg("meanwhile") = nb::none(), unlocked)
-      .def("take_records", [](Auditor& auditor) {
-        const std::string records = auditor.take_records();
-        return nb::bytes(records.data(), records.size());
-      });
+  bind_closed_sets<closed_set::Expander, closed_set::Shortcuts>(module, "Members",
+                                                                "ClosedSetChecker", "Auditor");
+  nb::class_<klondike::Board>(module, "KlondikeBoard")
+      .def(nb::init<std::vector<Numbers>, Numbers, Numbers, Numbers, int, int, bool>());
+  bind_closed_sets<klondike::Expander, klondike::Expander>(module, "KlondikeMembers",
+                                                           "KlondikeChecker", "KlondikeAuditor");
   nb::class_<loss::Checker>(module, "LossChecker")
       .def(nb::init<const Board&>())
       .def_prop_ro("members", &loss::Checker::members)

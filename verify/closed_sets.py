@@ -41,9 +41,10 @@ def plays_greedily(problem: Problem) -> bool:
 
 
 def claim_for(problem: Problem, lower_bound: int | None) -> tuple[_checkers.Board, int | None]:
-    """Returns the board, and the most detours of a plan that would break the bound."""
-    assert scopes.CLOSED_SET.takes(problem)
+    """Returns an open game's board, and the most detours of a plan that would break the bound."""
     board, rules = problem.board, problem.board.rules
+    assert rules.kind == "open"
+    assert scopes.CLOSED_SET.takes(problem)
     start = _checkers.Board(
         board.columns,
         board.cards_in_cells(),
@@ -55,7 +56,44 @@ def claim_for(problem: Problem, lower_bound: int | None) -> tuple[_checkers.Boar
         rules.run_moves == "unlimited",
         plays_greedily(problem),
     )
-    return start, None if lower_bound is None else lower_bound - 1 - problem.fixed_moves
+    return start, _max_detours(problem, lower_bound)
+
+
+def _klondike_claim(
+    problem: Problem, lower_bound: int | None
+) -> tuple[_checkers.KlondikeBoard, int | None]:
+    assert scopes.CLOSED_SET.takes(problem)
+    board, rules = problem.board, problem.board.rules
+    piles = board.columns, board.face_down, board.waste, board.stock
+    start = _checkers.KlondikeBoard(*piles, rules.ranks, rules.draw, rules.take_back)
+    return start, _max_detours(problem, lower_bound)
+
+
+def _max_detours(problem: Problem, lower_bound: int | None) -> int | None:
+    return None if lower_bound is None else lower_bound - 1 - problem.fixed_moves
+
+
+def members_for(problem: Problem, lower_bound: int | None) -> _checkers.Members:
+    """Returns the reader of a closed set for this claim."""
+    if problem.board.rules.kind == "klondike":
+        return _checkers.KlondikeMembers(*_klondike_claim(problem, lower_bound))
+    return _checkers.Members(*claim_for(problem, lower_bound))
+
+
+def auditor_for(
+    problem: Problem,
+    lower_bound: int | None,
+    *,
+    keeps_records: bool,
+    threads: int = 1,
+    takes_shortcuts: bool = False,
+) -> _checkers.Auditor:
+    """Returns the builder of a closed set for this claim. Klondike's knows no shortcuts."""
+    if problem.board.rules.kind == "klondike":
+        claim = _klondike_claim(problem, lower_bound)
+        return _checkers.KlondikeAuditor(*claim, keeps_records, threads)
+    start, max_detours = claim_for(problem, lower_bound)
+    return _checkers.Auditor(start, max_detours, keeps_records, threads, takes_shortcuts)
 
 
 def check_loss(board: Board, records: Iterable[bytes]) -> Iterator[tuple[int, int]]:

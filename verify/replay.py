@@ -100,10 +100,11 @@ def find_fault(problem: Problem, moves: Iterable[Move]) -> Fault | None:
 def is_plain_win(problem: Problem, plan: list[Move]) -> bool:
     """Whether the compiled rules of the closed sets confirm the win, in a twentieth of the time.
 
-    They know no autoplay and no side constraints, and refuse a move that only changes one cell or
-    empty column for another. So False says nothing of the plan.
+    They know only the open games, with no autoplay and no side constraints, and refuse a move that
+    only changes one cell or empty column for another. So False says nothing of the plan.
     """
-    if problem.autoplay != "none" or problem.constraints or not scopes.CLOSED_SET.takes(problem):
+    is_plain = problem.board.rules.kind == "open" and problem.autoplay == "none"
+    if not is_plain or problem.constraints or not scopes.CLOSED_SET.takes(problem):
         return False
     return _checkers.wins(claim_for(problem, None)[0], problem.board.cells, plan, _PILES)
 

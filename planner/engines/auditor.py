@@ -83,13 +83,15 @@ class Auditor:
     def start(self, lower_bound: int, share: Share) -> None:
         """Drops any work in hand, and starts to prove this bound."""
         self.close()
-        bound = None if lower_bound == NO_PLAN else lower_bound
-        claim = closed_sets.claim_for(self._problem, bound)
         # The threads themselves may take a quarter of the memory.
         affordable = share.memory_bytes // (4 * closed_sets.BYTES_PER_THREAD)
         self._share = share._replace(threads=max(1, min(share.threads, affordable)))
-        self._search = _checkers.Auditor(
-            *claim, self._keeps_proofs, self._share.threads, self._takes_shortcuts
+        self._search = closed_sets.auditor_for(
+            self._problem,
+            None if lower_bound == NO_PLAN else lower_bound,
+            keeps_records=self._keeps_proofs,
+            threads=self._share.threads,
+            takes_shortcuts=self._takes_shortcuts,
         )
         self._packer = _Packer() if self._keeps_proofs else None
         self._target, self.too_large = lower_bound, None

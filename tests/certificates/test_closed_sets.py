@@ -36,7 +36,7 @@ def audit(board, lower_bound, **counting):
     if not plain.has_found_a_win:
         members = _checkers.Members(*claim)
         members.read(quick.take_records())
-        _checkers.ClosedSetChecker(members).check(0, len(members))
+        members.checker().check(0, len(members))
         assert quick.members == plain.members
     return not plain.has_found_a_win, plain.take_records()
 
@@ -420,6 +420,10 @@ def test_the_checker_builds_alone(tmp_path):
         ("by-rank-2", "fill none", "fill any"),
         ("by-rank-2", "build rank", "build ranks"),
         ("unlimited-5", "unlimited_runs\n", ""),
+        ("klondike-9", "draw 3", "draw 2"),
+        ("klondike-9", "lower_bound 58", "lower_bound 59"),
+        ("klondike-9", "face_down 5", "face_down 6"),
+        ("klondike-loss-9", "take_back yes", "take_back maybe"),
     ]:
         fewmoves.unpack_certificate(STORED.with_stem(name), tmp_path)
         assert verdict()[0] == 0

@@ -1,9 +1,10 @@
 // Builds a closed set: each position that the set fails to cover becomes a member.
 //
-// A layer is the positions with the same cards as dealt, and its level is the number of those
-// cards. No card returns to being as dealt, so a move stays in its layer or leads to a lower level.
-// The levels are closed from the highest down, and a finished layer is never needed again. So only
-// the arrivals are kept: the results of moves, which wait for their layer's turn.
+// A layer is the positions with the same unmoved cards: those as dealt, and in Klondike's talon.
+// Its level is the number of those cards. No card returns to such a place, so a move stays in its
+// layer or leads to a lower level. The levels are closed from the highest down, and a finished
+// layer is never needed again. So only the arrivals are kept: the results of moves, which wait for
+// their layer's turn.
 //
 // The layers of a level do not touch each other. They are hashed into buckets, which threads take
 // one at a time. A bucket is small enough for the processor's cache, and its members ask the bound
@@ -28,16 +29,19 @@
 
 namespace closed_set {
 
+template <class Expander>
 class Auditor {
  public:
+  using Rules = typename Expander::Rules;
+
   // Shortcuts are for certificates, which will be checked. They give the same members.
-  Auditor(const Board& board, Limit limit, bool keeps_records, int threads = 1,
+  Auditor(const typename Rules::Board& board, Limit limit, bool keeps_records, int threads = 1,
           bool takes_shortcuts = false)
       : rules_(board),
         limit_(limit),
         keeps_records_(keeps_records),
-        takes_shortcuts_(takes_shortcuts && limit),
-        doomed_(takes_shortcuts_ ? Bound(rules_).doomed_as_dealt() : 0) {
+        takes_shortcuts_(takes_shortcuts && limit) {
+    if constexpr (kHasShortcuts) doomed_ = takes_shortcuts_ ? Bound(rules_).doomed_as_dealt() : 0;
     for (int i = 0; i < std::max(threads, 1); ++i) workers_.emplace_back(rules_, limit);
     // The start is member 0 and has no record.
     const Node start{rules_.start, 0};
@@ -78,6 +82,7 @@ class Auditor {
   }
 
  private:
+  static constexpr bool kHasShortcuts = std::is_same_v<Expander, Shortcuts>;
   static constexpr int kLevels = 53;
   static constexpr int kBuckets = 256;
   // Members get their numbers in batches, so that threads seldom wait for the lock.
@@ -88,7 +93,8 @@ class Auditor {
   struct Arrival {
     Position position;
     std::uint32_t parent;
-    std::uint32_t count : 15, card : 6, target : 6, source : 3, slack : 2;
+    std::uint32_t count : 15,
+        card : Expander::kMoveBits, target : Expander::kMoveBits, source : 3, slack : 2;
 
     Node node() const { return {position, int(count)}; }
     Hint hint() const { return {int(card), int(source), int(slack)}; }
@@ -139,7 +145,7 @@ class Auditor {
       ++spare_count;
     }
 
-    Shortcuts expander;
+    Expander expander;
     // What it has posted to lower levels.
     std::array<std::array<Bucket, kBuckets>, kLevels> posted;
     std::array<std::size_t, kLevels> posted_count{};
@@ -159,9 +165,9 @@ class Auditor {
     std::vector<Arrival> members, children;
   };
 
-  static int level_of(const Position& position) { return std::popcount(position.at(kAsDealt)); }
+  static int level_of(const Position& position) { return std::popcount(Rules::unmoved(position)); }
   int bucket_of(const Position& position) const {
-    return hash({position.at(kAsDealt) & ~doomed_, 0, 0}) / (0x100000000 / kBuckets);
+    return hash({Rules::unmoved(position) & ~doomed_, 0, 0}) / (0x100000000 / kBuckets);
   }
 
   void start_next_level() {
@@ -226,10 +232,7 @@ class Auditor {
       const Node node = arrival.node();
       if (!worker.seen.add(node)) continue;
       const auto index = static_cast<std::uint32_t>(worker.members.size());
-      if (!(takes_shortcuts_ ? expand_with(arrival.hint(), worker, node, index)
-                             : expand(worker, node, index))) {
-        continue;
-      }
+      if (!expand_with(arrival.hint(), worker, node, index)) continue;
       worker.members.push_back(arrival);
       if (node.is_won()) has_found_a_win_ = true;
     }
@@ -238,22 +241,28 @@ class Auditor {
 
   // Lists the node's children, unless it is over the limit. Says whether it did.
   bool expand(Worker& worker, const Node& node, std::uint32_t index) const {
-    return worker.expander.expand(node, [&](Move move) { add_child(worker, node, index, move); });
+    return worker.expander.expand(
+        node, [&](Move move, const Node& child) { add_child(worker, child, index, move); });
   }
 
-  // The same with shortcuts. The start is not expanded so, as its safe cards have yet to go home.
+  // The same with any shortcuts. The start is not expanded so, as its safe cards have yet to go
+  // home.
   bool expand_with(Hint hint, Worker& worker, const Node& node, std::uint32_t index) const {
-    return worker.expander.expand_with(hint, node, [&](Move move, int slack) {
-      Arrival& child = add_child(worker, node, index, move);
-      const bool is_plain = (node.position.free >> move.card & 1) &
-                            (child.position.at(kAtHome) == node.position.at(kAtHome));
-      child.source = is_plain ? node.position.place_of(move.card) : kAtHome;
-      child.slack = std::min(slack, Hint::kUnknown);
-    });
+    if constexpr (kHasShortcuts) {
+      if (takes_shortcuts_) {
+        return worker.expander.expand_with(hint, node, [&](Move move, int slack) {
+          Arrival& child = add_child(worker, child_of(rules_, limit_, node, move), index, move);
+          const bool is_plain = (node.position.free >> move.card & 1) &
+                                (child.position.at(kAtHome) == node.position.at(kAtHome));
+          child.source = is_plain ? node.position.place_of(move.card) : kAtHome;
+          child.slack = std::min(slack, Hint::kUnknown);
+        });
+      }
+    }
+    return expand(worker, node, index);
   }
 
-  Arrival& add_child(Worker& worker, const Node& node, std::uint32_t index, Move move) const {
-    const Node child = child_of(rules_, limit_, node, move);
+  static Arrival& add_child(Worker& worker, const Node& child, std::uint32_t index, Move move) {
     return worker.children.emplace_back(Arrival{child.position, index, unsigned(child.count),
                                                 unsigned(move.card), unsigned(move.target), kAtHome,
                                                 Hint::kUnknown});
@@ -298,7 +307,7 @@ class Auditor {
   const Rules rules_;
   const Limit limit_;
   const bool keeps_records_, takes_shortcuts_;
-  const Cards doomed_;  // As dealt, if shortcuts are taken.
+  Cards doomed_ = 0;  // As dealt, if shortcuts are taken.
   std::deque<Worker> workers_;
   int level_;
   bool is_level_large_ = false;

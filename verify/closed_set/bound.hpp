@@ -12,9 +12,12 @@
 // parent may be carried off, so it blocks only that parent and the higher cards of the parent's
 // suit. The cards on a due card then need not block all that it does, so it is doubtful too. No
 // other card can be carried, however much room there is, so this holds for unlimited runs too.
+//
+// Klondike's waste can be given as one more pile, in which a card blocks all that are under it.
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "rules.hpp"
 
@@ -22,7 +25,10 @@ namespace closed_set {
 
 class Bound {
  public:
-  explicit Bound(const Rules& rules) : rules_(rules) {
+  using Waste = std::span<const std::uint8_t>;
+
+  explicit Bound(const Rules& rules, bool takes_waste = false)
+      : rules_(rules), has_key_ends_(rules.has_four_parents() || takes_waste) {
     // A card that lies as dealt has had the same cards under it all along.
     for (int card : Each{rules.start.at(kAsDealt)}) {
       for (int above = card, below; (below = rules.under(rules.start, above)) != kFloor;) {
@@ -34,13 +40,13 @@ class Bound {
     reset_answers(1 << 12);
   }
 
-  int of(const Position& position) {
-    look_at(position);
+  int of(const Position& position, Waste waste = {}) {
+    look_at(position, waste);
     return count_payers();
   }
 
   // The quick half of `of`: it finds the doomed and the doubtful cards.
-  void look_at(const Position& position) {
+  void look_at(const Position& position, Waste waste = {}) {
     at_ = position;
     as_dealt_ = at_.at(kAsDealt);
     on_parents_ = at_.on_parents();
@@ -59,6 +65,14 @@ class Bound {
       runs_[1][card] = run;
       doomed_ |= blocks & only(card);
       rest ^= only(card);
+    }
+    // From here on the waste counts as a run, whose cards have moved.
+    for (Cards blocks = 0, run = 0; const int card : waste) {
+      blocks_[1][card] = blocks;
+      runs_[1][card] = run |= only(card);
+      doomed_ |= blocks & only(card);
+      on_parents_ |= only(card);
+      blocks |= kClubs << card & kDeck;
     }
     doubtful_ = (as_dealt_ | on_parents_) & ~doomed_;
     if (!rules_.moves_runs()) doubtful_ &= ~at_.due();
@@ -118,7 +132,7 @@ class Bound {
 
   void reset_answers(std::size_t size) {
     answers_.assign(size, {});
-    key_ends_.assign(rules_.has_four_parents() ? size : 0, 0);
+    key_ends_.assign(has_key_ends_ ? size : 0, 0);
   }
 
   Question question(Cards cards, std::size_t slots) const {
@@ -131,12 +145,11 @@ class Bound {
   Payers cached(const Question& asked, auto compute) {
     const auto& [key, key_end, slot] = asked;
     Answer& known = answers_[slot];
-    const bool has_ends = !key_ends_.empty();
     if ((key[0] ^ known.key[0]) | (key[1] ^ known.key[1]) | (key[2] ^ known.key[2]) ||
-        (has_ends && key_end != key_ends_[slot])) {
+        (has_key_ends_ && key_end != key_ends_[slot])) {
       ++misses_;
       known = {{key[0], key[1], key[2]}, compute()};
-      if (has_ends) key_ends_[slot] = key_end;
+      if (has_key_ends_) key_ends_[slot] = key_end;
     }
     return known.payers;
   }
@@ -221,12 +234,13 @@ class Bound {
   static constexpr std::size_t kRecentAnswers = 1 << 10, kMaxAnswers = 1 << 16;
 
   const Rules& rules_;
+  const bool has_key_ends_;
   Cards doomed_as_dealt_ = 0;
   // `blockers_` has, for each card, those whose entry in `entered_` says that they block it.
   Cards entered_[52] = {}, blockers_[53] = {}, entered_as_moved_ = 0;
   std::vector<Answer> answers_;
-  // In a column, only a third or fourth parent sets the last bit of a place. Those bits of the keys
-  // are kept apart, so that in other games an answer fills just half a cache line.
+  // In a pile, only the waste and a third or fourth parent set the last bit of a place. Those bits
+  // of the keys are kept apart, so that in other games an answer fills just half a cache line.
   std::vector<Cards> key_ends_;
   std::size_t misses_ = 0;
 

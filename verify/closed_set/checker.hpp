@@ -10,7 +10,7 @@
 namespace closed_set {
 
 // A record is its parent's number less that of the record before, in four bytes with the lowest
-// first, and then a card and its target.
+// first, and then a card and its target, or in Klondike the number of a step.
 constexpr std::size_t kRecordBytes = 6;
 
 [[noreturn]] inline void refuse(std::uint32_t member, const char* fault) {
@@ -18,9 +18,11 @@ constexpr std::size_t kRecordBytes = 6;
 }
 
 // The members of a certificate, as its records give them.
+template <class Rules>
 class Members {
  public:
-  Members(const Board& board, Limit max_detours) : rules(board), limit(max_detours) {
+  Members(const typename Rules::Board& board, Limit max_detours)
+      : rules(board), limit(max_detours) {
     set_.add({rules.start, 0});
   }
 
@@ -32,11 +34,11 @@ class Members {
       if (records.size() < kRecordBytes) refuse(set_.size(), "is cut off");
       const auto byte = [&](int i) { return static_cast<std::uint8_t>(records[i]); };
       for (int i = 0; i < 4; ++i) parent_ += std::uint32_t{byte(i)} << 8 * i;
-      const Move move{byte(4), byte(5)};
-      if (parent_ >= set_.size() || !rules.is_legal(set_[parent_].position, move)) {
-        refuse(set_.size(), "is not a legal move from an earlier member");
-      }
-      set_.append(child_of(rules, limit, set_[parent_], move));
+      const auto member = parent_ < set_.size()
+                              ? follow(rules, limit, set_[parent_], {byte(4), byte(5)})
+                              : std::nullopt;
+      if (!member) refuse(set_.size(), "is not a legal move from an earlier member");
+      set_.append(*member);
     }
     set_.index();
   }
@@ -50,8 +52,11 @@ class Members {
 };
 
 // Checks members, once all have been read. Threads can share the work, with a checker each.
+template <class Expander>
 class Checker {
  public:
+  using Members = closed_set::Members<typename Expander::Rules>;
+
   explicit Checker(const Members& members)
       : members_(members), expander_(members.rules, members.limit) {}
 
@@ -61,9 +66,9 @@ class Checker {
     end = std::min(end, set.size());
     for (std::uint32_t number = first; number < end; ++number) {
       const Node& member = set[number];
-      const bool is_within_limit = expander_.expand(member, [&](Move move) {
-        children_.push_back({child_of(members_.rules, members_.limit, member, move), number});
-        set.prefetch(children_.back().node.position);
+      const bool is_within_limit = expander_.expand(member, [&](Move, const Node& child) {
+        children_.push_back({child, number});
+        set.prefetch(child.position);
       });
       if (is_within_limit && member.is_won()) refuse(number, "is won within the limit");
       // Children wait in batches, which gives their slots time to arrive from memory.

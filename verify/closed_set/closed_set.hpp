@@ -20,7 +20,7 @@ struct Node {
   Position position;
   int count;
 
-  bool is_won() const { return !position.free; }
+  bool is_won() const { return position.at(kAtHome) == kDeck; }
 };
 
 // The most detours of a plan that would break the claim. With no limit, detours are not counted,
@@ -31,9 +31,20 @@ inline Node child_of(const Rules& rules, Limit limit, const Node& parent, Move m
   return {rules.after(parent.position, move), parent.count + (limit && move.target != kHome)};
 }
 
+// Returns the member that a record stands for, or nothing if its move is not legal.
+inline std::optional<Node> follow(const Rules& rules, Limit limit, const Node& parent, Move move) {
+  if (!rules.is_legal(parent.position, move)) return {};
+  return child_of(rules, limit, parent, move);
+}
+
 // Finds the moves whose results must be covered. Each thread has its own.
+//
+// The checker and the auditor take the game from their expander: this one, or Klondike's.
 class Expander {
  public:
+  using Rules = closed_set::Rules;
+  static constexpr int kMoveBits = 6;  // For each field of a `Move`.
+
   Expander(const Rules& rules, Limit limit) : rules_(rules), limit_(limit), bound_(rules) {}
 
   std::size_t memory_bytes() const { return bound_.memory_bytes(); }
@@ -42,21 +53,22 @@ class Expander {
     return limit_ && node.count + bound_.of(node.position) > *limit_;
   }
 
-  // Returns false if the node is over the limit. Otherwise it calls visit(move) for each legal
-  // move, except some that lead over the limit.
+  // Returns false if the node is over the limit. Otherwise it calls visit(move, child) for each
+  // legal move, except some that lead over the limit.
   template <class Visit>
   bool expand(const Node& node, Visit visit) {
     const auto& [position, count] = node;
     const int slack = limit_ ? *limit_ - count - bound_.of(position) : kAmpleSlack;
     if (slack < 0) return false;
-    for (int card : Each{position.ready()}) visit(Move{card, kHome});
+    const auto make = [&](Move move) { visit(move, child_of(rules_, limit_, node, move)); };
+    for (int card : Each{position.ready()}) make({card, kHome});
     // A detour takes one from the slack, unless its card is a payer. It takes one more if the card
     // must pay again where it lands.
     const Cards payers = bound_.payers();
     for (int card : Each{rules_.movable(position) & (slack ? kDeck : payers)}) {
       const bool may_pay_again = slack > !(payers & only(card));
       for (int target : Each{rules_.detour_targets(position, card)}) {
-        if (may_pay_again || !bound_.is_doomed_on(card, target)) visit(Move{card, target});
+        if (may_pay_again || !bound_.is_doomed_on(card, target)) make({card, target});
       }
     }
     return true;

@@ -2,7 +2,7 @@
 //
 //   c++ -std=c++20 -O2 main.cpp -o checker && ./checker FOLDER/claim.txt FOLDER/members.bin
 //
-// For a certificate of a loss, put --format=4 or --format=8 before the two files.
+// For a loss in format 4 or 8, put --format=4 or --format=8 before the two files.
 // It exits with 0 if the claim is proved, 1 if not, 2 for bad usage and 4 if memory runs out.
 #include <fstream>
 #include <iostream>
@@ -10,6 +10,7 @@
 
 #include "../loss/checker.hpp"
 #include "checker.hpp"
+#include "klondike.hpp"
 
 using namespace closed_set;
 
@@ -57,10 +58,12 @@ void read_in_pieces(std::istream& file, Read read) {
   }
 }
 
-void check_format_2(const Board& board, Limit max_detours, std::istream& file) {
-  Members members(board, max_detours);
+template <class Expander>
+void check_members(const typename Expander::Rules::Board& board, Limit max_detours,
+                   std::istream& file) {
+  Members<typename Expander::Rules> members(board, max_detours);
   read_in_pieces(file, [&](std::string_view records) { members.read(records); });
-  Checker(members).check(0, members.set().size());
+  Checker<Expander>(members).check(0, members.set().size());
 }
 
 void check_loss(const Board& board, std::istream& members) {
@@ -71,12 +74,37 @@ void check_loss(const Board& board, std::istream& members) {
   while (!checker.finish()) continue;
 }
 
-void check(std::istream& claim, std::istream& members, bool is_loss) {
+Limit limit_for(int lower_bound, int fixed_moves) {
+  return lower_bound < 0 ? Limit() : lower_bound - 1 - fixed_moves;
+}
+
+// These two read the claim from the word after "draw", or after "build".
+void check_klondike(std::istream& claim, std::istream& members, int lower_bound, int ranks) {
+  klondike::Board board{};
+  short columns = 0;
+  board.ranks = ranks;
+  claim >> board.draw;
+  board.take_back = read_choice(expect(claim, "take_back"), {"no", "yes"});
+  expect(claim, "columns") >> columns;
+  board.waste = read_cards(expect(claim, "waste"));
+  board.stock = read_cards(expect(claim, "stock"));
+  int cards = static_cast<int>(board.waste.size() + board.stock.size());
+  for (int i = 0; i < columns; ++i) {
+    expect(claim, "face_down") >> board.face_down.emplace_back();
+    cards += board.columns.emplace_back(read_cards(expect(claim, "column"))).size();
+  }
+  if (std::string word; claim >> word && word != "plan") {
+    throw std::invalid_argument("the claim has lines to spare");
+  }
+  check_members<klondike::Expander>(board, limit_for(lower_bound, cards), members);
+}
+
+void check_open_game(std::istream& claim, std::istream& members, int lower_bound, int ranks,
+                     bool is_loss) {
   Board board{};
-  short lower_bound = 0, columns = 0;
-  expect(claim, "lower_bound") >> lower_bound;
-  expect(claim, "ranks") >> board.ranks;
-  board.build = Build{read_choice(expect(claim, "build"), {"colour", "suit", "rank"})};
+  short columns = 0;
+  board.ranks = ranks;
+  board.build = Build{read_choice(claim, {"colour", "suit", "rank"})};
   board.fill = Fill{read_choice(expect(claim, "fill"), {"any", "kings", "none"})};
   expect(claim, "cells") >> board.cells;
   expect(claim, "columns") >> columns;
@@ -106,8 +134,18 @@ void check(std::istream& claim, std::istream& members, bool is_loss) {
     if (lower_bound >= 0) throw std::invalid_argument("this format proves only losses");
     check_loss(board, members);
   } else {
-    check_format_2(board, lower_bound < 0 ? std::nullopt : std::optional(lower_bound - 1 - cards),
-                   members);
+    check_members<Expander>(board, limit_for(lower_bound, cards), members);
+  }
+}
+
+void check(std::istream& claim, std::istream& members, bool is_loss) {
+  short lower_bound = 0, ranks = 0;
+  expect(claim, "lower_bound") >> lower_bound;
+  expect(claim, "ranks") >> ranks;
+  if (read_choice(claim, {"build", "draw"}) == 0) {
+    check_open_game(claim, members, lower_bound, ranks, is_loss);
+  } else {
+    check_klondike(claim, members, lower_bound, ranks);
   }
   if (lower_bound < 0) std::cout << "Valid: there is no solution.\n";
   if (lower_bound >= 0)

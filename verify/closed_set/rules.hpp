@@ -56,6 +56,9 @@ struct Position {
   int place_of(int card) const {
     return (bits[0] >> card & 1) + 2 * (bits[1] >> card & 1) + 4 * (bits[2] >> card & 1);
   }
+  void put(int card, int place) {
+    for (int i = 0; i < 3; ++i) bits[i] = (bits[i] & ~only(card)) | Cards(place >> i & 1) << card;
+  }
   Cards on_parents() const { return bits[0] ^ bits[1]; }
   // Due cards are home, or next in their suit. Ready ones can go home now.
   Cards due() const { return at(kAtHome) << 4 | kAces; }
@@ -87,8 +90,14 @@ struct Board {
   bool is_greedy = false;           // Every card goes home by itself, as soon as it can.
 };
 
+inline void require(bool holds) {
+  if (!holds) throw std::invalid_argument("the board is not a position of the game");
+}
+
 class Rules {
  public:
+  using Board = closed_set::Board;
+
   Position start;
 
   explicit Rules(const Board& board) : board_(board) {
@@ -132,9 +141,19 @@ class Rules {
   bool has_four_parents() const { return board_.build == Build::kRank; }
   // The cards that may go to an empty column.
   Cards fillers() const { return fillers_; }
+  Cards parents(int card) const { return parents_[card]; }
+  // No card returns to this place.
+  static Cards unmoved(const Position& at) { return at.at(kAsDealt); }
 
   int under(int place, int card) const { return under_[place][card]; }
   int under(const Position& at, int card) const { return under(at.place_of(card), card); }
+
+  // The card that lies on a movable card which is not free.
+  int card_on(const Position& position, int card) const {
+    Cards children = children_[card] & position.on_parents();
+    while (under(position, lowest(children)) != card) children &= children - 1;
+    return lowest(children);
+  }
 
   // The cards at which a move can start: the free ones, and those whose run ends in a free one.
   Cards movable(const Position& position) const {
@@ -193,26 +212,27 @@ class Rules {
     return position;
   }
 
+  bool is_safe(const Position& position, int ready_card) const {
+    return !(followers_[ready_card] & ~position.due());
+  }
+
   // Makes a legal move, and no other.
   void make(Position& position, int card, int target) const {
     position.free |= only(under(position, card)) & kDeck;
     land(position, card, target);
   }
 
- private:
-  static void require(bool holds) {
-    if (!holds)
-      throw std::invalid_argument("the board is not a position of a game of open columns");
+  // The second half of a move: it uncovers nothing.
+  void land(Position& position, int card, int target) const {
+    position.put(card, place_on_[card][target]);
+    position.free = position.free & ~only(target == kHome ? card : target);
   }
 
+ private:
   // Counts a movable card and the cards on top of it.
   int run_length(const Position& position, int card) const {
     int length = 1;
-    for (; !(position.free & only(card)); ++length) {
-      Cards children = children_[card] & position.on_parents();
-      while (under(position, lowest(children)) != card) children &= children - 1;
-      card = lowest(children);
-    }
+    for (; !(position.free & only(card)); ++length) card = card_on(position, card);
     return length;
   }
 
@@ -220,18 +240,10 @@ class Rules {
     for (Cards untried = position.ready(); untried;) {
       const int card = lowest(untried);
       untried &= untried - 1;
-      if (!board_.is_greedy && (followers_[card] & ~position.due())) continue;
+      if (!board_.is_greedy && !is_safe(position, card)) continue;
       make(position, card, kHome);
       untried = position.ready();
     }
-  }
-
-  void land(Position& position, int card, int target) const {
-    const int place = place_on_[card][target];
-    for (int i = 0; i < 3; ++i) {
-      position.bits[i] = (position.bits[i] & ~only(card)) | Cards(place >> i & 1) << card;
-    }
-    position.free = position.free & ~only(target == kHome ? card : target);
   }
 
   Board board_;

@@ -50,9 +50,13 @@ class Scope:
             return None
         misses = [problem.traits - kind for kind in self._kinds]
         # The fewest of its traits that no kind takes together. The rules of the game come first,
-        # since no other change would then help.
+        # and of those its own, since no other change would then help.
         rules = problem.board.rules
-        suspects = sorted(frozenset().union(*misses), key=lambda t: (not hasattr(rules, t[0]), t))
+        own = vars(GAMES[rules.game])
+        suspects = sorted(
+            frozenset().union(*misses),
+            key=lambda trait: (not hasattr(rules, trait[0]), trait not in own.items(), trait),
+        )
         # Kinds of other games would make every rule of this one a suspect.
         misses = [m for m in misses if ("foundations", rules.foundations) not in m] or misses
         groups = (group for size in count(1) for group in combinations(suspects, size))
@@ -229,7 +233,7 @@ FORMULA_REDUCTIONS = {
 
 # Certificates. A DRAT proof takes what SOLVERS does.
 CLOSED_SET = Scope(
-    "a closed set", *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS), metric=_MANUAL_MOVES
+    "a closed set", *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS), _KLONDIKE, metric=_MANUAL_MOVES
 )
 LOSS = Scope("a certificate of a loss", _OPEN | _ANY_RUNS | _ANY_COUNT)
 # Only where every game ends within some number of moves can SAT refute every horizon.

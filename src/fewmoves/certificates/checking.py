@@ -39,6 +39,7 @@ _PROOFS: Mapping[int, Callable[[Claim, Container], Proof]] = {
     closed_set_2.VERSION_WITH_RUNS: closed_set_2.ClosedSetProof,
     drat_6.VERSION: drat_6.DratProof,
     loss_4.VERSION_WITH_WAYS: loss_4.LossProof,
+    closed_set_2.VERSION_FOR_KLONDIKE: closed_set_2.ClosedSetProof,
 }
 
 

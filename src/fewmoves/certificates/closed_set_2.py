@@ -1,13 +1,16 @@
-"""Formats 2 and 5: a closed set of positions, which no plan under the claim's bound can leave.
+"""Formats 2, 5 and 9: a closed set of positions, which no plan under the claim's bound can leave.
 
 Format 5 has the same records. It is for the games in which runs move, or autoplay is greedy.
+Format 9 is for Klondike, where a record names a step of several moves.
 """
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fewmoves.cards import scopes
+from fewmoves.cards.board import Board
 from fewmoves.cards.card import card_name, card_names
+from fewmoves.cards.problem import Problem
 from fewmoves.certificates.claim import Claim, NotValidError
 from fewmoves.certificates.container import Container, complete_container
 from fewmoves.certificates.side_by_side import Work, run_side_by_side
@@ -16,6 +19,7 @@ from fewmoves.verify import _checkers, closed_sets
 
 VERSION = 2
 VERSION_WITH_RUNS = 5
+VERSION_FOR_KLONDIKE = 9
 MEMBERS = closed_sets.MEMBERS
 _MEMBERS_AT_ONCE = 1 << 14
 # Of a check's time, about this share goes to reading the members.
@@ -28,6 +32,8 @@ def write(path: Path, claim: Claim, proof: closed_sets.ClosedSet) -> None:
 
 
 def _version_for(claim: Claim) -> int:
+    if claim.problem.board.rules.kind == "klondike":
+        return VERSION_FOR_KLONDIKE
     return VERSION if closed_sets.is_plain_game(claim.problem) else VERSION_WITH_RUNS
 
 
@@ -38,7 +44,7 @@ class ClosedSetProof:
         if reason := scopes.CLOSED_SET.why_not(claim.problem):
             raise NotValidError(reason)
         if container.proof_format != _version_for(claim):
-            raise NotValidError("this format is not for the claim's runs and autoplay")
+            raise NotValidError("this format is not for the claim's game, runs and autoplay")
         if not 0 <= (claim.lower_bound or 0) <= closed_sets.MAX_LOWER_BOUND:
             raise NotValidError(f"the bound must be 0 to {closed_sets.MAX_LOWER_BOUND}")
         self._claim = claim
@@ -59,8 +65,7 @@ class ClosedSetProof:
             raise NotValidError(fault) from None
 
     def _read_members(self, watch: Watch) -> _checkers.Members:
-        claim = closed_sets.claim_for(self._claim.problem, self._claim.lower_bound)
-        members = _checkers.Members(*claim)
+        members = closed_sets.members_for(self._claim.problem, self._claim.lower_bound)
         listed = 1 + self._container.size_of(MEMBERS) // _checkers.RECORD_BYTES
         for records in self._records():
             size = len(members) + len(records) // _checkers.RECORD_BYTES
@@ -77,7 +82,7 @@ class ClosedSetProof:
 
 def _check_part(members: _checkers.Members, firsts: Iterator[int]) -> Iterator[Work]:
     """Checks the pieces that start at these members, and yields how many it has done."""
-    checker = _checkers.ClosedSetChecker(members)
+    checker = members.checker()
     for done, first in enumerate(firsts, start=1):
         checker.check(first, first + _MEMBERS_AT_ONCE)
         yield Work(done, 0)
@@ -85,13 +90,32 @@ def _check_part(members: _checkers.Members, firsts: Iterator[int]) -> Iterator[W
 
 def claim_lines(claim: Claim) -> list[bytes]:
     """Returns the claim as the checkers that build alone read it."""
-    problem, board, bound = claim.problem, claim.problem.board, claim.lower_bound
-    rules, plan = board.rules, claim.plan
+    board, bound = claim.problem.board, claim.lower_bound
+    lines = [f"lower_bound {-1 if bound is None else bound}", f"ranks {board.rules.ranks}"]
+    is_klondike = board.rules.kind == "klondike"
+    lines += _klondike_lines(board) if is_klondike else _open_game_lines(claim.problem)
+    if claim.plan is not None:
+        lines.append(" ".join(["plan", *map(str, claim.plan)]))
+    return [f"{line}\n".encode() for line in lines]
+
+
+def _klondike_lines(board: Board) -> list[str]:
+    columns = zip(board.columns, board.face_down, strict=True)
+    return [
+        f"draw {board.rules.draw}",
+        f"take_back {'yes' if board.rules.take_back else 'no'}",
+        f"columns {board.rules.columns}",
+        " ".join(["waste", *card_names(board.waste)]),
+        " ".join(["stock", *card_names(board.stock)]),
+        *(" ".join([f"face_down {count} column", *card_names(pile)]) for pile, count in columns),
+    ]
+
+
+def _open_game_lines(problem: Problem) -> list[str]:
+    board, rules = problem.board, problem.board.rules
     # Empty cells before a card are written too, since the plan names cells by their places.
     in_cells = ["-" if card is None else card_name(card) for card in board.cells]
     lines = [
-        f"lower_bound {-1 if bound is None else bound}",
-        f"ranks {rules.ranks}",
         f"build {rules.build}",
         f"fill {rules.fill}",
         f"cells {rules.cells}",
@@ -107,6 +131,4 @@ def claim_lines(claim: Claim) -> list[bytes]:
         lines.append("greedy_autoplay")
     if problem.omits_automatic_moves:
         lines.append("counts_detours_only")
-    if plan is not None:
-        lines.append(" ".join(["plan", *map(str, plan)]))
-    return [f"{line}\n".encode() for line in lines]
+    return lines
