@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from helpers import ENDGAME, run, run_json
 from known import OPTIMA
-from oracle import optimum, small_klondike, small_spider
+from oracle import optimum, small_spider
 
 import fewmoves
 from fewmoves.cards.rules import GAMES
@@ -21,9 +21,10 @@ def small_boards(game, count):
         size = {"ranks": 3, "columns": 3 if cells < 4 else 2, "cells": cells}
     elif GAMES[game].foundations == "runs":
         size = {"ranks": 3, "columns": 4}
-    small = {"spider": small_spider, "klondike": small_klondike}.get(game)
     for seed in range(1, count + 1):
-        yield small(seed) if small else fewmoves.deal(seed, game=game, **size)
+        if game == "klondike":
+            size = {"ranks": 3, "columns": 2, "draw": seed % 3 + 1, "take_back": seed == 2}
+        yield small_spider(seed) if game == "spider" else fewmoves.deal(seed, game=game, **size)
 
 
 def sloppy_game(board, metric, generator):
