@@ -33,9 +33,12 @@ Freecells: 9S -
 """
 HOLE_BOARD = "Foundations: 5H\n: 2C 6S\n: 9D 4D\n: 5S\n: KC\n"
 SPIDER_BOARD = "Foundations: C-2 H-3\nStock: AC AH 2C 3C\n: <3C> 2C AC\n: 3H\n: 2H\n:\n"
+KLONDIKE_BOARD = "Foundations: C-A D-A H-A S-A\nWaste: 2D 2C\n: <3C> 3H 2S\n: 3D\n: 3S 2H\n:\n"
 
 
 def board_of(game):
+    if game == "klondike":
+        return fewmoves.parse_board(KLONDIKE_BOARD, game=game)
     if game in FAMILY:
         return fewmoves.parse_board(FAMILY_BOARD, game=game, cells=2, columns=6, format="columns")
     if game in HOLES:
@@ -91,6 +94,14 @@ REFUSALS = [
     (["spider"], "cards", "22", "3H is already in column 2"),
     (["spider"], "cards", "12", "AC cannot go on 3H: it must be one rank lower"),
     (["spider"], "cards", "14 S S", "the stock is empty"),
+    ((*FAMILY, *HOLES, "spider"), "cards", "W1", "there is no waste"),
+    (["klondike"], "cards", "F1", "a card that comes back must name its foundation"),
+    (["klondike"], "cards", "FS1", "AS cannot go on 2S: they have the same colour"),
+    (["klondike"], "cards", "W2x2", "the waste gives one card at a time"),
+    (["klondike"], "cards", "W4", "2C cannot fill an empty column"),
+    (["klondike"], "cards", "14x3", "3C lies face down"),
+    (["klondike"], "cards", "WF WF W2", "the waste is empty"),
+    (["klondike"], "cards", "WF WF S", "the stock and the waste are empty"),
 ]
 CASES = [(game, *case) for games, *case in REFUSALS for game in games]
 CONSTRAINED = [
@@ -146,7 +157,10 @@ def test_no_rule_lacks_a_case():
             "greedy",
             Move("1", "A"),
         )
-    errors.append(out_of_turn.value)
+    # Our own notation cannot spell this move.
+    with pytest.raises(IllegalMoveError, match="AC is home already") as home_twice:
+        Referee(board_of("klondike")).play(Move("FC", "F"))
+    errors += [out_of_turn.value, home_twice.value]
     frames = [traceback.extract_tb(error.__traceback__)[-1] for error in errors]
     rules = {
         (path.resolve(), node.lineno)
