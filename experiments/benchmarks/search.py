@@ -131,11 +131,16 @@ def command_peak_mb(command: list[str]) -> float:
 
 
 def reductions(numbers: list[int]) -> None:
-    """What each reduction is worth. Without the lattice bound whole deals are out of reach."""
+    """What each reduction is worth. Without the lattice bound whole deals are out of reach.
+
+    `useful_cards` is measured under the `runs` metric, since `cards` does not use it.
+    """
     header("Switched off", "States", "CPU s")
-    for name in ["nothing", *sorted(set(_kernel.FREECELL_REDUCTIONS) - {"lattice"})]:
-        without = None if name == "nothing" else name
-        done = [timed(fewmoves.solve, number, without=without) for number in numbers]
+    names = sorted(set(_kernel.FREECELL_REDUCTIONS) - {"lattice", "useful_cards"})
+    trials = [("cards", name) for name in [None, *names]]
+    for metric, without in [*trials, ("runs", None), ("runs", "useful_cards")]:
+        done = [timed(fewmoves.solve, number, metric=metric, without=without) for number in numbers]
+        name = f"{without or 'nothing'}{', under runs' if metric == 'runs' else ''}"
         row(name, sum(result.states for result, _ in done), sum(seconds for _, seconds in done))
 
 

@@ -98,6 +98,7 @@ void bind_freecell(nb::module_& module) {
       {"shortcuts", &freecell::Reductions::shortcuts},
       {"needless_digs", &freecell::Reductions::needless_digs},
       {"dead_ends", &freecell::Reductions::dead_ends},
+      {"useful_cards", &freecell::Reductions::useful_cards},
       {"lattice", &freecell::Reductions::lattice},
       {"vector_instructions", &freecell::Reductions::vector_instructions},
   };

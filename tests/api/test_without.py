@@ -1,6 +1,7 @@
 """Switching reductions off by name."""
 
 import sys
+from functools import partial
 
 import pytest
 from helpers import run, run_json
@@ -72,13 +73,14 @@ def test_a_name_that_the_main_engine_lacks_gets_a_warning():
     ],
 )
 def test_every_name_of_the_kernel_is_taken_and_listed(board, names):
-    optimum = fewmoves.solve(board).upper_bound
+    solve = partial(fewmoves.solve, board, metric="runs")
+    optimum = solve().upper_bound
     with pytest.raises(InputError, match="no reduction is named 'nothing'") as refusal:
-        fewmoves.solve(board, without="nothing")
+        solve(without="nothing")
     for name in names:
         assert name in str(refusal.value)
-        assert fewmoves.solve(board, without=name).upper_bound == optimum
-        assert fewmoves.solve(board, without=name, fast=True).upper_bound >= optimum
+        assert solve(without=name).upper_bound == optimum
+        assert solve(without=name, fast=True).upper_bound >= optimum
 
 
 @pytest.mark.parametrize(
@@ -88,6 +90,7 @@ def test_every_name_of_the_kernel_is_taken_and_listed(board, names):
         ({"without": "lazy_cells", "engine": "sat"}, "reduction of the search.*has .*guards"),
         ({"without": "tight_safe_moves", "metric": "player"}, "off already"),
         ({"without": "safe_moves", "metric": "player"}, "off already"),
+        ({"without": "useful_cards"}, "off already.*cards metric"),
         ({"without": "open_parents", "audit": True}, "needs open_parents"),
         ({"without": "fused"}, "no reduction is named"),
         ({"without": "guards", "engine": "sat", "require": lambda model: []}, "plain model"),

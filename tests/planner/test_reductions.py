@@ -30,6 +30,7 @@ from oracle import (
 )
 
 import fewmoves
+from fewmoves.cards import scopes
 from fewmoves.cards.constraints import NO_CONSTRAINTS
 from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import ADJUSTABLE
@@ -111,13 +112,19 @@ class Game:
 class FreeCell(Game):
     """A position is the sorted columns, and then the cards in cells."""
 
-    reductions = FREECELL_REDUCTIONS
-
     def __init__(self, board, metric="cards", constraints=NO_CONSTRAINTS):
         self.problem = Problem(board, metric, constraints)
         self.rules, self.runs = board.rules, self.problem.moves_runs
         held = [card for card in board.cells if card is not None]
         self.start = FreeCell.position(self, [*board.columns, held])
+
+    @property
+    def reductions(self):
+        unused = scopes.refusing(scopes.SEARCH_REDUCTIONS, self.problem)
+        if self.problem.autoplay != "none":
+            # Safe moves are the rule's own.
+            unused |= {"safe_moves", "tight_safe_moves"}
+        return [name for name in FREECELL_REDUCTIONS if name not in unused]
 
     def kernel(self, without):
         return kernel_game(self.problem, frozenset(without))
@@ -172,9 +179,6 @@ class AutoplayFreeCell(FreeCell):
         self.problem = Problem(board, metric, autoplay=autoplay)
         self.runs = self.problem.moves_runs
         self.start = self.settled(self.start)
-        # Safe moves are the rule's own.
-        unused = ["safe_moves", "tight_safe_moves"]
-        self.reductions = [name for name in FREECELL_REDUCTIONS if name not in unused]
 
     def settled(self, position):
         rule = self.problem.autoplay
@@ -604,7 +608,7 @@ WITH_NOTES = ("cards", "runs", "greedy", "player", "constraints")
 SWITCHES = [
     (family, reduction)
     for family, games in SMALL_GAMES.items()
-    for reduction in next(iter(games.values())).reductions
+    for reduction in sorted({name for game in games.values() for name in game.reductions})
 ]
 
 

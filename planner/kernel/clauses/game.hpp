@@ -11,6 +11,7 @@ namespace fewmoves::clauses {
 
 // As the methods of Python's `Model`.
 enum class Kind { kHome, kInCell, kOnFloor, kOn, kMoves, kWon, kCellsInUse, kEmptyColumns };
+constexpr int kKinds = static_cast<int>(Kind::kEmptyColumns) + 1;
 
 struct Literal {
   Kind kind;

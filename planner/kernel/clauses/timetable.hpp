@@ -101,7 +101,7 @@ class Timetable {
     std::array<Cards, 2 * kWords> facts;
     describe(after, facts.data());
     describe(before, facts.data() + kWords);
-    facts[kMoves] = freecell::only(card);
+    facts[word_for(Kind::kMoves)] = freecell::only(card);
     bool holds = false;
     for (const Term& term : terms_[phase]) {
       holds |= ((facts[term.word] & term.positive) | (~facts[term.word] & term.negative)) != 0;
@@ -111,20 +111,13 @@ class Timetable {
   }
 
  private:
-  // The facts of a position are the bits of these words. In a count, bit k says "at least k".
-  enum Word {
-    kHome,
-    kInCell,
-    kOnFloor,
-    kAsDealt,
-    kOnParent,  // Four words, by the bits in which the two suits differ.
-    kWon = kOnParent + 4,
-    kCellsInUse,
-    kEmptyColumns,
-    kMoves,
-    kNever,  // It is always zero.
-    kWords
-  };
+  // The facts of a position are the bits of some words: one for each Kind, and then the others
+  // below. In a count, bit k says "at least k".
+  static constexpr int word_for(Kind kind) { return static_cast<int>(kind); }
+  static constexpr int kAsDealtWord = static_cast<int>(Kind::kOn);
+  static constexpr int kOnParent = kKinds;  // Four words, by the bits in which the suits differ.
+  static constexpr int kNever = kOnParent + 4;  // It is always zero.
+  static constexpr int kWords = kNever + 1;
 
   // The literals of one clause that are bits of one word.
   struct Term {
@@ -137,43 +130,28 @@ class Timetable {
   void describe(const Position& position, Cards* facts) const {
     using namespace freecell;
     const auto at_least = [](int number) { return (Cards{2} << number) - 1; };
-    facts[kHome] = position.home();
-    facts[kInCell] = position.in_cells();
-    facts[kAsDealt] = ~position.not_as_dealt();
-    facts[kOnFloor] = position.with(freecell::kOnFloor) | (dealt_on_floor_ & facts[kAsDealt]);
+    const Cards as_dealt = ~position.not_as_dealt();
+    const Cards on_floor = position.with(kOnFloor) | (dealt_on_floor_ & as_dealt);
+    facts[word_for(Kind::kHome)] = position.home();
+    facts[word_for(Kind::kInCell)] = position.in_cells();
+    facts[word_for(Kind::kOnFloor)] = on_floor;
+    facts[word_for(Kind::kWon)] = position.home() == start_.deck;
+    facts[word_for(Kind::kCellsInUse)] = at_least(count(position.in_cells()));
+    facts[word_for(Kind::kEmptyColumns)] = at_least(columns_ - count(on_floor));
+    facts[word_for(Kind::kMoves)] = facts[kNever] = 0;
+    facts[kAsDealtWord] = as_dealt;
     for (int code : {kOnOwnSuit, kOnFirstParent, kOnSecondParent, kOnTwinSuit}) {
       facts[kOnParent + suit_flip(code)] = start_.lying_on_parent(position, code);
     }
-    facts[kWon] = facts[kHome] == start_.deck;
-    facts[kCellsInUse] = at_least(count(facts[kInCell]));
-    facts[kEmptyColumns] = at_least(columns_ - count(facts[kOnFloor]));
-    facts[kMoves] = facts[kNever] = 0;
   }
 
   int word_of(const Literal& literal) const {
-    switch (literal.kind) {
-      case Kind::kHome:
-        return kHome;
-      case Kind::kInCell:
-        return kInCell;
-      case Kind::kOnFloor:
-        return kOnFloor;
-      case Kind::kMoves:
-        return kMoves;
-      case Kind::kWon:
-        return kWon;
-      case Kind::kCellsInUse:
-        return kCellsInUse;
-      case Kind::kEmptyColumns:
-        return kEmptyColumns;
-      case Kind::kOn:
-        break;
-    }
+    if (literal.kind != Kind::kOn) return word_for(literal.kind);
     if (freecell::has(start_.children_of[literal.below], literal.subject)) {
       return kOnParent + ((literal.subject ^ literal.below) & 3);
     }
     // A card lies on one that is not its parent only until it first moves.
-    return start_.dealt_under(literal.subject) == literal.below ? kAsDealt : kNever;
+    return start_.dealt_under(literal.subject) == literal.below ? kAsDealtWord : kNever;
   }
 
   void compile(const Clause& clause, std::vector<Term>& terms) const {

@@ -15,10 +15,10 @@ namespace fewmoves::freecell {
 struct Forecast {
   int certain;
   int max_saved;        // The feedback set shrinks by at most this.
-  Cards payers = kAll;  // If it shrinks by that much, its cheapest solutions move only these.
+  Cards useful = kAll;  // If it shrinks by that much, these include the child's useful cards.
 };
 
-// The cards at which a detour that wastes nothing may start.
+// The payers of a position: the cards at which a detour that the bound has counted may start.
 struct Payers {
   Cards doomed;  // Under `runs`, also those that could carry a doomed or an open card.
   Cards open;
@@ -38,7 +38,7 @@ class CardMetric {
  public:
   static constexpr bool kRuns = false;
   static constexpr bool kHasManualMoves = false;
-  static constexpr Cards manual_payers = kAll;
+  static constexpr Cards useful_manual = kAll;
 
   // With no slack, a detour moves a payer that has not moved yet, and not to where it is doomed.
   //
@@ -78,8 +78,8 @@ class CardMetric {
     idle = ~(at.doomed | at.doubtful);
   }
 
-  // Other metrics find out here which open cards the cheapest ways to break all cycles move.
-  void find_payers(const Layout&, Table&, int /*feedback_size*/, int /*slack*/) {}
+  // Only the other metrics look for the useful cards (run_metric.hpp).
+  void find_useful(const Layout&, Table&, int /*feedback_size*/, int /*slack*/) {}
 
   static int cost(const Step& step) { return step.cost(); }
 

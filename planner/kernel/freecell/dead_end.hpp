@@ -31,10 +31,10 @@
 // where 7H is doomed, the second move that it pays for may start at 8S and carry 7H. That needs a
 // space, and to start any deeper would need two. So 8S may then leave while there is a space.
 //
-// UNDER `player` the test is made only with no slack. The payers are then few (player_metric.hpp),
-// and a card goes home only if the rule takes it, or if it is a payer of a manual move. The rule
-// takes no fewer cards when more are home, so the easier game still keeps ahead. With a detour to
-// waste, any card might be a payer, and the test costs more time than it saves.
+// UNDER `player` the test is made only with no slack. Only useful cards then move
+// (player_metric.hpp), and a card goes home only if the rule takes it, or if its manual move is
+// useful. The rule takes no fewer cards when more are home, so the easier game still keeps ahead.
+// With a detour to waste, any card might move, and the test costs more time than it saves.
 #pragma once
 
 #include "freecell/successor.hpp"
@@ -47,10 +47,10 @@ class DeadEnd {
   // Whether `at`, which a step from `parent` has reached, is a dead end. `slack` may be more than
   // its true slack, but never less. `doomed` and `open` are its Payers.
   static bool is_reached(const Layout& parent, const Successor& at, Cards doomed, Cards open,
-                         int slack, Cards manual_payers = kAll) {
+                         int slack, Cards useful_manual = kAll) {
     const int space = parent.space(at.position, at.exposed);
     if (slack + space > 1 || (slack && Metric::kHasManualMoves)) return false;
-    const DeadEnd test(parent, at, doomed, open, manual_payers);
+    const DeadEnd test(parent, at, doomed, open, useful_manual);
     const Cards in_cells = at.position.in_cells();
     Progress start{at.position.home(), at.exposed, in_cells, in_cells, 0, space};
     for (int card : Each{at.exposed}) start.placeable |= test.movers_.takers(card);
@@ -76,17 +76,17 @@ class DeadEnd {
     Cards stuck() const { return uncovered & ~moved; }
   };
 
-  DeadEnd(const Layout& parent, const Successor& at, Cards doomed, Cards open, Cards manual_payers)
+  DeadEnd(const Layout& parent, const Successor& at, Cards doomed, Cards open, Cards useful_manual)
       : parent_(parent),
         at_(at),
         movers_(parent, at, doomed, open),
         usable_floor_(parent.floor_takes() ? kFloor : -1),
-        manual_payers_(manual_payers) {}
+        useful_manual_(useful_manual) {}
 
   // The cards that can go home once they are uncovered.
   Cards wanted_home(Cards home) const {
     const Cards next = next_in_suit(home) & ~home;
-    return Metric::kHasManualMoves ? next & (manual_payers_ | parent_.safe_cards(home)) : next;
+    return Metric::kHasManualMoves ? next & (useful_manual_ | parent_.safe_cards(home)) : next;
   }
 
   void make_target(Progress& game, int card) const {
@@ -190,7 +190,7 @@ class DeadEnd {
   const Successor& at_;
   typename Metric::Movers movers_;
   int usable_floor_;  // kFloor, or no place at all if empty columns stay empty.
-  Cards manual_payers_;
+  Cards useful_manual_;
 };
 
 }  // namespace fewmoves::freecell

@@ -21,7 +21,7 @@ struct Candidate {
   Successor next;
   Cards doomed;
   Cards open;
-  Cards payers;  // No other open card moves in a plan within the cost limit.
+  Cards useful;  // No other open card moves in a plan within the cost limit.
   int cost;
   int certain;
   int least;
@@ -52,7 +52,7 @@ class Expansion {
     load(position);
     if (!reductions_.lattice) return metric_.certain;
     if constexpr (Metric::kHasManualMoves) {
-      return metric_.certain + metric_.find_payers(at, table, kNoCostLimit, kNoCostLimit);
+      return metric_.certain + metric_.find_useful(at, table, kNoCostLimit, kNoCostLimit);
     } else {
       return metric_.certain + look_up(cache, position, metric_.open, 0, kCardCount);
     }
@@ -72,9 +72,9 @@ class Expansion {
     candidates_.clear();
     const int feedback_size = bound - metric_.certain;
     const bool is_proof = purpose == Purpose::kProof;
-    if (reductions_.lattice)
-      metric_.find_payers(at, table, feedback_size, is_proof ? slack : kNoCostLimit);
-    // Under `runs` the position's own payers were not known when it was stored.
+    if (reductions_.lattice && reductions_.useful_cards)
+      metric_.find_useful(at, table, feedback_size, is_proof ? slack : kNoCostLimit);
+    // Under `runs` the position's own useful cards were not known when it was stored.
     const bool knows_more =
         parent.has_lost_slack || (Metric::kRuns && !Metric::kHasManualMoves && is_proof);
     if (knows_more && reductions_.dead_ends && is_dead_end(slack)) return candidates_;
@@ -102,7 +102,7 @@ class Expansion {
       child.certain = forecast.certain;
       child.least = least_after(forecast);
       child.limit = limit_after(step, forecast);
-      child.payers = child.least == child.limit ? forecast.payers : kAll;
+      child.useful = child.least == child.limit ? forecast.useful : kAll;
       const Payers payers = metric_.payers_after(at, child.next);
       child.doomed = payers.doomed;
       child.open = payers.open;
@@ -219,13 +219,13 @@ class Expansion {
 
   // The child's open cards that a plan within the cost limit may move.
   static Cards moving(const Candidate& child) {
-    return Metric::kRuns ? child.open & child.payers : child.open;
+    return Metric::kRuns ? child.open & child.useful : child.open;
   }
 
   bool is_dead_end(int slack) const {
     const auto stalls = [&](Payers payers, int waste) {
       return DeadEnd<Metric>::is_reached(at, Successor(at), payers.doomed, payers.open, waste,
-                                         metric_.manual_payers);
+                                         metric_.useful_manual);
     };
     if (!stalls(metric_.payers(at), slack)) return false;
     // The detour may be wasted on a larger feedback set instead (run_metric.hpp).

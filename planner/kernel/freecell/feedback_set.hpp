@@ -26,7 +26,7 @@ class FeedbackSet {
   // The cards that some solution of the minimum size, which is given, has to move. None is missed:
   // the search can follow the order in which any solution sends the cards home, and then moves no
   // group that the solution does not.
-  Cards payers(int size) const { return clear<true>(doubtful_, size) & kAll; }
+  Cards useful_cards(int size) const { return clear<true>(doubtful_, size) & kAll; }
 
  private:
   static constexpr Cards kCleared = only(kCardCount);
@@ -52,17 +52,17 @@ class FeedbackSet {
     const Cards stuck = stuck_among(cards);
     if (!stuck || !moves) return if_so(!stuck, kCleared);
     Cards found = 0;
-    Cards payers[4];
+    Cards blockers[4];
     for (int suit = 0; suit < 4; ++suit) {
       const Cards own = stuck & suit_cards(suit);
-      payers[suit] = own ? blockers_[lowest(own)] & stuck : ~Cards{0};
+      blockers[suit] = own ? blockers_[lowest(own)] & stuck : ~Cards{0};
     }
     for (int suit = 0; suit < 4; ++suit) {
-      if (has_cheaper_start(payers, suit)) continue;
+      if (has_cheaper_start(blockers, suit)) continue;
       Cards rest = stuck;
       int moves_left = moves;
-      for (; payers[suit] & rest; --moves_left) {
-        const int card = lowest(payers[suit] & rest);
+      for (; blockers[suit] & rest; --moves_left) {
+        const int card = lowest(blockers[suit] & rest);
         rest &= ~(groups_ ? (*groups_)[card] : only(card));
       }
       const Cards more = moves_left < 0 ? 0 : clear<kEveryWay>(rest, moves_left);
@@ -73,10 +73,11 @@ class FeedbackSet {
   }
 
   // Whether another suit's blockers are a subset of this one's. To move those first loses nothing.
-  static bool has_cheaper_start(const Cards (&payers)[4], int suit) {
+  static bool has_cheaper_start(const Cards (&blockers)[4], int suit) {
     bool found = false;
     for (int other = 0; other < 4; ++other) {
-      found |= !(payers[other] & ~payers[suit]) && (other < suit || payers[other] != payers[suit]);
+      found |= !(blockers[other] & ~blockers[suit]) &&
+               (other < suit || blockers[other] != blockers[suit]);
     }
     return found;
   }

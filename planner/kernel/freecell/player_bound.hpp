@@ -20,11 +20,11 @@
 //   - The move may doom the run that it lands on. That adds one to the count, and saves the easier
 //     game at most the one move that would lift the run.
 //
-// THE PAYERS are the runs that some cheapest solution of the easier game lifts, and the cards that
-// one sends home for a move. The search below tries only solutions that lift late and make free
-// moves at once, but it misses no payer. Given any cheapest solution, let it always pick the first
-// card in that solution's order that is not home yet. It then pays for nothing that the solution
-// does not, and it cannot pay less, so it pays for the same.
+// USEFUL CARDS are those of the runs that some cheapest solution of the easier game lifts, and
+// those that one sends home for a move. The search below tries only solutions that lift late and
+// make free moves at once, but it misses none of them. Given any cheapest solution, let it always
+// pick the first card in that solution's order that is not home yet. It then pays for nothing that
+// the solution does not, and it cannot pay less, so it pays for the same.
 #pragma once
 
 #include <algorithm>
@@ -37,7 +37,7 @@ namespace fewmoves::freecell {
 
 class PlayerBound {
  public:
-  // The least cost of the easier game, and its payers.
+  // The least cost of the easier game, and its useful cards.
   struct Solution {
     int cost;
     Cards lifted;
@@ -46,6 +46,7 @@ class PlayerBound {
 
   PlayerBound(const Deal& deal, MemoryBudget& budget)
       : use_avx2_(deal.reductions.vector_instructions && has_avx2()),
+        finds_useful_(deal.reductions.useful_cards),
         known_(kFirstSize, budget),
         cost_as_dealt_(budget),
         max_size_(std::min(kLargestSize, budget.limit_bytes() / 32 / sizeof(Entry))) {
@@ -78,10 +79,9 @@ class PlayerBound {
   // the cost, which is over `limit` too. `at` may hold any position of the deal.
   Solution solve(const Layout& at, Cards home, Cards lying, int limit) {
     const Entry& known = entry_for(home, lying);
-    if (known.answers(home, lying, limit)) [[likely]] {
-      return known.solution();
-    }
-    return solve_afresh(at, home, lying, limit);
+    const Solution found =
+        known.answers(home, lying, limit) ? known.solution() : solve_afresh(at, home, lying, limit);
+    return finds_useful_ ? found : Solution{found.cost, kAll, kAll};
   }
 
  private:
@@ -123,7 +123,7 @@ class PlayerBound {
     return dispatch(use_avx2_, [&] { return branch(at, home, lying, limit); });
   }
 
-  // Branch and bound over the card that goes home next. It follows ties too, to find all payers.
+  // Branch and bound over the card that goes home next. It follows ties too, for the useful cards.
   Solution branch(const Layout& at, Cards home, Cards lying, int limit) {
     play_free_moves(at, home, lying);
     if (!lying) return {0, 0, 0};
@@ -230,6 +230,7 @@ class PlayerBound {
   }
 
   bool use_avx2_;
+  bool finds_useful_;  // If not, all cards count as useful.
   // Of the deal: the cards over each card, its run, and the deepest card of each run.
   CardSets over_{};
   CardSets run_of_{};

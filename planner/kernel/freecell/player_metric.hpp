@@ -11,8 +11,8 @@
 //
 // Safe moves and tight safe moves are off, since they are no longer free.
 //
-// WITH NO SLACK only the payers of the easier game move. Take any plan, and note the lying runs in
-// which it starts a move, and its manual moves. These solve the easier game, and each doomed run
+// WITH NO SLACK only useful cards (player_bound.hpp) move. Take any plan, and note the lying runs
+// in which it starts a move, and its manual moves. These solve the easier game, and each doomed run
 // needs another move. So if the plan costs no more than the bound, it makes no other moves, and the
 // solution is a cheapest one. Dead ends (dead_end.hpp) rest on this.
 #pragma once
@@ -31,14 +31,14 @@ class PlayerMetric : public RunMetric {
   void load(Layout& at) {
     load_runs(at, at.as_dealt);
     manual_ = at.manual_cards(at.position.home());
-    manual_payers = kAll;
+    useful_manual = kAll;
   }
 
   // Solves the loaded position's easier game, which costs at most `most`, and returns its cost.
-  int find_payers(const Layout& at, Table& easier_game, int most, int slack) {
+  int find_useful(const Layout& at, Table& easier_game, int most, int slack) {
     const auto solution = easier_game.solve(at, at.position.home(), open, most);
-    set_payers(slack, solution.lifted);
-    manual_payers = solution.manual;
+    set_useful(slack, solution.lifted);
+    useful_manual = solution.manual;
     return solution.cost;
   }
 
@@ -46,7 +46,7 @@ class PlayerMetric : public RunMetric {
 
   // Predicts the child's bound. The easier game gets cheaper by at most one for each move that
   // lifts lying cards, dooms their run or is manual. It does so for all of them only if one of its
-  // cheapest solutions begins with them, and so only if they are all payers.
+  // cheapest solutions begins with them, and so only if their cards are all useful.
   Forecast forecast(const Layout& at, const Step& step) const {
     const bool dooms = dooms_a_run(at, step), goes_home = step.target == kHome;
     const Cards card = only(step.card);
@@ -55,7 +55,7 @@ class PlayerMetric : public RunMetric {
     const Cards manual = goes_home ? card & manual_ : 0;
     return {certain_after(step, dooms),
             count(lifted | manual) + (doomed != 0) -
-                ((((lifted | doomed) & ~payers_) | (manual & ~manual_payers)) != 0)};
+                ((((lifted | doomed) & ~useful_) | (manual & ~useful_manual)) != 0)};
   }
 
   // The open cards are all that lie, as the child's easier game is yet to be solved.
@@ -64,7 +64,7 @@ class PlayerMetric : public RunMetric {
     return {doomed.starters, at.deck & ~next.position.not_as_dealt() & ~doomed.cards};
   }
 
-  Cards manual_payers = 0;
+  Cards useful_manual = 0;  // The cards that a cheapest solution sends home for a move.
 
  private:
   Cards manual_ = 0;

@@ -27,6 +27,7 @@ struct Reductions {
   bool shortcuts = true;
   bool needless_digs = true;
   bool dead_ends = true;
+  bool useful_cards = true;
   bool lattice = true;
   bool vector_instructions = true;
 };

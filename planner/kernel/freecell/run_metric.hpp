@@ -22,12 +22,15 @@
 // from one to the other are in sequence. Each model has its own cache, so the counts of the two
 // metrics never mix.
 //
-// THE PAYERS among the open cards are those that some minimum feedback set has to move. They are
-// about a quarter, and are worth finding once the slack is at most one. The open runs in which a
-// plan starts a move break all cycles. With no slack they are a minimum set, so only payers move.
-// With one detour to waste, either that holds too, or the set has one more run and nothing else is
-// wasted. And a step that takes k runs out of the graph lowers the count by k only if they begin a
-// minimum set. So they are payers, and so are those of the child.
+// USEFUL CARDS are the open cards that some minimum feedback set moves. They are about a quarter,
+// and are worth finding once the slack is at most one. The open runs in which a plan starts a move
+// break all cycles, so they are a feedback set.
+//
+//   - With no slack it is a minimum one, so the only open cards that move are useful.
+//   - With one detour to waste, either that holds too, or the set has one run more and nothing
+//     else is wasted.
+//   - A step that takes k runs out of the graph lowers the count by k only if they begin a minimum
+//     set. Then they are useful here, and so is each useful card of the child.
 #pragma once
 
 #include "freecell/bound_cache.hpp"
@@ -41,7 +44,7 @@ class RunMetric {
  public:
   static constexpr bool kRuns = true;
   static constexpr bool kHasManualMoves = false;
-  static constexpr Cards manual_payers = kAll;
+  static constexpr Cards useful_manual = kAll;
 
   // With no slack, each detour is the move of one counted run, and the only one that starts in that
   // run. So it starts at a card that has not moved yet, and takes all the run's doomed cards, or in
@@ -74,7 +77,7 @@ class RunMetric {
     Cards mobile_moved_;  // The cards that the step moved, if a detour can take them again.
   };
 
-  // The payers of graphs that were seen before, each under the same query as in the bound's cache.
+  // The useful cards of earlier graphs, each under the same query as in the bound's cache.
   class Table {
    public:
     Table(const Deal&, MemoryBudget& budget) : entries_(budget) {}
@@ -84,14 +87,14 @@ class RunMetric {
       Entry& entry = entries_[query.hash() % kSize];
       if (entry.query.words != query.words || entry.query.tag != query.tag)
         entry = {query, compute()};
-      return entry.payers;
+      return entry.useful;
     }
 
    private:
-    // A zeroed entry is correct: with no open cards, there are no payers.
+    // A zeroed entry is correct: with no open cards, none is useful.
     struct Entry {
       BoundCache::Query query;
-      Cards payers;
+      Cards useful;
     };
     static constexpr std::size_t kSize = 1 << 13;
 
@@ -100,16 +103,16 @@ class RunMetric {
 
   void load(Layout& at) { load_runs(at, at.doubtful); }
 
-  void find_payers(const Layout& at, Table& table, int feedback_size, int slack) {
+  void find_useful(const Layout& at, Table& table, int feedback_size, int slack) {
     if (slack > 1) return;
     cyclic_ = without_loose_ends(at.blocks, open);
     Cards relevant = 0;
     for (int card : Each{cyclic_ & at.position.moved()}) relevant |= at.run_to[card];
     const auto query =
         BoundCache::make_query_with(at.position, cyclic_, relevant & at.position.moved());
-    set_payers(slack, table.get(query, [&] {
+    set_useful(slack, table.get(query, [&] {
       group_by_run(Runs(at, at.position), cyclic_);
-      return FeedbackSet(at.blocks, cyclic_, &groups_).payers(feedback_size);
+      return FeedbackSet(at.blocks, cyclic_, &groups_).useful_cards(feedback_size);
     }));
   }
 
@@ -121,24 +124,25 @@ class RunMetric {
     const bool dooms = dooms_a_run(at, step);
     const Cards base = if_so(dooms, at.run_to[step.target]);
     const bool takes_moved = step.moved() & cyclic_, takes_base = base & cyclic_;
-    const bool takes_others = any_holds((step.dug & cyclic_ & ~payers_) != 0,
-                                        all_hold(takes_moved, !(step.moved() & payers_)),
-                                        all_hold(takes_base, !(base & payers_)));
+    const bool takes_others = any_holds((step.dug & cyclic_ & ~useful_) != 0,
+                                        all_hold(takes_moved, !(step.moved() & useful_)),
+                                        all_hold(takes_base, !(base & useful_)));
     return {certain_after(step, dooms),
             count(step.dug & cyclic_) + takes_moved + takes_base - takes_others,
-            payers_ | if_so(takes_others, kAll)};
+            useful_ | if_so(takes_others, kAll)};
   }
 
-  // Those of the loaded position, if its feedback set is to be a minimum one; and if it is not.
+  // The payers of the loaded position, for plans whose feedback set is a minimum one.
   Payers payers(const Layout& at) const {
     Cards starters = doomed_starters();
-    for (int card : Each{payers_ & open & at.linked}) starters |= at.run_to[card];
-    return {starters, payers_ & open};
+    for (int card : Each{useful_ & open & at.linked}) starters |= at.run_to[card];
+    return {starters, useful_ & open};
   }
+  // The same for any plan.
   Payers all_payers() const { return {doomed_starters() | (under_open_ & ~anchored_), open}; }
 
-  // A card that has one on it may still count as able to carry an open card when it no longer is.
-  // That only makes the reductions weaker.
+  // The child's payers. They may include a card that could carry an open card before the step, and
+  // no longer can. That only makes the reductions weaker.
   Payers payers_after(const Layout& at, const Successor& next) const {
     const Step& step = next.step();
     const DoomedRuns doomed = doomed_runs_after(at, step);
@@ -187,12 +191,12 @@ class RunMetric {
     open = doubtful & ~(anchored_ | under_anchors_);
     idle = ~(anchors_ | open);
     cyclic_ = open;
-    payers_ = kAll;
+    useful_ = kAll;
   }
 
-  void set_payers(int slack, Cards cards) {
-    payers_ = cards;
-    if (slack == 0) idle |= open & ~payers_;
+  void set_useful(int slack, Cards cards) {
+    useful_ = cards;
+    if (slack == 0) idle |= open & ~useful_;
   }
 
   // The cards of the runs that hold a doomed card, and those that can take all of their run's.
@@ -225,7 +229,7 @@ class RunMetric {
     return count(anchors_ & ~step.lifted()) + dooms;
   }
 
-  Cards payers_ = 0;  // All cards, until they have been found.
+  Cards useful_ = 0;  // All cards, until they have been found.
 
  private:
   void group_by_run(const Runs& runs, Cards cards) {

@@ -216,6 +216,12 @@ SEARCH_REDUCTIONS = {
         _OPEN | _CONSTRAINED,
         run_moves="a position with no space may still move its runs",
     ),
+    "useful_cards": Scope(
+        "useful_cards",
+        _OPEN | _ANY_COUNT | {"metric": ["runs", "player"]},
+        _OPEN | _ANY_COUNT | {"run_moves": ["unlimited"]},
+        metric="only the bounds that count runs look for such cards",
+    ),
     "needless_digs": Scope(
         "needless_digs",
         _OPEN | _ANY_RUNS | _ANY_COUNT,
