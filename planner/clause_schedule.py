@@ -1,11 +1,11 @@
 """The order in which the engines work under a user's own clauses."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from fewmoves.cards.errors import InputError
-from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
 from fewmoves.planner import _kernel
 from fewmoves.planner.bounds import Bounds
@@ -14,8 +14,10 @@ from fewmoves.planner.engines import Turn
 from fewmoves.planner.engines.clauses import ClauseBeams, ClauseSearch
 from fewmoves.planner.games import kernel_for
 from fewmoves.planner.requirement import Requirement
-from fewmoves.planner.run import run_planner
 from fewmoves.planner.strategy import Strategy, WarmStart, choose_engine, limit_if_endless
+
+if TYPE_CHECKING:
+    from fewmoves.planner.run import Run
 
 # The search without the clauses gets at most this share of the time.
 _PLAIN_SHARE = 1 / 3
@@ -24,13 +26,23 @@ _SEARCH_SHARE = 12
 
 
 class ClauseSchedule:
-    """Solves the plain game, then has the search obey the step clauses, and a solver the rest."""
+    """Solves the plain game, then has the search obey the step clauses, and a solver the rest.
 
-    def __init__(self, problem: Problem, strategy: Strategy, budget: Budget) -> None:
+    It takes the place of `Schedule`, whose engines know nothing of required clauses.
+    """
+
+    audit = None
+    starts_from_relaxation = True
+
+    def __init__(
+        self, problem: Problem, strategy: Strategy, bounds: Bounds, budget: Budget
+    ) -> None:
         assert strategy.require
         self._problem = problem
         self._strategy = strategy
+        self._bounds = bounds
         self._budget = budget
+        self.search_without = strategy.without.intersection(_kernel.FREECELL_REDUCTIONS)
         self._prover = choose_engine(problem, strategy)
         self._solver = "sat" if self._prover == "search" else self._prover
         self._uses_search = self._prover == "search"
@@ -38,30 +50,29 @@ class ClauseSchedule:
         memory_bytes = budget.solver_share().memory_bytes
         self._requirement = Requirement(problem, strategy.require, memory_bytes)
 
-    def start(self, given: list[Move] | None) -> WarmStart:
+    def start(self, known: WarmStart, run_planner: Callable[..., "Run"]) -> WarmStart:
         """Solves the problem without the clauses, for the first bounds under them.
 
         Clauses only take plans away, so the lower bound holds, and so does a loss. The plan counts
         if it satisfies them.
         """
-        strategy, plan = self._strategy, None
+        strategy, given, plan = self._strategy, known.plan, None
         # The function may write a formula, which may not fit. The turns will then report that.
         with suppress(MemoryError):
             if given is not None and not self._requirement.accepts(given):
                 raise InputError("the solution to start from does not satisfy the required clauses")
             plan = given
-        plain = Strategy(
-            "optimum" if strategy.goal == "lower_bound" else strategy.goal,
-            without=strategy.without.intersection(_kernel.FREECELL_REDUCTIONS),
-        )
+        goal = "optimum" if strategy.goal == "lower_bound" else strategy.goal
+        plain = Strategy(goal, without=self.search_without)
         part = self._budget.part(_PLAIN_SHARE)
-        relaxed = run_planner(self._problem, plain, part, start=WarmStart(given)).bounds
+        relaxed = run_planner(self._problem, plain, part, start=known).bounds
         with suppress(MemoryError):
             if relaxed.status != "unsolvable":
                 self._share_out(relaxed.lower_moves)
             if relaxed.plan is not None and self._requirement.accepts(relaxed.plan):
                 plan = list(relaxed.plan)
-        return WarmStart(plan, relaxed.lower, clauses=self)
+        limit_if_endless(self._budget, self._problem, strategy, has_plan=plan is not None)
+        return WarmStart(plan, relaxed.lower)
 
     def _share_out(self, horizon: int) -> None:
         """Decides by the first horizon's clauses whether the search has a part to play."""
@@ -79,8 +90,9 @@ class ClauseSchedule:
                 " and ".join(f"{engine} takes {count}" for engine, count in shares),
             )
 
-    def shares(self, bounds: Bounds) -> dict[str, int]:
+    def shares(self) -> dict[str, int]:
         """Returns `Result.clauses`."""
+        bounds = self._bounds
         last = bounds.lower_moves if bounds.upper is None else bounds.upper
         asked = [horizon for horizon in self._requirement.counts if horizon <= last]
         return self._shares_at(max(asked)) if asked else {}
@@ -92,8 +104,9 @@ class ClauseSchedule:
             return {solver: steps + others}
         return {"search": steps} | ({solver: others} if others else {})
 
-    def turns(self, bounds: Bounds) -> Iterator[Turn]:
+    def turns(self) -> Iterator[Turn]:
         """Yields the turns of the run. They run out once a goal short of the optimum is met."""
+        bounds = self._bounds
         had_plan = bounds.plan is not None
         if self._uses_search:
             yield from self._search_turns(bounds)

@@ -97,7 +97,7 @@ class Run:
             metric=problem.metric,
             autoplay=problem.autoplay,
             without=tuple(sorted(self.without)),
-            clauses=self.clauses.shares(bounds) if self.clauses else None,
+            clauses=self.clauses.shares() if self.clauses else None,
             proved_by=bounds.lower.proved_by if bounds.lower else None,
             stop_reason=self.stop_reason,
             seconds=budget.seconds(),
@@ -124,7 +124,13 @@ def run_planner(
     The bounds are valid even after a limit or an interrupt.
     """
     run = Run(problem, budget, on_progress)
-    run.without, run.clauses = strategy.without, start.clauses
+    run.without = strategy.without
+    if strategy.require:
+        # Only these runs pay for loading the encoders.
+        from fewmoves.planner.clause_schedule import ClauseSchedule
+
+        run.clauses = ClauseSchedule(problem, strategy, run.bounds, budget)
+        start = run.clauses.start(start, run_planner)
     if not is_sat_unasked(problem, strategy):
         run.stop_reason = _follow_schedule(run, run.bounds, strategy, budget, start)
         return run
@@ -158,15 +164,12 @@ def _follow_schedule(
         run.record("given")
     if start.bound is not None:
         take(start.bound)
-    schedule = Schedule(problem, strategy, start, bounds, budget)
+    schedule = run.clauses or Schedule(problem, strategy, start, bounds, budget)
     if schedule.starts_from_relaxation:
         take(relaxation(problem, schedule.search_without))
-    # The ordinary schedule's engines know nothing of required clauses.
-    assert bool(start.clauses) == bool(strategy.require)
-    turns = start.clauses.turns(bounds) if start.clauses else schedule.turns()
     try:
         with closing(budget):
-            stop_reason = tighten(problem, bounds, turns, budget, run.after_turn)
+            stop_reason = tighten(problem, bounds, schedule.turns(), budget, run.after_turn)
     except MemoryError:
         stop_reason = "memory_limit"
     except (ContradictionError, InputError) as error:

@@ -16,7 +16,6 @@ from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.engines.search import SearchSeries
 
 if TYPE_CHECKING:
-    from fewmoves.planner.clause_schedule import ClauseSchedule
     from fewmoves.planner.model import Require
 
 # What `solve`, `bound`, a fast `solve` and `decide` are after.
@@ -51,8 +50,6 @@ class WarmStart(NamedTuple):
     bound: LowerBound | None = None
     # Earlier searches of the same game, for this one to learn from and add to.
     series: SearchSeries | None = None
-    # Under required clauses: the schedule that has made this start, and gives the run its turns.
-    clauses: "ClauseSchedule | None" = None
     # A quick search that has found no plan. The run counts its states, and does not repeat them.
     quick: QuickSearch | None = None
 

@@ -97,8 +97,10 @@ def decide(
 
     def work(stop: StopToken) -> Decision:
         budget = Budget(request.limits, stop)
+        # To make a part looks up the machine's memory, which takes longer than most wins.
+        own = budget.part() if fewest_cells else budget
         try:
-            result = run_with_options(problem, request.strategy, budget.part(), options).result()
+            result = run_with_options(problem, request.strategy, own, options).result()
         except OutputError as failure:
             failure.result = failure.result and Decision(**vars(failure.result))
             raise
@@ -155,14 +157,9 @@ def run_with_options(
     """Runs the planner for a plan that the user will see, and writes any certificate."""
 
     def run_under(strategy: Strategy) -> Run:
-        # Each of these modules is loaded only by the runs that need it.
-        start = WarmStart(plan)
-        if strategy.require:
-            from fewmoves.planner.clause_schedule import ClauseSchedule
-
-            start = ClauseSchedule(problem, strategy, budget).start(plan)
-        run = run_planner(problem, strategy, budget, options.get("on_progress"), start)
+        run = run_planner(problem, strategy, budget, options.get("on_progress"), WarmStart(plan))
         if problem.autoplay != "none":
+            # Each of these modules is loaded only by the runs that need it.
             from fewmoves.analysis.opening import choose_opening
 
             choose_opening(run, may_search=strategy.goal == "optimum")
