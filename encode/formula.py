@@ -45,7 +45,8 @@ class Formula:
 
     def add(self, *literals: int) -> None:
         if TRUE not in literals:
-            kept = dict.fromkeys(literal for literal in literals if literal != FALSE)
+            kept = dict.fromkeys(literals)
+            kept.pop(FALSE, None)
             self.clauses.append(list(kept) or [FALSE])
 
     def any_of(self, literals: Iterable[int], name: str = "") -> int:

@@ -35,10 +35,7 @@ from fewmoves.formats.words import listing, why_stopped
 from fewmoves.options import EncodeOptions, FormulaFormat, SuiteOptions
 from fewmoves.paths import SUITE
 from fewmoves.planner.budget import Budget
-from fewmoves.planner.hardness import states_to_decide
-from fewmoves.planner.parallel import run_on_threads
 from fewmoves.planner.result import Result
-from fewmoves.planner.run import run_planner
 from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
 
@@ -130,6 +127,9 @@ class _SuiteMaker:
     request: Request
 
     def make(self, stop: StopToken, on_progress: Callable[[Suite], None] | None) -> Suite:
+        # `fewmoves encode` loads this module for its flags, and for one formula needs no planner.
+        from fewmoves.planner.parallel import run_on_threads
+
         suite, settings = Suite(self.folder / MANIFEST, len(self.deals)), self._settings()
         rows = {
             (row.deal, row.horizon): row
@@ -194,6 +194,9 @@ class _SuiteMaker:
         }
 
     def _solve(self, deal: DealKey, stop: StopToken) -> _Solved:
+        from fewmoves.planner.hardness import states_to_decide
+        from fewmoves.planner.run import run_planner
+
         with errors_at(source=f"deal {deal}"):
             problem = self._problem(deal)
         limits = self.request.limits.for_each_job()

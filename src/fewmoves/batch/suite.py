@@ -1,7 +1,6 @@
 """A folder of formulas with known answers, and its manifest."""
 
 import csv
-import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
@@ -73,6 +72,9 @@ class Suite:
 
 def file_name(game: str, deal: DealKey, horizon: int, suffix: str) -> str:
     """Names a formula by its deal's number, or else by a digest of its deck."""
+    # It loads OpenSSL, which would cost each `fewmoves encode` 4 MB.
+    import hashlib
+
     text = str(deal)
     name = text if text.isalnum() else f"deck{hashlib.sha256(text.encode()).hexdigest()[:16]}"
     return f"{game}-{name}-h{horizon}{suffix}"
