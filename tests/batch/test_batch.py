@@ -14,7 +14,8 @@ import time
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import permutations
+from functools import partial
+from itertools import count, permutations
 
 import psutil
 import pytest
@@ -23,7 +24,7 @@ from known import OPTIMA
 from matplotlib.figure import Figure
 
 import fewmoves
-from fewmoves.batch import plots
+from fewmoves.batch import plots, runner
 from fewmoves.batch.records import IMPORTED, Record, Variant
 from fewmoves.batch.runner import Batch
 from fewmoves.batch.store import Store
@@ -382,6 +383,33 @@ def test_a_quick_win_gives_the_row_that_a_whole_run_would(rules, limits, metric)
             yield replace(row, cpu_seconds=0, proof_seconds=bool(row.proof_seconds), history=bounds)
 
     assert [*rows(True)] == [*rows(False)]
+
+
+def test_a_small_batch_is_decided_without_workers(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "_BEFORE_WORKERS_S", 600)
+    monkeypatch.setattr("fewmoves.batch.cluster.connect", None)
+
+    def interrupt_once(totals):
+        if totals.deals == 1:
+            raise KeyboardInterrupt
+
+    batch = partial(fewmoves.run_batch, "1-40", tmp_path / "store", decide=True, cells=1, ranks=7)
+    with pytest.raises(fewmoves.Interrupted):
+        batch(on_progress=interrupt_once)
+    totals = batch()
+    assert (totals.deals, totals.skipped) == (40, 1)
+    results = {n: fewmoves.decide(fewmoves.deal(n, cells=1, ranks=7)) for n in range(1, 41)}
+    assert stored(tmp_path / "store") == {n: (r.status, r.upper_bound) for n, r in results.items()}
+
+
+@pytest.mark.slow
+def test_the_workers_take_over_a_deal_that_outlasts_the_wait_for_them(tmp_path, monkeypatch):
+    asked = count()
+    monkeypatch.setattr(runner._Deadline, "is_set", lambda _: next(asked) > 4)
+    totals = fewmoves.run_batch("11982,11983", tmp_path / "store", decide=True, jobs=1)
+    assert (totals.deals, totals.wins, totals.counts["unsolvable"]) == (2, 1, 1)
+    with Store(tmp_path / "store") as store:
+        assert store.get(FREECELL, 11982).states == fewmoves.decide(11982).states
 
 
 def test_cpu_time_includes_the_solvers_processes():

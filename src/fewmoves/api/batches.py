@@ -92,7 +92,7 @@ def run_batch(
         OutputError: The store, the scheduler or a worker failed. The results so far are stored.
         Interrupted: Ctrl-C stopped the batch, after the work in progress was stored.
     """
-    # Dask takes seconds to load.
+    # Reports and imports start sooner without this module.
     from fewmoves.batch.runner import Batch
 
     rules, request = rules_of(options)[0], Request.of(options, "verdict" if decide else "optimum")

@@ -5,11 +5,9 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from itertools import chain, islice
+from itertools import islice
+from typing import TYPE_CHECKING
 
-from distributed import KilledWorker
-
-from fewmoves.batch.cluster import Cluster, connect
 from fewmoves.batch.records import Record
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals
@@ -19,6 +17,9 @@ from fewmoves.formats.deal_lists import DealList
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.parallel import NoItem, run_many
 from fewmoves.stopping import StopToken
+
+if TYPE_CHECKING:
+    from fewmoves.batch.cluster import Cluster
 
 # Long enough that a chunk's few milliseconds of scheduling do not count.
 _CHUNK_S = 1.5
@@ -31,10 +32,23 @@ _MAX_CHUNKS_IN_FLIGHT = 100_000
 _MAX_DEATHS = 2
 # How long a stopped batch waits for its workers to hand in what they have.
 _GRACE_S = 10
+# Loading Dask and starting the workers takes about this long, which decides thousands of deals.
+_BEFORE_WORKERS_S = 1.0
 
 
 class _WorkersSilentError(Exception):
     """The workers have not answered a request to stop."""
+
+
+class _Deadline(StopToken):
+    """A token that also sets itself after so many seconds."""
+
+    def __init__(self, seconds: float, parent: StopToken) -> None:
+        super().__init__(parent)
+        self._end = time.monotonic() + seconds
+
+    def is_set(self) -> bool:
+        return time.monotonic() >= self._end or super().is_set()
 
 
 class Batch:
@@ -54,7 +68,7 @@ class Batch:
         self._stop = stop
         self._on_progress = on_progress
         self._id = uuid.uuid4().hex
-        # Tasks that were handed back, and those that were on a worker when it died.
+        # Tasks that were drawn early or handed back, and those that were on a worker when it died.
         self._returned: deque[DealTask] = deque()
         self._suspects: deque[DealTask] = deque()
         self._in_flight = 0
@@ -64,11 +78,15 @@ class Batch:
     def run(self, scheduler: str | None, workers: int) -> None:
         """Works until every deal is done. If stopped, it stores the work in progress first."""
         waiting = self._waiting_tasks()
-        first = list(islice(waiting, workers))
-        if not first:
+        if scheduler is None and self._request.strategy.goal == "verdict":
+            self._start_without_workers(waiting, workers)
+        self._returned += islice(waiting, workers)
+        if not self._returned or self._stop.is_set():
             return
-        with connect(scheduler, len(first)) as cluster:
-            chunks = self._chunks(cluster, chain(first, waiting))
+        from fewmoves.batch.cluster import connect
+
+        with connect(scheduler, min(workers, len(self._returned))) as cluster:
+            chunks = self._chunks(cluster, waiting)
             try:
                 for chunk, future in run_many(
                     solve_chunk, chunks, cluster, _MAX_CHUNKS_IN_FLIGHT, in_order=False
@@ -81,6 +99,18 @@ class Batch:
             finally:
                 if self._in_flight:
                     cluster.tell_workers(stop_batch, self._id)
+
+    def _start_without_workers(self, waiting: Iterator[DealTask], workers: int) -> None:
+        """Works in this process for a moment, so that a small batch needs no cluster."""
+        deadline = _Deadline(_BEFORE_WORKERS_S, self._stop)
+        while not deadline.is_set() and (tasks := self._next_tasks(waiting, 1)):
+            result = solve_chunk(Chunk(self._id, self._request, tasks, workers), deadline)
+            last = result.records[-1] if result.records else None
+            if last and last.cause == "interrupted" and not self._stop.is_set():
+                # Only the deadline has stopped this deal, so a worker starts it afresh.
+                result.records.pop()
+            self._take_in(tasks, result)
+            self._report()
 
     def _waiting_tasks(self) -> Iterator[DealTask]:
         """Yields the deals with work left.
@@ -105,7 +135,7 @@ class Batch:
         """Estimates how many deals a worker does in that time, up to the size of a chunk."""
         return max(1, min(int(seconds / self._seconds_per_deal), _MAX_CHUNK_DEALS))
 
-    def _chunks(self, cluster: Cluster, waiting: Iterator[DealTask]) -> Iterator[Chunk | NoItem]:
+    def _chunks(self, cluster: "Cluster", waiting: Iterator[DealTask]) -> Iterator[Chunk | NoItem]:
         """Yields a chunk whenever the cluster has room for one, and ends when all are back."""
         while self.totals.deals < self.totals.asked and not self._stop.is_set():
             cluster.refresh()
@@ -133,16 +163,23 @@ class Batch:
         return tasks + list(islice(waiting, size - len(tasks)))
 
     def _collect(self, tasks: list[DealTask], future: Future[ChunkResult]) -> None:
+        from distributed import KilledWorker
+
         if future.cancelled():
             self._returned += tasks
             return
         try:
-            records, seconds = future.result()
+            result = future.result()
         except KilledWorker:
             self._note_death(tasks)
             return
         except OSError as error:
             raise OutputError(f"a worker failed: {error}; the results so far are stored") from None
+        self._take_in(tasks, result)
+
+    def _take_in(self, tasks: list[DealTask], result: ChunkResult) -> None:
+        """Stores a chunk's records, and queues again the tasks that it did not get to."""
+        records, seconds = result
         self._save([record for record in records if record])
         for task, record in zip(tasks, records, strict=False):
             if record is None and task.known:

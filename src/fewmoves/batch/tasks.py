@@ -86,7 +86,7 @@ class BatchRequest(Request):
 
     @cached_property
     def takes_any_win(self) -> bool:
-        """Whether a plan that wins is all that is asked, just as a search has found it."""
+        """Whether any winning plan is the answer, with no audit, ablation or autoplay to follow."""
         is_plain = self.strategy in (Strategy("verdict"), Strategy("verdict", "search"))
         return is_plain and self.autoplay == "none"
 
@@ -140,9 +140,9 @@ class ChunkResult(NamedTuple):
     seconds: float
 
 
-def solve_chunk(chunk: Chunk) -> ChunkResult:
+def solve_chunk(chunk: Chunk, stop: StopToken | None = None) -> ChunkResult:
     """Works on the chunk's deals in turn, until it has taken too long or the batch is stopped."""
-    started, request, stop = time.monotonic(), chunk.request, _stop_tokens[chunk.batch_id]
+    started, request, stop = time.monotonic(), chunk.request, stop or _stop_tokens[chunk.batch_id]
     memory_mb = request.limits.memory_limit_mb or default_memory_mb() / chunk.threads_per_host
     solver = _DealSolver(request, replace(request.limits, memory_limit_mb=memory_mb), stop)
     records = []
