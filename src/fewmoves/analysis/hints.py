@@ -15,6 +15,7 @@ from fewmoves.cards.position import board_after
 from fewmoves.cards.problem import Problem, Status
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines.spider_beams import best_looking_move
+from fewmoves.planner.games import relaxation
 from fewmoves.planner.loop import verified
 from fewmoves.planner.result import Result, StopReason
 from fewmoves.planner.run import Run
@@ -50,8 +51,7 @@ class Hint(Result):
             first. None unless asked for.
         position: The board that `best` and `options` are for: after any moves that autoplay makes.
         leaving: The cards that autoplay sends home on the way to `position`.
-        guess: In Spider and Simple Simon, the move that looks best, if a limit came before any win
-            was found. It may lose.
+        guess: The move that looks best, if a limit came before any win was found. It may lose.
     """
 
     options: tuple[RatedMove, ...] | None = None
@@ -102,12 +102,15 @@ def hint_of(run: Run, options: Sequence[RatedMove] | None = None) -> Hint:
 
 def _guess(problem: Problem, options: Sequence[RatedMove]) -> str | None:
     """Returns the move that looks best, but never one that is proved to lose."""
+    rules = problem.board.rules
+    lost = {option.move for option in options if option.status == "unsolvable"}
     move = best_looking_move(problem)
-    guess = move and move.spelt(problem.board.rules)
-    if not any(option.move == guess and option.status == "unsolvable" for option in options):
-        return guess
-    bounds = {option.move: option.lower_bound for option in options if option.lower_bound}
-    return min(bounds, key=bounds.__getitem__, default=None)
+    if move is None or move.spelt(rules) in lost:
+        # With no beam to ask, it is the move after which the quick lower bound is least.
+        choice = Node(replace(problem, board=autoplay.before_first_move(problem)), 0)
+        moves = [each for each in choice.legal_moves() if each.spelt(rules) not in lost]
+        move = min(moves, key=lambda m: relaxation(choice.problem_after(m)).moves, default=None)
+    return move and move.spelt(rules)
 
 
 def rate_moves(
