@@ -131,9 +131,9 @@ def answer(
 ) -> Result:
     """Does all that is asked for one board, unless Ctrl-C or one of the tokens stops it."""
     problem = request.problem(as_board(board))
-    plan = _start_plan(problem, options.get("start_from"))
 
     def work(stop: StopToken) -> Result:
+        plan = _start_plan(problem, options.get("start_from"), stop)
         budget = Budget(request.limits, stop)
         run = run_with_options(problem, request.strategy, budget, options, plan)
         result = run.result()
@@ -172,13 +172,14 @@ def run_with_options(
     return run_and_certify(run_under, strategy, Path(options["certificate"]))
 
 
-def _start_plan(problem: Problem, solution: Any) -> list[Move] | None:
+def _start_plan(problem: Problem, solution: Any, stop: StopToken) -> list[Move] | None:
+    """Reads the solution to start from. Returns None if there is none, or `stop` is set first."""
     if solution is None:
         return None
     # Only a run that is given a solution pays for loading the readers of notations.
     from fewmoves.formats.solutions.conventions import Conventions
     from fewmoves.grading.pairing import the_solution_for
-    from fewmoves.grading.verdict import Verdict, judge
+    from fewmoves.grading.verdict import JudgingStoppedError, Verdict, judge
 
     if isinstance(solution, Verdict) and solution.valid:
         # It may be a verdict on another problem, so its moves are judged again.
@@ -188,7 +189,10 @@ def _start_plan(problem: Problem, solution: Any) -> list[Move] | None:
     else:
         written = the_solution_for(problem.board, solution, "auto")
         conventions = Conventions(likeliest=problem.autoplay)
-        verdict = judge(problem.without_autoplay(), written, conventions)
+        try:
+            verdict = judge(problem.without_autoplay(), written, conventions, stop.is_set)
+        except JudgingStoppedError:
+            return None
     if not verdict.valid:
         raise InputError(f"the solution to start from does not win: {verdict.reason}")
     plan = fit_to_autoplay(problem, verdict.plan)
