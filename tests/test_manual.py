@@ -115,7 +115,8 @@ def test_the_guides_commands_run(name, tmp_path):
 
 @pytest.mark.slow
 def test_the_readmes_commands_run(tmp_path):
-    shell("\n".join(re.findall(r"\| `(fewmoves .*)` \|", PAGES["README.md"])), tmp_path)
+    # The server runs until Ctrl-C, and has tests of its own.
+    shell("\n".join(re.findall(r"\| `(fewmoves (?!serve).*)` \|", PAGES["README.md"])), tmp_path)
 
 
 def test_the_readmes_session_is_real(tmp_path):

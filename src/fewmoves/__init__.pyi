@@ -55,4 +55,5 @@ from .planner.distances import Distances as Distances
 from .planner.fewest_cells import Decision as Decision
 from .planner.model import Model as Model
 from .planner.result import Result as Result
+from .server import serve as serve
 from .stopping import Interrupted as Interrupted

@@ -5,6 +5,7 @@ import inspect
 import numbers
 import operator
 import os
+import re
 import textwrap
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -38,6 +39,9 @@ _IN_WORDS = {
     "Iterable": "an iterable",
     "Callable": "a function",
 }
+
+# An entry of a docstring's `Args` or `Attributes`.
+_DOCSTRING_ENTRY = re.compile(r"^ {4}(\w+): (.*(?:\n {8}.+)*)", re.M)
 
 
 class UnknownKeywordError(InputError, TypeError):
@@ -87,6 +91,13 @@ def parameters_of(group: type) -> list[Parameter]:
         Parameter(name, Parameter.KEYWORD_ONLY, default=_option_of(hint).default, annotation=hint)
         for name, hint in group.__annotations__.items()
     ]
+
+
+def help_for(source: object, name: str, hint: Any = None) -> str:
+    """Describes a keyword or field on one line, from its `Option`, or the source's docstring."""
+    shared = next((part.help for part in parts_of(hint) if isinstance(part, Option)), None)
+    text = shared or dict(_DOCSTRING_ENTRY.findall(inspect.getdoc(source) or "")).get(name, "")
+    return " ".join(text.split())
 
 
 def _option_of(hint: Any) -> Option:

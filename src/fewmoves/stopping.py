@@ -4,6 +4,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
@@ -56,13 +57,26 @@ class StopToken:
             self.set()
 
 
+_CALLERS_TOKENS: ContextVar[tuple[StopToken, ...]] = ContextVar("callers_tokens", default=())
+
+
+@contextmanager
+def stopped_by(token: StopToken) -> Iterator[None]:
+    """Lets the token stop this thread's calls of the API, as Ctrl-C does the main thread's."""
+    before = _CALLERS_TOKENS.set((*_CALLERS_TOKENS.get(), token))
+    try:
+        yield
+    finally:
+        _CALLERS_TOKENS.reset(before)
+
+
 def interruptible(work: Callable[[StopToken], Record], *parents: StopToken) -> Record:
     """Calls `work` with a token that is set by any signal that would raise `KeyboardInterrupt`.
 
     Raises:
         Interrupted: The token was set. It carries what `work` returned.
     """
-    token = StopToken(*parents)
+    token = StopToken(*parents, *_CALLERS_TOKENS.get())
     with ExitStack() as restore:
         # Python runs signal handlers on the main thread only.
         if threading.current_thread() is threading.main_thread():

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 from dataclasses import replace
+from itertools import accumulate
 
 import pytest
 
@@ -118,7 +119,7 @@ def test_the_better_move_is_drawn_from_its_card(analysis_page):
 @pytest.mark.peers
 @pytest.mark.parametrize(
     ("game", "least_width"),
-    [("freecell", 45), ("eight-off", 45), ("black-hole", 45), ("spider", 35)],
+    [("freecell", 45), ("eight-off", 45), ("black-hole", 45), ("spider", 35), ("klondike", 45)],
 )
 def test_a_phone_shows_large_cards_and_buttons_on_its_first_screen(tmp_path, game, least_width):
     board, path = fewmoves.deal(2, game=game), tmp_path / "page.html"
@@ -153,5 +154,26 @@ def test_the_page_makes_the_automatic_moves_that_the_player_does_not(tmp_path):
     fewmoves.solve(28527, metric="player", autoplay="greedy", html=path)
     script = """
         press("End");
-        seen.push(text("counter"), page.positionAfter(9).cards[1], text("outlook"))"""
-    assert seen_by(script, path) == ["9 / 9", [], "The game is won."]
+        seen.push(text("counter"), text("outlook"));
+        seen.push(new Set(all(".card").map((card) => card.style.transform)).size)"""
+    assert seen_by(script, path) == ["9 / 9", "The game is won.", 4]
+
+
+@pytest.mark.peers
+def test_the_page_plays_klondikes_draws_and_a_card_that_comes_back(tmp_path):
+    board, moves = fewmoves.deal(1, game="klondike", draw=3), ["6F", "S", "W3", "53", "65", "FH6"]
+    script = """
+        const at = (name) => all(".card").filter((card) => {
+            const [slot] = all(`[data-pile=${name}]`);
+            const [x, y] = card.style.transform.match(/[\\d.]+/g);
+            return +y === +slot.getAttribute("y") && +x === +slot.getAttribute("x");
+        }).length;
+        for (const key of ["End", "ArrowLeft"]) {
+            press(key);
+            seen.push([at("S"), all(".down").length, ["FC", "FD", "FH", "FS"].map(at)]);
+        }"""
+    positions = list(accumulate(moves, fewmoves.Board.play, initial=board))[:-3:-1]
+    assert seen_by(script, replay_page(tmp_path, board, moves)) == [
+        [len(each.stock), len(each.stock) + sum(each.face_down), list(each.foundations)]
+        for each in positions
+    ]

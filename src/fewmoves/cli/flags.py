@@ -7,14 +7,14 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Mapping
 from functools import partial
-from inspect import Parameter, getdoc
+from inspect import Parameter
 from typing import Any, Literal, get_args, get_origin, is_typeddict
 
 from fewmoves import Constraints, InputError
-from fewmoves.arguments import parameters_of, parts_of
+from fewmoves.arguments import help_for, parameters_of, parts_of
 from fewmoves.cli.output import as_flag
 from fewmoves.formats.solutions.notations import NOTATIONS
-from fewmoves.options import HintOptions, Option, ReadingOptions, RulesOptions
+from fewmoves.options import HintOptions, ReadingOptions, RulesOptions
 from fewmoves.paths import PathRole
 
 # A public function, or a group of options.py.
@@ -58,8 +58,6 @@ _TYPED: Mapping[str, tuple[str, Callable[[str], object], str]] = {
     "below": ("N,N", str, "Write one that starts with a minus as --below=-1,0."),
     "min_solved": ("SHARE", _share, "A percentage works too."),
 }
-# An entry of a docstring's `Args`.
-_ARGUMENT = re.compile(r"^ {4}(\w+): (.*(?:\n {8}.+)*)", re.M)
 _PLACEHOLDERS = {"solver": "COMMAND", "scheduler": "ADDRESS", "autoplay": "RULE"}
 _HEADINGS = (
     dict.fromkeys(HintOptions.__annotations__, "limits")
@@ -97,10 +95,8 @@ def add_argument(parser: ArgumentParser, function: Source, spelling: str, metava
 def _described(source: Source, parameter: Parameter) -> dict[str, Any]:
     """Returns how argparse is to parse the parameter, and its help."""
     parts = [*parts_of(parameter.annotation)]
-    shared = next((part.help for part in parts if isinstance(part, Option)), None)
-    text = shared or dict(_ARGUMENT.findall(getdoc(source) or "")).get(parameter.name, "")
     settings = _settings(_flag_name(parameter), parts)
-    text = " ".join([*text.split(), settings.get("help", "")])
+    text = f"{help_for(source, parameter.name, parameter.annotation)} {settings.get('help', '')}"
     text = re.sub(r"`([a-z_]+)`", lambda found: as_flag(found[1], None), text)
     return settings | {"help": text.replace("%", "%%")}
 

@@ -24,8 +24,9 @@ _BOARD_HELP = (
 )
 
 
-def add_board(parser: ArgumentParser, text: str = _BOARD_HELP) -> None:
-    parser.add_argument("board", type=INPUT, metavar="BOARD", help=text)
+def add_board(parser: ArgumentParser, text: str = _BOARD_HELP, default: str | None = None) -> None:
+    optional: dict[str, Any] = {"nargs": "?", "default": default} if default else {}
+    parser.add_argument("board", type=INPUT, metavar="BOARD", help=text, **optional)
     parser.add_argument(
         "--board-format", default="auto", metavar="NAME", help=f"{', '.join(READ_FORMATS)}."
     )

@@ -1,21 +1,30 @@
-"""One self-contained page that plays a solution, with its analysis if there is one."""
+"""Self-contained pages: one that replays a solution, with any analysis, and one to play on."""
 
 import html
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from string import Template
-from typing import Any
+from typing import Any, NamedTuple
 
 from fewmoves.analysis.games import Analysis, AnalyzedMove, steps_of_run, summary_of_run
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import with_deal_name
-from fewmoves.cards.moves import CELL_NAMES, HOME, Move
+from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
+from fewmoves.cards.rules import ADJUSTABLE, GAMES, Rules
 from fewmoves.formats.words import title
 from fewmoves.grading.verdict import Verdict
+from fewmoves.page.table import describe_move, table_of
 from fewmoves.planner.run import Run
-from fewmoves.verify.replay import play_out
+
+
+class Page(NamedTuple):
+    """A page's HTML, and the one style sheet and one script that it holds."""
+
+    text: str
+    style: str
+    script: str
 
 
 def page_of_run(run: Run) -> str:
@@ -26,7 +35,7 @@ def page_of_run(run: Run) -> str:
     outcome, reason = ("no_solution", bounds.status) if bounds.plan is None else ("won", None)
     # A plan that lists its automatic moves is played one move at a time.
     played = problem if problem.metric == "player" else problem.without_autoplay()
-    return _page(played, bounds.plan or (), outcome, reason, chart)
+    return _replay_page(played, bounds.plan or (), outcome, reason, chart)
 
 
 def page_of_verdict(verdict: Verdict, analysis: Analysis | None = None) -> str:
@@ -37,59 +46,65 @@ def page_of_verdict(verdict: Verdict, analysis: Analysis | None = None) -> str:
         is_rewritten = verdict.written_moves != verdict.moves
         summary, losing_move = analysis.summary(), analysis.losing_move
         chart = _chart(analysis.board, summary, start, steps, losing_move, is_rewritten)
-    return _page(verdict.problem, verdict.plan, verdict.outcome, verdict.reason, chart)
+    return _replay_page(verdict.problem, verdict.plan, verdict.outcome, verdict.reason, chart)
 
 
-def _page(
+def page_to_play_on(start: Mapping[str, Any]) -> Page:
+    """Returns the server's page. `start` has the keywords of the game that it opens with."""
+    games = {game: _choices(rules) for game, rules in GAMES.items()}
+    scripts = ["client.js", "solver.js", "advice.js", "game.js", "hand.js", "setup.js"]
+    return _page("fewmoves", _read("game.html"), ["game.css"], scripts, start=start, games=games)
+
+
+def _choices(rules: Rules) -> dict[str, Any]:
+    """Returns the rules that a player may change in a game, and the metrics that differ in it."""
+    choices = {name: [*rules.choices(name)] for name in ADJUSTABLE[rules.kind]}
+    return {
+        "rules": {
+            name: {"own": getattr(rules, name), "choices": values}
+            for name, values in choices.items()
+            if len(values) > 1
+        },
+        "metrics": ["runs", "cards", "player"] if rules.kind == "open" else ["runs"],
+    }
+
+
+def _replay_page(
     problem: Problem,
     plan: Iterable[Move],
     outcome: str,
     reason: str | None,
     analysis: dict[str, Any] | None,
 ) -> str:
-    board = problem.board
-    # The player's moves, each with the automatic ones that follow it. The first entry is the start.
-    steps: list[dict[str, Any]] = [{"automatic": []}]
-    for played in play_out(problem, plan):
-        move = _move(board, played.move, played.in_words())
-        if played.is_automatic:
-            steps[-1]["automatic"].append(move)
-        else:
-            steps.append(move | {"automatic": []})
-    game: dict[str, Any] = {
-        "piles": {"foundations": board.rules.foundations, "stock": board.rules.stock},
-        "ranks": board.rules.ranks,
-        "columns": board.columns,
-        "faceDown": board.face_down,
-        "cells": dict(zip(CELL_NAMES, board.cells, strict=False)),
-        "foundations": board.foundations,
-        "hole": board.hole,
-        "stock": board.stock,
-        "automatic": steps[0]["automatic"],
-        "steps": steps[1:],
-        "outcome": outcome,
-        "reason": reason,
-        "analysis": analysis,
-    }
-    scripts = ["faces.js", "felt.js", "play.js", *(["chart.js", "analysis.js"] if analysis else [])]
-    return Template(_read("page.html")).substitute(
-        title=html.escape(title(with_deal_name(board))),
-        style=_read("page.css") + (_read("analysis.css") if analysis else ""),
-        analysis=_read("analysis.html") if analysis else "",
+    return _page(
+        title(with_deal_name(problem.board)),
+        _read("replay.html") + (_read("analysis.html") if analysis else ""),
+        ["analysis.css"] if analysis else [],
+        ["replay.js", *(["chart.js", "analysis.js"] if analysis else [])],
+        table=table_of(problem, plan),
+        outcome=outcome,
+        reason=reason,
+        analysis=analysis,
+    ).text
+
+
+def _page(heading: str, body: str, styles: list[str], scripts: list[str], **data: object) -> Page:
+    """Puts a page together. Every page has the same cards, and the same table to lay them on."""
+    style = "".join(map(_read, ["page.css", *styles]))
+    script = '"use strict";\n' + "".join(map(_read, ["faces.js", "felt.js", *scripts]))
+    text = Template(_read("page.html")).substitute(
+        title=html.escape(heading),
+        style=style,
+        body=body,
         # No text can close the script element that holds it.
-        game=json.dumps(game).replace("<", "\\u003c"),
-        script="".join(map(_read, scripts)),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        script=script,
     )
+    return Page(text, style, script)
 
 
 def _read(name: str) -> str:
     return files(__name__).joinpath(name).read_text("utf-8")
-
-
-def _move(board: Board, move: Move, text: str | None) -> dict[str, Any]:
-    is_removal = board.rules.foundations == "runs" and move.target == HOME
-    cards = board.rules.ranks if is_removal else move.cards
-    return {"source": move.source, "target": move.target, "cards": cards, "text": text}
 
 
 def _chart(
@@ -113,7 +128,8 @@ def _chart(
                 "written": f"{step.written_number}. {step.written_move}"
                 if is_rewritten and step.written_number
                 else None,
-                "better": step.better_move and _move(board, step.better_move, step.better_in_words),
+                "better": step.better_move
+                and describe_move(board, step.better_move, step.better_in_words),
             }
             for number, step in enumerate(steps, 1)
         ],

@@ -1,5 +1,5 @@
 // The moves still needed at each position. A band shows where only bounds are known.
-const { positions, steps: costs } = game.analysis;
+const { positions, steps: costs } = data.analysis;
 const isMistake = (index) => costs[index].loses || costs[index].leastCost > 0;
 const chart = element("chart");
 const MARGIN = { left: 26, right: 8, top: 8, bottom: 18 };

@@ -7,7 +7,10 @@ const SUIT_PATHS = [
   "M0-10C3-5 9-2 9 2.5a4.2 4.2 0 0 1-8 1.7q.3 3.8 2.8 5.8h-7.6q2.5-2 2.8-5.8" +
     "a4.2 4.2 0 0 1-8-1.7C-9-2-3-5 0-10z",
 ];
+const SUIT_LETTERS = "CDHS";
 const RANK_NAMES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+const RANK_LETTERS = "A23456789TJQK";
+const cardName = (card) => RANK_LETTERS[card >> 2] + SUIT_LETTERS[card & 3];
 // For each rank from the two: the heights of the pairs of pips, and of those in the middle.
 const PIPS = [
   [[], [0, 1]], [[], [0, 0.5, 1]], [[0, 1], []], [[0, 1], [0.5]], [[0, 0.5, 1], []],
@@ -62,6 +65,8 @@ function compactFace(card) {
 function onPaper(suit, drawing) {
   return `<rect class="paper" width="100" height="140" rx="8"/>
     <g fill="${suit === 1 || suit === 2 ? "#c62828" : "#1b1b1f"}">${drawing}</g>
-    <rect class="shade" width="100" height="140" rx="8"/>`;
+    <rect class="shade" width="100" height="140" rx="8"/>
+    <g class="back"><rect x="5" y="5" width="90" height="130" rx="5"/>
+      <path d="M50 34L76 70L50 106L24 70zM50 52L63 70L50 88L37 70z"/></g>`;
 }
 

@@ -8,6 +8,7 @@ COMMANDS = {
     "verify": ("verify", "Replay anyone's solution, or a file of many."),
     "analyze": ("analyze", "Show which moves were wasted, and where a game was lost."),
     "hint": ("hint", "Name the best next move."),
+    "serve": ("serve", "Play in a browser, and answer other programs over HTTP."),
     "show": ("show", "Draw the board as understood, or convert it."),
     "games": ("games", "List the games and their rules."),
     "replay": ("replay", "Write a self-contained page that plays a solution."),

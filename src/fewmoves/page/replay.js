@@ -1,22 +1,23 @@
 // The controls that step through the game.
 const STEP_MS = 600;
+const steps = data.table.steps.slice(1);
 const endings = { won: "Won", illegal: "Illegal", unfinished: "Unfinished", no_solution: "No moves" };
 // The page counts the moves that a solution implies too, so its numbers can run ahead.
-const reason = game.reason?.replace(/^move /, "written move ");
+const reason = data.reason?.replace(/^move /, "written move ");
 // Each is called with the position whenever one is shown.
 const views = [drawCards];
 let shown = 0, timer = null;
 
 function show(moves) {
-  shown = Math.max(0, Math.min(game.steps.length, moves));
-  const position = positionAfter(shown), isOver = shown === game.steps.length;
+  shown = Math.max(0, Math.min(steps.length, moves));
+  const position = positionAfter(data.table, shown), isOver = shown === steps.length;
   for (const view of views) view(position);
   element("slider").value = shown;
-  element("counter").textContent = `${shown} / ${game.steps.length}`;
-  element("caption").textContent = shown ? `${shown}. ${game.steps[shown - 1].text}` : "The start";
-  element("ending").className = game.outcome;
+  element("counter").textContent = `${shown} / ${steps.length}`;
+  element("caption").textContent = shown ? `${shown}. ${steps[shown - 1].text}` : "The start";
+  element("ending").className = data.outcome;
   element("ending").textContent =
-    isOver ? [endings[game.outcome], reason].filter(Boolean).join(": ") : "";
+    isOver ? [endings[data.outcome], reason].filter(Boolean).join(": ") : "";
   if (isOver) setPlaying(false);
 }
 
@@ -31,31 +32,24 @@ function goTo(moves) {
   show(moves);
 }
 
-// Gives a button and its key their action.
-function control(id, key, action) {
-  element(id).addEventListener("click", action);
-  addEventListener("keydown", (event) => {
-    const isButtonPress = event.key === " " && event.target instanceof HTMLButtonElement;
-    const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
-    if (event.key.toLowerCase() !== key.toLowerCase() || isButtonPress || isShortcut) return;
-    event.preventDefault();
-    action();
-  });
-}
-
 control("first", "Home", () => goTo(0));
 control("back", "ArrowLeft", () => goTo(shown - 1));
 control("forward", "ArrowRight", () => goTo(shown + 1));
 control("last", "End", () => goTo(Infinity));
 control("play", " ", () => {
-  if (!timer && shown === game.steps.length) show(0);
+  if (!timer && shown === steps.length) show(0);
   setPlaying(!timer);
 });
-element("slider").max = game.steps.length;
+element("slider").max = steps.length;
 element("slider").addEventListener("input", (event) => goTo(Number(event.target.value)));
 
+element("title").textContent = document.title;
+setTable(data.table);
+const tallest = data.table.steps.flatMap(({ piles }) => columnNames.map((name) => piles[name]))
+  .reduce((most, pile) => Math.max(most, pile?.length ?? 0), 2);
+
 function redraw(moves) {
-  layOut();
+  layOut(tallest - 1, 7);
   show(moves);
 }
 

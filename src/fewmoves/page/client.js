@@ -1,0 +1,42 @@
+// Requests to the server that sent this page.
+const token = new URLSearchParams(location.search).get("token");
+
+class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+async function post(name, body, { signal, accept = "application/json" } = {}) {
+  const headers = { "Content-Type": "application/json", Accept: accept };
+  if (token) headers.Authorization = `Bearer ${token}`;
+  const request = { method: "POST", headers, body: JSON.stringify(body), signal };
+  const reply = await fetch(`api/${name}`, request).catch(() => {
+    throw new Refusal("the server does not answer; is `fewmoves serve` still running?");
+  });
+  if (!reply.ok) throw new Refusal((await reply.json()).error, reply.status);
+  return reply;
+}
+
+async function ask(name, body, signal) {
+  return (await post(name, body, { signal })).json();
+}
+
+// Yields the result so far whenever a bound moves, and at last the final one.
+async function* follow(name, body, signal) {
+  const reply = await post(name, body, { signal, accept: "application/x-ndjson" });
+  const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let piece; !(piece = await reader.read()).done; ) {
+    const lines = (unfinished + piece.value).split("\n");
+    unfinished = lines.pop();
+    for (const result of lines.map((line) => JSON.parse(line))) {
+      if (result.error) throw new Refusal(result.error);
+      yield result;
+    }
+  }
+}
+
+const asSentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+
