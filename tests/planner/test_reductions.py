@@ -558,15 +558,23 @@ def simons(numbers, **size):
 
 
 def klondike(ranks, text, **rules):
-    """Columns with only their last cards face up, and then the stock. The other cards are home."""
-    *columns, stock = piles_in(text)
+    """Columns, the waste and the stock. A face-down card has a small suit. The others are home."""
+    *columns, waste, stock = piles_in(text.upper())
     board = fewmoves.deal(1, game="klondike", ranks=ranks, columns=len(columns), **rules)
-    face_down = tuple(max(0, len(column) - 1) for column in columns)
-    return Klondike(replace(board, columns=tuple(columns), face_down=face_down, stock=stock))
+    face_down = tuple(sum(map(str.islower, column)) for column in text.split("/")[:-2])
+    return Klondike(
+        replace(board, columns=tuple(columns), face_down=face_down, waste=waste, stock=stock)
+    )
 
 
+NEEDED_PARENT = klondike(5, "2h 4H / / / 5H 3H 5C 5S", draw=3, take_back=False)
+# In each, a plausible rule that is a little stronger than ours goes wrong.
 KLONDIKE_ENDGAMES = {
-    "a klondike parent in the stock": klondike(5, "2H 4H / / 5H 3H 5C 5S", draw=3, take_back=False),
+    "klondike, back though its children are home": klondike(4, "4H 3S / / 4S AS 2S /", draw=3),
+    "klondike, two back from one suit": klondike(5, "2h 3H / 4h 5H / / /"),
+    "klondike, a twin to uncover first": klondike(6, "6D 5S / 4s 5h 6h 6S / / /"),
+    "klondike, both ends to uncover": klondike(5, "2h 3h 5C / 4h 5H / / /"),
+    "klondike, lost unless a card comes back": klondike(4, "2s 3S / / 4S /", draw=2),
 }
 
 
@@ -589,7 +597,7 @@ SMALL_GAMES = {
     | simons(ranks=3, columns=3, numbers=(14, 23)),
     "klondike": klondikes(small_klondike, (4, 8, 11, 15))
     | klondikes(klondike_endgame, (11, 22, 41))
-    | KLONDIKE_ENDGAMES,
+    | {"klondike, a needed parent": NEEDED_PARENT},
 }
 LARGER_GAMES = {
     "cards": under("cards", LARGER_BOARDS),
@@ -602,7 +610,8 @@ LARGER_GAMES = {
     | constrained("all", (0, 1, 18, 26, 34)),
     "hole": holes("black-hole", (0, 5, 6)) | holes("worm-hole", (8, 11, 15)),
     "spider": simons(ranks=3, columns=4, numbers=(9, 11)),
-    "klondike": klondikes(klondike_endgame, (3, 13, 17, 27, 38, 39, 43, 45, 49, 50, 51)),
+    "klondike": klondikes(klondike_endgame, (3, 13, 17, 27, 38, 39, 43, 45, 49, 50, 51))
+    | KLONDIKE_ENDGAMES,
 }
 WITH_NOTES = ("cards", "runs", "greedy", "player", "constraints")
 SWITCHES = [
