@@ -18,8 +18,13 @@ from oracle import (
 
 import fewmoves
 from fewmoves.cards.problem import Problem
+from fewmoves.limits import Limits
 from fewmoves.planner import _kernel
+from fewmoves.planner.budget import Budget
+from fewmoves.planner.engines.search import SearchSeries
 from fewmoves.planner.games import kernel_game, relaxation
+from fewmoves.planner.run import run_planner
+from fewmoves.planner.strategy import Strategy, WarmStart
 
 RELATIVES = ["bakers", "seahaven", "eight-off"]
 HOLES = ["black-hole", "worm-hole", "unstable-worm-hole", "strict-worm-hole"]
@@ -87,6 +92,18 @@ def test_reductions_keep_the_optimum_of_larger_decks_of_klondike(seed):
 def test_whole_deals_of_klondike_have_their_known_optima(draw, number):
     board = fewmoves.deal(number, game="klondike", draw=draw)
     assert by_search(board, jobs=2, use_beams=True) == KLONDIKE_OPTIMA[draw][number]
+
+
+@each_seed(12)
+def test_a_series_of_klondike_agrees_with_separate_searches(seed):
+    rules = {"ranks": 6, "columns": 4, "draw": seed % 3 + 1, "take_back": seed % 2 == 0}
+    board, generator = fewmoves.deal(seed + 1, game="klondike", **rules), random.Random(seed)
+    start = WarmStart(series=SearchSeries(Problem(board), 1 << 24))
+    for _ in range(8):
+        run = run_planner(Problem(board), Strategy(uses_beams=False), Budget(Limits()), start=start)
+        assert run.result().upper_bound == by_search(board)
+        for _ in range(4):
+            board = generator.choice([*map(board.play, board.legal_moves())] or [board])
 
 
 def test_kernel_refuses_a_position_of_klondike_that_cannot_be():
