@@ -46,7 +46,8 @@ class Budget(Meter):
         """Sets the default time limit or lifts it, unless the budget was made with a time limit."""
         if self._has_no_own_time_limit:
             self.default_time_limit_s = DEFAULT_TIME_LIMIT_S if is_wanted else None
-            self.limits = replace(self.limits, time_limit_s=self.default_time_limit_s)
+            if self.limits.time_limit_s != self.default_time_limit_s:
+                self.limits = replace(self.limits, time_limit_s=self.default_time_limit_s)
 
     def add_engine(self, engine: AnEngine) -> AnEngine:
         """Counts the engine's states and memory from now on, and returns it."""

@@ -415,7 +415,7 @@ def test_the_workers_take_over_a_deal_that_outlasts_the_wait_for_them(tmp_path, 
 def test_cpu_time_includes_the_solvers_processes():
     settings = request(Strategy(engine="sat"), Limits())
     before = time.process_time()
-    [record], _ = solve_chunk(Chunk("", settings, [DealTask(17)], 1))
+    [record] = solve_chunk(Chunk("", settings, [DealTask(17)], 1)).records
     assert record.cpu_seconds > time.process_time() - before + 0.05
 
 
@@ -433,7 +433,7 @@ def test_a_rerun_skips_what_the_same_limit_has_stopped(known, option):
         moves, prover = fewmoves.published(1).moves, IMPORTED if known == "imported" else "search"
         record = Record(1, "optimal", 87, 87, " ".join(moves), prover)
     with racing_clock():
-        [tried], _ = solve_chunk(Chunk("", settings(1), [DealTask(1, record)], 1))
+        [tried] = solve_chunk(Chunk("", settings(1), [DealTask(1, record)], 1)).records
     record = record.improved_by(tried) if record else tried
     assert (settings(1).can_improve(record), settings(2).can_improve(record)) == (False, True)
 
@@ -441,7 +441,7 @@ def test_a_rerun_skips_what_the_same_limit_has_stopped(known, option):
 def work(record, goal, limits=None):
     """Returns the record of deal 2 as a batch with this goal would leave it."""
     settings = request(Strategy(goal), limits or Limits(), make_rules(cells=2))
-    [tried], _ = solve_chunk(Chunk("", settings, [DealTask(2, record)], 1))
+    [tried] = solve_chunk(Chunk("", settings, [DealTask(2, record)], 1)).records
     return record.improved_by(tried) if record and tried else record or tried
 
 

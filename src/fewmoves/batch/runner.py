@@ -179,7 +179,7 @@ class Batch:
 
     def _take_in(self, tasks: list[DealTask], result: ChunkResult) -> None:
         """Stores a chunk's records, and queues again the tasks that it did not get to."""
-        records, seconds = result
+        records, seconds = result.records, result.seconds
         self._save([record for record in records if record])
         for task, record in zip(tasks, records, strict=False):
             if record is None and task.known:

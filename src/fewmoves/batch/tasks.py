@@ -7,15 +7,14 @@ import time
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fewmoves.analysis.opening import choose_opening
 from fewmoves.batch.records import HERE, IMPORTED, Ablation, Record, Variant
 from fewmoves.cards import scopes
 from fewmoves.cards.constraints import check_constraints, read_constraints
 from fewmoves.cards.errors import InternalError, errors_at
-from fewmoves.cards.moves import spell_plan
-from fewmoves.cards.problem import Problem, status_of
+from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import Rules
 from fewmoves.formats.boards.reading import board_from_text
 from fewmoves.formats.card_names import parse_card
@@ -28,7 +27,7 @@ from fewmoves.planner.engines.auditor import RefutedError
 from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.games import relaxation
 from fewmoves.planner.result import Result
-from fewmoves.planner.run import run_planner
+from fewmoves.planner.run import Run, run_planner
 from fewmoves.planner.strategy import Strategy, WarmStart, limit_if_endless
 from fewmoves.request import Request
 from fewmoves.stopping import StopToken
@@ -125,7 +124,9 @@ class DealTask(NamedTuple):
     deaths: int = 0
 
 
-class Chunk(NamedTuple):
+# Dask goes through every item of a tuple that it sends, so these two are no named tuples.
+@dataclass(frozen=True)
+class Chunk:
     batch_id: str
     request: BatchRequest
     tasks: list[DealTask]
@@ -133,7 +134,8 @@ class Chunk(NamedTuple):
     threads_per_host: int
 
 
-class ChunkResult(NamedTuple):
+@dataclass(frozen=True)
+class ChunkResult:
     # One for each task that was worked on, in order; the chunk's other tasks are handed back.
     # None stands for a deal that has already been stopped by as much memory as this worker has.
     records: list[Record | None]
@@ -177,17 +179,15 @@ class _DealSolver:
                 return replace(audited, cpu_seconds=cpu_seconds, states=None, conflicts=None)
             if known.proved_by != IMPORTED:
                 raise InternalError(f"the audit refutes the bound of deal {task.deal}")
-        budget, start = Budget(self.limits, self.stop), WarmStart(known.plan if known else None)
-        if request.takes_any_win and start.plan is None and scopes.DECISION.takes(problem):
-            # Most deals are won in less time than it takes to set up a run.
-            quick = QuickSearch(problem)
-            if record := self._win_quickly(task.deal, problem, quick, budget, cpu_before):
-                return record
-            start = WarmStart(quick=quick)
-        result = self._run(problem, request.strategy, start, budget)
+        plan = known.plan if known else None
+        if request.takes_any_win and plan is None and scopes.DECISION.takes(problem):
+            result = self._decide(problem)
+        else:
+            result = self._run(problem, request.strategy, WarmStart(plan))
         cpu_seconds = _cpu_seconds() - cpu_before
+        lattice = result.lower_bound if result.proved_by == "lattice" else relaxation(problem).moves
         history = [[c["seconds"], c["lower_bound"], c["upper_bound"]] for c in result.history]
-        record = Record(
+        return Record(
             task.deal,
             result.status,
             result.lower_bound,
@@ -199,41 +199,27 @@ class _DealSolver:
             audited=HERE if result.audited else None,
             states=result.states,
             conflicts=result.conflicts,
-            lattice_bound=relaxation(problem).moves,
+            lattice_bound=lattice,
             history=_compact_json(history),
+            **self._cause_of(result),
         )
-        return self._with_cause(record, result)
 
-    def _win_quickly(
-        self, deal: DealKey, problem: Problem, quick: QuickSearch, budget: Budget, cpu_before: float
-    ) -> Record | None:
-        """Takes a run's first turn, and returns the record that the run would give if that wins.
+    def _decide(self, problem: Problem) -> Result:
+        """Returns what `_run` would, but sets up a schedule only if the quick search does not win.
 
-        The plan is not replayed here, since the store replays each one before it takes it.
+        Its plan is not replayed here, since the store replays each one before it takes it.
         """
-        if budget.reason_to_stop():
-            return None
-        plan = quick.advance(None, budget.allow(Slice(math.inf))).plan
-        if plan is None:
-            return None
-        bound, seconds = relaxation(problem), round(budget.seconds(), 3)
-        status, cpu_seconds = status_of(bound.moves, len(plan), False), _cpu_seconds() - cpu_before
-        return Record(
-            deal,
-            status,
-            bound.moves,
-            len(plan),
-            " ".join(spell_plan(plan, problem.board.rules)),
-            bound.proved_by,
-            cause=None if status == "optimal" else "decided",
-            limits=None if status == "optimal" else self._asked,
-            cpu_seconds=cpu_seconds,
-            proof_seconds=cpu_seconds if status == "optimal" else None,
-            states=quick.states,
-            conflicts=0,
-            lattice_bound=bound.moves,
-            history=_compact_json([[0.0, bound.moves, None], [seconds, bound.moves, len(plan)]]),
-        )
+        budget, quick = Budget(self.limits, self.stop), QuickSearch(problem)
+        work = budget.allow(Slice(math.inf))
+        if budget.reason_to_stop() or (plan := quick.advance(None, work).plan) is None:
+            return self._run(problem, self.request.strategy, WarmStart(quick=quick), budget)
+        run, bound = Run(problem, budget), relaxation(problem)
+        run.bounds.raise_lower(bound)
+        run.record(bound.proved_by)
+        run.bounds.update_incumbent(plan)
+        run.record(budget.add_engine(quick).name)
+        run.stop_reason = "proved" if run.bounds.have_met else "decided"
+        return run.result()
 
     def _audit(self, known: Record, problem: Problem) -> Record | None:
         """Returns the record after its audit, finished or not; or None if its bound is false."""
@@ -255,7 +241,7 @@ class _DealSolver:
         if result.audited and result.status == known.status:
             prover = "auditor" if known.proved_by == IMPORTED else known.proved_by
             known = replace(known, proved_by=prover, audited=HERE)
-        return self._with_cause(known, result)
+        return replace(known, **self._cause_of(result))
 
     def _run(
         self, problem: Problem, strategy: Strategy, start: WarmStart, budget: Budget | None = None
@@ -264,11 +250,11 @@ class _DealSolver:
         choose_opening(run, may_search=strategy.goal == "optimum")
         return run.result()
 
-    def _with_cause(self, record: Record, result: Result) -> Record:
-        """Notes what cut the run short, and its limits, so that a rerun can skip the deal."""
+    def _cause_of(self, result: Result) -> dict[str, Any]:
+        """Returns the fields that say what cut the run short, for a rerun to skip the deal."""
         if result.stop_reason == "proved":
-            return replace(record, cause=None, limits=None)
-        return replace(record, cause=result.stop_reason, limits=self._asked)
+            return {"cause": None, "limits": None}
+        return {"cause": result.stop_reason, "limits": self._asked}
 
     @cached_property
     def _asked(self) -> str:
