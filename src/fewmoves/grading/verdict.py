@@ -216,7 +216,7 @@ def _judge_literally(
 ) -> Verdict | None:
     """Returns the verdict if the moves imply nothing more, which spares the interpreter's time."""
     moves = written.moves
-    if written.format == "macroxue" or written.cards:
+    if written.format == "macroxue" or written.cards or ANY_CELL in [move.target for move in moves]:
         return None
     counts = written.counts()
     has_implied = IMPLIED in counts
@@ -226,19 +226,6 @@ def _judge_literally(
         return None
     plan = [*map(_single, moves)] if has_implied else list(moves)
     is_open = has_implied or any(convention.autoplay != "none" for convention in tried)
-    if plan and is_plain_win(problem, plan):
-        return _verdict(
-            problem,
-            written,
-            outcome="won",
-            winning_move=len(plan),
-            plan=tuple(plan),
-            written_numbers=_shared(tuple(range(1, len(plan) + 1))),
-            single_card_moves=len(plan),
-            empty_column=tried[0].empty_column if is_open else "one",
-        )
-    if any(move.target == ANY_CELL for move in moves):
-        return None
     numbered = list(enumerate(plan, 1))
     if is_open:
         # The first convention moves single cards. If that wins, no other need be tried.
@@ -405,7 +392,7 @@ def _notes(
         yield f"the game is won at move {winning_move}, and {extra} more {follow}"
     if play.unwritten_removals:
         yield f"the game removed {plural(len(play.unwritten_removals), 'finished run')} by itself"
-    if written.counts() <= {1} and any(m.cards > 1 for _, m in play.whole):
+    if [move for _, move in play.whole if move.cards > 1] and written.counts() <= {1}:
         yield "the moves give no counts, so those of the runs were worked out"
     if written.has_false_sequences and (sizes := play.false_sequences()):
         yield (
