@@ -25,7 +25,6 @@ from fewmoves.batch.salvage import Salvaged, find_records
 from fewmoves.batch.store import Store
 from fewmoves.batch.summary import BatchTotals, Totals
 from fewmoves.batch.table import export, read_table
-from fewmoves.batch.tasks import BatchRequest
 from fewmoves.cards.constraints import read_constraints
 from fewmoves.cards.errors import (
     InputError,
@@ -51,8 +50,6 @@ from fewmoves.paths import (
     StorePath,
     check_paths,
 )
-from fewmoves.planner.reductions import reduction_names
-from fewmoves.request import Request
 from fewmoves.stopping import StopToken, interruptible
 
 _SAVED_AT_ONCE = 5000
@@ -92,8 +89,10 @@ def run_batch(
         OutputError: The store, the scheduler or a worker failed. The results so far are stored.
         Interrupted: Ctrl-C stopped the batch, after the work in progress was stored.
     """
-    # Reports and imports start sooner without this module.
+    # Reports and imports start sooner without the planner.
     from fewmoves.batch.runner import Batch
+    from fewmoves.batch.tasks import BatchRequest
+    from fewmoves.request import Request
 
     rules, request = rules_of(options)[0], Request.of(options, "verdict" if decide else "optimum")
     listed = read_deal_list(as_deal_list(deals), rules)
@@ -319,5 +318,7 @@ def _named(options: VariantOptions) -> dict[str, object]:
     if constraints := read_constraints(given.pop("constraints", None), parse_card):
         given["constraints"] = constraints.in_order().to_dict()
     if "without" in given:
+        from fewmoves.planner.reductions import reduction_names
+
         given["without"] = tuple(sorted(reduction_names(options["without"])))
     return given | {name: respelt(given[name]) for name in given.keys() & {"game", "build", "fill"}}

@@ -5,9 +5,8 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from string import Template
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from fewmoves.analysis.games import Analysis, AnalyzedMove, steps_of_run, summary_of_run
 from fewmoves.cards.board import Board
 from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.moves import Move
@@ -16,7 +15,10 @@ from fewmoves.cards.rules import ADJUSTABLE, GAMES, Rules
 from fewmoves.formats.words import title
 from fewmoves.grading.verdict import Verdict
 from fewmoves.page.table import describe_move, table_of
-from fewmoves.planner.run import Run
+
+if TYPE_CHECKING:
+    from fewmoves.analysis.games import Analysis, AnalyzedMove
+    from fewmoves.planner.run import Run
 
 
 class Page(NamedTuple):
@@ -27,8 +29,11 @@ class Page(NamedTuple):
     script: str
 
 
-def page_of_run(run: Run) -> str:
+def page_of_run(run: "Run") -> str:
     """Returns the page that plays a run's plan, and charts the moves that are still needed."""
+    # A replay's page needs no analysis, and starts sooner without it.
+    from fewmoves.analysis.games import steps_of_run, summary_of_run
+
     problem, bounds = run.problem, run.bounds
     start = bounds.lower.finite if bounds.lower else None, bounds.upper
     chart = _chart(problem.board, summary_of_run(run), start, steps_of_run(run))
@@ -38,7 +43,7 @@ def page_of_run(run: Run) -> str:
     return _replay_page(played, bounds.plan or (), outcome, reason, chart)
 
 
-def page_of_verdict(verdict: Verdict, analysis: Analysis | None = None) -> str:
+def page_of_verdict(verdict: Verdict, analysis: "Analysis | None" = None) -> str:
     """Returns the page that plays a solution, beside its analysis if there is one."""
     chart = None
     if analysis:
@@ -111,7 +116,7 @@ def _chart(
     board: Board,
     summary: list[str],
     start: tuple[int | None, int | None],
-    steps: Sequence[AnalyzedMove],
+    steps: Sequence["AnalyzedMove"],
     losing_move: int | None = None,
     is_rewritten: bool = False,
 ) -> dict[str, Any]:
