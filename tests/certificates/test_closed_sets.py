@@ -85,6 +85,9 @@ COUNTS = [("cards", "none"), ("runs", "none"), ("cards", "greedy"), ("player", "
 @pytest.mark.parametrize("run_moves", ["limited", "unlimited"])
 def test_the_auditor_agrees_with_breadth_first_search_under_any_rules(seed, run_moves):
     board = small_open_board(seed, run_moves=run_moves)
+    if (board.rules.build, board.rules.fill, run_moves) == ("rank", "any", "unlimited"):
+        # With four ranks, the oracle may need many seconds under such loose rules.
+        board = small_open_board(seed, run_moves=run_moves, ranks=3)
     metric, autoplay = COUNTS[(seed + seed // 4) % len(COUNTS)]
     length = optimum(board, metric, autoplay=autoplay)
     assert audit(board, length, metric=metric, autoplay=autoplay)[0]

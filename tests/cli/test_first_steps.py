@@ -176,6 +176,12 @@ def test_solve_loads_no_reader_and_no_terminal_library():
     assert re.findall(r"\brich\b|\.reading|grading|analysis|pysat", loaded.stdout) == []
 
 
+def test_an_easy_deal_is_decided_without_looking_up_the_memory():
+    script = "import sys, fewmoves; print(fewmoves.decide(2).status, *sys.modules)"
+    loaded = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
+    assert re.findall(r"^solved|psutil|proclimits", loaded.stdout) == ["solved"]
+
+
 def test_windows_is_told_to_use_wsl():
     script = "import sys, lazy_loader; sys.platform = 'win32'; import fewmoves"
     done = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
