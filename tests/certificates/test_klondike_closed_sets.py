@@ -13,7 +13,7 @@ from test_closed_sets import save, without_member
 import fewmoves
 from fewmoves.cards.moves import Move
 from fewmoves.cards.problem import Problem
-from fewmoves.certificates.board_text import write_board
+from fewmoves.certificates.board_text import read_board, write_board
 from fewmoves.verify.closed_sets import auditor_for, members_for
 from fewmoves.verify.replay import is_plain_win
 
@@ -127,6 +127,15 @@ def test_the_auditor_agrees_with_breadth_first_search(seed):
     assert_only_true_claims_pass(board, optimum(board))
 
 
+def test_one_draw_may_serve_several_cards_of_the_waste():
+    """Three cards lie over lower ones, and yet two draws are enough."""
+    rules = fewmoves.deal(1, game="klondike", ranks=6, columns=1, draw=3).rules
+    text = "Foundations: H-0 C-6 D-6 S-6\nStock:\nWaste: 3H 2H AH 6H 5H 4H\n:\n"
+    board = read_board(text, rules)
+    assert optimum(board) == 6 + 2
+    assert_only_true_claims_pass(board, 6 + 2)
+
+
 @pytest.mark.parametrize("seed", [25, 47, 125, 231, 336, 543, 664, 800, 847, 967, 1062, 1097])
 def test_endgames_that_need_a_move_which_the_steps_put_off(seed):
     """It tries lost positions, and for each kind of move some whose shortest plans all start so."""
@@ -160,8 +169,8 @@ def test_solve_bound_and_decide_write_certificates(tmp_path, seed):
 )
 def test_whole_deals_are_certified(tmp_path, number, draw, length):
     board = fewmoves.deal(number, game="klondike", draw=draw)
-    assert fewmoves.solve(board, audit=True, certificate=tmp_path / "proof").audited
-    outcome = fewmoves.check_certificate(tmp_path / "proof")
+    assert fewmoves.solve(board, audit=True, certificate=tmp_path / "proof", jobs=2).audited
+    outcome = fewmoves.check_certificate(tmp_path / "proof", jobs=2)
     assert (outcome.valid, outcome.lower_bound, outcome.upper_bound) == (True, length, length)
 
 

@@ -245,8 +245,7 @@ class Auditor {
         node, [&](Move move, const Node& child) { add_child(worker, child, index, move); });
   }
 
-  // The same with any shortcuts. The start is not expanded so, as its safe cards have yet to go
-  // home.
+  // The same with any shortcuts. They are not for the start, whose safe cards have yet to go home.
   bool expand_with(Hint hint, Worker& worker, const Node& node, std::uint32_t index) const {
     if constexpr (kHasShortcuts) {
       if (takes_shortcuts_) {

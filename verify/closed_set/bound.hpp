@@ -40,8 +40,8 @@ class Bound {
     reset_answers(1 << 12);
   }
 
-  int of(const Position& position, Waste waste = {}) {
-    look_at(position, waste);
+  int of(const Position& position) {
+    look_at(position);
     return count_payers();
   }
 
@@ -94,6 +94,12 @@ class Bound {
       return fewest_payers(question(trimmed(doubtful_), answers_.size()));
     });
     return std::popcount(doomed_) + payers_.count;
+  }
+
+  // Does the slow half only if the answer is in doubt.
+  bool has_more_payers_than(int most) {
+    if (std::popcount(doomed_ | doubtful_) <= most) return false;
+    return std::popcount(doomed_) > most || count_payers() > most;
   }
 
   // The doomed cards of the position last given to `of`, and the doubtful ones that pay in some

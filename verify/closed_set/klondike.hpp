@@ -9,15 +9,14 @@
 // takes a card from a foundation to a column. If no moves are counted and the draw is one, a move
 // from the talon to a column is a fetch too. All other moves are main moves. A step is one main
 // move, after just the minor moves that it needs. The proof in closed_set.hpp holds for steps, with
-// the plan of fewest main moves in place of the shortest. For the minor moves can be put off, and
-// that adds no move of either kind:
+// the plan of fewest main moves in place of the shortest, because putting off a minor move adds no
+// move of either kind:
 //
 //   - A draw commutes with every move but one from the waste, which can take the fewest draws.
 //   - Without a move between twins, what lies on the two is swapped. The plan goes on just the
 //     same, until one of them is to go home. If that is covered then, its run moves to the other.
 //   - A fetch can wait until a card lands on the fetched one, or a lower card of its suit is
-//     fetched. Its target stays free meanwhile. If the fetched card goes home first, drop the
-//     fetch.
+//     fetched. Its target stays free meanwhile. If the card goes home first, drop the fetch.
 //
 // docs/certificate-formats.md has these arguments at length.
 #pragma once
@@ -47,7 +46,7 @@ class Rules {
 
   explicit Rules(const Board& board) : Rules(board, joined(board.waste, board.stock)) {}
 
-  closed_set::Rules table;
+  closed_set::Rules table;  // The columns, and the foundations.
   Position start;
   const int draw;
 
@@ -55,7 +54,7 @@ class Rules {
   static Cards unmoved(const Position& at) { return at.at(kAsDealt) | at.at(kInCell); }
 
   Talon talon(const Position& at) const {
-    Talon talon{{}, 0, static_cast<int>(at.bits[2] >> 52)};
+    Talon talon{{}, 0, waste_of(at)};
     const Cards left = at.at(kInCell);
     for (int card : order_) {
       talon.cards[talon.size] = static_cast<std::uint8_t>(card);
@@ -85,7 +84,7 @@ class Rules {
       Node next{at, node.count + draws};
       set_waste(next.position, left_in_waste);
       if (due & only(card)) send_home(next, card);
-      if (fetchable(at, limit) & only(card)) return;
+      if (fetchable(at, limit) & only(card)) return;  // Its move to a column is a minor one.
       next.position.free |= only(card);
       lay_down({next.position, next.count + 1}, only(card), floors, limit, finish);
     });
@@ -94,6 +93,7 @@ class Rules {
       if (due & at.free & only(card)) {
         send_home(node, card);
       } else if (due & only(card)) {
+        // The run on it must first move to its twin.
         lay_down({at, node.count + 1}, only(table.card_on(at, card)), floors, limit,
                  [&](const Node& next) { send_home(next, card); });
       }
@@ -111,7 +111,7 @@ class Rules {
   // and the lower cards of their suits. So if they go home where the plan would put them in a
   // column, and never come back, no other card misses a target or finds one in its way on a
   // foundation. The talon changes just as it did. A card may leave the talon early only if the draw
-  // is one, since that regroups the others.
+  // is one. With a larger draw, that would regroup the others.
   Node settled(Node node, Limit limit) const {
     Position& at = node.position;
     for (bool has_changed = true; std::exchange(has_changed, false);) {
@@ -127,7 +127,7 @@ class Rules {
     if (limit) return node;
     sort_twins(at);
     // From all these places in the talon, draws reach the same cards.
-    const int in_waste = static_cast<int>(at.bits[2] >> 52);
+    const int in_waste = waste_of(at);
     if (in_waste % draw == 0 || in_waste == std::popcount(at.at(kInCell))) set_waste(at, 0);
     return {at, 0};
   }
@@ -161,6 +161,7 @@ class Rules {
   }
 
   // The size of the waste is kept in bits that no card has.
+  static int waste_of(const Position& at) { return static_cast<int>(at.bits[2] >> 52); }
   static void set_waste(Position& at, int size) {
     at.bits[2] = (at.bits[2] & kDeck) | Cards(size) << 52;
   }
@@ -267,13 +268,13 @@ class Expander {
   // serve several such cards. So the cheapest way to pay has the fewest payers in the columns.
   bool is_over_limit(const Node& node) {
     if (!limit_) return false;
-    const auto draws_for = [&](int cards) { return (cards + rules_.draw - 1) / rules_.draw; };
     const auto [cards, size, in_waste] = rules_.talon(node.position);
-    const int slack = *limit_ - node.count - draws_for(size - in_waste);
-    const int in_columns = rules_.draw == 1 ? 0 : bound_.of(node.position);
+    const int draw = rules_.draw;
+    const int slack = *limit_ - node.count - (size - in_waste + draw - 1) / draw;
+    const int in_columns = draw == 1 ? 0 : bound_.of(node.position);
     if (in_columns > slack) return true;
-    const int in_all = bound_.of(node.position, {cards, std::size_t(in_waste)});
-    return in_columns + draws_for(in_all - in_columns) > slack;
+    bound_.look_at(node.position, {cards, std::size_t(in_waste)});
+    return bound_.has_more_payers_than(in_columns + draw * (slack - in_columns));
   }
 
   template <class Visit>
