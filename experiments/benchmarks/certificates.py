@@ -8,8 +8,9 @@ import os
 import resource
 import tempfile
 import time
+import zipfile
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from common import deal_numbers, header, random_deals, row, timed, two_cores
 
@@ -26,6 +27,31 @@ def certify_all(numbers: list[int], folder: str) -> None:
         peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
         claim = outcome.lower_bound or outcome.status
         row(number, claim, solve_s, check_s, path.stat().st_size / 2**20, peak_mb)
+
+
+def certify_klondike(numbers: list[int], draw: int, only_losses: bool, folder: str) -> None:
+    """Allows 60 s and 4 GB to solve each deal with a certificate, and as much to check that."""
+    header("Deal", "Claim", "Members", "Solve s", "Check s", "Peak MB so far")
+    path, limits = Path(folder, "certificate"), {"time_limit_s": 60, "memory_limit_mb": 4096}
+    boards = [fewmoves.deal(number, game="klondike", draw=draw) for number in numbers]
+    if only_losses:
+        boards = [board for board in boards if not fewmoves.decide(board, **limits).moves]
+    sizes = []
+    for board in boards:
+        result, solve_s = timed(fewmoves.solve, board, certificate=path, jobs=1, **limits)
+        outcome, check_s = timed(fewmoves.check_certificate, path, jobs=1, **limits)
+        assert outcome.valid or outcome.stop_reason, board.name
+        with zipfile.ZipFile(path) as archive:
+            members = 1 + archive.getinfo("members.bin").file_size // 6
+        claim = f"{result.status}, not certified"
+        if outcome.status in ("optimal", "unsolvable"):
+            claim = str(outcome.lower_bound or outcome.status)
+            sizes.append(members)
+        peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        row(board.name, claim, members, solve_s, check_s, peak_mb)
+    print(f"Certified {len(sizes)} of {len(boards)}.")
+    if sizes:
+        print(f"Members: median {median(sizes):,.0f}, most {max(sizes):,}.")
 
 
 def compare_jobs(numbers: list[int], folder: str) -> None:
@@ -57,12 +83,17 @@ def main() -> None:
     parser.add_argument("--threads", action="store_true", help="compare one job with two")
     parser.add_argument("--deals", default="1-30")
     parser.add_argument("--random", type=int, metavar="SEED", help="20 random deals instead")
+    parser.add_argument("--klondike", type=int, metavar="DRAW", help="Klondike, with this draw")
+    parser.add_argument("--losses", action="store_true", help="only Klondike's lost deals")
     options = parser.parse_args()
     numbers = deal_numbers(options.deals)
     if options.random is not None:
         numbers = random_deals(options.random)
     with tempfile.TemporaryDirectory() as folder:
-        (compare_jobs if options.threads else certify_all)(numbers, folder)
+        if options.klondike:
+            certify_klondike(numbers, options.klondike, options.losses, folder)
+        else:
+            (compare_jobs if options.threads else certify_all)(numbers, folder)
 
 
 if __name__ == "__main__":
