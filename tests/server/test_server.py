@@ -216,11 +216,13 @@ def test_another_host_needs_the_token():
             assert client.post("decide", {"board": 1}, bearer | headers).status == status
 
 
-def test_a_large_or_slow_body_is_refused(client, monkeypatch):
+def test_a_large_or_slow_body_and_a_request_too_many_are_refused(client, monkeypatch):
     text = json.dumps({"board": " " * guard.MAX_BODY_BYTES}).encode()
     assert client.post("solve", text).status == client.post("solve", iter([text])).status == 413
     monkeypatch.setattr(guard, "BODY_TIMEOUT_S", 0.05)
     assert client.post("solve", b"{", {"Content-Length": "10"}).status == 408
+    monkeypatch.setattr(guard, "MAX_OPEN_REQUESTS", 0)
+    assert client.get("/").status == 429
 
 
 def test_a_request_can_lower_the_limits_but_not_raise_them(monkeypatch):

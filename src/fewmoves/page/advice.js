@@ -30,11 +30,10 @@ function verdictOn(nodes) {
 }
 
 function costInWords(cost) {
-  if (!cost || (cost.least === 0 && cost.most === Infinity)) return "";
-  const { least, most } = cost;
-  if (most === 0) return "The last move wasted nothing.";
-  if (most === Infinity) return `The last move wasted ${least} or more.`;
-  return `The last move wasted ${least === most ? plural(most, "move") : `${least} to ${most} moves`}.`;
+  if (cost?.most === 0) return "The last move wasted nothing.";
+  // Until the bounds show a waste, or rule it out, there is nothing to say.
+  if (!cost?.least) return "";
+  return `The last move wasted ${plural(cost.least, "move")}${cost.least < cost.most ? " or more" : ""}.`;
 }
 
 function advise(nodes) {

@@ -100,7 +100,7 @@ function fansAbove(name, depth, position) {
 // The corner of the card at this depth in its pile. The last card's is the default.
 function placeOf(name, position, depth = Math.max(0, position.cards[name].length - 1)) {
   const { x, y } = corners[name], size = position.cards[name].length;
-  if (name === "W") return { x: x + (style.pitch - 50) * Math.max(0, depth - Math.max(0, size - 3)), y };
+  if (name === "W") return { x: x + 42 * Math.max(0, depth - Math.max(0, size - 3)), y };
   if (name === "S") return { x: x + (hasWaste() ? 0 : 20 * Math.min(5, Math.floor(depth / columnNames.length))), y };
   if (!isColumn(name)) return { x, y };
   const fan = Math.min(style.fan, columnRoom / Math.max(1, fansAbove(name, size - 1, position)));

@@ -107,7 +107,7 @@ function redraw() {
   if (draft) return drawDraft();
   if (!here()) return;
   const { position } = here().view;
-  element("peeking").hidden = !Object.keys(position.cards).some((name) => faceDownIn(name, position));
+  element("peeking").hidden = !position.down.length;
   fitColumns(position);
   drawCards(position);
   drawMarks();

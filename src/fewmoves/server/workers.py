@@ -1,6 +1,7 @@
 """Runs each request's work on a thread, a few at a time, and stops what is no longer wanted."""
 
 import asyncio
+import ctypes
 import json
 import logging
 import threading
@@ -26,6 +27,8 @@ WAIT_S = 1.0
 # Work that goes on for so long after its time limit is stopped. Each of many solutions, for one,
 # gets the whole limit.
 _OVERTIME_S = 1.0
+# After so long with no job finished, the memory that jobs have freed goes back to the system.
+_IDLE_S = 0.5
 # Clients refuse long headers.
 _MAX_WARNINGS = 5
 
@@ -58,9 +61,29 @@ class Workers:
     """The places of the threads that may work at once."""
 
     def __init__(self, count: int, what: str, closing: StopToken) -> None:
-        self.free_places = asyncio.Semaphore(count)
-        self.what = what
         self.closing = closing
+        self._free_places, self._what = asyncio.Semaphore(count), what
+        self._trimming: asyncio.TimerHandle | None = None
+
+    async def take_place(self) -> None:
+        """Waits a short while for a free place, and else refuses the request."""
+        try:
+            async with asyncio.timeout(WAIT_S):
+                await self._free_places.acquire()
+        except TimeoutError:
+            raise busy(self._what) from None
+
+    def leave_place(self) -> None:
+        self._free_places.release()
+        if self._trimming:
+            self._trimming.cancel()
+        self._trimming = asyncio.get_running_loop().call_later(_IDLE_S, _trim_heaps)
+
+
+def _trim_heaps() -> None:
+    """glibc keeps freed memory, in a heap for each thread that has run at once, unless told."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 class Job(Response):
@@ -114,13 +137,8 @@ class Job(Response):
 
     async def _start(self) -> None:
         """Waits for a place, and starts the thread. The place is free again when that is done."""
-        loop, places = asyncio.get_running_loop(), self._workers.free_places
-        try:
-            async with asyncio.timeout(WAIT_S):
-                await places.acquire()
-        except TimeoutError:
-            self._news.put_nowait((busy(self._workers.what), True))
-            return
+        await self._workers.take_place()
+        loop = asyncio.get_running_loop()
         overtime = loop.call_later(
             self._question.limit("time_limit_s") + _OVERTIME_S, self._stop.set
         )
@@ -130,7 +148,7 @@ class Job(Response):
 
         def finish(outcome: Record | HTTPException) -> None:
             overtime.cancel()
-            places.release()
+            self._workers.leave_place()
             self._news.put_nowait((outcome, True))
 
         def run() -> None:
