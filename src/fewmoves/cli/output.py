@@ -5,7 +5,8 @@ import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TextIO
 
 from fewmoves import Board
 from fewmoves.cards.drawing import drawing
@@ -35,9 +36,15 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
+@lru_cache(maxsize=1)
+def _is_terminal(stream: TextIO) -> bool:
+    """Asks the system only once, since a table may have a million lines."""
+    return stream.isatty()
+
+
 def wrapped(text: str, indent: str = "") -> str:
     """Breaks long lines between words, at the terminal's width. A pipe gets them whole."""
-    if not sys.stdout.isatty() or len(text) <= (width := shutil.get_terminal_size().columns):
+    if not _is_terminal(sys.stdout) or len(text) <= (width := shutil.get_terminal_size().columns):
         return text
     import textwrap
 
@@ -49,7 +56,7 @@ def wrapped(text: str, indent: str = "") -> str:
 
 def say(text: str = "", style: str = "", *, wraps: bool = True) -> None:
     text = wrapped(printable_lines(text)) if wraps else printable_lines(text)
-    if style and sys.stdout.isatty():
+    if style and _is_terminal(sys.stdout):
         console().print(text, style=style)
     else:
         print(text)
