@@ -70,6 +70,8 @@ def has_draws(text: str) -> bool:
 
 def notation_of_moves(passage: Passage, rules: Rules) -> str | None:
     """Recognises either notation by its draws; in Klondike itself, also by its other words."""
+    if rules.kind != "klondike" and "@" not in passage.text and "DR" not in passage.text:
+        return None
     texts = [remarks.without_comment(line.text) for line in islice(passage.lines(), 100)]
     text = _LABEL.sub("", "\n".join(texts))
     name = next((name for name, draw in _DRAWS.items() if draw.search(text)), None)
