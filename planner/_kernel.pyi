@@ -10,6 +10,7 @@ SPIDER_NETWORK_SHAPE: dict[str, int]
 FREECELL_REDUCTIONS: list[str]
 CLAUSE_REDUCTIONS: list[str]
 DECISION_REDUCTIONS: list[str]
+KLONDIKE_DECISION_REDUCTIONS: list[str]
 HOLE_REDUCTIONS: list[str]
 SPIDER_REDUCTIONS: list[str]
 KLONDIKE_REDUCTIONS: list[str]
@@ -90,6 +91,9 @@ def decider(
     max_relatives: int = ...,
     merits: Sequence[int] | None = None,
 ) -> Decider: ...
+def klondike_decision(
+    board: Board, without: Sequence[str], memory_bytes: int, /
+) -> DecisionSearch: ...
 def freecell(
     board: Board,
     without: Sequence[str],

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fewmoves.cards import scopes
 from fewmoves.cards.errors import InputError, InputWarning, Remedy, quote
 from fewmoves.cards.problem import Problem
-from fewmoves.planner import _kernel
+from fewmoves.planner.engines.decision import decision_reductions
 from fewmoves.planner.games import kernel_for
 from fewmoves.planner.strategy import Strategy, choose_engine, is_sat_unasked
 
@@ -78,7 +78,7 @@ def _searches(problem: Problem) -> list[_Switches]:
     exact = _Switches(
         "the search", "search", kernel_for(problem).reductions, scopes.SEARCH_REDUCTIONS
     )
-    decision = _Switches("the decision search", "search", _kernel.DECISION_REDUCTIONS, {})
+    decision = _Switches("the decision search", "search", decision_reductions(problem.board), {})
     return [exact, decision] if scopes.DECISION.takes(problem) else [exact]
 
 

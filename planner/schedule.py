@@ -13,7 +13,7 @@ from fewmoves.planner.bounds import Bounds
 from fewmoves.planner.budget import Budget
 from fewmoves.planner.engines import Share, Slice, Turn
 from fewmoves.planner.engines.beams import Beams
-from fewmoves.planner.engines.decision import DecisionEngine, NeighbourhoodSearch, Order
+from fewmoves.planner.engines.decision import DecisionEngine, NeighbourhoodSearch
 from fewmoves.planner.engines.quick import QuickSearch
 from fewmoves.planner.engines.search import ExactSearch, SweepSearch
 from fewmoves.planner.engines.shortening import Shortening
@@ -32,8 +32,6 @@ _SWEEP_SLICE_STATES = 2000
 
 # On an ordinary deal the first beam finds a short plan within so many states.
 _HEAD_START_STATES = 3000
-# Most deals are decided before a second layered search would start.
-_WORK_BETWEEN_LAYERS = 20_000
 _MIN_SLICE_WORK = 5000
 _MAX_SLICE_WORK = 200_000
 # `bound` spends at most this work, about a second's, on the question whether there is any plan.
@@ -144,9 +142,10 @@ class Schedule:
         """Looks for a first plan or a loss, with the engines that cost least to start first."""
         if not self._can_decide or self._bounds.plan is not None:
             return
-        quick = self._budget.add_engine(self._quick or QuickSearch(self._problem))
-        while not quick.is_spent:
-            yield Turn(quick)
+        if scopes.QUICK_SEARCH.takes(self._problem):
+            quick = self._budget.add_engine(self._quick or QuickSearch(self._problem))
+            while not quick.is_spent:
+                yield Turn(quick)
         # A beam's plans are shorter, and unlike a decision search's they fit greedy autoplay.
         wants_beam = self._strategy.goal != "verdict" or (
             self._problem.autoplay == "greedy" and self._bounds.plan is None
@@ -160,18 +159,12 @@ class Schedule:
 
     def _share_time_to_decide(self) -> Iterator[Turn]:
         """Shares the time among the decision searches and the beams, until there is a plan."""
-        tuning, work_of_state = self._tuning, self._tuning.work_of_state
-        searches = [self._start_decision("best_first", 1 / 4)]
-        # An engine waits until the others have done this much work.
-        delays: dict[DecisionEngine | Beams, float] = {}
-        for index, max_relatives in enumerate(tuning.max_relatives):
-            memory_share = 5 / 8 / len(tuning.max_relatives)
-            searches.append(self._start_decision("layers", memory_share, max_relatives))
-            delays[searches[-1]] = tuning.work_before_layers + index * _WORK_BETWEEN_LAYERS
+        work_of_state, searches = self._tuning.work_of_state, self._decision_searches()
         engines: list[DecisionEngine | Beams] = [*searches, self._beams]
 
         def work_of(engine: DecisionEngine | Beams) -> float:
-            return engine.effort * work_of_state[engine.name] + delays.get(engine, 0)
+            delay = engine.delay if isinstance(engine, DecisionEngine) else 0
+            return engine.effort * work_of_state[engine.name] + delay
 
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
             engine = min((engine for engine in engines if not engine.is_spent), key=work_of)
@@ -185,15 +178,13 @@ class Schedule:
         for search in searches:
             search.close()
 
-    def _start_decision(
-        self, order: Order, memory_share: float, max_relatives: int = 1
-    ) -> DecisionEngine:
-        arguments = self._problem, order, self._budget.fraction(memory_share), self._without
-        return self._budget.add_engine(
-            DecisionEngine(
-                *arguments, needs_proof=self.audit is not None, max_relatives=max_relatives
-            )
+    def _decision_searches(self) -> list[DecisionEngine]:
+        problem, budget, needs_proof = self._problem, self._budget, self.audit is not None
+        engines = (
+            DecisionEngine(problem, each, budget.fraction, self._without, needs_proof=needs_proof)
+            for each in self._tuning.deciders
         )
+        return [*map(budget.add_engine, engines)]
 
     def _is_time_for_bounds(self, work: float) -> bool:
         return work > _WORK_BEFORE_BOUND or 3 * self._budget.seconds() > self._budget.seconds_left()

@@ -19,6 +19,7 @@
 #include "freecell/game.hpp"
 #include "hole/game.hpp"
 #include "klondike/game.hpp"
+#include "klondike_decision/game.hpp"
 #include "quick/game.hpp"
 #include "spider/game.hpp"
 #include "spider/training.hpp"
@@ -218,6 +219,19 @@ void bind_decision(nb::module_& module) {
       "merits"_a = nb::none());
 }
 
+void bind_klondike_decision(nb::module_& module) {
+  using klondike_decision::Reductions;
+  static const Switches<Reductions> switches = {
+      {"safe_moves", &Reductions::safe_moves},     {"lazy_talon", &Reductions::lazy_talon},
+      {"lazy_returns", &Reductions::lazy_returns}, {"pooled_draws", &Reductions::pooled_draws},
+      {"dead_ends", &Reductions::dead_ends},       {"easier_games", &Reductions::easier_games},
+  };
+  module.attr("KLONDIKE_DECISION_REDUCTIONS") = names_of(switches);
+  module.def("klondike_decision", [](nb::handle board, const Names& without, std::size_t memory) {
+    return klondike_decision::make_search(board_from(board), all_but(switches, without), memory);
+  });
+}
+
 void bind_quick(nb::module_& module) {
   using quick::QuickSearch, quick::kPileCount;
   module.attr("PILE_COUNT") = kPileCount;
@@ -355,6 +369,7 @@ NB_MODULE(_kernel, module) {
   bind_freecell(module);
   bind_clauses(module);
   bind_decision(module);
+  bind_klondike_decision(module);
   bind_quick(module);
   bind_distances(module);
   bind_hole(module);

@@ -14,6 +14,7 @@ from fewmoves.cards.constraints import Constraints
 from fewmoves.cards.problem import Problem
 from fewmoves.planner.engines import Share, Slice
 from fewmoves.planner.engines.decision import DecisionEngine
+from fewmoves.planner.tuning import Decider
 
 FAMILY = ["freecell", "freecell", "bakers", "seahaven", "eight-off"]
 
@@ -41,7 +42,8 @@ def test_verdicts_under_any_rules_are_certified(tmp_path, options, autoplay):
 
 def test_records_from_before_a_restart_are_left_out_of_a_certificate():
     problem = Problem(fewmoves.deal(806, game="streets-and-alleys"))
-    engine = DecisionEngine(problem, "layers", Share(1, 1 << 30), needs_proof=True, max_relatives=1)
+    layers = Decider(1, max_relatives=1)
+    engine = DecisionEngine(problem, layers, lambda _: Share(1, 1 << 30), needs_proof=True)
     while not (bound := engine.advance(None, Slice(states=50)).lower_bound):
         continue
     assert loss_is_proved(problem.board, b"".join(bound.proof.records))

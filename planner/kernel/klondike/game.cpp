@@ -13,7 +13,7 @@ FEWMOVES_END_DISPATCHED
 
 namespace fewmoves::klondike {
 
-std::unique_ptr<Game> make_game(Deal deal) {
+Deal checked(Deal deal) {
   if (deal.face_down.empty()) deal.face_down.resize(deal.columns.size());
   if (deal.columns.size() > kMaxColumns || deal.face_down.size() != deal.columns.size() ||
       deal.rules.draw < 1) {
@@ -25,7 +25,11 @@ std::unique_ptr<Game> make_game(Deal deal) {
   open.columns.push_back(deal.stock);
   freecell::check(open);
   Packer(deal).pack(piles_of(deal));
-  return std::make_unique<ModelGame<Model>>(std::move(deal));
+  return deal;
+}
+
+std::unique_ptr<Game> make_game(Deal deal) {
+  return std::make_unique<ModelGame<Model>>(checked(std::move(deal)));
 }
 
 }  // namespace fewmoves::klondike

@@ -29,7 +29,11 @@ struct Deal : Board {
   Reductions reductions;
 };
 
-// Throws std::invalid_argument unless the deal is a position of Klondike.
+// Returns the deal, with a count of face-down cards for each column. Throws std::invalid_argument
+// unless it is a position of Klondike.
+Deal checked(Deal deal);
+
+// Throws as `checked` does.
 std::unique_ptr<Game> make_game(Deal deal);
 
 }  // namespace fewmoves::klondike

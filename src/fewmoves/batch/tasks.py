@@ -180,7 +180,7 @@ class _DealSolver:
             if known.proved_by != IMPORTED:
                 raise InternalError(f"the audit refutes the bound of deal {task.deal}")
         plan = known.plan if known else None
-        if request.takes_any_win and plan is None and scopes.DECISION.takes(problem):
+        if request.takes_any_win and plan is None and scopes.QUICK_SEARCH.takes(problem):
             result = self._decide(problem)
         else:
             result = self._run(problem, request.strategy, WarmStart(plan))

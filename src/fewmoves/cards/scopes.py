@@ -173,7 +173,8 @@ SEARCH_TO_THE_END = Scope(
     _KLONDIKE,
 )
 SERIES = Scope("a series of searches", _OPEN | _ANY_RUNS | _ANY_COUNT, _KLONDIKE)
-DECISION = Scope("the decision search", _OPEN | _ANY_RUNS | _ANY_COUNT)
+QUICK_SEARCH = Scope("the quick search", _OPEN | _ANY_RUNS | _ANY_COUNT)
+DECISION = Scope("the decision search", _OPEN | _ANY_RUNS | _ANY_COUNT, _KLONDIKE)
 # The formulas move a run only where it needs no room. There the two metrics are the same.
 _FORMULA_MOVES: list[Kind] = [
     _OPEN | _CONSTRAINED,
