@@ -102,8 +102,9 @@ def hints(args: argparse.Namespace) -> None:
                     body = {"board": board.to_dict(), "time_limit_s": 0.1}
                     _, hint = ask(connection, "hint", body)
                 slowest = max(slowest, time.perf_counter() - start)
-                assert hint["best"] in (None, *board.legal_moves())
-                kinds[hint["best"] and hint["status"]] += 1
+                move = hint["best"] or hint["guess"]
+                assert move in (None, *board.legal_moves())
+                kinds[move and hint["status"]] += 1
             counts = (kinds[kind] for kind in ("optimal", "solved", "unknown", None))
             row(game, args.count, *counts, round(1000 * slowest))
 

@@ -248,5 +248,5 @@ def test_bad_moves_after_are_refused_in_one_line(moves, complaint):
 def test_a_hint_with_no_time_at_all_still_names_a_legal_move(game):
     board = fewmoves.deal(6, game=game)
     hint = fewmoves.hint(board, time_limit_s=1e-9)
-    assert (hint.status, hint.best) == ("unknown", hint.guess)
+    assert (hint.status, hint.best) == ("unknown", None)
     assert hint.guess in board.legal_moves()

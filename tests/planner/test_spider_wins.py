@@ -105,8 +105,8 @@ def test_the_beam_comes_close_to_the_optimum_of_a_small_deck(number):
 def test_a_hint_with_no_win_behind_it_is_called_a_guess(game):
     board = fewmoves.deal(2, game=game)
     hint = fewmoves.hint(board, state_limit=1)
-    assert hint.best == hint.guess == hint.to_dict()["guess"]
-    assert hint.best in board.legal_moves()
+    assert (hint.to_dict()["best"], hint.to_dict()["guess"]) == (None, hint.guess)
+    assert hint.guess in board.legal_moves()
     assert (hint.status, hint.moves, hint.is_proved_best) == ("unknown", (), False)
     hint = fewmoves.hint(fewmoves.deal(2, game=game, ranks=5), state_limit=20_000)
     assert (hint.best, hint.guess) == (hint.moves[0], None)
@@ -125,4 +125,4 @@ def test_a_move_that_is_proved_to_lose_is_not_the_guess():
     run.stop_reason = "state_limit"
     lost = [replace(option, status="unsolvable", lower_bound=None) for option in hint.options]
     assert hint_of(run, [*lost[:-1], hint.options[-1]]).guess == hint.options[-1].move
-    assert hint_of(run, lost).best is None
+    assert hint_of(run, lost).guess is None

@@ -49,9 +49,10 @@ class Hint(Result):
     Attributes:
         options: A `RatedMove` for every legal move that keeps the side constraints, the best
             first. None unless asked for.
-        position: The board that `best` and `options` are for: after any moves that autoplay makes.
+        position: The board that `best`, `guess` and `options` are for, after autoplay's moves.
         leaving: The cards that autoplay sends home on the way to `position`.
-        guess: The move that looks best, if a limit came before any win was found. It may lose.
+        guess: The move that looks best, if a limit came before any win was found. It may lose, so
+            it is never given as `best`.
     """
 
     options: tuple[RatedMove, ...] | None = None
@@ -66,9 +67,9 @@ class Hint(Result):
 
     @property
     def best(self) -> str | None:
-        """The player's first move in the best plan found, or else the `guess`."""
+        """The player's first move in the best win found. None if none was found."""
         listed = 0 if self.metric == "player" else self.automatic
-        return self.moves[listed] if len(self.moves) > listed else self.guess
+        return self.moves[listed] if len(self.moves) > listed else None
 
     @property
     def is_proved_best(self) -> bool:
@@ -97,7 +98,8 @@ def hint_of(run: Run, options: Sequence[RatedMove] | None = None) -> Hint:
     )
     if options is None:
         return hint
-    return replace(hint, options=tuple(sorted(options, key=lambda each: _rank(each, hint.best))))
+    first = hint.best or hint.guess
+    return replace(hint, options=tuple(sorted(options, key=lambda each: _rank(each, first))))
 
 
 def _guess(problem: Problem, options: Sequence[RatedMove]) -> str | None:

@@ -31,12 +31,12 @@ def _print_hint(hint: Hint) -> None:
         say(f"Autoplay sends {listing(hint.leaving)} home, now or after the move. That leaves:")
     draw(hint.position)
     _print_options(hint)
-    if hint.best:
-        in_words = fewmoves.format_solution(hint.position, [hint.best]).partition(". ")[2].strip()
+    if move := hint.best or hint.guess:
+        in_words = fewmoves.format_solution(hint.position, [move]).partition(". ")[2].strip()
         claim = "Best move" if hint.is_proved_best else "Best move found, not proved best"
         if hint.guess:
             claim = "No win was found. This move looks best, but may lose"
-        say(f"{claim}: {in_words} ({hint.best}).", "bold green")
+        say(f"{claim}: {in_words} ({move}).", "bold green")
     elif hint.status == "optimal":
         is_over = not hint.board.cards_in_play()
         say("The game is won." if is_over else "Autoplay wins the game.", "bold green")
