@@ -17,7 +17,7 @@ from helpers import ENDGAME, ROOT, run, run_json
 from serving import ENDLESS, STREAM, server, server_process, wait_for_jobs
 
 import fewmoves
-from fewmoves.server import bodies, guard, workers
+from fewmoves.server import bodies, guard, listening, workers
 
 TIMELESS = {"seconds": 0, "history": 0}
 
@@ -114,6 +114,7 @@ def test_bounds_stream_as_they_close(client):
         ({}, "lacks the key 'board'"),
         ({"board": True}, "'board' must be a valid integer, or a valid string"),
         ({"board": 0}, "deal"),
+        ({"board": 1, "board_format": "rows"}, "no effect"),
         ({"board": 1, "cells": "2"}, "'cells' must be"),
         ({"board": 1, "cells": 11}, "cells must be 0 to 10"),
         ({"board": 1, "time_limit_s": 0}, "above 0"),
@@ -225,6 +226,39 @@ def test_a_large_or_slow_body_and_a_request_too_many_are_refused(client, monkeyp
     assert client.get("/").status == 429
 
 
+@pytest.mark.parametrize("sent", [b"", b"GET / HT"])
+@pytest.mark.parametrize("has_asked", [False, True])
+def test_a_connection_with_no_request_is_closed(client, monkeypatch, sent, has_asked):
+    monkeypatch.setattr(listening, "IDLE_TIMEOUT_S", 0.2)
+    with closing(client.connect()) as connection:
+        connection.connect()
+        if has_asked:
+            connection.request("HEAD", "/")
+            connection.getresponse().read()
+        connection.sock.sendall(sent)
+        assert connection.sock.recv(1) == b""
+
+
+def test_a_busy_connection_stays_open_and_one_too_many_is_closed(monkeypatch):
+    monkeypatch.setattr(listening, "IDLE_TIMEOUT_S", 0.2)
+    monkeypatch.setattr(listening, "MAX_CONNECTIONS", 1)
+    # A body that never comes keeps the request open at no cost.
+    monkeypatch.setattr(guard, "BODY_TIMEOUT_S", 0.5)
+    with server() as client, closing(client.send("solve", b"", {"Content-Length": "9"})) as first:
+        with pytest.raises(ConnectionError):
+            client.get("/")
+        assert first.getresponse().status == 408
+
+
+def test_solutions_that_the_time_left_unread_are_not_passed_over(client, monkeypatch):
+    monkeypatch.setattr(workers, "_OVERTIME_S", 0)
+    body = {"board": ENDGAME, "solution": '{"moves": ["1A", "1F", "AF"]}\n' * 5000}
+    reply = client.post("verify", body | {"time_limit_s": 0.001})
+    assert (reply.json["valid"], reply.json["passed"]) == (False, None)
+    assert len(reply.json["rows"]) < 5000
+    assert "later solutions" in reply.headers["Fewmoves-Warnings"]
+
+
 def test_a_request_can_lower_the_limits_but_not_raise_them(monkeypatch):
     calls, solve = [], fewmoves.solve
     monkeypatch.setattr(fewmoves, "solve", lambda *a, **k: calls.append(k) or solve(*a, **k))
@@ -232,9 +266,11 @@ def test_a_request_can_lower_the_limits_but_not_raise_them(monkeypatch):
         more = {"time_limit_s": 1e9, "memory_limit_mb": 1e9, "jobs": 200}
         less = {"time_limit_s": 0.01, "memory_limit_mb": 60, "jobs": 1}
         for limits in (more, {}, {"time_limit_s": None}, less):
-            reply = client.post("solve", ENDLESS | limits).json
-            assert reply["lower_bound"] > 0
-            assert reply["stop_reason"] in ("time_limit", "memory_limit")
+            reply = client.post("solve", ENDLESS | limits)
+            assert reply.json["lower_bound"] > 0
+            assert reply.json["stop_reason"] in ("time_limit", "memory_limit")
+            warnings = json.loads(reply.headers.get("Fewmoves-Warnings", "[]"))
+            assert [each.split('"')[1] for each in warnings] == ([*more] if limits is more else [])
     assert calls == [{"time_limit_s": 0.05, "memory_limit_mb": 100, "jobs": 1}] * 3 + [less]
 
 

@@ -24,6 +24,9 @@ Record = dict[str, Any]
 # Gets the record so far, whenever a bound has moved.
 Report = Callable[[Record], None]
 
+# The limits that a request may lower, but not raise.
+_CAPPED = ("time_limit_s", "memory_limit_mb", "jobs")
+
 
 def as_key(setting: str, value: str | int | None) -> str:
     """Spells a setting as a key of a request."""
@@ -36,13 +39,16 @@ class Question:
 
     def __init__(self, body: Body, most: Limits) -> None:
         self._keywords = body.model_dump(exclude_unset=True, exclude=set(Body.model_fields))
-        self._body, self._most = body, most
+        self._body = body
         # The work's warnings so far, such as that the board's text could be read in another way.
         self.warnings: list[str] = []
+        self.limits = {name: self._limit(name, getattr(most, name)) for name in _CAPPED}
 
-    def limit(self, name: str) -> Any:
+    def _limit(self, name: str, most: float) -> float:
         """Returns the limit that the request asks for, or the server's if that is lower."""
-        asked, most = self._keywords.get(name), getattr(self._most, name)
+        asked: float | None = self._keywords.get(name)
+        if asked is not None and asked > most:
+            self.warnings.append(f"{as_key(name, None)} is lowered to the server's {most:g}")
         return most if asked is None else min(asked, most)
 
     def solve(self, report: Report | None) -> Record:
@@ -63,7 +69,9 @@ class Question:
             book = fewmoves.grade(text, board=self._board_after_moves(), **options)
         except Interrupted as stop:
             book = stop.result
-        if len(book.grades) == 1:
+        if not book.is_complete:
+            self.warnings.append("the work was stopped, so the later solutions have no rows")
+        elif len(book.grades) == 1:
             return book.grades[0].to_dict() | book.marks()
         return book.to_dict()
 
@@ -96,7 +104,7 @@ class Question:
     def _options(self) -> dict[str, Any]:
         """Returns the function's keywords. The rules are left out, since the board has them."""
         options = {k: v for k, v in self._keywords.items() if k not in RulesOptions.__annotations__}
-        options |= {name: self.limit(name) for name in ("time_limit_s", "memory_limit_mb", "jobs")}
+        options |= self.limits
         if options.get("constraints") is not None:
             options["constraints"] = Constraints(**options["constraints"])
         return options
@@ -121,6 +129,8 @@ class Question:
         board = self._body.board
         rules = {name: self._keywords.get(name) for name in RulesOptions.__annotations__}
         if isinstance(board, int) or board == "random":
+            if self._body.board_format != "auto":
+                raise InputError('"board_format" has no effect on a deal\'s number')
             return fewmoves.deal(board, **rules)
         if isinstance(board, dict):
             own = _rules_stated_by(board) if rules["game"] in (None, board.get("game")) else {}

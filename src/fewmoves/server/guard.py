@@ -68,6 +68,7 @@ class Guard:
             await send(message)
 
         async def receive_again() -> Message:
+            """Gives the application the body, which was read here to check its size."""
             return unread.pop() if unread else await receive()
 
         request = Request(scope, receive)
@@ -101,14 +102,20 @@ class Guard:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         given = bearer if scheme.lower() == "bearer" else request.query_params.get("token", "")
         if self._token and not secrets.compare_digest(given.encode(), self._token.encode()):
-            reason = "give the token that the server printed, as `Authorization: Bearer TOKEN`"
+            reason = (
+                "this server needs its token: open the whole address that it printed, or send "
+                "`Authorization: Bearer TOKEN`"
+            )
             raise HTTPException(401, reason, {"WWW-Authenticate": "Bearer"})
 
     def _is_own(self, host: str) -> bool:
         """Whether a Host header may mean this server. Any port will do, as through a tunnel."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return name in self._names or ip_address(name).is_loopback or bool(self._token)
+            if name in self._names:
+                return True
+            # With a token any IP address will do, since no other site can have one as its name.
+            return ip_address(name).is_loopback or self._token is not None
         except ValueError:
             return False
 

@@ -1,5 +1,6 @@
 """Starts the server on a thread of its own, and ends it."""
 
+import asyncio
 import errno
 import secrets
 import socket
@@ -10,6 +11,7 @@ from ipaddress import ip_address
 from typing import NamedTuple
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from fewmoves.cards.errors import InputError, Remedy, quote
 from fewmoves.cards.problem import Problem
@@ -22,12 +24,49 @@ from fewmoves.stopping import StopToken
 _OWN_HOST, _OWN_PORT = "127.0.0.1", 8617
 # How long the end waits for stopped searches to send their bounds.
 _GRACE_S = 1
+MAX_CONNECTIONS = 200
+# How long a connection may take over the headers of its next request.
+IDLE_TIMEOUT_S = 5.0
 
 
 class RunningServer(NamedTuple):
     # The page's, with any token.
     address: str
     has_ended: threading.Event
+
+
+class _Connection(H11Protocol):
+    """Uvicorn's HTTP, with limits that it lacks on connections that send no whole request.
+
+    Unlike httptools, h11 limits the size of the headers.
+    """
+
+    _idle_timer: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._expect_request()
+        if len(self.connections) > MAX_CONNECTIONS:
+            transport.close()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._idle_timer.cancel()
+        super().connection_lost(exc)
+
+    def on_response_complete(self) -> None:
+        self._idle_timer.cancel()
+        self._expect_request()
+        super().on_response_complete()
+
+    def _expect_request(self) -> None:
+        # Uvicorn starts a new cycle when the headers of a request have arrived.
+        last_cycle = self.cycle
+
+        def close_if_idle() -> None:
+            if self.cycle is last_cycle:
+                self.transport.close()
+
+        self._idle_timer = self.loop.call_later(IDLE_TIMEOUT_S, close_if_idle)
 
 
 @contextmanager
@@ -41,8 +80,7 @@ def running(
     server = uvicorn.Server(
         uvicorn.Config(
             app,
-            # Unlike httptools, h11 limits the size of the headers.
-            http="h11",
+            http=_Connection,
             ws="none",
             lifespan="off",
             proxy_headers=False,

@@ -24,8 +24,8 @@ from fewmoves.stopping import StopToken, stopped_by
 STREAM_TYPE = "application/x-ndjson"
 # How long a request may wait for its turn.
 WAIT_S = 1.0
-# Work that goes on for so long after its time limit is stopped. Each of many solutions, for one,
-# gets the whole limit.
+# Work is stopped so long after its time limit. Otherwise a request with many solutions to grade
+# would get the whole limit for each.
 _OVERTIME_S = 1.0
 # After so long with no job finished, the memory that jobs have freed goes back to the system.
 _IDLE_S = 0.5
@@ -140,7 +140,7 @@ class Job(Response):
         await self._workers.take_place()
         loop = asyncio.get_running_loop()
         overtime = loop.call_later(
-            self._question.limit("time_limit_s") + _OVERTIME_S, self._stop.set
+            self._question.limits["time_limit_s"] + _OVERTIME_S, self._stop.set
         )
 
         def report(record: Record) -> None:
