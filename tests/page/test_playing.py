@@ -183,7 +183,9 @@ def test_a_board_is_set_up_card_by_card_and_its_best_line_played(browser, addres
 
 def test_an_open_question_is_never_a_verdict_and_an_unwanted_search_stops(browser):
     with server(time_limit_s=1e-6) as client, playing(browser, client.address) as player:
-        player.sees(verdict="Unknown", needed="The time ran out", longer="Search longer")
+        player.sees(verdict="Unknown", needed="The time ran out")
+        # The server would allow no longer.
+        player.expect("#longer").to_be_hidden()
     with server() as client, playing(browser, f"{client.address}#game=spider&board=1") as player:
         player.expect("#advice").to_have_attribute("aria-busy", "true")
         player.page.keyboard.type("s")
@@ -192,6 +194,29 @@ def test_an_open_question_is_never_a_verdict_and_an_unwanted_search_stops(browse
         player.sees(verdict="cannot be won")
         wait_for_jobs(0)
         player.sees(verdict="cannot be won")
+
+
+def test_a_guess_is_called_one_and_gives_way_to_a_win(browser, address):
+    def hurried(route):
+        route.continue_(post_data=route.request.post_data_json | {"time_limit_s": 1e-9})
+
+    with playing(browser, f"{address}#board=11982") as player:
+        player.page.route("**/api/{solve,hint}", hurried)
+        player.page.goto(f"{address}#board=2&metric=cards")
+        player.sees(verdict="Unknown")
+        player.page.click("#hint")
+        player.sees(caption="A guess, which may lose")
+        player.page.unroute("**/api/{solve,hint}")
+        player.page.click("#longer")
+        player.sees(needed="needs 75 more moves", caption="Best move: ")
+
+
+def test_a_random_deal_is_picked_once(browser, address):
+    with playing(browser, f"{address}#board=random&ranks=5") as player:
+        player.sees(title="Microsoft deal")
+        number = re.search(r"board=(\d+)", player.page.evaluate("location.hash"))[1]
+        shortest = fewmoves.solve(fewmoves.deal(number, ranks=5), metric="runs").upper_bound
+        player.sees(title=f"deal {number} ", needed=f"needs {shortest} more")
 
 
 def test_pasted_text_stays_text_and_the_page_sends_its_token(browser):
@@ -205,6 +230,12 @@ def test_pasted_text_stays_text_and_the_page_sends_its_token(browser):
         player.sees(needed="needs 3 more moves")
         player.page.evaluate(paste, '{"game": "<b>bold</b>", "columns": []}')
         player.sees(refusal="<b>bold</b>")
+        # While a board is being set up, a paste is for that game.
+        player.page.select_option("#game", "bakers")
+        player.page.click("#setUp")
+        player.sees(title="Set up")
+        player.page.evaluate(paste, "2")
+        player.sees(title="(bakers")
 
 
 def test_every_game_fits_a_phone_and_can_be_played(browser, address):

@@ -54,11 +54,12 @@ def page_of_verdict(verdict: Verdict, analysis: "Analysis | None" = None) -> str
     return _replay_page(verdict.problem, verdict.plan, verdict.outcome, verdict.reason, chart)
 
 
-def page_to_play_on(start: Mapping[str, Any]) -> Page:
-    """Returns the server's page. `start` has the keywords of the game that it opens with."""
+def page_to_play_on(start: Mapping[str, Any], time_limit_s: float | None) -> Page:
+    """Returns the server's page, given the keywords of its first game and the server's limit."""
     games = {game: _choices(rules) for game, rules in GAMES.items()}
     scripts = ["client.js", "solver.js", "advice.js", "game.js", "hand.js", "setup.js"]
-    return _page("fewmoves", _read("game.html"), ["game.css"], scripts, start=start, games=games)
+    data = {"start": start, "games": games, "mostSeconds": time_limit_s}
+    return _page("fewmoves", _read("game.html"), ["game.css"], scripts, **data)
 
 
 def _choices(rules: Rules) -> dict[str, Any]:

@@ -49,7 +49,7 @@ function advise(nodes) {
   element("cost").className = cost?.least ? "wastes" : "";
   element("rewind").hidden = first < 1;
   element("rewind").textContent = `Undo move ${first}`;
-  element("longer").hidden = here.isSettled || !here.stopReason;
+  element("longer").hidden = !here.maySearchLonger;
 }
 
 // Lists the whole game, with the moves that were undone. The rows stay, and only their text changes.

@@ -64,7 +64,7 @@ function compactFace(card) {
 
 function onPaper(suit, drawing) {
   return `<rect class="paper" width="100" height="140" rx="8"/>
-    <g fill="${suit === 1 || suit === 2 ? "#c62828" : "#1b1b1f"}">${drawing}</g>
+    <g class="face" fill="${suit === 1 || suit === 2 ? "#c62828" : "#1b1b1f"}">${drawing}</g>
     <rect class="shade" width="100" height="140" rx="8"/>
     <g class="back"><rect x="5" y="5" width="90" height="130" rx="5"/>
       <path d="M50 34L76 70L50 106L24 70zM50 52L63 70L50 88L37 70z"/></g>`;

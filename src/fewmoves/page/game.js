@@ -29,7 +29,8 @@ function actForPlayer(action) {
 }
 
 function say(text, kind = "") {
-  element("caption").textContent = text;
+  // A screen reader would repeat a text that was written again.
+  if (element("caption").textContent !== text) element("caption").textContent = text;
   element("caption").className = kind;
 }
 
@@ -44,8 +45,12 @@ async function fetchView(node) {
   if (!node.view) takeView(node, await ask("position", node.request));
 }
 
+const randomDeal = () => String(1 + Math.floor(Math.random() * 1e6));
+
 // Starts the game that these keywords describe, and makes the moves.
 async function openGame(game, moves = [], at = moves.length, isNew = true) {
+  // The server would pick another deal for each request.
+  if (game.board === "random") game = { ...game, board: randomDeal() };
   const reply = await ask("position", { ...game, after: moves });
   const opened = [new GameNode(game)];
   for (const { move, text } of reply.table.steps.slice(1)) {
@@ -101,6 +106,8 @@ function report() {
   element("redo").disabled = shown === nodes.length - 1;
   element("hint").disabled = here().isLost || here().view.isWon;
   element("line").disabled = !here().line?.length;
+  // A guess gives way to a win, a win to a shorter one, and either to the proof of a loss.
+  if (hinted) showHint(hinted.move);
 }
 
 function redraw() {
@@ -133,7 +140,7 @@ function addressOfGame() {
 async function openAddress() {
   const { moves = "", at, ...fields } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const typed = ([name, text]) => [name, name !== "board" && /^(\d+|true|false)$/.test(text) ? JSON.parse(text) : text];
-  const stated = { board: randomDeal(), metric: "runs", ...Object.fromEntries(Object.entries(fields).map(typed)) };
+  const stated = { board: "random", metric: "runs", ...Object.fromEntries(Object.entries(fields).map(typed)) };
   const game = Object.keys(fields).length ? stated : data.start, made = moves.split(" ").filter(Boolean);
   try {
     // The page leaves autoplay to the metric, which makes every move of a line the player's.
@@ -156,9 +163,13 @@ async function hint() {
     if (node.isSettled) think(soFar(), report);
     else report();
   }
-  const move = node.line?.[0] ?? guess;
-  hinted = node.view.legalMoves.find((legal) => legal.move === move);
   held = null;
+  showHint(guess);
+}
+
+function showHint(guess) {
+  const node = here(), move = node.isLost ? null : node.line?.[0] ?? guess;
+  hinted = node.view.legalMoves.find((legal) => legal.move === move);
   drawMarks();
   if (!hinted) return say(node.isLost ? "No move can win." : "No win has been found yet.");
   const claim = !node.line ? "A guess, which may lose" : node.isSettled ? "Best move" : "Best move found";

@@ -7,7 +7,6 @@ const METRICS = {
 const RULE_NAMES = { draw: "Cards drawn", take_back: "Take back", ranks: "Highest rank" };
 const chooser = element("chooser");
 
-const randomDeal = () => String(1 + Math.floor(Math.random() * 1e6));
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 function nameOfGame(game) {
@@ -77,12 +76,12 @@ element("setUp").addEventListener("click", () => fromChooser(() => openEditor(ch
 element("choices").addEventListener("submit", (event) => {
   event.preventDefault();
   const pasted = element("pasted").value;
-  const board = pasted.trim() ? pasted : element("deal").value.trim().replace(/^random$/, "");
-  fromChooser(() => openGame({ ...chosenRules(), board: board || randomDeal() }));
+  const board = pasted.trim() ? pasted : element("deal").value.trim();
+  fromChooser(() => openGame({ ...chosenRules(), board: board || "random" }));
 });
 control("new", "n", () => openChooser());
 addEventListener("paste", (event) => {
-  const game = { ...(here()?.game ?? data.start), board: event.clipboardData.getData("text") };
+  const game = { ...(draft?.game ?? here()?.game ?? data.start), board: event.clipboardData.getData("text") };
   if (chooser.open || !game.board.trim()) return;
   actForPlayer(() => openGame(game).catch((error) => openChooser(game, asSentence(error.message))));
 });
@@ -95,6 +94,7 @@ async function openEditor(game) {
   // Any deal has the game's piles and its deck.
   const reply = await ask("position", { ...game, board: 1 });
   stopSearch();
+  hinted = null;
   setTable(reply.table);
   draft = { game, pile: columnNames[0], placings: [], typed: "", hasFaceDown: "face_down" in reply.board };
   const faces = [...new Set(table.faces)].sort((a, b) => (a & 3) - (b & 3) || a - b);
@@ -192,6 +192,8 @@ control("emptyPile", "Delete", () => {
   clearDraftPile(draft.pile);
   drawDraft();
 });
+// The address does not hold a draft, so the browser asks before a reload.
+addEventListener("beforeunload", (event) => draft?.placings.length && event.preventDefault());
 // It has no key, since a slip would lose all the cards.
 element("cancel").addEventListener("click", () => act(() => (here() ? resumeGame(shown) : openChooser())));
 control("done", "Enter", () => act(() => {

@@ -30,6 +30,12 @@ class GameNode {
     return this.isLost || this.line?.length === this.lower;
   }
 
+  // Whether the question is open, and another search could get further than the last.
+  get maySearchLonger() {
+    const isAtLimit = this.stopReason === "memory_limit" || (this.stopReason === "time_limit" && this.seconds >= data.mostSeconds);
+    return !this.isSettled && this.stopReason !== null && !isAtLimit;
+  }
+
   child(move) {
     if (!this.#children.has(move)) this.#children.set(move, new GameNode(this.game, [...this.moves, move]));
     return this.#children.get(move);
@@ -78,11 +84,11 @@ function nextSearch(nodes) {
   return node && !node.stopReason ? { node, name: "solve" } : null;
 }
 
-// The search that is running. To drop its request makes the server stop it.
+// Aborts the request of the search that is running, which makes the server stop it.
 let search = null;
 
 function stopSearch() {
-  search?.controller.abort();
+  search?.abort();
   search = null;
 }
 
@@ -92,7 +98,7 @@ async function think(nodes, onNews) {
   const controller = new AbortController(), { signal } = controller;
   for (let next; !signal.aborted && (next = nextSearch(nodes)); ) {
     const { node, name } = next;
-    search = { node, controller };
+    search = controller;
     onNews();
     const body = { ...node.request, time_limit_s: node.seconds };
     // Under "player" a line omits the automatic moves, so it would not be read back as it is.

@@ -64,7 +64,7 @@ def make_app(start: Problem, limits: Limits, searches: int, closing: StopToken) 
     readers = Workers(_POSITIONS_AT_ONCE, "other positions", closing)
     for name, endpoint in _ENDPOINTS.items():
         _add_endpoint(app, name, endpoint, readers if name == "position" else searchers, limits)
-    page = page_to_play_on(keywords_of(start))
+    page = page_to_play_on(keywords_of(start), limits.time_limit_s)
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def show_page() -> Response:
