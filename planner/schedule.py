@@ -167,6 +167,9 @@ class Schedule:
             return engine.effort * work_of_state[engine.name] + delay
 
         while self._bounds.plan is None and not all(search.is_spent for search in searches):
+            # A win that does not fit greedy autoplay still shows that they can prove no loss.
+            if any(search.has_won for search in searches):
+                break
             engine = min((engine for engine in engines if not engine.is_spent), key=work_of)
             work = work_of(engine)
             if self._strategy.goal == "lower_bound" and self._is_time_for_bounds(work):

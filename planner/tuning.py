@@ -37,6 +37,8 @@ class Tuning(NamedTuple):
 _WORK_BETWEEN_LAYERS = 20_000
 # With four cells nearly every deal is won, so the layers wait.
 _WORK_BEFORE_LAYERS = 300_000
+# By colour, joining sooner saves little, and can open a way into millions of unreachable states.
+_RELATIVES_BY_COLOUR = 64
 
 
 def _with_layers(*max_relatives: int, delay: int = 0) -> tuple[Decider, ...]:
@@ -49,10 +51,12 @@ def _with_layers(*max_relatives: int, delay: int = 0) -> tuple[Decider, ...]:
 
 
 _FEW_CELLS = Tuning(
-    _with_layers(16), {"best_first": 3.6, "layers": 1, "beam": 100}, quick_states=2500
+    _with_layers(_RELATIVES_BY_COLOUR),
+    {"best_first": 3.6, "layers": 1, "beam": 100},
+    quick_states=2500,
 )
 _ROOMY = _FEW_CELLS._replace(
-    deciders=_with_layers(16, delay=_WORK_BEFORE_LAYERS), quick_states=5000
+    deciders=_with_layers(_RELATIVES_BY_COLOUR, delay=_WORK_BEFORE_LAYERS), quick_states=5000
 )
 # With no cells few deals are won, and the layers find those wins too, so they get most of the time.
 _NO_CELLS = _FEW_CELLS._replace(

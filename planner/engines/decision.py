@@ -51,6 +51,8 @@ class DecisionEngine(CompiledEngine):
         self._recorded_bytes = self._restarts = self._max_bytes = 0
         # The work done so far, in states. A state that was slow to store counts as several.
         self.effort = 0
+        # Whether it has found a win, though that may not fit the problem's autoplay rule.
+        self.has_won = False
 
     def _start(self) -> _kernel.DecisionSearch:
         board, share = self._problem.board, self._share(self._decider.memory_share)
@@ -79,6 +81,7 @@ class DecisionEngine(CompiledEngine):
             self._recorded_bytes += len(records)
         progress = Progress()
         if outcome == _kernel.Outcome.FOUND:
+            self.has_won = True
             plan = kernel_for(self._problem).moves(self._problem.board, search.plan())
             progress = if_playable(self._problem, plan)
         elif outcome == _kernel.Outcome.EXHAUSTED and self._records:

@@ -305,3 +305,13 @@ def test_shortening_refuses_a_plan_that_does_not_win():
     for move in [(buried, 53), (exposed, buried), (exposed, 52), (exposed, 55), (52, 53), (-1, 0)]:
         with pytest.raises(ValueError, match="move 1 is not legal"):
             decider.shortening([move, *plan], MEMORY)
+
+
+def test_joining_does_not_lead_a_small_loss_astray():
+    result = fewmoves.decide(fewmoves.deal(19678, cells=2), jobs=1, state_limit=1_000_000)
+    assert result.status == "unsolvable"
+
+
+def test_a_win_that_greedy_autoplay_spoils_ends_the_decision_searches():
+    result = fewmoves.decide(98714, metric="player", autoplay="greedy", jobs=1, state_limit=200_000)
+    assert result.status == "unsolvable"
