@@ -575,6 +575,10 @@ KLONDIKE_ENDGAMES = {
     "klondike, a twin to uncover first": klondike(6, "6D 5S / 4s 5h 6h 6S / / /"),
     "klondike, both ends to uncover": klondike(5, "2h 3h 5C / 4h 5H / / /"),
     "klondike, lost unless a card comes back": klondike(4, "2s 3S / / 4S /", draw=2),
+    # Each needs a step that empties a column for a king, among other moves of runs.
+    "klondike, two columns to empty": klondike(4, "Ah 4c 4h 2H / 3C / 3H / /", take_back=False),
+    "klondike, a column to fill and one to empty": klondike(5, "3S / 2s 5s 5H 4S / / /"),
+    "klondike, a column to empty later": klondike(3, "2C / 2d 3d Ac 2h 3C / 3H / /"),
 }
 
 

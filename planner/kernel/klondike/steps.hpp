@@ -123,9 +123,9 @@ class Steps {
     for (int side : {0, 1}) {
       for (int card : Each{movers & children(at.exposed, side) & ~tried[side]}) {
         prepare(card, parent_of(card, side));
-        // This move commutes with the others, so any step that has it has now been found. That
-        // does not hold for a move that leaves a floor, since it may have to wait for a king's.
-        tried[side] |= only(card) & ~layout_.on_floors;
+        // Any step with this move could make it now, so all such steps have been found. If the move
+        // leaves a floor, it changes places with the next one that does: kings take any floor.
+        tried[side] |= only(card);
       }
     }
     if (at.empty_columns) {
