@@ -93,8 +93,15 @@ _NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
 _OUR_RULES = re.compile(
     r"\(([a-z-]+)(?=, (?:draw )?\d)((?:, \d\d? [a-z]+)*)((?:, [a-z-]+ [\w-]+)*)\)"
 )
-# As in "Draw 3", and PySolFC's "Klondike by Threes".
-_DRAW = re.compile(r"\b(?:draw(?:[ _]count)?[ :=-]*+|klondike.by.)(\d|one|two|three)s?\b", re.I)
+# As in "Draw 3", "3-card draw", "Klondike, turn 3" and PySolFC's "Klondike by Threes". A bare
+# "Turn 3" may count the moves.
+_DRAW = re.compile(
+    r"""\b(?:draw(?:[ _]count)?[ :=-]*+ | (?:klondike|solitaire)\W{1,3}(?:by|turn).
+        | turn.(?=\w{1,5}\W{1,3}(?:klondike|solitaire)) | (?=\w{1,5}.cards?.draw))
+        (\d|one|two|three)s?\b""",
+    re.I | re.VERBOSE,
+)
+_NO_TAKE_BACK = re.compile(r"\b(?:no|without)[ _-]take[ _-]?backs?\b", re.I)
 _DIGITS = {"one": "1", "two": "2", "three": "3"}
 _RULE = "|".join(rule for rule in AUTOPLAY_RULES if rule != "none")
 # Our results that leave automatic moves out, or claim a loss under a rule. A length "under horne
@@ -277,6 +284,8 @@ def claims_in(line: TextLine) -> Iterator[TextClaim]:
             yield TextClaim("game", game, number)
         for draw in _DRAW.findall(text):
             yield TextClaim("draw", _DIGITS.get(draw.lower(), draw), number)
+        if _NO_TAKE_BACK.search(text):
+            yield TextClaim("take_back", "False", number)
         yield from (TextClaim("cells", cells, number) for cells in _CELLS.findall(text))
         yield from (TextClaim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
     for after_name, before_name in _LENGTH.findall(text):
