@@ -92,6 +92,8 @@ class Referee:
         if place == WASTE and self.rules.stock == "waste":
             return self.waste
         if place in FOUNDATION_INDEX and self.rules.take_back:
+            if not self.cards_left():
+                raise IllegalMoveError("the game is won, so no card can come back")
             suit = FOUNDATION_INDEX[place]
             return [make_card(rank, suit) for rank in range(1, self.foundations[suit] + 1)]
         if place == HOME and self.rules.take_back:

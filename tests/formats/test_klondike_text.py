@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from functools import cache
+from functools import cache, reduce
 
 import pytest
 from helpers import run, run_json
@@ -127,6 +127,23 @@ def test_only_a_deal_may_leave_out_the_marks():
 def test_unknown_cards_are_refused(text):
     with pytest.raises(InputError, match="the solver needs every card"):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    ("heading", "draw", "take_back"),
+    [
+        ("Klondike by Threes", 3, True),
+        ("Klondike, turn 3", 3, True),
+        ("Turn Two Solitaire", 2, True),
+        ("Klondike (3-card draw)", 3, True),
+        ("Draw 3, no take-back", 3, False),
+        ("Klondike without takebacks", 1, False),
+        ("My game at turn 3", 1, True),
+    ],
+)
+def test_a_title_states_the_rules(heading, draw, take_back):
+    rules = parse(f"{heading}\n{ENDGAME}").rules
+    assert (rules.draw, rules.take_back) == (draw, take_back)
 
 
 @pytest.mark.parametrize(
@@ -284,3 +301,7 @@ def test_a_game_ends_when_it_is_won():
     _, board, moves = won_deals()[0]
     verdict = verify_solution(board, [*moves, "FH1"])
     assert (verdict.valid, verdict.winning_move) == (True, len(moves))
+    won = reduce(fewmoves.Board.play, moves, board)
+    assert won.legal_moves() == []
+    with pytest.raises(InputError, match="not a legal move"):
+        won.play("FH1")

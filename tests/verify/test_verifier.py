@@ -102,6 +102,7 @@ REFUSALS = [
     (["klondike"], "cards", "14x3", "3C lies face down"),
     (["klondike"], "cards", "WF WF W2", "the waste is empty"),
     (["klondike"], "cards", "WF WF S", "the stock and the waste are empty"),
+    (["klondike"], "cards", "WF WF 1F 3F 1F 1F 2F 3F FH1", "the game is won"),
 ]
 CASES = [(game, *case) for games, *case in REFUSALS for game in games]
 CONSTRAINED = [

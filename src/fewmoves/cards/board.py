@@ -68,7 +68,7 @@ class Board:
     def legal_moves(
         self, *, metric: Metric = "cards", autoplay: Autoplay | None = None
     ) -> list[str]:
-        """Lists the legal moves, spelt as in `Result.moves`.
+        """Lists the legal moves, spelt as in `Result.moves`. A won board has none.
 
         Args:
             metric: With "runs" or "player", a run of cards may move as one.

@@ -66,6 +66,9 @@ class Position:
         if number == _WASTE:
             return self._waste
         if number >= _FIRST_FOUNDATION and self._rules.take_back:
+            # A win ends the game.
+            if min(self._heights) == self._rules.ranks:
+                return ()
             suit = number - _FIRST_FOUNDATION
             return [make_card(rank + 1, suit) for rank in range(self._heights[suit])]
         if not 0 <= number - _FIRST_CELL < len(self._cells):

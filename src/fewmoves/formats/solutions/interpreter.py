@@ -197,8 +197,6 @@ class _Interpreter:
     def _locate(self, index: int) -> Move:
         """Returns the written move, with the places that it means."""
         move, cells = self._written.moves[index], self._referee.cells
-        if move.source in FOUNDATION_INDEX and not self._referee.cards_left():
-            raise IllegalMoveError("the game is won, so no card can come back")
         if (card := self._named_card(index)) is not None:
             move = self._from_card(move, card, index + 1)
         elif self._written.format == "macroxue" and move.source in cells:
