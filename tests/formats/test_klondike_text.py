@@ -153,6 +153,8 @@ def test_a_title_states_the_rules(heading, draw, take_back):
         (DIGITS[:-3] + DIGITS[:3], {}, r"is doubled \(card 1 and card 52\)"),
         (format_board(DEAL, "golf").partition(": ")[2], {}, "deal Klondike in different orders"),
         (f"Draw 3\n{LAYOUT}", {"draw": 1}, "`draw 3`, but the game has `draw 1`; give draw=3"),
+        (f"Klondike, three passes\n{LAYOUT}", {}, "'three passes', but our Klondike has no limit"),
+        (f"Vegas Klondike\n{LAYOUT}", {}, "no limit on passes"),
         (f"Draw 4\n{LAYOUT}", {}, "draw must be 1 or 2 or 3"),
         (json.dumps(DEAL.to_dict()), {"take_back": False}, "give take_back=True"),
     ],

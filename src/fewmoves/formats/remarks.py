@@ -11,8 +11,8 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from fewmoves.cards.card import SUIT_SYMBOLS
-from fewmoves.cards.errors import InputError
-from fewmoves.cards.rules import GAME_NAMES, GAMES, SIZES, WASTE_OPTIONS, make_rules
+from fewmoves.cards.errors import InputError, quote
+from fewmoves.cards.rules import GAME_NAMES, GAMES, SIZES, WASTE_OPTIONS, Rules, make_rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.card_names import GLYPHS
 from fewmoves.formats.text import Passage, TextLine
@@ -40,6 +40,7 @@ class TextClaim(NamedTuple):
     - "length";
     - "outcome": SOLVED, GAVE_UP or UNSOLVABLE;
     - "autoplay": the rule whose moves are left out, or under which the deal is called lost;
+    - "few passes": the words that limit the passes through Klondike's stock;
     - "cells used": in prose, as in "done with 3 cells", which more cells do not contradict.
     """
 
@@ -102,6 +103,10 @@ _DRAW = re.compile(
     re.I | re.VERBOSE,
 )
 _NO_TAKE_BACK = re.compile(r"\b(?:no|without)[ _-]take[ _-]?backs?\b", re.I)
+# Vegas scoring allows one pass, or three.
+_FEW_PASSES = re.compile(
+    r"\b(?:(?:\d|one|two|three|single|no)[ -](?:pass(?:es)?|re-?deals?)|vegas)\b", re.I
+)
 _DIGITS = {"one": "1", "two": "2", "three": "3"}
 _RULE = "|".join(rule for rule in AUTOPLAY_RULES if rule != "none")
 # Our results that leave automatic moves out, or claim a loss under a rule. A length "under horne
@@ -260,6 +265,13 @@ def claims_in_titles(passage: Passage) -> Iterator[TextClaim]:
         yield from claims_in(line)
 
 
+def require_any_passes(words: str | None, rules: Rules, line: int | None = None) -> None:
+    """Refuses a text whose title has these words of a claim of "few passes", if it is Klondike."""
+    if words and rules.stock == "waste":
+        reason = "our Klondike has no limit on passes; to play that game, remove those words"
+        raise InputError(f"the title says {quote(words)}, but {reason}", line=line)
+
+
 def claims_in(line: TextLine) -> Iterator[TextClaim]:
     """Yields what a title or a statement says of the deal, rules, length and outcome."""
     number, text = line
@@ -286,6 +298,7 @@ def claims_in(line: TextLine) -> Iterator[TextClaim]:
             yield TextClaim("draw", _DIGITS.get(draw.lower(), draw), number)
         if _NO_TAKE_BACK.search(text):
             yield TextClaim("take_back", "False", number)
+        yield from (TextClaim("few passes", words, number) for words in _FEW_PASSES.findall(text))
         yield from (TextClaim("cells", cells, number) for cells in _CELLS.findall(text))
         yield from (TextClaim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
     for after_name, before_name in _LENGTH.findall(text):

@@ -31,7 +31,7 @@ from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.boards.tokens import COLUMN_WORD
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.remarks import rule_value
+from fewmoves.formats.remarks import require_any_passes, rule_value
 from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean, naming, read_text
 
 # The rules that a board may state or show. A user who gives one must agree with it, cells apart.
@@ -114,6 +114,7 @@ def _match_rules(sheet: Sheet, rules: Rules, cells_given: bool) -> None:
     if sheet.game not in (None, rules.game):
         remedy = Remedy("game", (str(sheet.game),) if sheet.game in GAMES else ())
         raise InputError(f"this board is for {quote(str(sheet.game))}", remedy)
+    require_any_passes(sheet.few_passes, rules)
     marked = [line.place for line in sheet.card_lines if "<" in line.text]
     if rules.kind == "spider":
         # JSON and our drawing mark cards in other ways. In other games, lower case is no mark.

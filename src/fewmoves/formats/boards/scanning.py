@@ -112,6 +112,8 @@ def _note_rules(sheet: Sheet, title: str) -> None:
             sheet.game = value
         elif subject in ("cells", "cells used"):
             sheet.cell_count = int(value)
+        elif subject == "few passes":
+            sheet.few_passes = value
         elif subject in ("ranks", "columns", *remarks.RULES_OF_PLAY):
             sheet.other_rules[subject] = value
 

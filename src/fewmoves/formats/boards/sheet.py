@@ -94,6 +94,8 @@ class Sheet:
     finished_suits: list[int] = field(default_factory=list)
     # The face-down cards are counted, so a card with no mark is surely face up.
     counts_face_down: bool = False
+    # The words of a title that limit the passes through the stock.
+    few_passes: str | None = None
 
     is_json: bool = False
     is_pysol: bool = False

@@ -198,6 +198,8 @@ def _check_rules(claims: Iterable[TextClaim], rules: Rules) -> None:
             raise InputError(reason, Remedy("game", (value,)), line=line)
         if subject in remarks.RULES_OF_PLAY and value != str(getattr(rules, subject)):
             raise other_rule("the solution", subject, value, rules, line)
+        if subject == "few passes":
+            remarks.require_any_passes(value, rules, line)
         setting = subject.removesuffix(" used")
         if setting in SIZES:
             stated, actual = int(value), getattr(rules, setting)

@@ -135,7 +135,8 @@ def _under_titles(entries: Iterator[Entry], lines: Sequence[TextLine]) -> Iterat
 
 
 def _rule_claims(claims: Iterable[TextClaim]) -> list[TextClaim]:
-    return [claim for claim in claims if claim.subject in ("cells used", *remarks.RULES)]
+    subjects = ("cells used", "few passes", *remarks.RULES)
+    return [claim for claim in claims if claim.subject in subjects]
 
 
 def _is_file_title(text: str) -> bool:
