@@ -137,8 +137,9 @@ function addressOfGame() {
   return `#${fields}`;
 }
 
-async function openAddress() {
-  const { moves = "", at, ...fields } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+// The address is given, since an action that was still under way may have written over the browser's.
+async function openAddress(address) {
+  const { moves = "", at, ...fields } = Object.fromEntries(new URLSearchParams(new URL(address).hash.slice(1)));
   const typed = ([name, text]) => [name, name !== "board" && /^(\d+|true|false)$/.test(text) ? JSON.parse(text) : text];
   const stated = { board: "random", metric: "runs", ...Object.fromEntries(Object.entries(fields).map(typed)) };
   const game = Object.keys(fields).length ? stated : data.start, made = moves.split(" ").filter(Boolean);
@@ -218,6 +219,6 @@ element("peek").addEventListener("change", ({ target }) => {
   redraw();
 });
 addEventListener("resize", redraw);
-addEventListener("hashchange", () => actForPlayer(openAddress));
-addEventListener("DOMContentLoaded", () => act(openAddress));
+addEventListener("hashchange", ({ newURL }) => actForPlayer(() => openAddress(newURL)));
+addEventListener("DOMContentLoaded", () => act(() => openAddress(location.href)));
 
