@@ -109,6 +109,7 @@ class CheckedConstraints:
 
 
 NO_CONSTRAINTS = CheckedConstraints()
+_EMPTY = Constraints()
 
 
 def check_constraints(
@@ -122,7 +123,7 @@ def read_constraints(
     constraints: Constraints | None, read_card: Callable[[str], Card] = card_named
 ) -> CheckedConstraints:
     """Checks all that does not depend on a board."""
-    if constraints is None:
+    if constraints is None or constraints == _EMPTY:
         return NO_CONSTRAINTS
 
     def card(name: str, option: str) -> Card:

@@ -29,9 +29,10 @@ _BLOCK_SIZE = 1 << 18
 _BAD_BYTES = "surrogateescape"
 
 # Terminal colour codes, and characters with no width.
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
-_LINE_BREAK = re.compile("\r\r\n|\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("\r\r\n|\r\n|\r|\x0b|\x0c|\x85|\u2028|\u2029")
 # The escapes are the same marks, and the no-break space, as Windows-1252 saves them.
 _TYPOGRAPHY = str.maketrans(
     "–—−‐“”‘’\udc96\udc97\udc93\udc94\udc91\udc92\udca0", "----\"\"''--\"\"'' "
@@ -216,7 +217,7 @@ def find_json(text: str) -> str | None:
 
 def clean(text: str) -> str:
     """Returns the text with plain line ends and punctuation, and without invisible characters."""
-    text = _LINE_BREAK.sub("\n", _INVISIBLE.sub("", text))
+    text = _LINE_BREAK.sub("\n", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
     if _CONTROL.search(text):
         raise InputError("this is a binary file, not text")
     if "<kpat-game" in text:

@@ -216,7 +216,7 @@ def _judge_literally(
 ) -> Verdict | None:
     """Returns the verdict if the moves imply nothing more, which spares the interpreter's time."""
     moves = written.moves
-    if written.format == "macroxue" or written.cards or ANY_CELL in [move.target for move in moves]:
+    if written.format == "macroxue" or written.cards:
         return None
     counts = written.counts()
     has_implied = IMPLIED in counts
@@ -225,14 +225,25 @@ def _judge_literally(
     if has_implied and tried[0].empty_column != "one":
         return None
     plan = [*map(_single, moves)] if has_implied else list(moves)
-    is_open = has_implied or any(convention.autoplay != "none" for convention in tried)
+    has_other_readings = has_implied or any(each.autoplay != "none" for each in tried)
+    convention = tried[0] if has_other_readings else Convention()
+    if plan and is_plain_win(problem, plan):
+        # The first convention moves single cards. Since that wins, no other need be tried.
+        return _verdict(
+            problem,
+            written,
+            outcome="won",
+            winning_move=len(plan),
+            plan=tuple(plan),
+            written_numbers=_shared(tuple(range(1, len(plan) + 1))),
+            single_card_moves=len(plan),
+            empty_column=convention.empty_column,
+            notes=_notes(written, Play(convention), [], len(plan)),
+        )
+    if has_other_readings or any(move.target == ANY_CELL for move in moves):
+        return None
     numbered = list(enumerate(plan, 1))
-    if is_open:
-        # The first convention moves single cards. If that wins, no other need be tried.
-        play = Play(tried[0], numbered, numbered, len(numbered))
-        verdict = _checked(problem, written, play, [], poll)
-        return verdict if verdict.winning_move == len(moves) else None
-    return _checked(problem, written, Play(Convention(), numbered, numbered, len(moves)), [], poll)
+    return _checked(problem, written, Play(convention, numbered, numbered, len(plan)), [], poll)
 
 
 def _written_out(
