@@ -83,7 +83,8 @@ def checkClosedSet (game : Game) (p : Position) (needed : Option Nat) (bytes : B
   let deal := Deal.of game p
   let start := State.of game p
   (Members.read deal start (if needed.isSome then 1 else 0) bytes).bind fun members =>
-    let cache := Array.replicate (6 * min (2 ^ 20) (2 ^ 15 + members.size)) 0
+    -- A larger cache is slower, since it no longer fits in the processor's.
+    let cache := Array.replicate (6 * 2 ^ 15) 0
     if !members.contains start 0 then .error "the board is not a member" else
     match firstFailure deal members needed 0 cache with
     | some number =>
