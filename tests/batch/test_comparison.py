@@ -99,6 +99,34 @@ def test_different_deals_limits_and_goals_are_named(store):
         fewmoves.compare_stores([first, store("other", [proved(D)])])
 
 
+def without_goal(record):
+    """Returns the record as version 0.3 stored it."""
+    limits = {name: value for name, value in json.loads(record.limits).items() if name != "goal"}
+    return replace(record, limits=json.dumps(limits))
+
+
+@pytest.mark.parametrize(("cause", "goal"), [("decided", "verdict"), ("fast", "good_plan")])
+@pytest.mark.parametrize("stop", ["time_limit", "state_limit", "memory_limit", "interrupted"])
+def test_the_goal_of_an_early_store_is_read_from_the_deals_that_met_it(store, cause, goal, stop):
+    unknown = replace(stopped(C, stop, goal), status="unknown", length=None, moves=None)
+    records = [stopped(A, cause, goal), stopped(B, cause, goal), unknown]
+    early, late = store("early", map(without_goal, records)), store("late", records)
+    for stores in ([early, late], [early, early]):
+        with warnings.catch_warnings(action="ignore"):
+            comparison = fewmoves.compare_stores(stores)
+        assert (comparison.goal, comparison.finished_by_all) == (goal, 2)
+        assert not any("sought" in note for note in comparison.notes)
+
+
+def test_an_early_store_that_met_no_goal_is_not_said_to_have_sought_optima(store):
+    decided = store("decided", [stopped(deal, "decided", "verdict") for deal in (A, B)])
+    comparison, notes = notes_of(store("cut", [without_goal(stopped(A))]), decided)
+    assert "cut does not say what it sought" in notes
+    assert [row["finished"] for row in comparison.table] == [0, 1]
+    proving = store("proving", [without_goal(stopped(A)), proved(B)])
+    assert "proving sought optima" in notes_of(proving, decided)[1]
+
+
 def test_a_state_limit_that_only_one_batch_had_is_named(store):
     limits = json.dumps({"goal": "optimum", "engine": "search", "state_limit": 50})
     capped = store("capped", [replace(stopped(A), cause="state_limit", limits=limits)])

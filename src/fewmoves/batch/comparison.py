@@ -24,6 +24,7 @@ Measure = Literal["seconds", "states", "conflicts"]
 _GOALS_IN_WORDS = {"optimum": "optima", "verdict": "verdicts", "good_plan": "fast plans"}
 # The cause that a store gives where a batch met a goal short of the optimum.
 _CAUSE_OF_GOAL = {"verdict": "decided", "good_plan": "fast"}
+_GOAL_OF_CAUSE = {cause: goal for goal, cause in _CAUSE_OF_GOAL.items()}
 # A deal may run a little past its limit.
 _OVERRUN = 1.1
 
@@ -84,8 +85,8 @@ class StoredRun:
             self.goals.add("optimum")
 
     def _note_limits(self, cause: str | None, limits: dict[str, Any]) -> None:
-        # Early stores do not name the goal.
-        goal = str(limits.get("goal", "good_plan" if cause == "fast" else "optimum"))
+        # Early stores do not name the goal. The cause shows it only where the goal was met.
+        goal = str(limits.get("goal", _GOAL_OF_CAUSE.get(cause or "")))
         self.goals |= {goal} & _GOALS_IN_WORDS.keys()
         for limit, name, measure in (
             ("time_limit", "time_limit_s", "seconds"),
@@ -233,6 +234,11 @@ def _unlike_runs(runs: Sequence[StoredRun], goal: str, deals: list[DealKey]) -> 
             if run.goals
         )
         yield f"the goals differ, so only proofs count as finished: {sought}"
+    for run in runs:
+        # A plan from an early store may have been meant as a step towards the optimum.
+        has_plans = any(run.outcomes[deal].status == "solved" for deal in deals)
+        if goal != "optimum" and not run.goals and has_plans:
+            yield f"{run.label} does not say what it sought, so only its proofs count as finished"
     for name, measure, unit in (("time", "seconds", "s"), ("state", "states", "states")):
         limits = [(run.label, limit) for run in runs for limit in sorted(run.limits[measure])]
         sizes = {limit for _, limit in limits}
