@@ -6,6 +6,7 @@ import pytest
 from helpers import STORED, run, run_json
 
 import fewmoves
+from fewmoves.batch.choosing import choose_variant
 from fewmoves.batch.records import Record, Variant
 from fewmoves.batch.store import Store
 from fewmoves.cards.rules import make_rules
@@ -140,6 +141,22 @@ def test_a_report_does_not_guess_the_rules(tmp_path, held, named, chosen):
             fewmoves.report(tmp_path / "store", **named)
     else:
         assert fewmoves.report(tmp_path / "store", **named).variant == variant_of(**chosen)
+
+
+@pytest.mark.parametrize(
+    ("game", "change", "default"),
+    [
+        ("klondike", {"take_back": False}, "take_back True"),
+        ("freecell", {"fill": "kings"}, "fill any"),
+        ("freecell", {"autoplay": "horne"}, "autoplay none"),
+    ],
+)
+def test_the_choices_name_each_rule_in_which_they_differ(game, change, default):
+    stored = [variant_of(game=game), variant_of(game=game, **change), variant_of(game="bakers")]
+    with pytest.raises(fewmoves.InputError) as refusal:
+        choose_variant(stored, {"metric": "runs"})
+    choices = refusal.value.reason.partition(": ")[2].split("; ")
+    assert choices == [f"{stored[0]}, {default}", str(stored[1]), str(stored[2])]
 
 
 def test_golf_lines_say_what_to_send_home_first(tmp_path):

@@ -22,7 +22,8 @@ def choose_variant(stored: Sequence[Variant], named: Mapping[str, Any]) -> Varia
         for name in other.conflicts_with(meant[0].options())
     ):
         return meant[0]
-    raise InputError(f"choose among the rules in the store: {'; '.join(map(str, stored))}")
+    choices = "; ".join(_describe(variant, stored) for variant in stored)
+    raise InputError(f"choose among the rules in the store: {choices}")
 
 
 def choose_ablations(stored: Sequence[Variant], named: Mapping[str, Any]) -> list[Variant]:
@@ -35,6 +36,14 @@ def choose_ablations(stored: Sequence[Variant], named: Mapping[str, Any]) -> lis
     )
     chosen = [v for v in stored if v.without_ablation() == problem and not v.conflicts_with(named)]
     return sorted(chosen, key=lambda variant: variant.ablation) or [choose_variant(stored, named)]
+
+
+def _describe(variant: Variant, stored: Sequence[Variant]) -> str:
+    """Names the variant's settings, and each default that another variant of its game changes."""
+    own = variant.rules.options() | {"autoplay": variant.autoplay}
+    others = [each for each in stored if each.rules.game == variant.rules.game]
+    differing = {name: own[name] for other in others for name in other.conflicts_with(own)}
+    return ", ".join(f"{name} {value}" for name, value in (variant.settings() | differing).items())
 
 
 def _needs_no_more(variant: Variant, named: Mapping[str, Any], stored: Sequence[Variant]) -> bool:
