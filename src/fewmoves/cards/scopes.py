@@ -242,7 +242,7 @@ FORMULA_REDUCTIONS = {
 CLOSED_SET = Scope(
     "a closed set", *_with_fixed_foundation_cost(_OPEN | _ANY_RUNS), _KLONDIKE, metric=_MANUAL_MOVES
 )
-LOSS = Scope("a certificate of a loss", _OPEN | _ANY_RUNS | _ANY_COUNT)
+LOSS = Scope("a proof of a loss in format 4 or 8", _OPEN | _ANY_RUNS | _ANY_COUNT)
 # Only where every game ends within some number of moves can SAT refute every horizon.
 DRAT_LOSS = Scope("a DRAT proof of a loss", _HOLE)
 LEAN = Scope("the proved checker", _OPEN | _SAFE_AUTOPLAY)
