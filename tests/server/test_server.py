@@ -84,6 +84,59 @@ def test_the_object_of_a_board_brings_its_rules(client, rules):
     assert reply["legal_moves"] == after.legal_moves(metric="runs")
 
 
+@pytest.mark.parametrize(
+    ("game", "spelling"), [("bakers", "bakers_game"), ("freecell", "FreeCell")]
+)
+def test_an_object_brings_its_rules_however_its_game_is_spelt(client, game, spelling):
+    board = fewmoves.deal(4, game=game, cells=2).to_dict() | {"name": None}
+    for body in ({"board": board, "game": spelling}, {"board": board | {"game": spelling}}):
+        assert client.post("position", body).json["board"] == board
+
+
+def test_no_moves_are_a_solution_only_where_they_win(client):
+    body = {"board": 4, "game": "fan", "ranks": 6, "metric": "player"}
+    assert client.post("solve", body).json["moves"] == []
+    reply = client.post("verify", body | {"solution": [], "gap": True}).json
+    assert (reply["valid"], reply["gap"]) == (True, 0)
+    won = {"board": ENDGAME, "after": ["1A", "1F", "AF"], "solution": []}
+    assert client.post("verify", won).json["valid"]
+    for unwon in ({"board": 1}, body | {"metric": "cards", "autoplay": "none"}):
+        assert client.post("verify", unwon | {"solution": []}).json["valid"] is False
+
+
+def test_a_list_may_hold_the_lines_of_a_solution(client):
+    lines = [
+        "Move a card from stack 0 to freecell 0",
+        "Move a card from stack 0 to the foundations",
+        "Move a card from freecell 0 to the foundations",
+    ]
+    for solution in (lines, ["1A", "1F", "AF"], ["1a 1h", "ah"]):
+        assert client.post("verify", {"board": ENDGAME, "solution": solution}).json["valid"]
+        assert client.post("solve", {"board": ENDGAME, "start_from": solution}).status == 200
+
+
+@pytest.mark.parametrize("metric", ["cards", "player"])
+def test_hints_lead_to_a_win_under_autoplay(client, metric):
+    body = {"board": 2, "ranks": 6, "autoplay": "horne", "metric": metric, "after": []}
+    while (hint := client.post("hint", body).json)["best"]:
+        body["after"] += hint["moves"][: 1 if metric == "player" else hint["automatic"] + 1]
+    body["after"] += hint["moves"]
+    assert client.post("position", body).json["is_won"]
+
+
+def test_moves_that_lack_the_automatic_ones_are_told_of_the_metric(client):
+    body = {"board": 2, "autoplay": "horne"}
+    assert (
+        'give "metric": "player"' in client.post("position", body | {"after": ["2A"]}).json["error"]
+    )
+    assert "metric" not in client.post("position", body | {"after": ["2F"]}).json["error"]
+
+
+def test_constraints_bind_from_the_position_after_the_moves(client):
+    body = {"board": ENDGAME, "constraints": {"max_cell_moves": 0}, "after": ["1A"]}
+    assert client.post("solve", body).json["upper_bound"] == 2
+
+
 def test_a_doubtful_reading_comes_with_a_warning():
     deck = fewmoves.format_board(1, "golf").split()
     # pytest puts its own handler of warnings in place before each test.

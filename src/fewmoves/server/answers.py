@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import fewmoves
-from fewmoves import Board, Constraints, InputError, Interrupted, Result
+from fewmoves import Board, Constraints, Gradebook, InputError, Interrupted, Result
 from fewmoves.api.problems import as_problem
 from fewmoves.cards import autoplay
+from fewmoves.cards.errors import Remedy
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import SIZES
+from fewmoves.cards.rules import SIZES, respelt
 from fewmoves.formats.words import plural, title
 from fewmoves.grading.grades import deal_label
 from fewmoves.limits import Limits
@@ -26,6 +28,7 @@ Report = Callable[[Record], None]
 
 # The limits that a request may lower, but not raise.
 _CAPPED = ("time_limit_s", "memory_limit_mb", "jobs")
+_IF_ONLY_OWN_MOVES = Remedy("metric", ("player",), "to leave out the automatic moves")
 
 
 def as_key(setting: str, value: str | int | None) -> str:
@@ -63,10 +66,8 @@ class Question:
     def verify(self, _report: Report | None) -> Record:
         options = self._options()
         solution = options.pop("solution")
-        # `grade` takes a string as the solution itself. Only a `Path` would name a file.
-        text = solution if isinstance(solution, str) else " ".join(solution)
         try:
-            book = fewmoves.grade(text, board=self._board_after_moves(), **options)
+            book = _grade(solution, self._board_after_moves(), options)
         except Interrupted as stop:
             book = stop.result
         if not book.is_complete:
@@ -93,6 +94,8 @@ class Question:
 
     def _search(self, function: Callable[..., Result], report: Report | None) -> Record:
         options = self._options()
+        if _has_phrases(start := options.get("start_from") or ""):
+            options["start_from"] = "\n".join(start)
         if report:
             options["on_progress"] = _reporting_changes(report)
         try:
@@ -121,7 +124,8 @@ class Question:
         except InputError as error:
             raise InputError(error.reason, source="after") from None
         if (fault := find_fault(problem, plan)) and fault.move:
-            raise InputError(str(fault), source="after")
+            remedies = [_IF_ONLY_OWN_MOVES] if _omits_automatic_moves(problem, plan) else []
+            raise InputError(str(fault), *remedies, source="after")
         return problem, plan
 
     def _read_board(self) -> Board:
@@ -133,10 +137,39 @@ class Question:
                 raise InputError('"board_format" has no effect on a deal\'s number')
             return fewmoves.deal(board, **rules)
         if isinstance(board, dict):
-            own = _rules_stated_by(board) if rules["game"] in (None, board.get("game")) else {}
+            if "game" in board:
+                board = board | {"game": respelt(board["game"])}
+            is_own_game = respelt(rules["game"]) in (None, board.get("game"))
+            own = _rules_stated_by(board) if is_own_game else {}
             rules |= {name: value for name, value in own.items() if rules[name] is None}
             board = json.dumps(board)
         return fewmoves.parse_board(board, format=self._body.board_format, **rules)
+
+
+def _has_phrases(solution: str | list[str]) -> bool:
+    """Whether this is a list with items of several words, such as fc-solve's. Each is a line."""
+    return isinstance(solution, list) and any(len(item.split()) > 1 for item in solution)
+
+
+def _grade(solution: str | list[str], board: Board, options: dict[str, Any]) -> Gradebook:
+    """Gives `grade` the solution as text. Only a `Path` would name a file."""
+    if solution == []:
+        # As text, no moves are a solver that gave up, unless it claims a win. That claim is
+        # refused if the board does not win by itself.
+        with suppress(InputError):
+            return fewmoves.grade('{"moves": [], "status": "solved"}', board=board, **options)
+        solution = '{"moves": []}'
+    if isinstance(solution, list):
+        solution = ("\n" if _has_phrases(solution) else " ").join(solution)
+    return fewmoves.grade(solution, board=board, **options)
+
+
+def _omits_automatic_moves(problem: Problem, plan: list[Move]) -> bool:
+    """Whether an illegal plan would be legal, if autoplay's moves were made for it."""
+    if problem.autoplay == "none":
+        return False
+    fault = find_fault(replace(problem, metric="player"), plan)
+    return not (fault and fault.move)
 
 
 def _rules_stated_by(board: Record) -> dict[str, Any]:

@@ -129,7 +129,7 @@ VerifyBody = _request(
     fewmoves.grade,
     solution=(
         str | Moves,
-        Field(description="Text in any known notation, or a list of moves.", examples=["1A 1F"]),
+        Field(description="Text in any known notation, or its moves or lines.", examples=["1A 1F"]),
     ),
 )
 PositionBody = _request("PositionRequest", CountingOptions)
