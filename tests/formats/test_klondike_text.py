@@ -138,12 +138,35 @@ def test_unknown_cards_are_refused(text):
         ("Klondike (3-card draw)", 3, True),
         ("Draw 3, no take-back", 3, False),
         ("Klondike without takebacks", 1, False),
-        ("My game at turn 3", 1, True),
+        ("Draw by threes; take-back: no", 3, False),
+        ("Draw mode: 2, take_back=false", 2, False),
+        ("Draw 1, at turn 3", 1, True),
+        ("Klondike deal 3, turn 30", 1, True),
     ],
 )
 def test_a_title_states_the_rules(heading, draw, take_back):
     rules = parse(f"{heading}\n{ENDGAME}").rules
     assert (rules.draw, rules.take_back) == (draw, take_back)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Turn 3", "Flip three", "3 Turn Solitaire", "Klondike, deal 3", "Three card Klondike"],
+)
+def test_a_title_that_may_state_the_draw_needs_the_option(heading):
+    with pytest.raises(InputError, match=r"states the draw; give draw=1"):
+        parse(f"{heading}\n{ENDGAME}")
+    for draw in (1, 3):
+        assert parse(f"{heading}\n{ENDGAME}", draw=draw).rules.draw == draw
+
+
+def test_json_states_the_rules_under_other_names():
+    record = json.loads(format_board(DEAL, "solvitaire"))
+    assert parse(json.dumps(record | {"draw_count": 3})).rules.draw == 3
+    assert not parse(json.dumps(record | {"takeBack": False})).rules.take_back
+    for limit in ({"passes": 1}, {"redeals": 0}, {"max_passes": 3}):
+        with pytest.raises(InputError, match="no limit on passes"):
+            parse(json.dumps(record | limit))
 
 
 @pytest.mark.parametrize(
@@ -154,6 +177,8 @@ def test_a_title_states_the_rules(heading, draw, take_back):
         (format_board(DEAL, "golf").partition(": ")[2], {}, "deal Klondike in different orders"),
         (f"Draw 3\n{LAYOUT}", {"draw": 1}, "`draw 3`, but the game has `draw 1`; give draw=3"),
         (f"Klondike, three passes\n{LAYOUT}", {}, "'three passes', but our Klondike has no limit"),
+        (f"Draw 3, Passes: 3\n{LAYOUT}", {}, "no limit on passes"),
+        (f"One time through the deck\n{LAYOUT}", {}, "no limit on passes"),
         (f"Vegas Klondike\n{LAYOUT}", {}, "no limit on passes"),
         (f"Draw 4\n{LAYOUT}", {}, "draw must be 1 or 2 or 3"),
         (json.dumps(DEAL.to_dict()), {"take_back": False}, "give take_back=True"),

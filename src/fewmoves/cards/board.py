@@ -59,6 +59,9 @@ class Board:
         extras = self.rules.changes_of_play()
         if self.hole is not None:
             extras["hole"] = card_name(self.hole)
+            if self.rules.ranks < 13:
+                # The cards in the hole are not listed, so the others do not show the deck's size.
+                extras["ranks"] = self.rules.ranks
         if self.face_down:
             extras |= {"stock": card_names(self.stock), "face_down": list(self.face_down)}
         if self.rules.stock == "waste":

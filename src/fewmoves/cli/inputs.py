@@ -149,6 +149,8 @@ def load_board(args: Namespace, *other_inputs: str | None) -> Board:
 def _position_after(board: Board, moves: str, args: Namespace) -> Board:
     try:
         verdict = _read_moves(board, moves, args)
+        if verdict.error:
+            raise verdict.error
     except InputError as error:
         error.source = error.source or "--after"
         raise
@@ -163,15 +165,21 @@ def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict"
     if keywords.pop("metric", None) == "player":
         keywords["autoplay"] = choose_autoplay(args.autoplay, "player")
 
-    def read(solution: str | list[str] | FileName) -> "fewmoves.Verdict":
-        return fewmoves.verify_solution(board, solution, metric="runs", **keywords)
+    def read(solution: str | list[str] | FileName, **changes: Any) -> "fewmoves.Verdict":
+        return fewmoves.verify_solution(board, solution, metric="runs", **keywords | changes)
 
     if _is_path(moves):
         prompt_for(moves, "the moves")
         return read(FileName(moves))
+    if "\n" in moves:
+        return read(moves)
     # Moves on one line are first read as `hint` spells them, with no automatic moves between them.
-    literal = None if "\n" in moves else read(moves.split())
-    return literal if literal and literal.outcome != "illegal" else read(moves)
+    if keywords["empty_column"] == "auto" or board.rules.kind != "open":
+        first = read(moves.split())
+    else:
+        # That spelling would leave no count to the user's rule.
+        first = read(moves, autoplay=keywords["autoplay"].replace("auto", "none"))
+    return first if first.outcome != "illegal" else read(moves)
 
 
 def solution_from(typed: str) -> str | FileName:

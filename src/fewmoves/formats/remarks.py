@@ -40,6 +40,7 @@ class TextClaim(NamedTuple):
     - "length";
     - "outcome": SOLVED, GAVE_UP or UNSOLVABLE;
     - "autoplay": the rule whose moves are left out, or under which the deal is called lost;
+    - "possible draw": words such as "Turn 3", which may state Klondike's draw or count the moves;
     - "few passes": the words that limit the passes through Klondike's stock;
     - "cells used": in prose, as in "done with 3 cells", which more cells do not contradict.
     """
@@ -89,23 +90,36 @@ NAMED_DEAL = (
     r"(?:(?P<numbering>microsoft|pysolfc|freecell[ ]pro)[ ])?(?:deal|game)"
     rf"(?:[ _](?:number|no\.?))?[ \t]*+[:=,;]?[ \t]*+\#?(?P<deal>{DEAL})(?![-/.,]?\w)"
 )
-_NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later> after \d)?", re.I)
+_NAMED_DEAL = re.compile(rf"\b{NAMED_DEAL}(?P<later>\safter\s\d)?", re.I)
 # The rules in the titles that we print, as in "(freecell, 4 cells, build rank)".
 _OUR_RULES = re.compile(
     r"\(([a-z-]+)(?=, (?:draw )?\d)((?:, \d\d? [a-z]+)*)((?:, [a-z-]+ [\w-]+)*)\)"
 )
-# As in "Draw 3", "3-card draw", "Klondike, turn 3" and PySolFC's "Klondike by Threes". A bare
-# "Turn 3" may count the moves.
+# As in "Draw 3", "3-card draw", "Klondike, turn 3" and PySolFC's "Klondike by Threes".
 _DRAW = re.compile(
-    r"""\b(?:draw(?:[ _]count)?[ :=-]*+ | (?:klondike|solitaire)\W{1,3}(?:by|turn).
+    r"""\b(?:draw(?:[ _]?(?:by|count|mode|size))?[ :=-]*+
+        | (?:klondike|solitaire)\W{1,3}(?:by|turn).
         | turn.(?=\w{1,5}\W{1,3}(?:klondike|solitaire)) | (?=\w{1,5}.cards?.draw))
         (\d|one|two|three)s?\b""",
     re.I | re.VERBOSE,
 )
-_NO_TAKE_BACK = re.compile(r"\b(?:no|without)[ _-]take[ _-]?backs?\b", re.I)
+# As in "Turn 3", "Flip three" and "3 cards". "Deal 3" is a deal's number, unless it is set off.
+_POSSIBLE_DRAW = re.compile(
+    r"""\b(?:(?:draw|turn|flip)[a-z]*+\W{0,3}(?:[a-z]{1,8}\W{1,3})?(?:[23]|two|three)s?
+        | deal\W{1,3}(?:two|three)s? | (?:klondike|solitaire)[ ]?[,:(-][ ]?deal[ ][23]
+        | (?:[23]|two|three)\W?(?:cards?|turn|flip|draw|deal|at[ ]a[ ]time) )\b""",
+    re.I | re.VERBOSE,
+)
+_TAKE_BACK = "take[ _-]?backs?"
+_NO_TAKE_BACK = re.compile(
+    rf"\b(?:(?:no|without)[ _-]{_TAKE_BACK}|{_TAKE_BACK} ?[:= ] ?(?:no|off|false))\b", re.I
+)
 # Vegas scoring allows one pass, or three.
 _FEW_PASSES = re.compile(
-    r"\b(?:(?:\d|one|two|three|single|no)[ -](?:pass(?:es)?|re-?deals?)|vegas)\b", re.I
+    r"""\b(?:(?:\d|one|two|three|single|no)[ -](?:pass(?:es)?|re-?deals?|times?[ ]through)
+        | (?:pass(?:es)?|re-?deals?)[ ]?[:=][ ]?(?:\d|one|two|three|no|none|false)
+        | (?:once|twice)[ ]through | vegas)\b""",
+    re.I | re.VERBOSE,
 )
 _DIGITS = {"one": "1", "two": "2", "three": "3"}
 _RULE = "|".join(rule for rule in AUTOPLAY_RULES if rule != "none")
@@ -296,6 +310,8 @@ def claims_in(line: TextLine) -> Iterator[TextClaim]:
             yield TextClaim("game", game, number)
         for draw in _DRAW.findall(text):
             yield TextClaim("draw", _DIGITS.get(draw.lower(), draw), number)
+        for words in _POSSIBLE_DRAW.findall(text):
+            yield TextClaim("possible draw", words, number)
         if _NO_TAKE_BACK.search(text):
             yield TextClaim("take_back", "False", number)
         yield from (TextClaim("few passes", words, number) for words in _FEW_PASSES.findall(text))

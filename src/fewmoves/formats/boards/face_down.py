@@ -6,18 +6,45 @@ Klondike's stock makes none.
 """
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import card_name
 from fewmoves.cards.deals import deck_of, lay_out
 from fewmoves.cards.errors import InputError
+from fewmoves.formats.boards.sheet import Token
 
 _HOW_TO_MARK = "write each face-down card as in <7H>"
 
 
 class FaceDownError(InputError):
     """The cards make a whole board, but it is unknown which of them lie face down."""
+
+
+def count_face_down(columns: list[list[Token]]) -> tuple[int, ...]:
+    """Counts the cards of each column that the text marks as face down.
+
+    If no card has a sure mark, square brackets count as one, unless all cards have them. Lower case
+    may be careless typing, so it counts only if all such cards lie under the others.
+    """
+    marks = [[token.is_face_down for token in column] for column in columns]
+    brackets = [[token.is_in_brackets for token in column] for column in columns]
+    lower = [[token.is_lower_case for token in column] for column in columns]
+    if not any(chain(*marks)):
+        if any(chain(*brackets)) and not all(chain(*brackets)):
+            marks = brackets
+        elif all(_misplaced(pile) is None for pile in lower):
+            marks = lower
+    for column, pile in zip(columns, marks, strict=True):
+        if (depth := _misplaced(pile)) is not None:
+            raise column[depth].place.error("a face-down card must lie under a face-up one")
+    return tuple(map(sum, marks))
+
+
+def _misplaced(marks: list[bool]) -> int | None:
+    """Returns the index of a marked card that ends its column, or lies over a face-up one."""
+    first_up = [*marks[:-1], False].index(False)
+    return next((depth for depth in range(first_up, len(marks)) if marks[depth]), None)
 
 
 def with_runs_face_up(board: Board, *, may_be_deal: bool) -> Board:

@@ -63,6 +63,25 @@ def are_padded(rows: Sequence[GridRow]) -> bool:
     return len(lengths) == 1 and any(row.is_full for row in rows)
 
 
+def have_lost_spaces(rows: Sequence[GridRow], ruler: Line, *, is_drawing: bool) -> bool:
+    """Whether rows whose gaps are spaces have had those collapsed, or their indents cut off.
+
+    Our drawing indents its ruler, and so does fc-solve's, which is the one with no numbers.
+    """
+    lines = [row.line for row in rows]
+    if any(None in line.slots for line in lines):
+        return False
+    if delimiter := _delimiter(rows):
+        # Where each run of spaces became one delimiter, so did the ruler's indent.
+        indents = [line.text.count(delimiter, 0, line.words[0].start) for line in (ruler, *lines)]
+        return indents[0] > min(indents)
+    first, second, *_ = ruler.words
+    if ruler.text[first.end : second.start] == " " and _card_width(lines[0]) > 1:
+        return not first_blank_gap(rows)
+    had_indent = is_drawing or ruler.text.startswith("-")
+    return had_indent and not any(line.text[0].isspace() for line in (ruler, *lines))
+
+
 def _card_width(line: Line) -> int:
     return min(2, *(word.end - word.start for word in line.words if word.token))
 

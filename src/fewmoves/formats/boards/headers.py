@@ -26,7 +26,7 @@ _DRAWN_FOUNDATIONS = re.compile(r"(?:[HCDS]-(?:10|[0-9ATJQK])(?:\s++|$)){4}$")
 _UNDER_CELLS = re.compile(r"(?:--- ?){1,4}\s*+")
 
 _OUR_REMOVED = re.compile(rf"Removed +(\d) runs?(?: \(all of ({SUIT}(?: {SUIT})?)\))?")
-_OUR_FOUNDATIONS = re.compile(r" *+Foundations(?:  \S\S){4} *+")
+_OUR_FOUNDATIONS = re.compile(r" *+(?:Foundations(?:  \S\S){4}|Hole {9}\S\S) *+")
 # Klondike-Solver's talon is the waste, top card first, and then the stock between arrows.
 _WASTE_AND_STOCK = re.compile(r"([^=]*+)==>([^<]*+)<==\W*+")
 _ONLY_A_COUNT = re.compile(r"[\s,;(]*+\d++(?: cards?)?[\s,;)]*+")

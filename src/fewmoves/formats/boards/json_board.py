@@ -5,7 +5,7 @@ from typing import Any
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.rules import GAME_NAMES
-from fewmoves.formats.boards.scanning import take_titles
+from fewmoves.formats.boards.scanning import note_title, take_titles
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token
 from fewmoves.formats.boards.tokens import MAX_LINES, MAX_WORDS
 from fewmoves.formats.card_names import SUIT_SPELLINGS, find_card, not_a_card
@@ -15,6 +15,8 @@ from fewmoves.formats.text import JSON_DECODER, Passage, json_errors
 JSON_START = re.compile(r"^[ \t]*+(?=\{)", re.MULTILINE)
 _COLUMN_KEYS = ("tableau piles", "columns", "cascades", "tableau")
 _CELL_KEYS = ("cells", "freecells", "free_cells")
+# Other programs' names for Klondike's rules are read as titles are.
+_OF_THE_STOCK = re.compile("draw|turn|flip|pass|re.?deal|take.?back", re.I)
 _KEYS = (*_COLUMN_KEYS, *_CELL_KEYS, "foundations", "hole", "stock", "waste", "face_down", "game")
 
 
@@ -34,6 +36,10 @@ def scan_json(passage: Passage, start: int) -> Sheet:
         sheet.game = GAME_NAMES.get(name.replace("_", "-"), name)
         sheet.cell_count = None if sheet.cells is None else len(sheet.cells)
     sheet.other_rules |= rules_of_play_in(record, sheet.game if "game" in record else None)
+    if type(record.get("ranks")) is int:
+        sheet.other_rules["ranks"] = str(record["ranks"])
+    for key in filter(_OF_THE_STOCK.search, record.keys() - {"draw", "take_back"}):
+        note_title(sheet, f"{key:.40}: {record[key]!s:.20}".replace("_", " "))
     if "stock" in record:
         sheet.stock = _tokens(record["stock"], "stock")[:: -1 if is_solvitaire else 1]
     if record.get("waste"):
@@ -90,7 +96,8 @@ def _slots(names: Any, place: str, lower_case_is_face_down: bool = False) -> Slo
         card = find_card(name.strip())
         if card is None:
             raise where.error(not_a_card(name))
-        return Token(card, where, lower_case_is_face_down and name[-1].islower())
+        is_face_down = lower_case_is_face_down and name[-1].islower()
+        return Token(card, where, is_face_down, is_lower_case=name != name.upper())
 
     return [
         None if name in (None, "") else token(str(name), Place(detail=f"{place}, card {number}"))

@@ -66,7 +66,7 @@ def _weigh(sheet: Sheet, rules: Rules) -> Reading:
         return _as_rows(sheet, rules)
     if not layouts.tapers(sheet.card_lines, rules) and not layouts.may_have_top_row(sheet, rules):
         return _unless_doubtful(sheet, rules, columns)
-    rows = _as_rows(sheet, rules)
+    rows = _unless_spaces_lost(sheet, rules, _as_rows(sheet, rules))
     says_rows = _is_marked_as_rows(sheet, rules, rows)
     says_columns = _is_marked_as_columns(sheet, rules)
     if isinstance(columns, FaceDownError) and (says_columns or not says_rows):
@@ -161,6 +161,24 @@ def _unless_packed(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
     )
 
 
+def _unless_spaces_lost(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
+    """Refuses rows whose ruler shows that copying has dropped spaces, and so moved cards."""
+    if not sheet.ruler or _is_deal(sheet, rows):
+        return rows
+    if not grid.have_lost_spaces(_rows(sheet, rules), sheet.ruler, is_drawing=sheet.is_drawing):
+        return rows
+    return sheet.ruler.place.error(
+        "spaces seem to have been lost in copying, so it is unclear which column each card is in; "
+        "copy the board again, or mark the gaps with '-'",
+        Remedy("board_format", ("rows",), "if each card stands in its column"),
+    )
+
+
+def _is_deal(sheet: Sheet, reading: Reading) -> bool:
+    """Whether it has the shape of a deal, and no title shows that to be by chance."""
+    return isinstance(reading, Board) and bool(fresh_order(reading)) and not sheet.follows_moves
+
+
 def _as_rows(sheet: Sheet, rules: Rules) -> Reading:
     """Returns the reading as rows, with a top row of cells and foundations or without."""
     plain = attempt(layouts.as_rows, sheet, rules)
@@ -226,7 +244,7 @@ def _keeps_gaps(sheet: Sheet, rules: Rules, reading: Reading) -> bool:
     return (
         _is_marked_as_rows(sheet, rules, reading)
         or grid.are_padded(_rows(sheet, rules))
-        or (isinstance(reading, Board) and bool(fresh_order(reading)))
+        or _is_deal(sheet, reading)
     )
 
 

@@ -3,14 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import chain
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import SUITS, Card, card_name, card_names, make_card, rank_of, suit_of
 from fewmoves.cards.deals import FIRST_IN_HOLE, deck_of, lay_out
 from fewmoves.cards.errors import InputError, Remedy
 from fewmoves.cards.rules import ADJUSTABLE, Rules
-from fewmoves.formats.boards.face_down import with_face_down_settled, with_runs_face_up
+from fewmoves.formats.boards.face_down import (
+    count_face_down,
+    with_face_down_settled,
+    with_runs_face_up,
+)
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token, cards_of
 from fewmoves.formats.card_names import NEEDS_EVERY_CARD
 from fewmoves.formats.words import plural
@@ -66,7 +70,7 @@ def board_of_sheet(rules: Rules, sheet: Sheet) -> Board:
         raise InputError(f"the stock has {len(stock)} cards, which is not a whole number of rows")
     if not rules.hides_cards:
         return board
-    board = replace(board, face_down=tuple(map(_count_face_down, columns)))
+    board = replace(board, face_down=count_face_down(columns))
     if not sheet.counts_face_down:
         return with_face_down_settled(board, sheet.has_header)
     return with_runs_face_up(board, may_be_deal=False) if rules.kind == "klondike" else board
@@ -150,14 +154,6 @@ def _removed_runs(sheet: Sheet, rules: Rules, in_play: list[Token]) -> tuple[int
     if not all(0 <= runs <= 8 for runs in removed):
         raise InputError("Spider's foundations count the runs removed in each suit, as in C-2")
     return removed
-
-
-def _count_face_down(column: list[Token]) -> int:
-    hidden = len(list(takewhile(lambda token: token.is_face_down, column)))
-    for token in column[min(hidden, len(column) - 1) :]:
-        if token.is_face_down:
-            raise token.place.error("a face-down card must lie under a face-up one")
-    return hidden
 
 
 def _checked_cells(sheet: Sheet, rules: Rules) -> Slots:

@@ -94,6 +94,9 @@ def board_from_text(
     _match_rules(sheet, rules, "cells" in given)
     rules = _fitted_rules(sheet, rules, layout, given)
     if rules.kind == "klondike":
+        if sheet.possible_draw and "draw" not in (*given, *sheet.other_rules):
+            reason = f"it is unclear whether {quote(sheet.possible_draw)} states the draw"
+            raise InputError(reason, Remedy("draw", tuple(rules.choices("draw"))))
         stated = sheet.other_rules.keys() & set(WASTE_OPTIONS).difference(given)
         values = {name: rule_value(sheet.other_rules[name]) for name in stated}
         rules = make_rules(**{**rules.options(), **values})
@@ -264,7 +267,8 @@ def _fitted_rules(sheet: Sheet, rules: Rules, layout: str, given: Collection[str
         piles = [*sheet.columns, *(line.tokens for line in sheet.lines)]
         piles += [sheet.stock or [], sheet.waste or []]
         tokens = [*(token for pile in piles for token in pile), *filter(None, sheet.cells or [])]
-        ranks = ranks_of_deck(rules, sheet, [*cards_of(tokens)]) or rules.ranks
+        stated = int(sheet.other_rules.get("ranks", rules.ranks))
+        ranks = ranks_of_deck(rules, sheet, [*cards_of(tokens)]) or stated
         rules = make_rules(**{**rules.options(), "ranks": ranks})
     is_ours = sheet.game and (sheet.is_json or sheet.ruler)
     if "columns" in given or (rules.ranks == 13 and not is_ours) or _is_deck(sheet, rules, layout):

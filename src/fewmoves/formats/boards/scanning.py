@@ -103,10 +103,11 @@ def take_titles(sheet: Sheet, lines: Iterable[TextLine], board: str) -> None:
         if not remarks.is_remark(text):
             raise InputError(f"{quote(text)} stands outside {board}", line=number)
         if not remarks.is_comment(text):
-            _note_rules(sheet, text)
+            note_title(sheet, text)
 
 
-def _note_rules(sheet: Sheet, title: str) -> None:
+def note_title(sheet: Sheet, title: str) -> None:
+    """Puts what a title says of the game on the sheet."""
     for subject, value, _ in remarks.claims_in(TextLine(0, title)):
         if subject == "game":
             sheet.game = value
@@ -114,6 +115,10 @@ def _note_rules(sheet: Sheet, title: str) -> None:
             sheet.cell_count = int(value)
         elif subject == "few passes":
             sheet.few_passes = value
+        elif subject == "possible draw":
+            sheet.possible_draw = value
+        elif subject == "earlier deal":
+            sheet.follows_moves = True
         elif subject in ("ranks", "columns", *remarks.RULES_OF_PLAY):
             sheet.other_rules[subject] = value
 
@@ -166,7 +171,7 @@ class _Scanner:
             raise place.error(
                 f"{quote(text.strip())} is not part of a board; start a comment with #"
             )
-        _note_rules(self.sheet, text)
+        note_title(self.sheet, text)
         return True
 
     def _is_solution_of_deck(self, text: str) -> bool:

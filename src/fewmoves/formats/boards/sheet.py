@@ -32,6 +32,9 @@ class Token(NamedTuple):
     card: Card
     place: Place
     is_face_down: bool = False
+    # Some writers mark a face-down card in one of these ways, and others write every card so.
+    is_in_brackets: bool = False
+    is_lower_case: bool = False
 
 
 # None is a gap.
@@ -96,6 +99,10 @@ class Sheet:
     counts_face_down: bool = False
     # The words of a title that limit the passes through the stock.
     few_passes: str | None = None
+    # Those of one that may state the draw, or may mean something else.
+    possible_draw: str | None = None
+    # A title says that moves have been made.
+    follows_moves: bool = False
 
     is_json: bool = False
     is_pysol: bool = False

@@ -25,6 +25,7 @@ COLUMN_WORD = re.compile("col|pile|cascade|tableau|stack", re.I)
 
 SUIT = f"[{''.join(SUIT_SPELLINGS)}]"
 _UNCLOSED = re.compile("<[^<>]*+(?!>)")
+_BRACKETS = re.compile(r"\[[^\[\]]*+\]")
 # A ">" closes face-down cards, or is a cursor.
 WORD = re.compile(r"""[^\s,;|"'\[\]>]+""")
 GAP = re.compile(r"[-_.*]+")
@@ -53,6 +54,7 @@ def scan_words(
         raise place.error("a '<' is not closed; write face-down cards as in <7H> or <7H 2C>")
     words: list[Word] = []
     count = 0
+    brackets = [pair.span() for pair in islice(_BRACKETS.finditer(text), MAX_WORDS)]
     for word in words_in(text):
         if GAP.fullmatch(word[0]):
             words.append(Word(None, *word.span()))
@@ -60,13 +62,14 @@ def scan_words(
         is_enclosed = text.rfind("<", 0, word.end()) > text.rfind(">", 0, word.end())
         # Our drawing has its face-down cards in lower case.
         is_face_down = is_enclosed or (is_drawing and word[0].islower())
+        is_in_brackets = any(left < word.start() < right for left, right in brackets)
         start = word.start() + ("<" in word[0])
         for name in card_names_in(word[0], spelling) or [word[0]]:
             count += 1
             card, where = find_card(name, spelling), Place(place.line, f"card {count}")
             if card is None:
                 raise where.error(not_a_card(name))
-            token = Token(card, where, is_face_down)
+            token = Token(card, where, is_face_down, is_in_brackets, name != name.upper())
             words.append(Word(token, start, start + len(name)))
             start += len(name)
     if len(words) > MAX_WORDS:

@@ -63,6 +63,7 @@ def play_with_counts(
 
     Raises:
         InputError: They get further with counts, but do not win, and the counts are not certain.
+            Or the game is unfinished, and its position depends on when finished runs are removed.
     """
     play = best_play(board, written, conventions.to_try(board, written), poll)
     if written.marks_omitted_counts:
@@ -71,15 +72,18 @@ def play_with_counts(
                 "the moves give no counts, and there are too many readings of those to empty "
                 "columns to try; write a count as in 13v4, as fc-solve does with -snx"
             )
-        return play
+        return _with_removals_known(board, written, play, poll)
     states_counts = written.cards or any(move.cards > 1 for move in written.moves)
     moves_runs = board.rules.kind in ("spider", "klondike")
-    if not moves_runs or states_counts or play.is_won or not play.error:
-        return play
+    is_longest = conventions.empty_column == "longest"
+    if not moves_runs or states_counts or play.is_won or not (play.error or is_longest):
+        if IMPLIED not in written.counts():
+            play.convention = play.convention._replace(empty_column="one")
+        return _with_removals_known(board, written, play, poll)
     moves = [m._replace(cards=IMPLIED) if m.target in COLUMN_INDEX else m for m in written.moves]
     implied = replace(written, moves=moves, empty_column=("longest", "one", "search"))
     again = best_play(board, implied, conventions.to_try(board, implied), poll)
-    if again.merit <= play.merit and again.is_complete:
+    if again.merit <= play.merit and again.is_complete and not is_longest:
         return play
     is_settled = conventions.empty_column in ("one", "longest")
     if again.has_open_count and not again.is_won and not is_settled:
@@ -88,7 +92,29 @@ def play_with_counts(
             "write a run's count as in 13x4",
             Remedy("empty_column", ("one", "longest"), "if one rule holds for them all"),
         )
-    return again
+    return _with_removals_known(board, implied, again, poll)
+
+
+def _with_removals_known(
+    board: Board, written: Written, play: Play, poll: Callable[[], None]
+) -> Play:
+    """Refuses an unfinished game that leaves a finished run in play, and then uses its column."""
+    if play.is_won or play.error or play.convention.removals != "at the end":
+        return play
+    if written.moves_home():
+        return play
+    other = best_play(board, written, [play.convention._replace(removals="at once")], poll)
+    for number, removal in other.whole if not other.error else ():
+        later = (move for when, move in play.whole if when > number)
+        if removal.target == HOME and any(
+            move == DEAL or removal.source in (move.source, move.target) for move in later
+        ):
+            raise InputError(
+                f"move {number} finishes a run in {place_name(removal.source)}, and it is unclear "
+                f"whether the game removed it; if so, write {removal.source}{HOME} after that move",
+                Remedy("autoplay", ("none",), "if it stayed"),
+            )
+    return play
 
 
 def _removal_from_one(move: Move) -> Move:

@@ -345,4 +345,6 @@ def _guess_format(words: Words, board: Board) -> str:
     if "h" in folded or "v" in folded:
         return "standard"
     is_golf = "F" in letters or "x" in folded or ("f" in letters and board.rules.cells <= 5)
-    return "golf" if is_golf else "standard"
+    # From the sixth cell on the two have other letters, and ours are written in upper case.
+    has_our_cell = "f" not in letters and any(cell in letters for cell in "GIJKLij")
+    return "golf" if is_golf or has_our_cell else "standard"

@@ -1,0 +1,129 @@
+"""Texts that could pass for another position or another game."""
+
+import json
+import re
+from contextlib import suppress
+from functools import reduce
+
+import pytest
+from helpers import run, run_json
+
+import fewmoves
+from fewmoves import Board, InputError, format_board, format_solution, parse_board
+
+GAMES = [
+    {"game": "freecell"},
+    {"game": "simple-simon"},
+    {"game": "black-hole"},
+    {"game": "klondike"},
+    {"game": "spider", "suits": 1},
+]
+DAMAGES = {
+    "collapsed": lambda text: re.sub(" +", " ", text),
+    "no indents": lambda text: re.sub("(?m)^ +", "", text),
+    "as in a web page": lambda text: re.sub("(?m)^ ", "", re.sub(" +", " ", text)),
+    "tabs": lambda text: re.sub(" +", "\t", text),
+}
+
+
+def positions(rules):
+    """Yields every fifth position of a win."""
+    board = fewmoves.deal(3, **rules)
+    moves = fewmoves.decide(board).moves
+    assert moves
+    for number, move in enumerate(moves[:-1], 1):
+        board = board.play(move)
+        if number % 5 == 0:
+            yield board
+
+
+@pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules["game"])
+def test_a_drawing_that_has_lost_spaces_is_no_other_position(rules):
+    for board in positions(rules):
+        drawing = format_board(board, "drawing")
+        assert parse_board(drawing, **rules) == board
+        for name, damage in DAMAGES.items():
+            with suppress(InputError):
+                assert parse_board(damage(drawing), **rules) == board, name
+
+
+@pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
+def test_a_deal_needs_no_spaces_but_a_position_of_its_shape_does(damage):
+    assert parse_board(damage(run("show", 2).stdout)) == fewmoves.deal(2)
+    # One card goes from a long column to a short one.
+    deal, move = next(
+        (deal, move)
+        for deal in range(1, 50)
+        for move in fewmoves.deal(deal).legal_moves()
+        if re.fullmatch("[1-4][5-8]", move)
+    )
+    with pytest.raises(InputError, match="spaces seem to have been lost"):
+        parse_board(damage(run("show", deal, "--after", move).stdout))
+
+
+@pytest.mark.parametrize("rules", GAMES[3:], ids=lambda rules: rules["game"])
+@pytest.mark.parametrize("layout", ["fc-solve", "rows"])
+def test_brackets_and_lower_case_mark_cards_as_face_down(rules, layout):
+    for board in positions(rules):
+        text = format_board(board, layout)
+        for mark in (lambda card: f"[{card[1]}]", lambda card: f" {card[1].lower()} "):
+            marked = re.sub(r"<(\w+)>", mark, text)
+            assert parse_board(marked, format=layout, **rules) == board
+
+
+def test_a_style_of_all_cards_or_careless_case_marks_none():
+    rules = {"game": "spider", "suits": 1, "ranks": 3, "columns": 3}
+    rest = "Foundations: C-5\nColumn 1: {}\nColumn 2: {}\nColumn 3: {}"
+    columns = ["3C 2C AC", "2C 3C AC", "AC 3C 2C"]
+    board = parse_board(rest.format(*columns), **rules)
+    assert not any(board.face_down)
+    for styled in (
+        [f"[{column}]" for column in columns],
+        [column.replace("C", "c") for column in columns],
+        ["3c 2C AC", "2C 3c AC", "AC 3C 2C"],
+    ):
+        assert parse_board(rest.format(*styled), **rules) == board
+
+
+@pytest.mark.parametrize("game", ["black-hole", "worm-hole"])
+def test_a_small_deck_keeps_its_size_once_cards_are_in_the_hole(game):
+    board = fewmoves.deal(3, game=game, ranks=7)
+    board = reduce(Board.play, fewmoves.decide(board).moves[:3], board)
+    record = json.dumps(board.to_dict())
+    for text in (record, run("show", "-", "--game", game, stdin=record).stdout):
+        assert parse_board(text, game=game) == board
+
+
+@pytest.mark.parametrize("deal", range(1, 9))
+def test_our_letters_for_cells_are_told_from_the_standard_ones(deal):
+    board = fewmoves.deal(deal, game="eight-off", ranks=8)
+    moves = fewmoves.solve(board, metric="player", fast=True).moves
+    text = format_solution(board, moves, "golf", metric="player")
+    assert fewmoves.verify_solution(board, text, metric="player").valid
+
+
+def test_moves_on_one_line_obey_the_rule_for_empty_columns():
+    board = "Foundations: C-K D-T H-K S-T\n: JD KS QD JS\n: QS KD\n" + ":\n" * 6
+    for rule, moved in (("one", ["JS"]), ("longest", ["KS", "QD", "JS"])):
+        shown, _ = run_json("show", board, "--after", "13", "--empty-column", rule)
+        assert shown["columns"][2] == moved
+    simon = ["show", 16, "--game", "simple-simon", "--after", "38 34 36 31 38 93 94 89"]
+    assert run_json(*simon, "--empty-column", "longest")[0]["columns"][8] == ["4H", "3H"]
+
+
+def test_spider_obeys_that_rule_though_single_cards_are_legal():
+    board, moves = fewmoves.deal(37, game="spider", suits=1), "92 97 47 84 89 87 810 82 98"
+    assert fewmoves.verify_solution(board, moves).moves[-1] == "98"
+    assert fewmoves.verify_solution(board, moves, empty_column="longest").moves[-1] == "98x2"
+
+
+def test_a_finished_run_is_not_buried_by_a_guess():
+    moves = (
+        "65 97 93 69 64 57x2 96x2 39x2 95x3 92 19 32 28x3 101 410x2 43 410 59x4 67x3 28 26 26 21 "
+        "42 43 67x3 106x4 810x5 84 82 82 78x10 87x11 58 51 15x4 53x5 15 71x12"
+    )
+    show = ["show", 6, "--game", "spider", "--suits", 1, "--after"]
+    assert "if so, write 1F after that move" in run(*show, f"{moves} S").stderr
+    assert "Removed      0" in run(*show, moves).stdout
+    assert "Removed      1" in run(*show, f"{moves} 1F S").stdout
+    assert "Removed      0" in run(*show, f"{moves} S", "--autoplay", "none").stdout
