@@ -1,9 +1,12 @@
 """Playing on the server's page, in Chromium, with a real mouse, finger and keyboard."""
 
+import json
 import re
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import accumulate
+from urllib.parse import urlencode
 
 import pytest
 from helpers import ENDGAME, ROOT
@@ -18,6 +21,14 @@ pytestmark = pytest.mark.peers
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+ROWS_OR_COLUMNS = """Foundations: S-A
+QD QC KC 3C 4C 2C KD 5C
+4D JD JS 6H QS 6D 2D 9C
+TD JC 8C 6C 8S 4S 5D QH
+7S 9D KS 7C 6S 4H AC 8H
+AH 9S TC 2S 3S TS 9H 2H
+3H AD 7H 3D 5H 8D KH 7D
+5S TH JH"""
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +58,29 @@ class Player:
     def sees(self, **texts):
         for name, text in texts.items():
             self.expect(f"#{name}").to_contain_text(text)
+
+    def paste(self, text):
+        """Presses Ctrl-V, and waits for the outcome."""
+        script = """text => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+            return lastAction;
+        }"""
+        self.page.evaluate(script, text)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def set_up(self, board):
+        """Enters a fresh deal with the keys, and marks no card as face down."""
+        record = board.to_dict()
+        self.page.click("#new")
+        self.page.click("#setUp")
+        self.sees(title="Set up")
+        for name, cards in [*enumerate(record["columns"], 1), ("S", record["stock"])]:
+            self.page.mouse.click(*self.point(f"[data-pile='{name}']"))
+            self.page.keyboard.type("".join(cards))
 
     def point(self, selector):
         """A point near the top of a card or a place, which no other card covers."""
@@ -220,22 +254,131 @@ def test_a_random_deal_is_picked_once(browser, address):
 
 
 def test_pasted_text_stays_text_and_the_page_sends_its_token(browser):
-    paste = """text => {
-        const clipboardData = new DataTransfer();
-        clipboardData.setData("text", text);
-        dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-    }"""
     with server(host="localhost") as client, playing(browser, client.address) as player:
-        player.page.evaluate(paste, ENDGAME)
+        player.paste(ENDGAME)
         player.sees(needed="needs 3 more moves")
-        player.page.evaluate(paste, '{"game": "<b>bold</b>", "columns": []}')
+        player.paste('{"game": "<b>bold</b>", "columns": []}')
         player.sees(refusal="<b>bold</b>")
         # While a board is being set up, a paste is for that game.
         player.page.select_option("#game", "bakers")
         player.page.click("#setUp")
         player.sees(title="Set up")
-        player.page.evaluate(paste, "2")
+        player.paste("2")
         player.sees(title="(bakers")
+
+
+def test_rules_that_a_board_has_set_hold_for_the_next(browser, address):
+    layout = fewmoves.format_board(fewmoves.deal(7, game="klondike"), "pysol")
+    layout = layout[layout.index("Talon") :]
+    with playing(browser, f"{address}#game=klondike&board=1") as player:
+        player.paste(f"Draw 3\n{layout}")
+        player.page.reload()
+        player.page.evaluate("lastAction")
+        player.page.click("#new")
+        player.expect("[name=draw]").to_have_value("3")
+        player.page.click("#close")
+        player.paste(layout)
+        player.sees(title="draw 3")
+        # A board that contradicts them is asked about, and the game's own value can be chosen.
+        player.paste(f"Draw 1\n{layout}")
+        player.press("Cards drawn: 1")
+        player.sees(title="draw 1")
+
+        player.page.goto(f"{address}#board=11982")
+        for ranks in (3, 4):
+            player.paste(fewmoves.format_board(fewmoves.deal(2, ranks=ranks)))
+            player.expect(".card").to_have_count(4 * ranks)
+
+
+def test_a_remedy_is_a_button_or_points_at_its_setting(browser):
+    # pytest puts its own handler of warnings in place before each test.
+    with server(time_limit_s=0.01) as client, playing(browser, client.address, PHONE) as player:
+        page = player.page
+        player.paste(ROWS_OR_COLUMNS)
+        player.expect("#refusal").to_have_text(re.compile(r"rows as on the screen\.$"))
+        player.press("Read as: rows")
+        player.sees(title="Board (")
+        assert "board_format=rows" in page.url
+        player.paste("3")
+        player.sees(title="deal 3 ")
+        assert "board_format" not in page.url
+
+        player.paste(" ".join(reversed(fewmoves.format_board(1, "golf").split())))
+        player.expect("#caption").to_have_text("The cards were read in dealing order.")
+        player.press("Read as: columns")
+        page.wait_for_url(re.compile("board_format=columns"))
+        player.expect("#offers").to_be_hidden()
+
+        player.paste(json.dumps(fewmoves.deal(2, game="bakers", cells=2).to_dict()))
+        player.press("Game: Baker's Game")
+        player.expect("#refusal").to_have_text("This board has 2 cells.")
+        player.press("Choose cells…")
+        player.expect("[name=cells]").to_be_focused()
+        page.select_option("[name=cells]", "2")
+        page.click("#start")
+        player.sees(title="(bakers, 2 cells")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{"game": "spider", "ranks": 3, "columns": 4}, {"game": "klondike", "ranks": 4, "columns": 4}],
+    ids=["spider", "klondike"],
+)
+def test_a_deal_that_is_set_up_with_no_marks_has_its_face_down_cards(browser, address, rules):
+    board = fewmoves.deal(2, **rules)
+    with playing(browser, f"{address}#board=1&{urlencode(rules)}") as player:
+        player.sees(title="deal 1 ")
+        player.set_up(board)
+        player.page.click("#done")
+        player.expect("#playing").to_be_visible()
+        assert player.page.evaluate("here().view.position.down") == [*board.face_down]
+
+
+def test_a_card_that_is_set_up_can_be_turned_over(browser, address):
+    deal = fewmoves.deal(2, game="klondike", ranks=4, columns=4)
+    board = replace(deal, columns=deal.columns[::-1], face_down=deal.face_down[::-1])
+    with playing(browser, f"{address}#board=1&game=klondike&ranks=4&columns=4") as player:
+        page = player.page
+        player.sees(title="deal 1 ")
+        player.set_up(board)
+        page.click("#done")
+        player.sees(caption="tap the last of its face-down cards")
+        for column in board.columns[:2]:
+            for _ in ("choose", "turn"):
+                page.mouse.click(*player.point(f"[data-card='{card_name(column[-2])}']"))
+        for key in ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowDown"):
+            page.keyboard.press(key)
+        assert page.evaluate("draftPosition().down") == [3, 1, 1, 0]
+        for key in ("ArrowLeft", "ArrowDown"):
+            page.keyboard.press(key)
+        page.click("#done")
+        player.expect("#playing").to_be_visible()
+        assert page.evaluate("here().view.position.down") == [3, 2, 1, 0]
+
+
+def test_cards_that_are_set_up_are_not_dropped_unasked(browser, address):
+    with playing(browser, f"{address}#board=1&ranks=4") as player:
+        page, answers = player.page, []
+        page.on("dialog", lambda dialog: dialog.accept() if answers.pop() else dialog.dismiss())
+        player.paste("2")
+        page.click("#new")
+        page.click("#setUp")
+        page.click("#palette [aria-label=AS]")
+        for leave in (
+            lambda: page.evaluate("history.back()"),
+            lambda: player.paste("3"),
+            lambda: page.click("#cancel"),
+            lambda: (page.click("#new"), page.click("#start")),
+            lambda: (page.click("#new"), page.click("#setUp")),
+        ):
+            answers.append(False)
+            with page.expect_event("dialog"):
+                leave()
+            assert page.evaluate("lastAction.then(() => draft.placings.length)") == 1
+            assert "board=2" in page.evaluate("location.hash")
+        answers.append(True)
+        page.evaluate("history.back()")
+        player.sees(title="deal 1 ")
 
 
 def test_every_game_fits_a_phone_and_can_be_played(browser, address):

@@ -146,6 +146,21 @@ def test_a_doubtful_reading_comes_with_a_warning():
     assert "read in dealing order" in json.loads(reply.headers["Fewmoves-Warnings"])[0]
 
 
+def test_a_position_names_the_rules_that_its_text_has_set(client):
+    text = "Draw 3\n" + fewmoves.format_board(fewmoves.deal(7, game="klondike"), "pysol")
+    reply = client.post("position", {"board": text, "game": "Klondike"}).json
+    assert reply["rules"] == {"game": "klondike", "draw": 3}
+
+
+def test_a_refusal_lists_its_remedies(client):
+    reply = client.post("solve", {"board": fewmoves.deal(1).to_dict(), "game": "bakers"}).json
+    assert reply == {
+        "error": """this board is for 'freecell'; give "game": "freecell\"""",
+        "cause": "this board is for 'freecell'",
+        "remedies": [{"key": "game", "values": ["freecell"], "condition": ""}],
+    }
+
+
 def test_bounds_stream_as_they_close(client):
     reply = client.post("solve", {"board": 2}, STREAM)
     *earlier, last = map(json.loads, reply.text.splitlines())

@@ -57,7 +57,8 @@ def page_of_verdict(verdict: Verdict, analysis: "Analysis | None" = None) -> str
 def page_to_play_on(start: Mapping[str, Any], time_limit_s: float | None) -> Page:
     """Returns the server's page, given the keywords of its first game and the server's limit."""
     games = {game: _choices(rules) for game, rules in GAMES.items()}
-    scripts = ["client.js", "solver.js", "advice.js", "game.js", "hand.js", "setup.js"]
+    scripts = ["client.js", "solver.js", "advice.js", "game.js", "hand.js"]
+    scripts += ["remedies.js", "setup.js"]
     data = {"start": start, "games": games, "mostSeconds": time_limit_s}
     return _page("fewmoves", _read("game.html"), ["game.css"], scripts, **data)
 

@@ -1,10 +1,12 @@
 // Requests to the server that sent this page.
 const token = new URLSearchParams(location.search).get("token");
 
+// The message leaves the remedies out, since the server words those as keys of a request.
 class Refusal extends Error {
-  constructor(message, status) {
+  constructor(message, status, remedies = []) {
     super(message);
     this.status = status;
+    this.remedies = remedies;
   }
 }
 
@@ -15,8 +17,9 @@ async function post(name, body, { signal, accept = "application/json" } = {}) {
   const reply = await fetch(`api/${name}`, request).catch(() => {
     throw new Refusal("the server does not answer; is `fewmoves serve` still running?");
   });
-  if (!reply.ok) throw new Refusal((await reply.json()).error, reply.status);
-  return reply;
+  if (reply.ok) return reply;
+  const { error, cause, remedies } = await reply.json();
+  throw new Refusal(cause ?? error, reply.status, remedies);
 }
 
 async function ask(name, body, signal) {
@@ -32,7 +35,7 @@ async function* follow(name, body, signal) {
     const lines = (unfinished + piece.value).split("\n");
     unfinished = lines.pop();
     for (const result of lines.map((line) => JSON.parse(line))) {
-      if (result.error) throw new Refusal(result.error);
+      if (result.error) throw new Refusal(result.cause ?? result.error);
       yield result;
     }
   }

@@ -32,6 +32,9 @@ function say(text, kind = "") {
   // A screen reader would repeat a text that was written again.
   if (element("caption").textContent !== text) element("caption").textContent = text;
   element("caption").className = kind;
+  if (!element("offers").hasChildNodes()) return;
+  element("offers").replaceChildren();
+  redraw();
 }
 
 function takeView(node, { table, is_won }) {
@@ -47,7 +50,8 @@ async function fetchView(node) {
 
 const randomDeal = () => String(1 + Math.floor(Math.random() * 1e6));
 
-// Starts the game that these keywords describe, and makes the moves.
+// Starts the game that these keywords describe, and makes the moves. Returns false if the player
+// would rather keep the board that is being set up.
 async function openGame(game, moves = [], at = moves.length, isNew = true) {
   // The server would pick another deal for each request.
   if (game.board === "random") game = { ...game, board: randomDeal() };
@@ -58,13 +62,29 @@ async function openGame(game, moves = [], at = moves.length, isNew = true) {
   }
   takeView(opened.at(-1), reply);
   opened[0].table = reply.table;
+  opened[0].rules = reply.rules;
   await fetchView(opened[at]);
+  if (draft && game.board !== draftBoard() && !mayDropDraft()) return false;
   if (isNew && nodes.length) history.pushState(null, "");
   nodes = opened;
   element("title").textContent = document.title = reply.title;
   resumeGame(at);
-  if (reply.warnings.length) say(reply.warnings.map(asSentence).join(" "), "refused");
+  const { warnings } = reply.table;
+  if (warnings.length) {
+    say(warnings.map(({ cause }) => asSentence(cause)).join(" "), "refused");
+    offerOnTable(warnings.flatMap(({ remedies }) => remedies), { ...game, ...reply.rules });
+  }
+  return true;
 }
+
+// The keywords that the player has chosen, without those that describe the board.
+function chosenSoFar() {
+  const { board, board_format, ...game } = draft?.game ?? here()?.game ?? data.start;
+  return game;
+}
+
+// The same, with the rules that the board's text has set.
+const gameBeingPlayed = () => ({ ...chosenSoFar(), ...(draft ? {} : nodes[0]?.rules) });
 
 // Puts the game's own cards on the table, in place of another game's or the editor's.
 function resumeGame(at) {
@@ -146,9 +166,12 @@ async function openAddress(address) {
   try {
     // The page leaves autoplay to the metric, which makes every move of a line the player's.
     if ("autoplay" in game) throw new Refusal("for autoplay, give metric=player");
-    await openGame(game, made, /^\d+$/.test(at) ? Math.min(at, made.length) : made.length, false);
+    const isOpen = await openGame(game, made, /^\d+$/.test(at) ? Math.min(at, made.length) : made.length, false);
+    // The browser has already gone back, so the entry that it left is made again.
+    if (!isOpen) history.pushState(null, "", here() ? addressOfGame() : "#");
   } catch (error) {
-    openChooser(game, `This address holds no game: ${error.message}.`);
+    openChooser(game, String(game.board));
+    showRefusal(error, "This address holds no game: ");
   }
 }
 

@@ -105,9 +105,12 @@ function pileAt({ x, y }) {
   if (!name) return null;
   const pile = position.cards[name];
   if (!isColumn(name) || !pile.length) return { source: name, cards: 1 };
-  const depth = pile.findLastIndex((_, index) => placeOf(name, position, index).y <= y);
+  const depth = depthAt(name, position, y);
   return { source: name, cards: Math.max(1, pile.length - Math.max(depth, faceDownIn(name, position))) };
 }
+
+// The depth of the card that shows at this height in a column.
+const depthAt = (name, position, y) => position.cards[name].findLastIndex((_, depth) => placeOf(name, position, depth).y <= y);
 
 // The pile on which a dragged card with this corner is dropped. One that takes it is preferred.
 function dropTarget(corner, cardsHeld) {
@@ -156,7 +159,7 @@ function release(event) {
   if (!press || !event.isPrimary) return;
   const { node, held: pressed, dragged, corner } = press, isDone = event.type === "pointerup";
   press = null;
-  if (draft) return pressed && isDone && chooseDraftPile(pressed.source);
+  if (draft) return pressed && isDone && tapDraftPile(pressed.source, pointOf(event).y);
   for (const card of dragged ?? []) card.classList.remove("dragged");
   // A card that was drawn anew during the drag has left its old element behind.
   for (const card of dragged ?? []) (drawn.includes(card) ? element("cards").append(card) : card.remove());

@@ -4,7 +4,6 @@ const METRICS = {
   cards: "Each card counts as one",
   player: "Safe cards go home for free",
 };
-const RULE_NAMES = { draw: "Cards drawn", take_back: "Take back", ranks: "Highest rank" };
 const chooser = element("chooser");
 
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
@@ -22,33 +21,38 @@ function offerRules(game = {}) {
   element("metricLabel").hidden = metrics.length === 1;
   element("rules").replaceChildren();
   for (const [name, { own, choices }] of Object.entries(rules)) {
-    const label = addTo(element("rules"), "label", RULE_NAMES[name] ?? capitalised(name.replace("_", " ")));
-    const inWords = (value) => ({ true: "yes", false: "no" })[value] ?? value;
+    const label = addTo(element("rules"), "label", nameOfSetting(name));
     const list = Object.assign(addTo(label, "select"), { name });
-    list.append(...choices.map((value) => new Option(inWords(value), value, false, value === (game[name] ?? own))));
+    list.append(...choices.map((value) => new Option(nameOfValue(name, value), value, false, value === (game[name] ?? own))));
   }
   // A game with few rules has room to show them, and so does one whose rules were changed.
   const isShort = Object.keys(rules).length <= 4;
   element("rules").parentElement.open = isShort || Object.keys(rules).some((name) => name in game);
 }
 
-// Only the rules that were changed are named, so that a pasted board may set the others.
+// Only the rules that were changed or asked for are named, so that a pasted board may set the others.
 function chosenRules() {
   const game = { game: element("game").value, metric: element("metric").value };
   for (const list of element("rules").querySelectorAll("select")) {
     const { own, choices } = data.games[game.game].rules[list.name];
-    if (choices[list.selectedIndex] !== own) game[list.name] = choices[list.selectedIndex];
+    const value = choices[list.selectedIndex];
+    if (value !== own || list.classList.contains("asked")) game[list.name] = value;
   }
   return game;
 }
 
-function openChooser(game = here()?.game ?? data.start, refusal = "") {
+function openChooser(game = gameBeingPlayed(), text = "") {
   stopLine();
   element("game").value = Object.hasOwn(data.games, game.game) ? game.game : "freecell";
+  element("game").classList.remove("asked");
   offerRules(game);
   element("deal").value = "";
-  element("pasted").value = refusal && typeof game.board === "string" ? game.board : "";
-  element("refusal").textContent = refusal;
+  element("pasted").value = text;
+  const format = choicesOf("board_format").includes(game.board_format) ? game.board_format : "auto";
+  element("boardFormat").value = format;
+  element("boardFormat").parentElement.hidden = format === "auto";
+  element("refusal").textContent = "";
+  element("remedies").replaceChildren();
   if (!chooser.open) chooser.showModal();
 }
 
@@ -60,7 +64,7 @@ function fromChooser(action) {
       chooser.close();
       felt.focus();
     } catch (error) {
-      element("refusal").textContent = asSentence(error.message);
+      showRefusal(error);
     }
   });
 }
@@ -76,23 +80,40 @@ element("setUp").addEventListener("click", () => fromChooser(() => openEditor(ch
 element("choices").addEventListener("submit", (event) => {
   event.preventDefault();
   const pasted = element("pasted").value;
-  const board = pasted.trim() ? pasted : element("deal").value.trim();
-  fromChooser(() => openGame({ ...chosenRules(), board: board || "random" }));
+  const game = { ...chosenRules(), board: pasted.trim() ? pasted : element("deal").value.trim() || "random" };
+  if (pasted.trim() && element("boardFormat").value !== "auto") game.board_format = element("boardFormat").value;
+  fromChooser(() => openGame(game));
 });
 control("new", "n", () => openChooser());
 addEventListener("paste", (event) => {
-  const game = { ...(draft?.game ?? here()?.game ?? data.start), board: event.clipboardData.getData("text") };
-  if (chooser.open || !game.board.trim()) return;
-  actForPlayer(() => openGame(game).catch((error) => openChooser(game, asSentence(error.message))));
+  const board = event.clipboardData.getData("text");
+  if (!chooser.open && board.trim()) actForPlayer(() => openPasted(board));
 });
+
+// The rules stay as they are. Those that the last board set give way only to a board that cannot be
+// read under them, such as one of another deck.
+async function openPasted(board) {
+  const game = gameBeingPlayed();
+  try {
+    await openGame({ ...game, board });
+  } catch (error) {
+    await openGame({ ...chosenSoFar(), board }).catch(() => {
+      openChooser(game, board);
+      showRefusal(error);
+    });
+  }
+}
 
 // The editor. Its draft has the game's keywords, the pile that is chosen, each placing of cards so
 // far as { name, cards, isDown }, and a rank that was typed.
 let draft = null;
 
+const mayDropDraft = () => !draft?.placings.length || confirm("Discard the cards that you have set up?");
+
 async function openEditor(game) {
   // Any deal has the game's piles and its deck.
   const reply = await ask("position", { ...game, board: 1 });
+  if (!mayDropDraft()) return;
   stopSearch();
   hinted = null;
   setTable(reply.table);
@@ -155,7 +176,25 @@ function chooseDraftPile(name) {
   draft.pile = name;
   drawDraft();
   const order = name === "S" ? ", the next card first" : isHome(name) ? ": only the top card" : "";
-  say(`Choose a card for ${pileInWords(name)}${order}. Tap another pile to fill that.`);
+  const turning = mayTurnCardsIn(name) && draftPosition().cards[name].length > 1 ? ", or a card of this one to turn it over" : "";
+  say(`Choose a card for ${pileInWords(name)}${order}. Tap another pile to fill that${turning}.`);
+}
+
+const mayTurnCardsIn = (name) => draft.hasFaceDown && isColumn(name);
+
+// Leaves so many cards of the chosen column face down, but never its last.
+function turnDown(cards) {
+  const placings = draft.placings.filter(({ name }) => name === draft.pile);
+  placings.forEach((placing, depth) => (placing.isDown = depth < Math.min(cards, placings.length - 1)));
+  chooseDraftPile(draft.pile);
+}
+
+// In the chosen column, a tap turns a card down with those under it, or up with those on it.
+function tapDraftPile(name, y) {
+  if (name !== draft.pile || !mayTurnCardsIn(name)) return chooseDraftPile(name);
+  const position = draftPosition(), depth = depthAt(name, position, y), down = faceDownIn(name, position);
+  const isLast = depth === position.cards[name].length - 1;
+  turnDown(depth < down ? depth : isLast ? down : depth + 1);
 }
 
 function clearDraftPile(name) {
@@ -184,7 +223,8 @@ function draftBoard() {
   else if (cards.F.length) [board.hole] = named("F");
   if ("S" in cards) board.stock = named("S").reverse();
   if ("W" in cards) board.waste = named("W");
-  return JSON.stringify(draft.hasFaceDown ? { ...board, face_down: down } : board);
+  // With no marks the server works out which cards lie face down. Zeros would say that none do.
+  return JSON.stringify(down.some(Boolean) ? { ...board, face_down: down } : board);
 }
 
 control("takeBack", "Backspace", () => chooseDraftPile(draft.placings.pop()?.name ?? draft.pile));
@@ -195,18 +235,27 @@ control("emptyPile", "Delete", () => {
 // The address does not hold a draft, so the browser asks before a reload.
 addEventListener("beforeunload", (event) => draft?.placings.length && event.preventDefault());
 // It has no key, since a slip would lose all the cards.
-element("cancel").addEventListener("click", () => act(() => (here() ? resumeGame(shown) : openChooser())));
-control("done", "Enter", () => act(() => {
-  if (!draft) return null;
+element("cancel").addEventListener("click", () => act(() => (here() ? mayDropDraft() && resumeGame(shown) : openChooser())));
+control("done", "Enter", () => act(async () => {
+  if (!draft) return;
   // The rules are all named, or a few cards might pass for a whole game with a smaller deck.
   const { rules } = data.games[draft.game.game];
-  return openGame({ ranks: rules.ranks.own, columns: rules.columns.own, ...draft.game, board: draftBoard() });
+  const game = { ranks: rules.ranks.own, columns: rules.columns.own, ...draft.game, board: draftBoard() };
+  await openGame(game).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    const howToMark = "choose a column, and tap the last of its face-down cards";
+    say(asSentence(error.message.replace(/write each face-down card.*/, howToMark)), "refused");
+    offerOnTable(error.remedies, game);
+  });
 }));
 addEventListener("keydown", (event) => {
   if (!draft || isForOthers(event)) return;
   const key = event.key.toUpperCase().replace(/^[01]$/, "T");
   if (["ArrowLeft", "ArrowRight"].includes(event.key)) chooseDraftPile(neighbourOf(draft.pile, event.key));
-  else if (key.length === 1 && RANK_LETTERS.includes(key)) draft.typed = key;
+  else if (["ArrowUp", "ArrowDown"].includes(event.key) && mayTurnCardsIn(draft.pile)) {
+    event.preventDefault();
+    turnDown(faceDownIn(draft.pile, draftPosition()) + (event.key === "ArrowDown" ? 1 : -1));
+  } else if (key.length === 1 && RANK_LETTERS.includes(key)) draft.typed = key;
   else if (key.length === 1 && SUIT_LETTERS.includes(key) && draft.typed) {
     place(4 * RANK_LETTERS.indexOf(draft.typed) + SUIT_LETTERS.indexOf(key));
     draft.typed = "";

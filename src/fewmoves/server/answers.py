@@ -10,10 +10,10 @@ import fewmoves
 from fewmoves import Board, Constraints, Gradebook, InputError, Interrupted, Result
 from fewmoves.api.problems import as_problem
 from fewmoves.cards import autoplay
-from fewmoves.cards.errors import Remedy
+from fewmoves.cards.errors import InputWarning, Remedy
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import SIZES, respelt
+from fewmoves.cards.rules import GAMES, SIZES, Rules, respelt
 from fewmoves.formats.words import plural, title
 from fewmoves.grading.grades import deal_label
 from fewmoves.limits import Limits
@@ -33,8 +33,22 @@ _IF_ONLY_OWN_MOVES = Remedy("metric", ("player",), "to leave out the automatic m
 
 def as_key(setting: str, value: str | int | None) -> str:
     """Spells a setting as a key of a request."""
-    key = json.dumps("format" if setting == "solution_format" else setting)
+    key = json.dumps(_key_of(setting))
     return key if value is None else f"{key}: {json.dumps(value)}"
+
+
+def _key_of(setting: str) -> str:
+    return "format" if setting == "solution_format" else setting
+
+
+def in_parts(error: InputError) -> Record:
+    """Returns the cause apart from the remedies, for a client that words those itself."""
+    cause = InputError(error.reason, source=error.source, line=error.line)
+    remedies = [
+        {"key": _key_of(remedy.setting), "values": [*remedy.values], "condition": remedy.condition}
+        for remedy in error.remedies
+    ]
+    return {"cause": str(cause), "remedies": remedies}
 
 
 class Question:
@@ -45,7 +59,12 @@ class Question:
         self._body = body
         # The work's warnings so far, such as that the board's text could be read in another way.
         self.warnings: list[str] = []
+        self._warnings_in_parts: list[Record] = []
         self.limits = {name: self._limit(name, getattr(most, name)) for name in _CAPPED}
+
+    def warn(self, warning: InputWarning) -> None:
+        self.warnings.append(warning.describe(as_key))
+        self._warnings_in_parts.append(in_parts(warning))
 
     def _limit(self, name: str, most: float) -> float:
         """Returns the limit that the request asks for, or the server's if that is lower."""
@@ -85,11 +104,13 @@ class Question:
             moves.append(describe_move(board, move, played.in_words()))
         return {
             "board": board.to_dict(),
+            "rules": _keywords_of_rules(problem.board.rules),
             "title": title(fewmoves.identify(problem.board)),
             "legal_moves": [move["move"] for move in moves],
             "is_won": not board.cards_in_play(),
             "warnings": self.warnings,
-            "table": table_of(problem, plan) | {"legal_moves": moves},
+            "table": table_of(problem, plan)
+            | {"legal_moves": moves, "warnings": self._warnings_in_parts},
         }
 
     def _search(self, function: Callable[..., Result], report: Report | None) -> Record:
@@ -212,9 +233,14 @@ def _reporting_changes(report: Report) -> Callable[[Result], None]:
 def keywords_of(problem: Problem) -> Record:
     """Returns the keys of a request for this board and metric, with as few rules as will do."""
     board, rules = problem.board, problem.board.rules
-    own = fewmoves.games()[rules.game]
-    changed = {name: value for name, value in rules.options().items() if value != own[name]}
     number = deal_label(board.name, rules)
     is_deal = number != board.name and fewmoves.deal(number, **rules.options()) == board
     text = number if is_deal else json.dumps(board.to_dict(), separators=(",", ":"))
-    return {"game": rules.game, **changed, "metric": problem.metric, "board": text}
+    return _keywords_of_rules(rules) | {"metric": problem.metric, "board": text}
+
+
+def _keywords_of_rules(rules: Rules) -> Record:
+    """Returns the game, and those of the rules that are not its own."""
+    own = GAMES[rules.game].options()
+    changed = {name: value for name, value in rules.options().items() if value != own[name]}
+    return {"game": rules.game, **changed}

@@ -59,16 +59,30 @@ class Body(BaseModel):
     )
 
 
+class RemedyReply(BaseModel):
+    """A key that would mend a request."""
+
+    key: str
+    values: list[str | int | bool] = Field(description="Empty if only the user can know the value.")
+    condition: str = Field(description='When it applies, such as "if the lines are rows"; or "".')
+
+
 class Refusal(BaseModel):
     """Why a request was refused."""
 
     error: str
+    cause: str = Field("", description="With `remedies`: the error without its advice.")
+    remedies: list[RemedyReply] = Field([], description="Any one of these would do.")
 
 
 class PositionReply(BaseModel):
     """A position, as the server has understood it."""
 
     board: dict[str, Any] = Field(description="What `show --json` prints.")
+    rules: dict[str, Any] = Field(
+        description="As keys of a request: the game, and the rules that are not its own. The "
+        "board's text may have set some."
+    )
     title: str = Field(description="The name of the first board, and its rules.")
     legal_moves: list[str]
     is_won: bool

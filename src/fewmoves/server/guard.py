@@ -40,8 +40,17 @@ def json_reply(
     return Response(json.dumps(record) + "\n", status, headers, "application/json")
 
 
+class BadInputError(HTTPException):
+    """A refusal whose reply has other keys beside `error`."""
+
+    def __init__(self, message: str, keys: Mapping[str, object]) -> None:
+        super().__init__(400, message)
+        self.keys = keys
+
+
 def refusal(error: HTTPException) -> Response:
-    return json_reply({"error": error.detail}, error.status_code, error.headers)
+    keys = error.keys if isinstance(error, BadInputError) else {}
+    return json_reply({"error": error.detail, **keys}, error.status_code, error.headers)
 
 
 def busy(what: str) -> HTTPException:

@@ -17,8 +17,8 @@ from starlette.types import Receive, Scope, Send
 
 from fewmoves import InputError
 from fewmoves.cards.errors import InputWarning
-from fewmoves.server.answers import Question, Record, Report, as_key
-from fewmoves.server.guard import busy, json_reply, refusal
+from fewmoves.server.answers import Question, Record, Report, as_key, in_parts
+from fewmoves.server.guard import BadInputError, busy, json_reply, refusal
 from fewmoves.stopping import StopToken, stopped_by
 
 STREAM_TYPE = "application/x-ndjson"
@@ -48,7 +48,7 @@ def passing_warnings_to_requests() -> Iterator[None]:
 
     def pass_on(message: Warning | str, *arguments: Any, **keywords: Any) -> None:
         if isinstance(message, InputWarning) and (question := _QUESTION.get(None)):
-            question.warnings.append(message.describe(as_key))
+            question.warn(message)
         else:
             show(message, *arguments, **keywords)
 
@@ -165,7 +165,7 @@ class Job(Response):
             with stopped_by(self._stop):
                 return self._work(self._question, report)
         except InputError as error:
-            return HTTPException(400, error.describe(as_key))
+            return BadInputError(error.describe(as_key), in_parts(error) if error.remedies else {})
         except Exception as error:
             logging.getLogger("fewmoves.server").exception("a request failed")
             return HTTPException(500, f"internal error, please report it: {error!r}")
