@@ -127,3 +127,8 @@ def test_a_finished_run_is_not_buried_by_a_guess():
     assert "Removed      0" in run(*show, moves).stdout
     assert "Removed      1" in run(*show, f"{moves} 1F S").stdout
     assert "Removed      0" in run(*show, f"{moves} S", "--autoplay", "none").stdout
+
+
+def test_a_list_may_hold_sentences():
+    moves = ["Move a card from stack 0 to freecell 0", "Move a card from stack 1 to freecell 1"]
+    assert fewmoves.verify_solution(1, moves).moves == ("1A", "2B")

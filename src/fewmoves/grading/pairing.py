@@ -81,7 +81,7 @@ def the_solution_for(board: Board, solution: TextSource | Sequence[str], notatio
         has_cards = board.hole is not None and any(find_card(word) is not None for word in solution)
         if notation == "auto" and len(moves) == len(solution) and not has_cards:
             return Written("golf", moves)
-        solution = " ".join(solution)
+        solution = text_of_moves(solution)
     with _naming(solution):
         first, count = None, 0
         for _, written in pair_with_board(board, solution, notation):
@@ -91,6 +91,11 @@ def the_solution_for(board: Board, solution: TextSource | Sequence[str], notatio
         if first is None or count > 1:
             raise InputError(f"there are {count} solutions for this board; give one")
         return first
+
+
+def text_of_moves(moves: Sequence[str]) -> str:
+    """Joins a list of moves. Those of several words, such as fc-solve's, each need a line."""
+    return ("\n" if any(len(move.split()) > 1 for move in moves) else " ").join(moves)
 
 
 def pair_with_board(board: Board, source: TextSource, notation: str) -> Iterator[Pair]:

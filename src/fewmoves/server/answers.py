@@ -16,6 +16,7 @@ from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import GAMES, SIZES, Rules, respelt
 from fewmoves.formats.words import plural, title
 from fewmoves.grading.grades import deal_label
+from fewmoves.grading.pairing import text_of_moves
 from fewmoves.limits import Limits
 from fewmoves.options import RulesOptions
 from fewmoves.page.table import describe_move, table_of
@@ -115,8 +116,6 @@ class Question:
 
     def _search(self, function: Callable[..., Result], report: Report | None) -> Record:
         options = self._options()
-        if _has_phrases(start := options.get("start_from") or ""):
-            options["start_from"] = "\n".join(start)
         if report:
             options["on_progress"] = _reporting_changes(report)
         try:
@@ -167,11 +166,6 @@ class Question:
         return fewmoves.parse_board(board, format=self._body.board_format, **rules)
 
 
-def _has_phrases(solution: str | list[str]) -> bool:
-    """Whether this is a list with items of several words, such as fc-solve's. Each is a line."""
-    return isinstance(solution, list) and any(len(item.split()) > 1 for item in solution)
-
-
 def _grade(solution: str | list[str], board: Board, options: dict[str, Any]) -> Gradebook:
     """Gives `grade` the solution as text. Only a `Path` would name a file."""
     if solution == []:
@@ -181,7 +175,7 @@ def _grade(solution: str | list[str], board: Board, options: dict[str, Any]) -> 
             return fewmoves.grade('{"moves": [], "status": "solved"}', board=board, **options)
         solution = '{"moves": []}'
     if isinstance(solution, list):
-        solution = ("\n" if _has_phrases(solution) else " ").join(solution)
+        solution = text_of_moves(solution)
     return fewmoves.grade(solution, board=board, **options)
 
 
