@@ -33,6 +33,7 @@ class Result:
         clauses: Under `require`, how many of the clauses each engine took, as in
             `{"search": 78, "sat": 2}`. They are those for the plan's horizon, or else the last one
             tried. A solver also obeys the search's.
+        constraints: The side constraints, as JSON. None if there are none.
         proved_by: What gave the last lower bound, or showed that there is no solution.
         stop_reason: "proved", "fast" or "decided" if the run did what was asked; else
             "time_limit", "memory_limit", "state_limit", "interrupted", "worker_died" if a solver's
@@ -60,6 +61,7 @@ class Result:
     autoplay: str = "none"
     without: tuple[str, ...] = ()
     clauses: dict[str, int] | None = field(default=None, hash=False)
+    constraints: dict[str, Any] | None = field(default=None, hash=False)
     proved_by: str | None
     stop_reason: StopReason | None
     seconds: float
@@ -85,7 +87,7 @@ class Result:
         record["seconds"] = round(self.seconds, 3)
         record |= {"moves": list(self.moves), "home_first": list(self.home_first)}
         record |= {"history": [dict(change) for change in self.history]}
-        for name in ("audited", "why_uncertified", "clauses"):
+        for name in ("audited", "why_uncertified", "clauses", "constraints"):
             if record[name] is None:
                 del record[name]
         if self.autoplay == "none":

@@ -98,6 +98,7 @@ class Run:
             autoplay=problem.autoplay,
             without=tuple(sorted(self.without)),
             clauses=self.clauses.shares() if self.clauses else None,
+            constraints=problem.constraints.to_dict() if problem.constraints else None,
             proved_by=bounds.lower.proved_by if bounds.lower else None,
             stop_reason=self.stop_reason,
             seconds=budget.seconds(),

@@ -140,6 +140,7 @@ def test_unknown_cards_are_refused(text):
         ("Klondike without takebacks", 1, False),
         ("Draw by threes; take-back: no", 3, False),
         ("Draw mode: 2, take_back=false", 2, False),
+        ("Passes: no limit", 1, True),
         ("Draw 1, at turn 3", 1, True),
         ("Klondike deal 3, turn 30", 1, True),
     ],
@@ -164,7 +165,13 @@ def test_json_states_the_rules_under_other_names():
     record = json.loads(format_board(DEAL, "solvitaire"))
     assert parse(json.dumps(record | {"draw_count": 3})).rules.draw == 3
     assert not parse(json.dumps(record | {"takeBack": False})).rules.take_back
-    for limit in ({"passes": 1}, {"redeals": 0}, {"max_passes": 3}):
+    assert parse(json.dumps(record | {"mode": "Draw 3", "max_passes": None})).rules.draw == 3
+    for doubt in ({"draw3": False}, {"game": "klondike", "turn": 3}):
+        with pytest.raises(InputError, match="states the draw"):
+            parse(json.dumps(record | doubt))
+    with pytest.raises(InputError, match="gives draw both as 3 and as 1"):
+        parse(json.dumps(record | {"draw": 1, "numDraw": 3}))
+    for limit in ({"passes": 1}, {"redeals": 0}, {"maxPasses": 3}, {"scoring": "vegas"}):
         with pytest.raises(InputError, match="no limit on passes"):
             parse(json.dumps(record | limit))
 

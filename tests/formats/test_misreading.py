@@ -10,6 +10,8 @@ from helpers import run, run_json
 
 import fewmoves
 from fewmoves import Board, InputError, format_board, format_solution, parse_board
+from fewmoves.cards.rules import make_rules
+from fewmoves.formats.deal_lists import read_deal_list
 
 GAMES = [
     {"game": "freecell"},
@@ -23,7 +25,17 @@ DAMAGES = {
     "no indents": lambda text: re.sub("(?m)^ +", "", text),
     "as in a web page": lambda text: re.sub("(?m)^ ", "", re.sub(" +", " ", text)),
     "tabs": lambda text: re.sub(" +", "\t", text),
+    "tabs for several": lambda text: re.sub("  +", "\t", text),
+    "tabs and spaces": lambda text: re.sub("(?m)^((?:.{8})*?.{6})  ", "\\1\t", text),
+    "two spaces": lambda text: re.sub("  +", "  ", text),
+    "commas": lambda text: re.sub(" +", ",", re.sub("(?m)^ +", "", text)),
 }
+
+
+def save(folder, text):
+    path = folder / "saved.txt"
+    path.write_text(text)
+    return path
 
 
 def positions(rules):
@@ -47,17 +59,18 @@ def test_a_drawing_that_has_lost_spaces_is_no_other_position(rules):
                 assert parse_board(damage(drawing), **rules) == board, name
 
 
-@pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
-def test_a_deal_needs_no_spaces_but_a_position_of_its_shape_does(damage):
+@pytest.mark.parametrize("name", [*DAMAGES][:4])
+def test_a_deal_needs_no_spaces_but_a_position_of_its_shape_does(name):
+    damage = DAMAGES[name]
     assert parse_board(damage(run("show", 2).stdout)) == fewmoves.deal(2)
     # One card goes from a long column to a short one.
     deal, move = next(
         (deal, move)
         for deal in range(1, 50)
         for move in fewmoves.deal(deal).legal_moves()
-        if re.fullmatch("[1-4][5-8]", move)
+        if re.fullmatch("[1-4]5", move)
     )
-    with pytest.raises(InputError, match="spaces seem to have been lost"):
+    with pytest.raises(InputError, match="spaces may have been lost"):
         parse_board(damage(run("show", deal, "--after", move).stdout))
 
 
@@ -100,6 +113,7 @@ def test_our_letters_for_cells_are_told_from_the_standard_ones(deal):
     moves = fewmoves.solve(board, metric="player", fast=True).moves
     text = format_solution(board, moves, "golf", metric="player")
     assert fewmoves.verify_solution(board, text, metric="player").valid
+    assert fewmoves.verify_solution(board, text).valid or "F" in text
 
 
 def test_moves_on_one_line_obey_the_rule_for_empty_columns():
@@ -132,3 +146,72 @@ def test_a_finished_run_is_not_buried_by_a_guess():
 def test_a_list_may_hold_sentences():
     moves = ["Move a card from stack 0 to freecell 0", "Move a card from stack 1 to freecell 1"]
     assert fewmoves.verify_solution(1, moves).moves == ("1A", "2B")
+
+
+def test_each_unwritten_removal_is_asked_for():
+    moves = (
+        "89 38 37 15 87x2 63 68 56x2 51 105 106 S 47 48 410 410 54 56x2 25x2 12 41x2 79x2 47 65x7 "
+        "59x10 {} 17x4 107x3 71x12 {} S"
+    )
+    show = ["show", 4, "--game", "spider", "--suits", 1, "--after"]
+    assert "write 9F" in run(*show, moves.format("", "")).stderr
+    assert "write 1F" in run(*show, moves.format("9F", "")).stderr
+    assert "Removed      2" in run(*show, moves.format("9F", "1F")).stdout
+
+
+def test_our_moves_mean_the_same_in_a_file_and_in_a_list(tmp_path):
+    text = "Foundations: C-K D-T H-K S-T\n: JD KS QD JS\n: QS KD\n" + ":\n" * 6
+    for after in ("13 2A", save(tmp_path, "13\n2A\n")):
+        assert run_json("show", text, "--after", after)[0]["columns"][2] == ["JS"]
+    verdict = fewmoves.verify_solution(parse_board(text), ["13"], empty_column="longest")
+    assert len(verdict.position.columns[2]) == 3
+
+
+def test_a_guess_at_autoplay_is_named():
+    done = run(
+        "show",
+        1,
+        "--game",
+        "bakers",
+        "--ranks",
+        6,
+        "--fill",
+        "none",
+        "--after",
+        "4a 4h 1h 8h 1h 6h 6h 5h",
+    )
+    assert "autoplay; if no card went home unwritten, give --autoplay none" in done.stderr
+
+
+def test_the_title_of_a_list_of_deals_holds(tmp_path):
+    def listed(text, **rules):
+        return [*read_deal_list(str(save(tmp_path, text)), make_rules(**rules))]
+
+    assert listed("PySolFC deals\n7\n40000\n") == [7, "pysol40000"]
+    assert listed("Klondike draw 3 deals\n7\n", game="klondike", draw=3) == [7]
+    with pytest.raises(InputError, match="the list is for the rule `draw 3`"):
+        listed("Klondike draw 3 deals\n7\n", game="klondike")
+    with pytest.raises(InputError, match="the list is for bakers"):
+        listed("Baker's Game deals\n7\n")
+
+
+def test_a_loss_under_stricter_rules_is_not_called_false(tmp_path):
+    claim = "Deal 1\nUnsolvable with 2 cells\n"
+    assert "give --cells 2" in run("verify", "-", "--gap", stdin=claim).stderr
+    store, table, cap = tmp_path / "store", tmp_path / "table.csv", ["--max-cell-moves", 0]
+    run("batch", 1, *cap, "--store", store, "--jobs", 1)
+    run("report", store, "--csv", table)
+    for text in (
+        run("solve", 1, *cap).stdout,
+        run("solve", 1, *cap, "--json").stdout,
+        table.read_text(),
+    ):
+        assert "nsolvable" in text
+        [grade] = fewmoves.grade(text, gap=True).grades
+        assert grade.verdict.outcome == "no_solution"
+        assert not grade.is_false_loss
+
+
+def test_a_spent_cell_is_named():
+    done = run("show", 1, "--game", "unstable-worm-hole", "--after", "1A 1F 9F 4F AF")
+    assert "a position of --game black-hole" in done.stderr

@@ -149,13 +149,21 @@ def load_board(args: Namespace, *other_inputs: str | None) -> Board:
 def _position_after(board: Board, moves: str, args: Namespace) -> Board:
     try:
         verdict = _read_moves(board, moves, args)
-        if verdict.error:
-            raise verdict.error
     except InputError as error:
         error.source = error.source or "--after"
         raise
     if verdict.outcome not in ("won", "unfinished"):
         raise InputError(str(verdict.reason), source="--after")
+    keywords, game = notation(args), verdict.position.rules.game
+    is_guessed = keywords["autoplay"] == "auto" and keywords.get("metric") != "player"
+    if is_guessed and verdict.autoplay not in ("none", "listed"):
+        complain(
+            f"warning: the moves of --after were read with {verdict.autoplay} autoplay; "
+            "if no card went home unwritten, give --autoplay none"
+        )
+    if game != board.rules.game:
+        # Most formats of a board name no game, and would read back with the cell unused.
+        complain(f"warning: the cell is spent, so this is now a position of --game {game}")
     name = board.name and f"{board.name} after {plural(verdict.moves_written, 'move')}"
     return replace(verdict.position, name=name)
 
@@ -165,21 +173,18 @@ def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict"
     if keywords.pop("metric", None) == "player":
         keywords["autoplay"] = choose_autoplay(args.autoplay, "player")
 
-    def read(solution: str | list[str] | FileName, **changes: Any) -> "fewmoves.Verdict":
-        return fewmoves.verify_solution(board, solution, metric="runs", **keywords | changes)
+    def read(solution: str | list[str] | FileName) -> "fewmoves.Verdict":
+        return fewmoves.verify_solution(board, solution, metric="runs", **keywords)
 
-    if _is_path(moves):
+    # Moves that are spelt as `hint` spells them are first read so, with no automatic moves between.
+    if is_path := _is_path(moves):
         prompt_for(moves, "the moves")
-        return read(FileName(moves))
-    if "\n" in moves:
-        return read(moves)
-    # Moves on one line are first read as `hint` spells them, with no automatic moves between them.
-    if keywords["empty_column"] == "auto" or board.rules.kind != "open":
-        first = read(moves.split())
-    else:
-        # That spelling would leave no count to the user's rule.
-        first = read(moves, autoplay=keywords["autoplay"].replace("auto", "none"))
-    return first if first.outcome != "illegal" else read(moves)
+    elif "\n" not in moves and (literal := read(moves.split())).outcome != "illegal":
+        return literal
+    verdict = read(FileName(moves) if is_path else moves)
+    words = list(verdict.written_moves)
+    is_ours = verdict.format == "standard" and "".join(words).isupper()
+    return literal if is_ours and (literal := read(words)).outcome != "illegal" else verdict
 
 
 def solution_from(typed: str) -> str | FileName:

@@ -54,6 +54,8 @@ def summary(result: Result, certificate: str | None) -> list[str]:
     unit = counting_note(result.metric, result.autoplay)
     moves = plural(result.upper_bound or 0, "move") + unit
     rule = "" if result.autoplay == "none" else f" under {result.autoplay} autoplay"
+    if result.constraints:
+        rule += f" {'and' if rule else 'under'} the side constraints"
     lines = [
         {
             "optimal": f"Optimal: {moves}, verified. None is shorter, {proof}.",

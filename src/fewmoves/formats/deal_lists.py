@@ -11,15 +11,17 @@ from fewmoves.cards.errors import InputError, errors_at, quote
 from fewmoves.cards.rules import Rules
 from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
 from fewmoves.formats import remarks
-from fewmoves.formats.boards.reading import board_from_text
+from fewmoves.formats.boards.reading import board_from_text, check_rules
 from fewmoves.formats.boards.writing import deck_line
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number, is_digit_deck
-from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, naming, read_text
+from fewmoves.formats.text import MAX_SOLUTION_BYTES, Passage, TextLine, naming, read_text
 
 # What a deal is stored under: its number in the game's own numbering, or text that reads as it.
 DealKey = int | str
 
 _ITEM = r"\s*[a-z]*\d+(?:\s*-\s*\d+)?\s*"
+# As in the title "PySolFC deals", which says whose the bare numbers below it are.
+_NUMBERING = re.compile(r"\b(?:(?P<pysol>pysol(?:fc)?)|microsoft) (?:deal|game)s\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def _read_in_order(text: str, rules: Rules) -> DealList:
     keys: list[DealKey] = []
     lines = Passage(read_text(text, MAX_SOLUTION_BYTES)).lines()
     with naming(text):
-        titles = 0
+        titles, prefix = 0, ""
         for number, line in lines:
             content = line.strip(' \t,;"')
             # `#617` is a deal, and no comment.
@@ -113,9 +115,13 @@ def _read_in_order(text: str, rules: Rules) -> DealList:
             may_be_title = not keys and titles < remarks.MAX_TITLE_LINES
             if may_be_title and remarks.is_title(content) and not content[-1].isdigit():
                 titles += 1
+                check_rules("the list", remarks.claims_in(TextLine(number, content)), rules)
+                if named := _NUMBERING.search(content):
+                    prefix = "pysol" if named["pysol"] else "ms"
                 continue
             with errors_at(line=number):
-                keys.append(key_of_text(rules, content, "line"))
+                deal = prefix + content if content.isdecimal() else content
+                keys.append(key_of_text(rules, deal, "line"))
         if not keys:
             raise InputError("no deals found")
     return DealList(rules, listed=keys)

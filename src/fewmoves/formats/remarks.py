@@ -117,7 +117,8 @@ _NO_TAKE_BACK = re.compile(
 # Vegas scoring allows one pass, or three.
 _FEW_PASSES = re.compile(
     r"""\b(?:(?:\d|one|two|three|single|no)[ -](?:pass(?:es)?|re-?deals?|times?[ ]through)
-        | (?:pass(?:es)?|re-?deals?)[ ]?[:=][ ]?(?:\d|one|two|three|no|none|false)
+        | (?:pass(?:es)?|re-?deals?)(?:[ ]limit)?[ ]?[:=][ ]?
+          (?:\d|one|two|three|no(?![ ]limit)|false)
         | (?:once|twice)[ ]through | vegas)\b""",
     re.I | re.VERBOSE,
 )
@@ -156,7 +157,7 @@ _OUTCOME = re.compile(
     ) (?!\w)""",
     re.I | re.VERBOSE,
 )
-_DOUBT = re.compile(r"\?|\b(?:limit|within|probably|maybe|or)\b", re.I)
+_DOUBT = re.compile(r"\?|\b(?:limit|within|probably|maybe|or|constraints)\b", re.I)
 
 
 def without_comment(text: str) -> str:
@@ -258,6 +259,27 @@ def rules_of_play_in(fields: Mapping[str, object], game: str | None = None) -> d
     return stated
 
 
+def klondike_claims_in(fields: Mapping[str, object], line: int) -> Iterator[TextClaim]:
+    """Yields what fields such as `"drawCount": 3` say of Klondike's rules."""
+    for name, value in fields.items():
+        if name in RULES or not isinstance(value, str | int):
+            continue
+        words = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name[:MAX_TITLE_LENGTH])
+        for claim in _klondike_claims(f"{words}: {value!s:.{MAX_TITLE_LENGTH}}", line):
+            # As in `"draw3": false`, which does not say what the draw is.
+            is_denied = str(value).lower() == "false" and claim.subject == "draw"
+            yield TextClaim("possible draw", words, line) if is_denied else claim
+
+
+def _klondike_claims(text: str, line: int) -> Iterator[TextClaim]:
+    for draw in _DRAW.findall(text):
+        yield TextClaim("draw", _DIGITS.get(draw.lower(), draw), line)
+    yield from (TextClaim("possible draw", words, line) for words in _POSSIBLE_DRAW.findall(text))
+    if _NO_TAKE_BACK.search(text):
+        yield TextClaim("take_back", "False", line)
+    yield from (TextClaim("few passes", words, line) for words in _FEW_PASSES.findall(text))
+
+
 def rule_value(text: str) -> str | int:
     """Returns the value of a rule, from the text that a claim or a field has for it."""
     if re.fullmatch(r"[0-9]{1,2}(?:\.0+)?", text):
@@ -283,7 +305,7 @@ def require_any_passes(words: str | None, rules: Rules, line: int | None = None)
     """Refuses a text whose title has these words of a claim of "few passes", if it is Klondike."""
     if words and rules.stock == "waste":
         reason = "our Klondike has no limit on passes; to play that game, remove those words"
-        raise InputError(f"the title says {quote(words)}, but {reason}", line=line)
+        raise InputError(f"the text says {quote(words)}, but {reason}", line=line)
 
 
 def claims_in(line: TextLine) -> Iterator[TextClaim]:
@@ -308,13 +330,7 @@ def claims_in(line: TextLine) -> Iterator[TextClaim]:
     else:
         if (game := game_in(text)) and game != "freecell":
             yield TextClaim("game", game, number)
-        for draw in _DRAW.findall(text):
-            yield TextClaim("draw", _DIGITS.get(draw.lower(), draw), number)
-        for words in _POSSIBLE_DRAW.findall(text):
-            yield TextClaim("possible draw", words, number)
-        if _NO_TAKE_BACK.search(text):
-            yield TextClaim("take_back", "False", number)
-        yield from (TextClaim("few passes", words, number) for words in _FEW_PASSES.findall(text))
+        yield from _klondike_claims(text, number)
         yield from (TextClaim("cells", cells, number) for cells in _CELLS.findall(text))
         yield from (TextClaim("cells used", cells, number) for cells in _CELLS_USED.findall(text))
     for after_name, before_name in _LENGTH.findall(text):

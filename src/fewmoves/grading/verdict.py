@@ -15,7 +15,12 @@ from fewmoves.cards.problem import Problem
 from fewmoves.cards.rules import autoplay_for, choose_autoplay
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats.solutions.conventions import GUESSED, Convention, Conventions, Play, describe
-from fewmoves.formats.solutions.interpreter import MOVES_PER_POLL, best_play, play_with_counts
+from fewmoves.formats.solutions.interpreter import (
+    MOVES_PER_POLL,
+    best_play,
+    play_with_counts,
+    with_counts_implied,
+)
 from fewmoves.formats.solutions.pddl_plans import why_misstated
 from fewmoves.formats.solutions.solution import ANY_CELL, IMPLIED, LISTED, Written
 from fewmoves.formats.words import plural
@@ -181,7 +186,13 @@ def judge(
         # A first move that comes before the greedy rule's may not be playable under that rule.
         tried = [each for each in tried if not (each.waits and each.autoplay == "greedy")]
     is_guessing = conventions.autoplay == "auto"
-    if verdict := _judge_literally(problem, written, tried, poll):
+    # The user may say that counts are left out, but moves that win as they stand need none.
+    is_longest = conventions.empty_column == "longest" and written.format == "golf"
+    lacks_counts = is_longest and written.counts() == {1}
+    if lacks_counts and not best_play(problem.board, written, tried, poll).is_won:
+        written = with_counts_implied(written)
+    verdict = _judge_literally(problem, written, tried, poll)
+    if verdict and not (verdict.failed_move and written.may_omit_autoplay and is_guessing):
         if verdict.failed_move and written.format == "golf" and is_guessing:
             return _with_autoplay_noted(verdict, problem.board, written, poll)
         return verdict

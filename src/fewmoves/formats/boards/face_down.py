@@ -24,15 +24,16 @@ class FaceDownError(InputError):
 def count_face_down(columns: list[list[Token]]) -> tuple[int, ...]:
     """Counts the cards of each column that the text marks as face down.
 
-    If no card has a sure mark, square brackets count as one, unless all cards have them. Lower case
-    may be careless typing, so it counts only if all such cards lie under the others.
+    If no card has a sure mark, square brackets that only some cards have set the two kinds apart.
+    Lower case may be careless typing, so it counts only if all such cards lie under the others.
     """
     marks = [[token.is_face_down for token in column] for column in columns]
     brackets = [[token.is_in_brackets for token in column] for column in columns]
     lower = [[token.is_lower_case for token in column] for column in columns]
     if not any(chain(*marks)):
         if any(chain(*brackets)) and not all(chain(*brackets)):
-            marks = brackets
+            is_on_top = all(pile[-1] for pile in brackets if pile)
+            marks = [[mark != is_on_top for mark in pile] for pile in brackets]
         elif all(_misplaced(pile) is None for pile in lower):
             marks = lower
     for column, pile in zip(columns, marks, strict=True):

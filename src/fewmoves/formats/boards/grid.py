@@ -64,22 +64,30 @@ def are_padded(rows: Sequence[GridRow]) -> bool:
 
 
 def have_lost_spaces(rows: Sequence[GridRow], ruler: Line, *, is_drawing: bool) -> bool:
-    """Whether rows whose gaps are spaces have had those collapsed, or their indents cut off.
-
-    Our drawing indents its ruler, and so does fc-solve's, which is the one with no numbers.
-    """
+    """Whether the ruler fails to show that the rows' blank gaps have survived copying."""
     lines = [row.line for row in rows]
-    if any(None in line.slots for line in lines):
+    is_marked = any(None in line.slots for line in lines)
+    if is_marked or all(row.is_full for row in rows) or are_padded(rows):
         return False
-    if delimiter := _delimiter(rows):
-        # Where each run of spaces became one delimiter, so did the ruler's indent.
-        indents = [line.text.count(delimiter, 0, line.words[0].start) for line in (ruler, *lines)]
-        return indents[0] > min(indents)
     first, second, *_ = ruler.words
-    if ruler.text[first.end : second.start] == " " and _card_width(lines[0]) > 1:
-        return not first_blank_gap(rows)
+    has_tabs = any("\t" in line.text[: line.words[-1].start] for line in lines)
+    delimiter = _delimiter(rows)
+    if has_tabs and (not delimiter or ruler.text[first.end : second.start].strip(" ") == ""):
+        # Tabs stand for some of the spaces, and their width is unknown.
+        return True
+    if delimiter:
+        # If each run of spaces became one delimiter, no field between two cards is empty. One on
+        # the left may be, and the ruler is then indented too.
+        spaces = (line.text[a.end : b.start] for line in lines for a, b in pairwise(line.words))
+        has_inner_gap = any(space.count(delimiter) > 1 for space in spaces)
+        has_left_gap = not first.start and any(line.words[0].start for line in lines)
+        return not has_inner_gap and not has_left_gap
+    # Our drawing indents its ruler, and so does fc-solve's, which is the one with no numbers.
     had_indent = is_drawing or ruler.text.startswith("-")
-    return had_indent and not any(line.text[0].isspace() for line in (ruler, *lines))
+    if had_indent and not any(line.text[0].isspace() for line in (ruler, *lines)):
+        return True
+    is_collapsed = second.end - first.end <= _card_width(lines[0])
+    return not first_blank_gap(rows) and (is_collapsed or not any(_under_guides(rows, [ruler])))
 
 
 def _card_width(line: Line) -> int:

@@ -5,18 +5,16 @@ from typing import Any
 
 from fewmoves.cards.errors import InputError, quote
 from fewmoves.cards.rules import GAME_NAMES
-from fewmoves.formats.boards.scanning import note_title, take_titles
+from fewmoves.formats.boards.scanning import note_claims, take_titles
 from fewmoves.formats.boards.sheet import Place, Sheet, Slots, Token
 from fewmoves.formats.boards.tokens import MAX_LINES, MAX_WORDS
 from fewmoves.formats.card_names import SUIT_SPELLINGS, find_card, not_a_card
-from fewmoves.formats.remarks import rules_of_play_in
+from fewmoves.formats.remarks import TextClaim, klondike_claims_in, rules_of_play_in
 from fewmoves.formats.text import JSON_DECODER, Passage, json_errors
 
 JSON_START = re.compile(r"^[ \t]*+(?=\{)", re.MULTILINE)
 _COLUMN_KEYS = ("tableau piles", "columns", "cascades", "tableau")
 _CELL_KEYS = ("cells", "freecells", "free_cells")
-# Other programs' names for Klondike's rules are read as titles are.
-_OF_THE_STOCK = re.compile("draw|turn|flip|pass|re.?deal|take.?back", re.I)
 _KEYS = (*_COLUMN_KEYS, *_CELL_KEYS, "foundations", "hole", "stock", "waste", "face_down", "game")
 
 
@@ -35,11 +33,13 @@ def scan_json(passage: Passage, start: int) -> Sheet:
         name = str(record["game"])
         sheet.game = GAME_NAMES.get(name.replace("_", "-"), name)
         sheet.cell_count = None if sheet.cells is None else len(sheet.cells)
-    sheet.other_rules |= rules_of_play_in(record, sheet.game if "game" in record else None)
+    note_claims(sheet, klondike_claims_in(record, 0))
+    stated = rules_of_play_in(record, sheet.game if "game" in record else None)
     if type(record.get("ranks")) is int:
-        sheet.other_rules["ranks"] = str(record["ranks"])
-    for key in filter(_OF_THE_STOCK.search, record.keys() - {"draw", "take_back"}):
-        note_title(sheet, f"{key:.40}: {record[key]!s:.20}".replace("_", " "))
+        stated["ranks"] = str(record["ranks"])
+    # A rule that our JSON leaves out is the game's own, unless a title or another key speaks of it.
+    told = {*sheet.other_rules, *(["draw"] if sheet.possible_draw else [])} - record.keys()
+    note_claims(sheet, (TextClaim(*rule, 0) for rule in stated.items() if rule[0] not in told))
     if "stock" in record:
         sheet.stock = _tokens(record["stock"], "stock")[:: -1 if is_solvitaire else 1]
     if record.get("waste"):

@@ -163,12 +163,18 @@ def _unless_packed(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
 
 def _unless_spaces_lost(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
     """Refuses rows whose ruler shows that copying has dropped spaces, and so moved cards."""
-    if not sheet.ruler or _is_deal(sheet, rows):
+    if not sheet.ruler:
         return rows
     if not grid.have_lost_spaces(_rows(sheet, rules), sheet.ruler, is_drawing=sheet.is_drawing):
         return rows
+    # A deal has no gaps to lose. But one move can give packed rows its shape, and our drawings are
+    # often of such positions, so there only a deal's number settles it.
+    is_ours = sheet.is_drawing or (sheet.cells is not None and sheet.cell_count is not None)
+    is_numbered = isinstance(rows, Board) and with_deal_name(rows).name
+    if _is_deal(sheet, rows) and (is_numbered or not is_ours):
+        return rows
     return sheet.ruler.place.error(
-        "spaces seem to have been lost in copying, so it is unclear which column each card is in; "
+        "spaces may have been lost in copying, so it is unclear which column each card is in; "
         "copy the board again, or mark the gaps with '-'",
         Remedy("board_format", ("rows",), "if each card stands in its column"),
     )

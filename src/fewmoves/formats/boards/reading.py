@@ -3,7 +3,7 @@
 import operator
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import accumulate, combinations_with_replacement, islice, pairwise
 
@@ -13,9 +13,10 @@ from fewmoves.cards.deals import deal_board, fresh_order, with_deal_name
 from fewmoves.cards.drawing import rule_in_words
 from fewmoves.cards.errors import InputError, InputWarning, Remedy, check_choice, quote
 from fewmoves.cards.moves import COLUMN_NAMES
-from fewmoves.cards.rules import GAMES, WASTE_OPTIONS, Rules, make_rules
+from fewmoves.cards.rules import GAMES, SIZES, WASTE_OPTIONS, Rules, make_rules
 from fewmoves.choices import READ_FORMATS
 from fewmoves.files import FilePath
+from fewmoves.formats import remarks
 from fewmoves.formats.boards.json_board import JSON_START, scan_json
 from fewmoves.formats.boards.klondike import DIAGRAM, DIGITS_LINE, diagram_as_columns, scan_digits
 from fewmoves.formats.boards.layouts import FOUNDATIONS, IF_DECK, wrong_width
@@ -31,8 +32,8 @@ from fewmoves.formats.boards.scanning import scan
 from fewmoves.formats.boards.sheet import Sheet, cards_of
 from fewmoves.formats.boards.tokens import COLUMN_WORD
 from fewmoves.formats.deal_numbers import find_deal
-from fewmoves.formats.remarks import require_any_passes, rule_value
 from fewmoves.formats.text import MAX_BOARD_BYTES, Passage, check_size, clean, naming, read_text
+from fewmoves.formats.words import plural
 
 # The rules that a board may state or show. A user who gives one must agree with it, cells apart.
 _OWN_RULES = ("cells", "ranks", "columns", *WASTE_OPTIONS)
@@ -98,7 +99,7 @@ def board_from_text(
             reason = f"it is unclear whether {quote(sheet.possible_draw)} states the draw"
             raise InputError(reason, Remedy("draw", tuple(rules.choices("draw"))))
         stated = sheet.other_rules.keys() & set(WASTE_OPTIONS).difference(given)
-        values = {name: rule_value(sheet.other_rules[name]) for name in stated}
+        values = {name: remarks.rule_value(sheet.other_rules[name]) for name in stated}
         rules = make_rules(**{**rules.options(), **values})
     _match_other_rules(sheet, rules, given)
     if sheet.ruler and len(sheet.ruler.words) != rules.columns:
@@ -117,7 +118,7 @@ def _match_rules(sheet: Sheet, rules: Rules, cells_given: bool) -> None:
     if sheet.game not in (None, rules.game):
         remedy = Remedy("game", (str(sheet.game),) if sheet.game in GAMES else ())
         raise InputError(f"this board is for {quote(str(sheet.game))}", remedy)
-    require_any_passes(sheet.few_passes, rules)
+    remarks.require_any_passes(sheet.few_passes, rules)
     marked = [line.place for line in sheet.card_lines if "<" in line.text]
     if rules.kind == "spider":
         # JSON and our drawing mark cards in other ways. In other games, lower case is no mark.
@@ -135,17 +136,36 @@ def _match_other_rules(sheet: Sheet, rules: Rules, given: Collection[str]) -> No
     """Refuses a board that states another rule, or warns if the user has chosen that rule."""
     for name, value in sheet.other_rules.items():
         if value != str(getattr(rules, name)):
-            error = other_rule("this board", name, value, rules)
+            error = _other_rule("this board", name, value, rules)
             if name not in given or name in _OWN_RULES:
                 raise error
             warnings.warn(InputWarning(error.reason), stacklevel=2)
 
 
-def other_rule(
+def check_rules(what: str, claims: Iterable[remarks.TextClaim], rules: Rules) -> None:
+    """Refuses a text that claims other rules. `what` names it, as in "the solution"."""
+    for subject, value, line in claims:
+        if subject == "game" and value != rules.game:
+            reason = f"{what} is for {value}, not {rules.game}"
+            raise InputError(reason, Remedy("game", (value,)), line=line)
+        if subject in remarks.RULES_OF_PLAY and value != str(getattr(rules, subject)):
+            raise _other_rule(what, subject, value, rules, line)
+        if subject == "few passes":
+            remarks.require_any_passes(value, rules, line)
+        setting = subject.removesuffix(" used")
+        if setting in SIZES:
+            stated, actual = int(value), getattr(rules, setting)
+            if stated > actual or (stated < actual and subject != "cells used"):
+                size = plural(stated, setting[:-1])
+                reason = f"{what} is for {size}, but the game has {actual}"
+                raise InputError(reason, Remedy(setting, (stated,)), line=line)
+
+
+def _other_rule(
     what: str, name: str, value: str, rules: Rules, line: int | None = None
 ) -> InputError:
     """Returns the error for a text that states another value of a rule."""
-    choice = rule_value(value)
+    choice = remarks.rule_value(value)
     stated, actual = rule_in_words(name, choice), rule_in_words(name, getattr(rules, name))
     reason = f"{what} is for the rule `{stated}`, but the game has `{actual}`"
     return InputError(reason, Remedy(name, (choice,)), line=line)

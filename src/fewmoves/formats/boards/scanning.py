@@ -103,12 +103,16 @@ def take_titles(sheet: Sheet, lines: Iterable[TextLine], board: str) -> None:
         if not remarks.is_remark(text):
             raise InputError(f"{quote(text)} stands outside {board}", line=number)
         if not remarks.is_comment(text):
-            note_title(sheet, text)
+            _note_title(sheet, text)
 
 
-def note_title(sheet: Sheet, title: str) -> None:
-    """Puts what a title says of the game on the sheet."""
-    for subject, value, _ in remarks.claims_in(TextLine(0, title)):
+def _note_title(sheet: Sheet, title: str) -> None:
+    note_claims(sheet, remarks.claims_in(TextLine(0, title)))
+
+
+def note_claims(sheet: Sheet, claims: Iterable[remarks.TextClaim]) -> None:
+    """Puts what a text says of its game on the sheet, and refuses two values of one rule."""
+    for subject, value, _ in claims:
         if subject == "game":
             sheet.game = value
         elif subject in ("cells", "cells used"):
@@ -120,7 +124,9 @@ def note_title(sheet: Sheet, title: str) -> None:
         elif subject == "earlier deal":
             sheet.follows_moves = True
         elif subject in ("ranks", "columns", *remarks.RULES_OF_PLAY):
-            sheet.other_rules[subject] = value
+            earlier = sheet.other_rules.setdefault(subject, value)
+            if earlier != value:
+                raise InputError(f"the board gives {subject} both as {earlier} and as {value}")
 
 
 class _Scanner:
@@ -171,7 +177,7 @@ class _Scanner:
             raise place.error(
                 f"{quote(text.strip())} is not part of a board; start a comment with #"
             )
-        note_title(self.sheet, text)
+        _note_title(self.sheet, text)
         return True
 
     def _is_solution_of_deck(self, text: str) -> bool:

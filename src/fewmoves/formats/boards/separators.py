@@ -17,6 +17,7 @@ _NO_CARD = re.compile(r"""\b(?:null|None)\b|""|''""")
 _LONE_COLON = re.compile(r"(?<=\s)(?=:(?:\s|$))")
 # What may stand between two columns. A colon after a number does not: it ends a label such as "3:".
 _SEPARATORS = [*map(re.compile, (r"(?<!\d):", "/", r"\|", ";", r"[\])][\s,]*+[\[(]", ",", "\t"))]
+_RULER = re.compile(r"\s*+1\s++2\s")
 _CARD_WORD = re.compile(r"""[^\s,;:/|"'\[\]()>]+""")
 
 
@@ -52,6 +53,8 @@ def unjoined_lines(
         and not is_remark(line.text)
         and _count_cards(line.text, spelling)
     ]
+    # Under the columns' numbers, tabs may only align one row.
+    has_ruler = any(_RULER.match(line.text) for line in lines)
     parts: list[TextLine] = []
     for line in lines:
         pieces = _LONE_COLON.split(line.text, MAX_WORDS)
@@ -59,7 +62,7 @@ def unjoined_lines(
             pieces = line.text.split(" / ", MAX_WORDS)
         if len(pieces) > 1 and is_remark(line.text):
             pieces = [line.text]
-        elif columns and with_cards == [line]:
+        elif columns and with_cards == [line] and not (has_ruler and "\t" in line.text):
             with errors_at(line=line.number):
                 pieces = _separated(line.text, spelling, columns) or pieces
         if len(pieces) > MAX_WORDS or len(parts) > MAX_LINES:

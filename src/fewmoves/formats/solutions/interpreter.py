@@ -80,8 +80,7 @@ def play_with_counts(
         if IMPLIED not in written.counts():
             play.convention = play.convention._replace(empty_column="one")
         return _with_removals_known(board, written, play, poll)
-    moves = [m._replace(cards=IMPLIED) if m.target in COLUMN_INDEX else m for m in written.moves]
-    implied = replace(written, moves=moves, empty_column=("longest", "one", "search"))
+    implied = with_counts_implied(written)
     again = best_play(board, implied, conventions.to_try(board, implied), poll)
     if again.merit <= play.merit and again.is_complete and not is_longest:
         return play
@@ -95,20 +94,24 @@ def play_with_counts(
     return _with_removals_known(board, implied, again, poll)
 
 
+def with_counts_implied(written: Written) -> Written:
+    """Returns the solution in which each move to a column may take a run."""
+    moves = [m._replace(cards=IMPLIED) if m.target in COLUMN_INDEX else m for m in written.moves]
+    return replace(written, moves=moves, empty_column=("longest", "one", "search"))
+
+
 def _with_removals_known(
     board: Board, written: Written, play: Play, poll: Callable[[], None]
 ) -> Play:
     """Refuses an unfinished game that leaves a finished run in play, and then uses its column."""
     if play.is_won or play.error or play.convention.removals != "at the end":
         return play
-    if written.moves_home():
-        return play
     other = best_play(board, written, [play.convention._replace(removals="at once")], poll)
-    for number, removal in other.whole if not other.error else ():
+    removals = [(number, move) for number, move in other.whole if move.target == HOME]
+    for number, removal in removals if not other.error else ():
         later = (move for when, move in play.whole if when > number)
-        if removal.target == HOME and any(
-            move == DEAL or removal.source in (move.source, move.target) for move in later
-        ):
+        uses = (m for m in later if m == DEAL or removal.source in (m.source, m.target))
+        if next(uses, removal) != removal:
             raise InputError(
                 f"move {number} finishes a run in {place_name(removal.source)}, and it is unclear "
                 f"whether the game removed it; if so, write {removal.source}{HOME} after that move",

@@ -128,13 +128,12 @@ def _are_spelt_as_ours(words: list[Any]) -> bool:
 
 
 def _as_text(name: str, value: Any) -> str:
-    """Returns a value as a table would hold it. Only moves and boards are made of parts."""
+    """Returns a value as a table would hold it. Of lists and objects, only a few are read."""
     if not isinstance(value, list | dict):
         return str(value).strip()
     if name in MOVES_FIELDS and isinstance(value, list) and value:
         words = [*map(str, value)]
         # The last comma keeps a lone move, such as 12, from passing for a count.
         return "\n".join(words) if any(" " in word for word in words) else ", ".join(words) + ","
-    return (
-        json.dumps(value) if value and (name in MOVES_FIELDS or DEAL_FIELD.fullmatch(name)) else ""
-    )
+    is_read = name in MOVES_FIELDS or name == "constraints" or DEAL_FIELD.fullmatch(name)
+    return json.dumps(value) if value and is_read else ""

@@ -10,10 +10,10 @@ from fewmoves.cards.deals import deal_board
 from fewmoves.cards.errors import InputError, Remedy, errors_at
 from fewmoves.cards.moves import CELL_INDEX
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import SIZES, WASTE_OPTIONS, Rules, make_rules
+from fewmoves.cards.rules import WASTE_OPTIONS, Rules, make_rules
 from fewmoves.choices import AUTOPLAY_RULES
 from fewmoves.formats import remarks
-from fewmoves.formats.boards.reading import board_from_text, other_rule
+from fewmoves.formats.boards.reading import board_from_text, check_rules
 from fewmoves.formats.deal_numbers import find_deal, is_deal_number
 from fewmoves.formats.remarks import HOME_FIRST_NOTE, SOLVED, UNSOLVABLE, TextClaim
 from fewmoves.formats.solutions import fc_solve, klondike, short, spelled_out
@@ -103,7 +103,8 @@ def read_entry(
         raise entry.error
     with errors_at(line=entry.passage.first_line if entry.is_one_line else None):
         open_sizes = set(DECK_SIZES).difference(given)
-        _check_rules((claim for claim in entry.claims if claim.subject not in open_sizes), rules)
+        fixed = (claim for claim in entry.claims if claim.subject not in open_sizes)
+        check_rules("the solution", fixed, rules)
         name = entry.format if name == "auto" and entry.format else name
         notation = notation_of(entry.passage, name)
         if name == "auto" and notation == "short":
@@ -134,7 +135,7 @@ def read_entry(
             written = load(NOTATIONS[notation].reader)(body, board)
         check_length(len(written.moves))
         claims = list(dict.fromkeys(body.claims))
-        _check_rules(claims, board.rules)
+        check_rules("the solution", claims, board.rules)
         _check_deals(claims, board)
         rule = next((claim.value for claim in claims if claim.subject == "autoplay"), None)
         if rule:
@@ -191,24 +192,6 @@ def _is_same_position(start: Board, board: Board, *, is_in_order: bool) -> bool:
     return sorted(start.columns) == sorted(board.columns) and set(start.cells) == set(board.cells)
 
 
-def _check_rules(claims: Iterable[TextClaim], rules: Rules) -> None:
-    for subject, value, line in claims:
-        if subject == "game" and value != rules.game:
-            reason = f"the solution is for {value}, not {rules.game}"
-            raise InputError(reason, Remedy("game", (value,)), line=line)
-        if subject in remarks.RULES_OF_PLAY and value != str(getattr(rules, subject)):
-            raise other_rule("the solution", subject, value, rules, line)
-        if subject == "few passes":
-            remarks.require_any_passes(value, rules, line)
-        setting = subject.removesuffix(" used")
-        if setting in SIZES:
-            stated, actual = int(value), getattr(rules, setting)
-            if stated > actual or (stated < actual and subject != "cells used"):
-                size = plural(stated, setting[:-1])
-                reason = f"the solution is for {size}, but the game has {actual}"
-                raise InputError(reason, Remedy(setting, (stated,)), line=line)
-
-
 def _check_deals(claims: Iterable[TextClaim], board: Board) -> None:
     for claim in claims:
         if claim.subject == "deal" and not is_deal_of(claim, board):
@@ -258,6 +241,10 @@ def _without_moves(entry: Entry, body: Body, board: Board, name: str, rule: str 
         if not entry.deal and not entry.is_one_line:
             raise InputError("no moves found", line=entry.passage.first_filled_line())
     is_lost = UNSOLVABLE in outcomes
+    if is_lost:
+        # A win with fewer cells is a win with more, but a loss is no loss.
+        cells = (c._replace(subject="cells") for c in body.claims if c.subject == "cells used")
+        check_rules("the claim", cells, board.rules)
     return Written(name, [], (rule or "none",), gave_up=True, claims_unsolvable=is_lost)
 
 

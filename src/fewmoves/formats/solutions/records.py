@@ -34,6 +34,8 @@ _STATISTIC_FIELD = re.compile("time|sec|nodes|states|iter|expan|depth|cost|bound
 # An empty field, as pandas, R and spreadsheets write it.
 _BLANKS = ("", "-", "[]", "nan", "na", "<na>", "n/a", "none", "null")
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,20})(?:[.,]0+)?", re.ASCII)
+# A cap or a card.
+_SOME_CONSTRAINT = re.compile(r"\d|\b[ATJQK][CDHS]\b")
 _SUIT = re.compile("[cdhs♣♦♥♠]", re.I)
 
 
@@ -58,6 +60,9 @@ def record_entry(fields: Mapping[str, str], line: int) -> Entry:
     settings = stated_settings(record.get("rules", ""))
     record |= settings
     claims = [*_deal_claims(record, line), *_other_claims(record, line)]
+    if _SOME_CONSTRAINT.search(record.get("constraints", "")):
+        # A loss under side constraints says nothing of the plain game.
+        claims = [c._replace(value=GAVE_UP) if c.value == UNSOLVABLE else c for c in claims]
     # "none" is a value of `fill`, and no blank.
     stated = {name: text for name, text in fields.items() if name in record or text == "none"}
     own_game = record.get("game") if settings or "proved_by" in fields else None

@@ -236,7 +236,9 @@ def read_golf(words: Words, board: Board) -> Written:
     # Under the player metric we leave the automatic moves out, and a line cannot say so. Only a
     # solution with a run may be such a line: the Code Golf challenge wants every move written.
     has_run = "x" in "".join(spellings).lower() and any(move.cards > 1 for move in moves)
-    return Written("golf", moves, may_omit_autoplay=has_run, spellings=spellings)
+    # The challenge has four cells, so with the letters of more, a line with no F may be one too.
+    lacks_home = board.rules.cells > 5 and all(move.target != HOME for move in moves)
+    return Written("golf", moves, may_omit_autoplay=has_run or lacks_home, spellings=spellings)
 
 
 def standard_moves(name: str, words: Words, rules: Rules) -> Written:
@@ -346,5 +348,6 @@ def _guess_format(words: Words, board: Board) -> str:
         return "standard"
     is_golf = "F" in letters or "x" in folded or ("f" in letters and board.rules.cells <= 5)
     # From the sixth cell on the two have other letters, and ours are written in upper case.
-    has_our_cell = "f" not in letters and any(cell in letters for cell in "GIJKLij")
+    ours = CELL_NAMES[5 : board.rules.cells]
+    has_our_cell = "f" not in letters and any(cell in letters for cell in ours)
     return "golf" if is_golf or has_our_cell else "standard"
