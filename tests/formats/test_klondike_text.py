@@ -166,6 +166,7 @@ def test_json_states_the_rules_under_other_names():
     assert parse(json.dumps(record | {"draw_count": 3})).rules.draw == 3
     assert not parse(json.dumps(record | {"takeBack": False})).rules.take_back
     assert parse(json.dumps(record | {"mode": "Draw 3", "max_passes": None})).rules.draw == 3
+    assert parse(json.dumps(record | {"vegas": False, "passes": 0})) == DEAL
     for doubt in ({"draw3": False}, {"game": "klondike", "turn": 3}):
         with pytest.raises(InputError, match="states the draw"):
             parse(json.dumps(record | doubt))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from contextlib import suppress
 from functools import reduce
 
@@ -131,13 +132,13 @@ def test_spider_obeys_that_rule_though_single_cards_are_legal():
     assert fewmoves.verify_solution(board, moves, empty_column="longest").moves[-1] == "98x2"
 
 
-def test_a_finished_run_is_not_buried_by_a_guess():
+def test_a_finished_run_is_not_buried_in_silence():
     moves = (
         "65 97 93 69 64 57x2 96x2 39x2 95x3 92 19 32 28x3 101 410x2 43 410 59x4 67x3 28 26 26 21 "
         "42 43 67x3 106x4 810x5 84 82 82 78x10 87x11 58 51 15x4 53x5 15 71x12"
     )
     show = ["show", 6, "--game", "spider", "--suits", 1, "--after"]
-    assert "if so, write 1F after that move" in run(*show, f"{moves} S").stderr
+    assert "if the game removed it, write 1F after that move" in run(*show, f"{moves} S").stderr
     assert "Removed      0" in run(*show, moves).stdout
     assert "Removed      1" in run(*show, f"{moves} 1F S").stdout
     assert "Removed      0" in run(*show, f"{moves} S", "--autoplay", "none").stdout
@@ -161,8 +162,11 @@ def test_each_unwritten_removal_is_asked_for():
 
 def test_our_moves_mean_the_same_in_a_file_and_in_a_list(tmp_path):
     text = "Foundations: C-K D-T H-K S-T\n: JD KS QD JS\n: QS KD\n" + ":\n" * 6
-    for after in ("13 2A", save(tmp_path, "13\n2A\n")):
-        assert run_json("show", text, "--after", after)[0]["columns"][2] == ["JS"]
+    for moves in ("13\n2A\n", "13\n"):
+        for after in (" ".join(moves.split()), save(tmp_path, moves)):
+            assert run_json("show", text, "--after", after)[0]["columns"][2] == ["JS"]
+    stated = save(tmp_path, "horne autoplay is free\n6A 6B\n")
+    assert run_json("show", 1, "--after", stated)[0]["foundations"]["C"] == 2
     verdict = fewmoves.verify_solution(parse_board(text), ["13"], empty_column="longest")
     assert len(verdict.position.columns[2]) == 3
 
@@ -191,7 +195,10 @@ def test_the_title_of_a_list_of_deals_holds(tmp_path):
     assert listed("Klondike draw 3 deals\n7\n", game="klondike", draw=3) == [7]
     with pytest.raises(InputError, match="the list is for the rule `draw 3`"):
         listed("Klondike draw 3 deals\n7\n", game="klondike")
-    with pytest.raises(InputError, match="the list is for bakers"):
+    assert listed("PySol deal numbers\n40000\n") == ["pysol40000"]
+    assert listed("Deals that need 5 cells\n7\n") == [7]
+    assert listed("Baker's Game deals\n7\n", game="eight-off") == [7]
+    with pytest.raises(InputError, match="the list is for bakers, not freecell, unless"):
         listed("Baker's Game deals\n7\n")
 
 
@@ -215,3 +222,25 @@ def test_a_loss_under_stricter_rules_is_not_called_false(tmp_path):
 def test_a_spent_cell_is_named():
     done = run("show", 1, "--game", "unstable-worm-hole", "--after", "1A 1F 9F 4F AF")
     assert "a position of --game black-hole" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "deal,status,moves,constraints\n2,unsolvable,,45000\n",
+        "#2\nUnsolvable (67890 constraints)\n",
+    ],
+)
+def test_a_count_of_constraints_excuses_no_false_loss(text):
+    assert fewmoves.grade(text, gap=True).grades[0].is_false_loss
+
+
+def test_klondikes_rules_bind_no_other_game():
+    record = fewmoves.deal(1).to_dict() | {"drawCount": 3}
+    assert parse_board(json.dumps(record)) == fewmoves.deal(1)
+
+
+@pytest.mark.parametrize("game", ["freecell", "klondike"])
+def test_a_drawing_may_be_indented_with_a_tab(game):
+    board = next(positions({"game": game}))
+    assert parse_board(textwrap.indent(format_board(board, "drawing"), "\t"), game=game) == board

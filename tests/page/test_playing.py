@@ -288,6 +288,10 @@ def test_rules_that_a_board_has_set_hold_for_the_next(browser, address):
         for ranks in (3, 4):
             player.paste(fewmoves.format_board(fewmoves.deal(2, ranks=ranks)))
             player.expect(".card").to_have_count(4 * ranks)
+        player.page.click("#new")
+        player.page.fill("#pasted", fewmoves.format_board(617))
+        player.page.click("#start")
+        player.expect(".card").to_have_count(52)
 
 
 def test_a_remedy_is_a_button_or_points_at_its_setting(browser):

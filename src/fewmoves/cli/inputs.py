@@ -176,15 +176,24 @@ def _read_moves(board: Board, moves: str, args: Namespace) -> "fewmoves.Verdict"
     def read(solution: str | list[str] | FileName) -> "fewmoves.Verdict":
         return fewmoves.verify_solution(board, solution, metric="runs", **keywords)
 
-    # Moves that are spelt as `hint` spells them are first read so, with no automatic moves between.
-    if is_path := _is_path(moves):
+    def as_hint_spells(words: list[str]) -> "fewmoves.Verdict | None":
+        """Reads each move as it stands, with no automatic moves between them."""
+        verdict = read(words)
+        return None if verdict.outcome == "illegal" else verdict
+
+    if _is_path(moves):
         prompt_for(moves, "the moves")
-    elif "\n" not in moves and (literal := read(moves.split())).outcome != "illegal":
-        return literal
-    verdict = read(FileName(moves) if is_path else moves)
+        verdict = read(FileName(moves))
+    elif "\n" in moves:
+        verdict = read(moves)
+    else:
+        return as_hint_spells(moves.split()) or read(moves)
+    # Until our spelling shows an F or a count, it passes for the standard notation in upper case.
     words = list(verdict.written_moves)
-    is_ours = verdict.format == "standard" and "".join(words).isupper()
-    return literal if is_ours and (literal := read(words)).outcome != "illegal" else verdict
+    may_be_ours = verdict.format == "standard" and all(word == word.upper() for word in words)
+    # In an unfinished game, an autoplay rule is one that the text states or needs.
+    has_rule = verdict.autoplay != "none" and not verdict.valid
+    return (as_hint_spells(words) if may_be_ours and not has_rule else None) or verdict
 
 
 def solution_from(typed: str) -> str | FileName:

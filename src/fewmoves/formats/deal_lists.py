@@ -8,7 +8,7 @@ from functools import cached_property
 
 from fewmoves.cards.deals import with_deal_name
 from fewmoves.cards.errors import InputError, errors_at, quote
-from fewmoves.cards.rules import Rules
+from fewmoves.cards.rules import GAMES, Rules
 from fewmoves.cards.shuffles import LAST_SHARED_DEAL, DealNumber
 from fewmoves.formats import remarks
 from fewmoves.formats.boards.reading import board_from_text, check_rules
@@ -21,7 +21,7 @@ DealKey = int | str
 
 _ITEM = r"\s*[a-z]*\d+(?:\s*-\s*\d+)?\s*"
 # As in the title "PySolFC deals", which says whose the bare numbers below it are.
-_NUMBERING = re.compile(r"\b(?:(?P<pysol>pysol(?:fc)?)|microsoft) (?:deal|game)s\b", re.I)
+_NUMBERING = re.compile(r"\b(pysol|microsoft)", re.I)
 
 
 @dataclass(frozen=True)
@@ -115,9 +115,9 @@ def _read_in_order(text: str, rules: Rules) -> DealList:
             may_be_title = not keys and titles < remarks.MAX_TITLE_LINES
             if may_be_title and remarks.is_title(content) and not content[-1].isdigit():
                 titles += 1
-                check_rules("the list", remarks.claims_in(TextLine(number, content)), rules)
-                if named := _NUMBERING.search(content):
-                    prefix = "pysol" if named["pysol"] else "ms"
+                _check_title(TextLine(number, content), rules)
+                if len(named := {name.lower() for name in _NUMBERING.findall(content)}) == 1:
+                    prefix = "pysol" if named == {"pysol"} else "ms"
                 continue
             with errors_at(line=number):
                 deal = prefix + content if content.isdecimal() else content
@@ -125,6 +125,27 @@ def _read_in_order(text: str, rules: Rules) -> DealList:
         if not keys:
             raise InputError("no deals found")
     return DealList(rules, listed=keys)
+
+
+def _check_title(title: TextLine, rules: Rules) -> None:
+    """Refuses a title that states a rule which the user has left at another default.
+
+    One list is often run under several rules, so a rule that the user has changed holds.
+    """
+    own = GAMES[rules.game]
+
+    def is_binding(subject: str) -> bool:
+        if subject == "game":
+            return rules.game == "freecell" and "freecell" not in title.text.lower()
+        is_default = getattr(rules, subject, None) == getattr(own, subject, None)
+        return is_default and subject != "cells used"
+
+    try:
+        claims = remarks.claims_in(title)
+        check_rules("the list", (claim for claim in claims if is_binding(claim.subject)), rules)
+    except InputError as error:
+        error.reason += ", unless its title is a comment, which starts with #"
+        raise
 
 
 def _range(item: str, rules: Rules) -> tuple[range, bool]:

@@ -118,7 +118,7 @@ _NO_TAKE_BACK = re.compile(
 _FEW_PASSES = re.compile(
     r"""\b(?:(?:\d|one|two|three|single|no)[ -](?:pass(?:es)?|re-?deals?|times?[ ]through)
         | (?:pass(?:es)?|re-?deals?)(?:[ ]limit)?[ ]?[:=][ ]?
-          (?:\d|one|two|three|no(?![ ]limit)|false)
+          (?:[1-9]|one|two|three|no(?![ ]limit)|false) | re-?deals[ ]?[:=][ ]?0
         | (?:once|twice)[ ]through | vegas)\b""",
     re.I | re.VERBOSE,
 )
@@ -157,7 +157,7 @@ _OUTCOME = re.compile(
     ) (?!\w)""",
     re.I | re.VERBOSE,
 )
-_DOUBT = re.compile(r"\?|\b(?:limit|within|probably|maybe|or|constraints)\b", re.I)
+_DOUBT = re.compile(r"\?|\b(?:limit|within|probably|maybe|or|side constraints)\b", re.I)
 
 
 def without_comment(text: str) -> str:
@@ -266,9 +266,12 @@ def klondike_claims_in(fields: Mapping[str, object], line: int) -> Iterator[Text
             continue
         words = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name[:MAX_TITLE_LENGTH])
         for claim in _klondike_claims(f"{words}: {value!s:.{MAX_TITLE_LENGTH}}", line):
-            # As in `"draw3": false`, which does not say what the draw is.
-            is_denied = str(value).lower() == "false" and claim.subject == "draw"
-            yield TextClaim("possible draw", words, line) if is_denied else claim
+            if value is False and claim.subject == "draw":
+                # `"draw3": false` does not say what the draw is.
+                yield TextClaim("possible draw", words, line)
+            elif value is not False or ":" in claim.value or claim.subject == "take_back":
+                # `"redeals": false` is a limit, and `"vegas": false` is none.
+                yield claim
 
 
 def _klondike_claims(text: str, line: int) -> Iterator[TextClaim]:

@@ -41,7 +41,13 @@ function chosenRules() {
   return game;
 }
 
-function openChooser(game = gameBeingPlayed(), text = "") {
+// The size of a deck that was pasted is no choice of the player's, and would refuse the next board.
+function rulesToOffer() {
+  const { ranks, columns, ...others } = gameBeingPlayed();
+  return { ...chosenSoFar(), ...others };
+}
+
+function openChooser(game = rulesToOffer(), text = "") {
   stopLine();
   element("game").value = Object.hasOwn(data.games, game.game) ? game.game : "freecell";
   element("game").classList.remove("asked");

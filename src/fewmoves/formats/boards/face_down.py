@@ -14,6 +14,7 @@ from fewmoves.cards.deals import deck_of, lay_out
 from fewmoves.cards.errors import InputError
 from fewmoves.formats.boards.sheet import Token
 
+# The editor in page/setup.js replaces these words with its own.
 _HOW_TO_MARK = "write each face-down card as in <7H>"
 
 

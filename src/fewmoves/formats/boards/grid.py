@@ -70,7 +70,8 @@ def have_lost_spaces(rows: Sequence[GridRow], ruler: Line, *, is_drawing: bool) 
     if is_marked or all(row.is_full for row in rows) or are_padded(rows):
         return False
     first, second, *_ = ruler.words
-    has_tabs = any("\t" in line.text[: line.words[-1].start] for line in lines)
+    margin = min(len(line.text) - len(line.text.lstrip("\t")) for line in (ruler, *lines))
+    has_tabs = any("\t" in line.text[margin : line.words[-1].start] for line in lines)
     delimiter = _delimiter(rows)
     if has_tabs and (not delimiter or ruler.text[first.end : second.start].strip(" ") == ""):
         # Tabs stand for some of the spaces, and their width is unknown.
@@ -81,7 +82,7 @@ def have_lost_spaces(rows: Sequence[GridRow], ruler: Line, *, is_drawing: bool) 
         spaces = (line.text[a.end : b.start] for line in lines for a, b in pairwise(line.words))
         has_inner_gap = any(space.count(delimiter) > 1 for space in spaces)
         has_left_gap = not first.start and any(line.words[0].start for line in lines)
-        return not has_inner_gap and not has_left_gap
+        return delimiter != "|" and not has_inner_gap and not has_left_gap
     # Our drawing indents its ruler, and so does fc-solve's, which is the one with no numbers.
     had_indent = is_drawing or ruler.text.startswith("-")
     if had_indent and not any(line.text[0].isspace() for line in (ruler, *lines)):

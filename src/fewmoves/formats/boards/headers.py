@@ -26,7 +26,7 @@ _DRAWN_FOUNDATIONS = re.compile(r"(?:[HCDS]-(?:10|[0-9ATJQK])(?:\s++|$)){4}$")
 _UNDER_CELLS = re.compile(r"(?:--- ?){1,4}\s*+")
 
 _OUR_REMOVED = re.compile(rf"Removed +(\d) runs?(?: \(all of ({SUIT}(?: {SUIT})?)\))?")
-_OUR_FOUNDATIONS = re.compile(r" *+(?:Foundations(?:  \S\S){4}|Hole {9}\S\S) *+")
+_OUR_FOUNDATIONS = re.compile(r"\s*+(?:Foundations(?:  \S\S){4}|Hole {9}\S\S) *+")
 # Klondike-Solver's talon is the waste, top card first, and then the stock between arrows.
 _WASTE_AND_STOCK = re.compile(r"([^=]*+)==>([^<]*+)<==\W*+")
 _ONLY_A_COUNT = re.compile(r"[\s,;(]*+\d++(?: cards?)?[\s,;)]*+")
@@ -90,7 +90,9 @@ class Headers:
         if removed := _OUR_REMOVED.fullmatch(text.strip()):
             sheet.removed, sheet.is_drawing = int(removed[1]), True
             sheet.finished_suits = [SUIT_SPELLINGS[suit] for suit in (removed[2] or "").split()]
-        elif sheet.is_drawing and pile and not sheet.ruler and text.startswith(" " * 9):
+        elif (
+            sheet.is_drawing and pile and not sheet.ruler and text.lstrip("\t").startswith(" " * 9)
+        ):
             pile += self._tokens(text, place)
         else:
             return False

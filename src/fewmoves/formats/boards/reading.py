@@ -135,7 +135,8 @@ def _match_rules(sheet: Sheet, rules: Rules, cells_given: bool) -> None:
 def _match_other_rules(sheet: Sheet, rules: Rules, given: Collection[str]) -> None:
     """Refuses a board that states another rule, or warns if the user has chosen that rule."""
     for name, value in sheet.other_rules.items():
-        if value != str(getattr(rules, name)):
+        is_in_force = rules.kind == "klondike" or name not in WASTE_OPTIONS
+        if is_in_force and value != str(getattr(rules, name)):
             error = _other_rule("this board", name, value, rules)
             if name not in given or name in _OWN_RULES:
                 raise error

@@ -1,5 +1,6 @@
 """Plays a written solution, filling in the moves and counts that it implies."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from fewmoves.cards.board import Board
 from fewmoves.cards.card import Card, card_name, rank_of, suit_of
-from fewmoves.cards.errors import InputError, Remedy
+from fewmoves.cards.errors import InputError, InputWarning, Remedy
 from fewmoves.cards.moves import (
     CELL_NAMES,
     COLUMN_INDEX,
@@ -63,7 +64,6 @@ def play_with_counts(
 
     Raises:
         InputError: They get further with counts, but do not win, and the counts are not certain.
-            Or the game is unfinished, and its position depends on when finished runs are removed.
     """
     play = best_play(board, written, conventions.to_try(board, written), poll)
     if written.marks_omitted_counts:
@@ -72,14 +72,14 @@ def play_with_counts(
                 "the moves give no counts, and there are too many readings of those to empty "
                 "columns to try; write a count as in 13v4, as fc-solve does with -snx"
             )
-        return _with_removals_known(board, written, play, poll)
+        return _with_removals_noted(board, written, play, poll)
     states_counts = written.cards or any(move.cards > 1 for move in written.moves)
     moves_runs = board.rules.kind in ("spider", "klondike")
     is_longest = conventions.empty_column == "longest"
     if not moves_runs or states_counts or play.is_won or not (play.error or is_longest):
         if IMPLIED not in written.counts():
             play.convention = play.convention._replace(empty_column="one")
-        return _with_removals_known(board, written, play, poll)
+        return _with_removals_noted(board, written, play, poll)
     implied = with_counts_implied(written)
     again = best_play(board, implied, conventions.to_try(board, implied), poll)
     if again.merit <= play.merit and again.is_complete and not is_longest:
@@ -91,7 +91,7 @@ def play_with_counts(
             "write a run's count as in 13x4",
             Remedy("empty_column", ("one", "longest"), "if one rule holds for them all"),
         )
-    return _with_removals_known(board, implied, again, poll)
+    return _with_removals_noted(board, implied, again, poll)
 
 
 def with_counts_implied(written: Written) -> Written:
@@ -100,10 +100,13 @@ def with_counts_implied(written: Written) -> Written:
     return replace(written, moves=moves, empty_column=("longest", "one", "search"))
 
 
-def _with_removals_known(
+def _with_removals_noted(
     board: Board, written: Written, play: Play, poll: Callable[[], None]
 ) -> Play:
-    """Refuses an unfinished game that leaves a finished run in play, and then uses its column."""
+    """Warns of an unfinished game that leaves a finished run in play, and then uses its column.
+
+    Our own plans may do that, but so seem to do the moves from a program that removes runs itself.
+    """
     if play.is_won or play.error or play.convention.removals != "at the end":
         return play
     other = best_play(board, written, [play.convention._replace(removals="at once")], poll)
@@ -112,11 +115,12 @@ def _with_removals_known(
         later = (move for when, move in play.whole if when > number)
         uses = (m for m in later if m == DEAL or removal.source in (m.source, m.target))
         if next(uses, removal) != removal:
-            raise InputError(
-                f"move {number} finishes a run in {place_name(removal.source)}, and it is unclear "
-                f"whether the game removed it; if so, write {removal.source}{HOME} after that move",
-                Remedy("autoplay", ("none",), "if it stayed"),
+            reason = (
+                f"move {number} finishes a run in {place_name(removal.source)}, which was left in "
+                f"play; if the game removed it, write {removal.source}{HOME} after that move"
             )
+            remedy = Remedy("autoplay", ("none",), "if it stayed")
+            warnings.warn(InputWarning(reason, remedy), stacklevel=2)
     return play
 
 

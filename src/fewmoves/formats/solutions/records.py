@@ -34,8 +34,8 @@ _STATISTIC_FIELD = re.compile("time|sec|nodes|states|iter|expan|depth|cost|bound
 # An empty field, as pandas, R and spreadsheets write it.
 _BLANKS = ("", "-", "[]", "nan", "na", "<na>", "n/a", "none", "null")
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,20})(?:[.,]0+)?", re.ASCII)
-# A cap or a card.
-_SOME_CONSTRAINT = re.compile(r"\d|\b[ATJQK][CDHS]\b")
+# Ours, unless all are empty. A SAT solver's field of that name is a count.
+_SOME_CONSTRAINT = re.compile(r"max_cell_moves\W+\d|(?:never_in_cell|home_before)\W: \[[^]]")
 _SUIT = re.compile("[cdhs♣♦♥♠]", re.I)
 
 
