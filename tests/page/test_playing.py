@@ -285,6 +285,7 @@ def test_rules_that_a_board_has_set_hold_for_the_next(browser, address):
         player.sees(title="draw 1")
 
         player.page.goto(f"{address}#board=11982")
+        player.sees(title="11982")
         for ranks in (3, 4):
             player.paste(fewmoves.format_board(fewmoves.deal(2, ranks=ranks)))
             player.expect(".card").to_have_count(4 * ranks)
