@@ -236,8 +236,8 @@ def _unlike_runs(runs: Sequence[StoredRun], goal: str, deals: list[DealKey]) -> 
         yield f"the goals differ, so only proofs count as finished: {sought}"
     for run in runs:
         # A plan from an early store may have been meant as a step towards the optimum.
-        has_plans = any(run.outcomes[deal].status == "solved" for deal in deals)
-        if goal != "optimum" and not run.goals and has_plans:
+        may_differ = goal != "optimum" and not run.goals
+        if may_differ and any(run.outcomes[deal].status == "solved" for deal in deals):
             yield f"{run.label} does not say what it sought, so only its proofs count as finished"
     for name, measure, unit in (("time", "seconds", "s"), ("state", "states", "states")):
         limits = [(run.label, limit) for run in runs for limit in sorted(run.limits[measure])]

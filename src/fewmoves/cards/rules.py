@@ -138,14 +138,15 @@ class Rules:
 
     def departures(self) -> dict[str, Any]:
         """Returns the options that the user has changed, but for `size`, which is always named."""
-        return {name: value for name, value in self._changes().items() if name not in self.size()}
+        return {name: value for name, value in self.changes().items() if name not in self.size()}
 
     def changes_of_play(self) -> dict[str, Any]:
         """Returns the changed options that a board's piles do not show, and always the draw."""
-        options = self.size() | self._changes()
+        options = self.size() | self.changes()
         return {name: value for name, value in options.items() if name not in SIZES}
 
-    def _changes(self) -> dict[str, Any]:
+    def changes(self) -> dict[str, Any]:
+        """Returns the options that differ from the game's own."""
         own = GAMES[self.game]
         names = (*_OPTIONS, *WASTE_OPTIONS)
         return {n: getattr(self, n) for n in names if getattr(self, n) != getattr(own, n)}

@@ -259,16 +259,16 @@ def rules_of_play_in(fields: Mapping[str, object], game: str | None = None) -> d
     return stated
 
 
-def klondike_claims_in(fields: Mapping[str, object], line: int) -> Iterator[TextClaim]:
+def klondike_claims_in(fields: Mapping[str, object]) -> Iterator[TextClaim]:
     """Yields what fields such as `"drawCount": 3` say of Klondike's rules."""
     for name, value in fields.items():
         if name in RULES or not isinstance(value, str | int):
             continue
         words = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name[:MAX_TITLE_LENGTH])
-        for claim in _klondike_claims(f"{words}: {value!s:.{MAX_TITLE_LENGTH}}", line):
+        for claim in _klondike_claims(f"{words}: {value!s:.{MAX_TITLE_LENGTH}}", 0):
             if value is False and claim.subject == "draw":
                 # `"draw3": false` does not say what the draw is.
-                yield TextClaim("possible draw", words, line)
+                yield claim._replace(subject="possible draw", value=words)
             elif value is not False or ":" in claim.value or claim.subject == "take_back":
                 # `"redeals": false` is a limit, and `"vegas": false` is none.
                 yield claim

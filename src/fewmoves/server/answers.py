@@ -13,7 +13,7 @@ from fewmoves.cards import autoplay
 from fewmoves.cards.errors import InputWarning, Remedy
 from fewmoves.cards.moves import Move, parse_moves
 from fewmoves.cards.problem import Problem
-from fewmoves.cards.rules import GAMES, SIZES, Rules, respelt
+from fewmoves.cards.rules import SIZES, Rules, respelt
 from fewmoves.formats.words import plural, title
 from fewmoves.grading.grades import deal_label
 from fewmoves.grading.pairing import text_of_moves
@@ -235,6 +235,4 @@ def keywords_of(problem: Problem) -> Record:
 
 def _keywords_of_rules(rules: Rules) -> Record:
     """Returns the game, and those of the rules that are not its own."""
-    own = GAMES[rules.game].options()
-    changed = {name: value for name, value in rules.options().items() if value != own[name]}
-    return {"game": rules.game, **changed}
+    return {"game": rules.game, **rules.changes()}

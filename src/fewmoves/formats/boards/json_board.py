@@ -33,7 +33,7 @@ def scan_json(passage: Passage, start: int) -> Sheet:
         name = str(record["game"])
         sheet.game = GAME_NAMES.get(name.replace("_", "-"), name)
         sheet.cell_count = None if sheet.cells is None else len(sheet.cells)
-    note_claims(sheet, klondike_claims_in(record, 0))
+    note_claims(sheet, klondike_claims_in(record))
     stated = rules_of_play_in(record, sheet.game if "game" in record else None)
     if type(record.get("ranks")) is int:
         stated["ranks"] = str(record["ranks"])

@@ -127,7 +127,7 @@ def _despite_transposer(sheet: Sheet, columns: Board, rows: Reading) -> Reading:
 
     Its transposer puts colons before rows too, but it writes no lone one.
     """
-    is_numbered = isinstance(rows, Board) and bool(with_deal_name(rows).name)
+    is_numbered = _is_numbered(rows)
     is_fc_solve_board = _has_lone_colon(sheet) and sheet.has_header
     if not is_fc_solve_board and not _is_as_likely(columns, rows):
         return rows if is_numbered else _ambiguity(sheet)
@@ -170,8 +170,7 @@ def _unless_spaces_lost(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
     # A deal has no gaps to lose. But one move can give packed rows its shape, and our drawings are
     # often of such positions, so there only a deal's number settles it.
     is_ours = sheet.is_drawing or (sheet.cells is not None and sheet.cell_count is not None)
-    is_numbered = isinstance(rows, Board) and with_deal_name(rows).name
-    if _is_deal(sheet, rows) and (is_numbered or not is_ours):
+    if _is_deal(sheet, rows) and (not is_ours or _is_numbered(rows)):
         return rows
     return sheet.ruler.place.error(
         "spaces may have been lost in copying, so it is unclear which column each card is in; "
@@ -183,6 +182,11 @@ def _unless_spaces_lost(sheet: Sheet, rules: Rules, rows: Reading) -> Reading:
 def _is_deal(sheet: Sheet, reading: Reading) -> bool:
     """Whether it has the shape of a deal, and no title shows that to be by chance."""
     return isinstance(reading, Board) and bool(fresh_order(reading)) and not sheet.follows_moves
+
+
+def _is_numbered(reading: Reading) -> bool:
+    """Whether it is a deal whose number can be traced."""
+    return isinstance(reading, Board) and bool(with_deal_name(reading).name)
 
 
 def _as_rows(sheet: Sheet, rules: Rules) -> Reading:

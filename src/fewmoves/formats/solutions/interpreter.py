@@ -65,6 +65,15 @@ def play_with_counts(
     Raises:
         InputError: They get further with counts, but do not win, and the counts are not certain.
     """
+    reading, play = _best_reading(board, written, conventions, poll)
+    _warn_of_runs_left(board, reading, play, poll)
+    return play
+
+
+def _best_reading(
+    board: Board, written: Written, conventions: Conventions, poll: Callable[[], None]
+) -> tuple[Written, Play]:
+    """Returns the solution, as written or with its counts implied, and its play."""
     play = best_play(board, written, conventions.to_try(board, written), poll)
     if written.marks_omitted_counts:
         if not play.is_complete:
@@ -72,18 +81,18 @@ def play_with_counts(
                 "the moves give no counts, and there are too many readings of those to empty "
                 "columns to try; write a count as in 13v4, as fc-solve does with -snx"
             )
-        return _with_removals_noted(board, written, play, poll)
+        return written, play
     states_counts = written.cards or any(move.cards > 1 for move in written.moves)
     moves_runs = board.rules.kind in ("spider", "klondike")
     is_longest = conventions.empty_column == "longest"
     if not moves_runs or states_counts or play.is_won or not (play.error or is_longest):
         if IMPLIED not in written.counts():
             play.convention = play.convention._replace(empty_column="one")
-        return _with_removals_noted(board, written, play, poll)
+        return written, play
     implied = with_counts_implied(written)
     again = best_play(board, implied, conventions.to_try(board, implied), poll)
     if again.merit <= play.merit and again.is_complete and not is_longest:
-        return play
+        return written, play
     is_settled = conventions.empty_column in ("one", "longest")
     if again.has_open_count and not again.is_won and not is_settled:
         raise InputError(
@@ -91,7 +100,7 @@ def play_with_counts(
             "write a run's count as in 13x4",
             Remedy("empty_column", ("one", "longest"), "if one rule holds for them all"),
         )
-    return _with_removals_noted(board, implied, again, poll)
+    return implied, again
 
 
 def with_counts_implied(written: Written) -> Written:
@@ -100,18 +109,20 @@ def with_counts_implied(written: Written) -> Written:
     return replace(written, moves=moves, empty_column=("longest", "one", "search"))
 
 
-def _with_removals_noted(
+def _warn_of_runs_left(
     board: Board, written: Written, play: Play, poll: Callable[[], None]
-) -> Play:
+) -> None:
     """Warns of an unfinished game that leaves a finished run in play, and then uses its column.
 
-    Our own plans may do that, but so seem to do the moves from a program that removes runs itself.
+    Our own plans may do that. The moves from a program that removes runs itself look the same.
     """
     if play.is_won or play.error or play.convention.removals != "at the end":
-        return play
+        return
     other = best_play(board, written, [play.convention._replace(removals="at once")], poll)
+    if other.error:
+        return
     removals = [(number, move) for number, move in other.whole if move.target == HOME]
-    for number, removal in removals if not other.error else ():
+    for number, removal in removals:
         later = (move for when, move in play.whole if when > number)
         uses = (m for m in later if m == DEAL or removal.source in (m.source, m.target))
         if next(uses, removal) != removal:
@@ -121,7 +132,6 @@ def _with_removals_noted(
             )
             remedy = Remedy("autoplay", ("none",), "if it stayed")
             warnings.warn(InputWarning(reason, remedy), stacklevel=2)
-    return play
 
 
 def _removal_from_one(move: Move) -> Move:
